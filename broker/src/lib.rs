@@ -1,0 +1,1 @@
+//! Onceward's use of RabbitMQ.

@@ -1,0 +1,1 @@
+//! A transactional outbox and deduplicating inbox for PostgreSQL and RabbitMQ.

@@ -1,0 +1,1 @@
+//! A deduplicating inbox and error store for RabbitMQ and PostgreSQL.

@@ -1,0 +1,1 @@
+//! Onceward's PostgreSQL schema and the means to install it.

@@ -1,0 +1,1 @@
+//! Onceward's identities, wire format and decisions, without I/O.

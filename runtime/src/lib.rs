@@ -1,0 +1,1 @@
+//! What Onceward's sending and receiving sides share.

@@ -1,0 +1,1 @@
+//! Private PostgreSQL and RabbitMQ servers for testing services that use Onceward.
