@@ -1,1 +1,19 @@
-//! Onceward's identities, wire format and decisions, without I/O.
+//! Onceward's identities, wire format and decisions.
+//!
+//! Nothing here does I/O: time and randomness are arguments, so every decision can be tested
+//! alone. This crate is internal; use `onceward-producer` or `onceward-consumer`.
+
+pub mod admission;
+pub mod envelope;
+pub mod http;
+pub mod identity;
+pub mod names;
+pub mod properties;
+pub mod receipt;
+pub mod result;
+pub mod rule;
+pub mod terms;
+pub mod text;
+
+/// A moment, as the database tells it.
+pub type Time = chrono::DateTime<chrono::Utc>;

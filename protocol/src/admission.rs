@@ -1,0 +1,302 @@
+//! The receiver's rule: whether a message may run its handler, and what a status check is told.
+//!
+//! Both are pure functions of what the database showed under the operation's lock. Once a failure
+//! is recorded for an attempt, no attempt up to that one runs: that is what lets a sender take
+//! `transient` or `parked` as proof that nothing was applied.
+
+use std::time::Duration;
+
+use serde::Deserialize;
+
+use crate::Time;
+use crate::envelope::Envelope;
+use crate::identity::Fingerprint;
+use crate::receipt::{Answer, Owner, Question, Reason, Status};
+
+/// What a receiver has stored under one sender and ID.
+#[derive(Clone, Debug, Default)]
+pub struct Known {
+    /// The inbox row: what was settled under this ID, and how.
+    pub settled: Option<(Fingerprint, Answer)>,
+    /// The open error records, one for each fingerprint.
+    pub records: Vec<Record>,
+    /// The latest first-sent time that was purged from the inbox for this sender.
+    pub purged_up_to: Option<Time>,
+}
+
+/// An open error record.
+#[derive(Clone, Debug, Deserialize)]
+pub struct Record {
+    /// Its key in the error store.
+    pub key: i64,
+    /// What it holds.
+    #[serde(flatten)]
+    pub fingerprint: Fingerprint,
+    /// The reason of its latest failure.
+    pub reason: Reason,
+    /// The text of its latest failure.
+    pub error: String,
+    /// The highest of the sender's attempts that has failed.
+    pub attempt: Option<i32>,
+    /// Who may retry it.
+    pub owner: Owner,
+    /// How many failures it has had.
+    pub failures: i32,
+    /// Whether a replay is wanted.
+    pub replaying: bool,
+    /// What is left of the wait that the handler asked for.
+    pub retry_after_ms: Option<u64>,
+}
+
+impl Record {
+    /// What the sender is told about it.
+    pub fn answer(&self) -> Answer {
+        let answer = Answer::failed(
+            self.reason,
+            &self.error,
+            self.retry_after_ms.map(Duration::from_millis),
+        );
+        match self.owner {
+            Owner::Operator => Answer { status: Status::Held, ..answer },
+            _ => answer,
+        }
+    }
+
+    /// Whether it proves that its ID has not been applied.
+    fn proves_unapplied(&self) -> bool {
+        !matches!(self.reason, Reason::Conflict | Reason::TooOld)
+    }
+}
+
+/// How a message reached the worker.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source {
+    /// From the broker.
+    Broker {
+        /// Whether it was handed out before.
+        redelivered: bool,
+    },
+    /// From the error store.
+    Replay {
+        /// The record's key.
+        key: i64,
+        /// Its number of failures when it was taken. Another number means that it has run since.
+        failures: i32,
+    },
+}
+
+/// What to do with a message.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Admission {
+    /// Run the handler.
+    Run,
+    /// The operation is settled: hand back what was stored.
+    Duplicate(Answer),
+    /// Its record already says all that there is to say.
+    Recorded(Answer),
+    /// Keep it in the error store, for this reason.
+    Park(Reason, &'static str),
+    /// Somebody else has dealt with this replay.
+    Stale,
+}
+
+const CONFLICT: &str = "this ID was first used with another type or payload; the first stands, so send \
+                        this one under a new ID if it is meant as well";
+const TOO_OLD: &str = "it was first sent before the oldest operation that the inbox remembers, so it may \
+                       have been applied; check, and replay it only if it was not";
+
+impl Known {
+    /// Decides on a message.
+    pub fn admit(&self, message: &Envelope, source: Source) -> Admission {
+        let own = self.record_of(&message.fingerprint);
+        let by_operator = match source {
+            Source::Replay { key, failures } => match own {
+                Some(own) if own.key == key && own.failures == failures && own.replaying => {
+                    own.owner == Owner::Operator
+                }
+                _ => return Admission::Stale,
+            },
+            Source::Broker { .. } => false,
+        };
+        if let Some((_, answer)) =
+            self.settled.as_ref().filter(|(first, _)| *first == message.fingerprint)
+        {
+            return Admission::Duplicate(answer.clone());
+        }
+        if let (Some(own), Source::Broker { redelivered }) = (own, source) {
+            let is_later = match (message.attempt, own.attempt) {
+                (Some(attempt), Some(failed)) => attempt > failed,
+                _ => !redelivered,
+            };
+            if !is_later || own.owner == Owner::Operator {
+                return Admission::Recorded(own.answer());
+            }
+        }
+        // A person may choose between two payloads for as long as neither has been applied.
+        if self.settled.is_some()
+            || (self.is_taken_by_another(&message.fingerprint) && !by_operator)
+        {
+            return Admission::Park(Reason::Conflict, CONFLICT);
+        }
+        if self.is_too_old(own, message.first_sent) && !by_operator && !message.despite_age {
+            return Admission::Park(Reason::TooOld, TOO_OLD);
+        }
+        Admission::Run
+    }
+
+    /// Answers a status check. `in_hand` says that a worker holds the message or its lock.
+    pub fn answer(&self, question: &Question, in_hand: bool) -> Answer {
+        let own = self.record_of(&question.fingerprint);
+        match (&self.settled, own) {
+            (Some((first, answer)), _) if *first == question.fingerprint => answer.clone(),
+            (Some(_), _) => Answer::failed(Reason::Conflict, CONFLICT, None),
+            _ if in_hand => Status::InProgress.into(),
+            (_, Some(own))
+                if own.owner == Owner::Operator || own.attempt >= Some(question.attempt) =>
+            {
+                own.answer()
+            }
+            _ if self.is_too_old(own, Some(question.first_sent)) => {
+                Answer::failed(Reason::TooOld, TOO_OLD, None)
+            }
+            // A failure of an earlier attempt says nothing about this one.
+            _ => Status::Absent.into(),
+        }
+    }
+
+    /// Where the ID stands, for somebody who has no fingerprint to compare.
+    pub fn status(&self, in_hand: bool) -> Answer {
+        let first = self
+            .records
+            .iter()
+            .min_by_key(|record| (record.reason == Reason::Conflict, record.key));
+        match (&self.settled, first) {
+            (Some((_, answer)), _) => answer.clone(),
+            _ if in_hand => Status::InProgress.into(),
+            (_, Some(record)) => record.answer(),
+            _ => Status::Absent.into(),
+        }
+    }
+
+    /// The open record that holds this very message.
+    pub fn record_of(&self, fingerprint: &Fingerprint) -> Option<&Record> {
+        self.records.iter().find(|record| record.fingerprint == *fingerprint)
+    }
+
+    fn is_taken_by_another(&self, fingerprint: &Fingerprint) -> bool {
+        let claims = || self.records.iter().filter(|record| record.reason != Reason::Conflict);
+        claims().next().is_some() && claims().all(|record| record.fingerprint != *fingerprint)
+    }
+
+    fn is_too_old(&self, own: Option<&Record>, first_sent: Option<Time>) -> bool {
+        let behind_mark = first_sent.is_some() && first_sent <= self.purged_up_to;
+        behind_mark && !own.is_some_and(Record::proves_unapplied)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::identity::Hash;
+
+    const FRESH: Source = Source::Broker { redelivered: false };
+    const AGAIN: Source = Source::Broker { redelivered: true };
+    const REPLAY: Source = Source::Replay { key: 7, failures: 1 };
+
+    fn message(body: &str, attempt: Option<i32>) -> Envelope {
+        Envelope {
+            sender: "orders".into(),
+            id: "x".into(),
+            fingerprint: Fingerprint { kind: "t".into(), sha256: Hash::of(body.as_bytes()) },
+            attempt,
+            first_sent: Some(Time::UNIX_EPOCH),
+            enqueued: None,
+            sender_owns_retries: attempt.is_some(),
+            despite_age: false,
+        }
+    }
+
+    fn failed(reason: Reason, attempt: Option<i32>, owner: Owner) -> Known {
+        let record = Record {
+            key: 7,
+            fingerprint: message("a", None).fingerprint,
+            reason,
+            error: "no".into(),
+            attempt,
+            owner,
+            failures: 1,
+            replaying: owner == Owner::Operator,
+            retry_after_ms: None,
+        };
+        Known { records: vec![record], ..Known::default() }
+    }
+
+    fn asked(known: &Known, body: &str, attempt: i32) -> Answer {
+        let fingerprint = message(body, None).fingerprint;
+        known.answer(
+            &Question { id: "x".into(), fingerprint, attempt, first_sent: Time::UNIX_EPOCH },
+            false,
+        )
+    }
+
+    #[test]
+    fn only_an_attempt_above_the_recorded_failure_runs() {
+        let known = failed(Reason::Transient, Some(2), Owner::Sender);
+        for attempt in [1, 2] {
+            assert!(matches!(
+                known.admit(&message("a", Some(attempt)), FRESH),
+                Admission::Recorded(_)
+            ));
+        }
+        assert_eq!(known.admit(&message("a", Some(3)), AGAIN), Admission::Run);
+        assert_eq!(asked(&known, "a", 2).status, Status::Transient);
+        assert_eq!(asked(&known, "a", 3).status, Status::Absent);
+    }
+
+    #[test]
+    fn without_attempt_numbers_a_new_publish_runs_and_a_redelivery_does_not() {
+        let known = failed(Reason::HandlerError, None, Owner::Nobody);
+        assert_eq!(known.admit(&message("a", None), FRESH), Admission::Run);
+        assert!(matches!(known.admit(&message("a", None), AGAIN), Admission::Recorded(_)));
+    }
+
+    #[test]
+    fn another_payload_is_a_conflict_and_is_not_given_the_first_result() {
+        let settled = Known {
+            settled: Some((message("a", None).fingerprint, Status::Completed.into())),
+            ..Known::default()
+        };
+        for known in [&settled, &failed(Reason::HandlerError, Some(1), Owner::Sender)] {
+            assert!(matches!(
+                known.admit(&message("b", Some(1)), FRESH),
+                Admission::Park(Reason::Conflict, _)
+            ));
+        }
+        assert_eq!(asked(&settled, "b", 1).reason, Some(Reason::Conflict));
+    }
+
+    #[test]
+    fn an_operator_holds_off_the_sender_and_each_replay_runs_once() {
+        let known = failed(Reason::HandlerError, Some(1), Owner::Operator);
+        let held = known.admit(&message("a", Some(2)), FRESH);
+        assert!(matches!(held, Admission::Recorded(Answer { status: Status::Held, .. })));
+        assert_eq!(known.admit(&message("a", Some(1)), REPLAY), Admission::Run);
+        assert_eq!(
+            known.admit(&message("a", Some(1)), Source::Replay { key: 7, failures: 0 }),
+            Admission::Stale
+        );
+    }
+
+    #[test]
+    fn only_a_real_failure_or_a_person_gets_past_the_purge_mark() {
+        let admit = |known: Known, source| {
+            Known { purged_up_to: Some(Time::UNIX_EPOCH), ..known }
+                .admit(&message("a", Some(2)), source)
+        };
+        let too_old = Admission::Park(Reason::TooOld, TOO_OLD);
+        assert_eq!(admit(Known::default(), FRESH), too_old);
+        assert_eq!(admit(failed(Reason::TooOld, Some(1), Owner::Sender), FRESH), too_old);
+        assert_eq!(admit(failed(Reason::Transient, Some(1), Owner::Sender), FRESH), Admission::Run);
+        assert_eq!(admit(failed(Reason::TooOld, Some(1), Owner::Operator), REPLAY), Admission::Run);
+    }
+}

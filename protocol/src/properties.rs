@@ -1,0 +1,151 @@
+//! A message as AMQP carries it, in types that belong to no client library.
+//!
+//! The JSON form of [`Properties`] is what the error store keeps. It loses nothing and cannot
+//! fail: every header keeps its AMQP type.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+/// A table of headers.
+pub type Headers = BTreeMap<String, HeaderValue>;
+
+/// A message as it came from the broker.
+#[derive(Clone, Debug, Default)]
+pub struct Arrival {
+    /// The queue that it was taken from.
+    pub queue: String,
+    /// The exchange that it was published to.
+    pub exchange: String,
+    /// The routing key that it was published with.
+    pub routing_key: String,
+    /// Whether the broker has handed it out before.
+    pub redelivered: bool,
+    /// Its properties and headers.
+    pub properties: Properties,
+    /// The AMQP frames ahead of the body, if they could not be decoded into the fields above.
+    pub undecodable: Option<Vec<u8>>,
+    /// The body, untouched.
+    pub body: Vec<u8>,
+}
+
+/// The AMQP basic properties, under their names in the specification.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[allow(missing_docs)]
+pub struct Properties {
+    pub content_type: Option<String>,
+    pub content_encoding: Option<String>,
+    pub delivery_mode: Option<u8>,
+    pub priority: Option<u8>,
+    pub correlation_id: Option<String>,
+    pub reply_to: Option<String>,
+    pub expiration: Option<String>,
+    pub message_id: Option<String>,
+    pub timestamp: Option<u64>,
+    #[serde(rename = "type")]
+    pub kind: Option<String>,
+    pub user_id: Option<String>,
+    pub app_id: Option<String>,
+    pub cluster_id: Option<String>,
+    pub headers: Headers,
+}
+
+/// One typed AMQP field value. Bytes are hex in JSON.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[allow(missing_docs)]
+pub enum HeaderValue {
+    Bool(bool),
+    I8(i8),
+    U8(u8),
+    I16(i16),
+    U16(u16),
+    I32(i32),
+    U32(u32),
+    I64(i64),
+    /// In decimal notation, since JSON has no infinities.
+    F32(String),
+    /// In decimal notation, likewise.
+    F64(String),
+    Decimal {
+        scale: u8,
+        value: u32,
+    },
+    String(String),
+    /// An AMQP string that is not UTF-8.
+    RawString(#[serde(with = "hex")] Vec<u8>),
+    Bytes(#[serde(with = "hex")] Vec<u8>),
+    Timestamp(u64),
+    Array(Vec<HeaderValue>),
+    Table(Headers),
+    Void,
+}
+
+impl HeaderValue {
+    /// A string as it is, or a number or boolean written out.
+    pub fn to_text(&self) -> Option<String> {
+        Some(match self {
+            Self::String(text) | Self::F32(text) | Self::F64(text) => text.clone(),
+            Self::Bool(value) => value.to_string(),
+            Self::I8(value) => value.to_string(),
+            Self::U8(value) => value.to_string(),
+            Self::I16(value) => value.to_string(),
+            Self::U16(value) => value.to_string(),
+            Self::I32(value) => value.to_string(),
+            Self::U32(value) => value.to_string(),
+            Self::I64(value) => value.to_string(),
+            Self::Timestamp(value) => value.to_string(),
+            _ => return None,
+        })
+    }
+}
+
+impl Properties {
+    /// A header's value as text, unless it is missing, binary or nested.
+    pub fn header(&self, name: &str) -> Option<String> {
+        self.headers.get(name)?.to_text()
+    }
+
+    /// Sets a string header.
+    pub fn set_header(&mut self, name: &str, value: impl ToString) {
+        self.headers.insert(name.to_owned(), HeaderValue::String(value.to_string()));
+    }
+
+    /// The stored form.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("properties hold only what JSON can express")
+    }
+
+    /// Reads the stored form.
+    pub fn from_json(json: &str) -> serde_json::Result<Self> {
+        let mut reader = serde_json::Deserializer::from_str(json);
+        // The 63 levels that AMQP decoding allows are twice as many in JSON.
+        reader.disable_recursion_limit();
+        Self::deserialize(&mut reader)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_deepest_and_oddest_headers_survive_storage() {
+        let mut value = HeaderValue::Array(vec![
+            HeaderValue::I64(i64::MIN),
+            HeaderValue::Timestamp(u64::MAX),
+            HeaderValue::F32(f32::INFINITY.to_string()),
+            HeaderValue::RawString(vec![0xff, 0]),
+            HeaderValue::Void,
+        ]);
+        for _ in 0..63 {
+            value = HeaderValue::Table(Headers::from([("\0".to_owned(), value)]));
+        }
+        let properties = Properties {
+            headers: Headers::from([("deep".to_owned(), value)]),
+            ..Properties::default()
+        };
+        assert!(!properties.to_json().contains('\0'));
+        assert_eq!(Properties::from_json(&properties.to_json()).unwrap(), properties);
+    }
+}

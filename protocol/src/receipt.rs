@@ -1,0 +1,329 @@
+//! The two control messages: a sender's status check, and a receiver's receipts.
+//!
+//! Both are versioned JSON. Readers ignore fields that they do not know.
+
+use std::time::Duration;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+use strum::{Display, EnumString, IntoStaticStr, VariantNames};
+
+use crate::Time;
+use crate::identity::{self, Fingerprint};
+use crate::result::StoredResult;
+
+/// The AMQP `type` of a status check.
+pub const CHECK_TYPE: &str = "onceward.check";
+/// The AMQP `type` of a message of receipts.
+pub const RECEIPTS_TYPE: &str = "onceward.receipts";
+/// The format that this release writes and reads.
+pub const VERSION: u32 = 1;
+/// The most deliveries that one check may list.
+pub const MAX_QUESTIONS: usize = 1000;
+
+/// Why a message is in the error store.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    Display,
+    EnumString,
+    IntoStaticStr,
+    VariantNames,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Reason {
+    /// The handler cannot use the message.
+    Invalid,
+    /// The message has no ID to deduplicate on.
+    NoId,
+    /// No handler takes its type.
+    NoHandler,
+    /// Its ID is known, with another type or payload.
+    Conflict,
+    /// It may have been applied, and since purged from the inbox.
+    TooOld,
+    /// The handler failed for now.
+    Transient,
+    /// The handler failed.
+    HandlerError,
+    /// The handler panicked.
+    Panic,
+    /// The process died each time that the handler ran.
+    Crash,
+    /// Its AMQP properties cannot be decoded.
+    Undecodable,
+    /// It came from another system's dead-letter queue.
+    Imported,
+}
+
+impl Reason {
+    /// Whether trying again later may succeed. A handler can be missing while a deploy rolls.
+    pub fn is_transient(self) -> bool {
+        matches!(self, Self::Transient | Self::NoHandler)
+    }
+}
+
+/// What a receiver knows of an operation.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, IntoStaticStr,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Status {
+    /// Its effects are committed.
+    Completed,
+    /// The business said no.
+    Rejected,
+    /// The receiver has promised never to apply it.
+    Cancelled,
+    /// It failed for now.
+    Transient,
+    /// It failed, and trying again unchanged will not help.
+    Parked,
+    /// The receiver's operator has taken it over.
+    Held,
+    /// A worker has it.
+    InProgress,
+    /// There is no trace of it, which proves nothing.
+    Absent,
+}
+
+/// Who retries a failed message.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, IntoStaticStr,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Owner {
+    /// The sender's relay.
+    Sender,
+    /// The consumer, from its error store.
+    Receiver,
+    /// A person at the receiver, who has made a decision on it.
+    Operator,
+    /// Nobody: it waits for a person.
+    Nobody,
+}
+
+/// A receiver's word on one operation.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Answer {
+    /// Where the operation stands.
+    pub status: Status,
+    /// The stored result of a completed or rejected operation.
+    pub result: Option<StoredResult>,
+    /// Why it is in the error store.
+    pub reason: Option<Reason>,
+    /// The failure, in words.
+    pub error: Option<String>,
+    /// How long the handler asked to be left alone.
+    pub retry_after: Option<Duration>,
+}
+
+impl From<Status> for Answer {
+    fn from(status: Status) -> Self {
+        Self { status, result: None, reason: None, error: None, retry_after: None }
+    }
+}
+
+impl Answer {
+    /// The answer for a failure that is in the error store.
+    pub fn failed(reason: Reason, error: &str, retry_after: Option<Duration>) -> Self {
+        let status = if reason.is_transient() { Status::Transient } else { Status::Parked };
+        Self { reason: Some(reason), error: Some(error.to_owned()), retry_after, ..status.into() }
+    }
+}
+
+/// One delivery that a sender asks about.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Question {
+    /// The operation's ID.
+    pub id: String,
+    /// What was sent under that ID.
+    #[serde(flatten)]
+    pub fingerprint: Fingerprint,
+    /// The latest attempt.
+    pub attempt: i32,
+    /// When the first attempt left.
+    pub first_sent: Time,
+}
+
+/// A status check. Answering it changes nothing.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Check {
+    /// The format's version.
+    pub v: u32,
+    /// The sender's number for this check, echoed in the answer.
+    pub check: i64,
+    /// Who asks, and so whose operations these are.
+    pub sender: String,
+    /// What it asks about.
+    pub deliveries: Vec<Question>,
+}
+
+impl Check {
+    /// Reads a check, or says what is wrong with it.
+    pub fn parse(body: &[u8]) -> Result<Self, String> {
+        let check: Self = parse_versioned(body)?;
+        identity::check_service(&check.sender)?;
+        if check.deliveries.len() > MAX_QUESTIONS {
+            return Err(format!("a check may list at most {MAX_QUESTIONS} deliveries"));
+        }
+        for question in &check.deliveries {
+            identity::check_name("ID", &question.id)?;
+        }
+        Ok(check)
+    }
+}
+
+/// An [`Answer`] on the wire, with the delivery that it is about.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Receipt {
+    /// The operation's ID.
+    pub id: String,
+    /// The type of the message or question that this answers.
+    #[serde(rename = "type")]
+    pub kind: String,
+    /// The payload hash of that message or question.
+    pub sha256: identity::Hash,
+    /// Its attempt number.
+    pub attempt: i32,
+    state: Status,
+    /// Whom the receiver took for the owner of retries.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub owner: Option<Owner>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    result: Option<Box<RawValue>>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    result_cut: bool,
+    /// Text, since a later release may know more reasons.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    reason: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    error: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    retry_after_ms: Option<u64>,
+}
+
+impl Receipt {
+    /// A receipt for the given attempt of an operation.
+    pub fn new(id: &str, fingerprint: &Fingerprint, attempt: i32, answer: Answer) -> Self {
+        Self {
+            id: id.to_owned(),
+            kind: fingerprint.kind.clone(),
+            sha256: fingerprint.sha256,
+            attempt,
+            state: answer.status,
+            owner: Some(if answer.status == Status::Held {
+                Owner::Operator
+            } else {
+                Owner::Sender
+            }),
+            result: answer.result.as_ref().and_then(StoredResult::raw),
+            result_cut: answer.result.is_some_and(|result| result.cut),
+            reason: answer.reason.map(|reason| reason.to_string()),
+            error: answer.error,
+            retry_after_ms: answer
+                .retry_after
+                .map(|wait| wait.as_millis().try_into().unwrap_or(u64::MAX)),
+        }
+    }
+
+    /// What the receipt says, held to our own limits whoever wrote it.
+    pub fn answer(&self) -> Answer {
+        let result = self.result.as_ref().map(|raw| StoredResult::new(raw.get().to_owned()));
+        Answer {
+            status: self.state,
+            result: result
+                .map(|result| StoredResult { cut: result.cut || self.result_cut, ..result }),
+            reason: self.reason.as_deref().and_then(|reason| reason.parse().ok()),
+            error: self.error.as_deref().map(crate::text::error),
+            retry_after: self.retry_after_ms.map(Duration::from_millis),
+        }
+    }
+
+    /// Roughly its size on the wire.
+    pub fn size(&self) -> usize {
+        let result = self.result.as_ref().map_or(0, |raw| raw.get().len());
+        200 + self.id.len() + self.kind.len() + result + self.error.as_ref().map_or(0, String::len)
+    }
+}
+
+/// A message of receipts from one receiver.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Receipts {
+    /// The format's version.
+    pub v: u32,
+    /// Who answers.
+    pub receiver: String,
+    /// The check that this answers, if it answers one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub check: Option<i64>,
+    /// How long the receiver remembers an ID.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub inbox_window_seconds: Option<u32>,
+    /// One for each delivery.
+    pub receipts: Vec<Receipt>,
+}
+
+impl Receipts {
+    /// Reads a message of receipts, or says what is wrong with it.
+    pub fn parse(body: &[u8]) -> Result<Self, String> {
+        let message: Self = parse_versioned(body)?;
+        identity::check_service(&message.receiver)?;
+        for receipt in &message.receipts {
+            identity::check_name("ID", &receipt.id)?;
+        }
+        Ok(message)
+    }
+}
+
+fn parse_versioned<T: DeserializeOwned>(body: &[u8]) -> Result<T, String> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        v: u32,
+    }
+    // Serde's own message would quote the input, and this one is logged.
+    let malformed = |error: serde_json::Error| {
+        format!(
+            "not in the documented JSON format, at line {} column {}",
+            error.line(),
+            error.column()
+        )
+    };
+    match serde_json::from_slice::<Versioned>(body).map_err(malformed)?.v {
+        VERSION => serde_json::from_slice(body).map_err(malformed),
+        other => {
+            Err(format!("format version {other}, but this release reads {VERSION}; upgrade it"))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_least_that_another_language_must_write_is_understood() {
+        let hash = identity::Hash::of(b"{}");
+        let body = format!(
+            r#"{{"v": 1, "receiver": "billing", "later": true, "receipts": [{{"id": "a", "type": "t",
+                "sha256": "{hash}", "attempt": 1, "state": "completed", "result": 12345678901234567890123}}]}}"#
+        );
+        let answer = Receipts::parse(body.as_bytes()).unwrap().receipts[0].answer();
+        assert_eq!(answer.status, Status::Completed);
+        assert_eq!(answer.result.unwrap().json, "12345678901234567890123");
+    }
+
+    #[test]
+    fn a_later_version_is_refused_by_name() {
+        assert!(Check::parse(br#"{"v": 2}"#).unwrap_err().contains("version 2"));
+    }
+}

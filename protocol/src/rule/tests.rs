@@ -1,0 +1,269 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+use crate::terms::Retry;
+
+const TRANSIENT: News = News::Transient { retry_after: None };
+const UNKNOWN: News = News::Unknown { retry_after: None };
+const IDEMPOTENT: Medium = http(Replay::Idempotent { dedup_window: secs(600) }, false);
+const IF_ABSENT: Medium = http(Replay::IfAbsent { settle: secs(60) }, true);
+const NEVER: Medium = http(Replay::Never, false);
+
+const fn secs(seconds: u64) -> Duration {
+    Duration::from_secs(seconds)
+}
+
+const fn http(replay: Replay, status_url: bool) -> Medium {
+    Medium::Http { replay, status_url }
+}
+
+fn at(seconds: u64) -> Time {
+    Time::UNIX_EPOCH + secs(seconds)
+}
+
+fn absent(seconds: u64) -> News {
+    News::Absent { as_of: at(seconds) }
+}
+
+/// A delivery with 3 attempts, a 30 second timeout and a deadline of 1,000 seconds.
+struct Delivery {
+    terms: Terms,
+    log: Log,
+}
+
+impl Delivery {
+    /// Its first attempt left at second 0.
+    fn sent(medium: Medium) -> Self {
+        let retry = Retry::default().max_attempts(3).deadline(secs(1000));
+        let log = Log {
+            state: State::Pending,
+            attempt: 0,
+            spent: 0,
+            in_doubt: false,
+            first_sent_at: None,
+            budget_from: None,
+            lease_ends_at: None,
+            due_at: Some(at(0)),
+            why: None,
+        };
+        let mut delivery = Self { terms: Terms { medium, retry, timeout: secs(30) }, log };
+        assert_eq!(delivery.due(0), Action::Attempt);
+        delivery
+    }
+
+    fn rule(&self, now: u64) -> Rule<'_> {
+        Rule { terms: &self.terms, now: at(now), jitter: 1.0 }
+    }
+
+    fn due(&mut self, now: u64) -> Action {
+        let (action, log) = self.rule(now).on_due(&self.log);
+        self.log = log;
+        action
+    }
+
+    fn hears(&mut self, now: u64, news: News) -> (State, Option<Why>) {
+        self.log = self.rule(now).on_news(&self.log, self.log.attempt, news);
+        (self.log.state, self.log.why)
+    }
+
+    /// Spends the whole budget, with the given news after each attempt.
+    fn exhaust(&mut self, news: News) -> (State, Option<Why>) {
+        for now in [10, 20] {
+            assert_eq!(self.hears(now - 9, news).0, State::Pending);
+            assert_eq!(self.due(now), Action::Attempt);
+        }
+        self.hears(21, news)
+    }
+}
+
+#[test]
+fn a_transient_failure_backs_off_and_honours_retry_after() {
+    let mut delivery = Delivery::sent(Medium::Receiver);
+    delivery.hears(1, TRANSIENT);
+    assert_eq!(delivery.log.due_at, Some(at(2)));
+    delivery.due(2);
+    delivery.hears(3, News::Transient { retry_after: Some(secs(100)) });
+    assert_eq!(delivery.log.due_at, Some(at(103)));
+}
+
+#[test]
+fn a_spent_budget_is_failed_with_proof_and_uncertain_without() {
+    assert_eq!(
+        Delivery::sent(Medium::Receiver).exhaust(TRANSIENT),
+        (State::Failed, Some(Why::Exhausted))
+    );
+    assert_eq!(
+        Delivery::sent(Medium::Receiver).exhaust(absent(0)),
+        (State::Uncertain, Some(Why::Exhausted))
+    );
+    assert_eq!(
+        Delivery::sent(IDEMPOTENT).exhaust(UNKNOWN),
+        (State::Uncertain, Some(Why::Exhausted))
+    );
+}
+
+#[test]
+fn parked_and_held_fail_at_once_and_too_old_is_uncertain() {
+    let hears = |news| Delivery::sent(Medium::Receiver).hears(1, news);
+    assert_eq!(hears(News::Parked), (State::Failed, Some(Why::Parked)));
+    assert_eq!(hears(News::Held), (State::Failed, Some(Why::Held)));
+    assert_eq!(hears(News::TooOld), (State::Uncertain, Some(Why::TooOld)));
+}
+
+#[test]
+fn silence_leads_to_a_check_and_in_progress_to_a_wait_even_past_the_deadline() {
+    let mut delivery = Delivery::sent(Medium::Receiver);
+    assert_eq!(delivery.due(5000), Action::Check);
+    assert_eq!(delivery.hears(5001, News::InProgress).0, State::Sent);
+    assert_eq!((delivery.log.attempt, delivery.log.due_at), (1, Some(at(5031))));
+    assert_eq!(delivery.hears(5032, absent(5032)), (State::Uncertain, Some(Why::Deadline)));
+}
+
+#[test]
+fn news_of_an_earlier_attempt_starts_nothing_unless_it_is_final() {
+    let mut delivery = Delivery::sent(Medium::Receiver);
+    delivery.hears(40, absent(40));
+    delivery.due(50);
+    let rule = delivery.rule(51);
+    for news in [TRANSIENT, absent(51), News::Parked, News::Held, News::TooOld, News::NeverArrived]
+    {
+        assert_eq!(rule.on_news(&delivery.log, 1, news), delivery.log, "{news:?}");
+    }
+    assert_eq!(rule.on_news(&delivery.log, 1, News::Completed).state, State::Completed);
+    assert_eq!(rule.on_news(&delivery.log, 1, News::Rejected).state, State::Rejected);
+}
+
+#[test]
+fn late_evidence_settles_a_stop_but_never_restarts_it() {
+    let mut delivery = Delivery::sent(Medium::Receiver);
+    delivery.exhaust(absent(0));
+    assert_eq!(delivery.hears(30, absent(30)).0, State::Uncertain);
+    assert_eq!(delivery.hears(31, TRANSIENT).0, State::Failed);
+    assert_eq!(delivery.due(100), Action::Check);
+    assert_eq!(delivery.hears(101, News::Completed).0, State::Completed);
+}
+
+#[test]
+fn what_never_arrived_is_free_and_an_outage_expires_nothing_for_a_receiver() {
+    let mut delivery = Delivery::sent(Medium::Receiver);
+    for now in (1..20).map(|round| round * 5000) {
+        assert_eq!(delivery.hears(now - 4000, News::NeverArrived).0, State::Pending);
+        assert_eq!(delivery.log.spent, 0);
+        assert_eq!(delivery.due(now), Action::Attempt);
+    }
+    assert_eq!(Delivery::sent(NEVER).hears(1, News::NeverArrived).0, State::Pending);
+    assert_eq!(
+        Delivery::sent(NEVER).hears(1000, News::NeverArrived),
+        (State::Failed, Some(Why::Deadline))
+    );
+}
+
+#[test]
+fn an_unknown_outcome_that_may_not_be_replayed_stops_at_once() {
+    assert_eq!(
+        Delivery::sent(NEVER).hears(1, UNKNOWN),
+        (State::Uncertain, Some(Why::ReplayNotAllowed))
+    );
+    let mut abandoned = Delivery::sent(NEVER);
+    assert_eq!((abandoned.due(31), abandoned.log.state), (Action::None, State::Uncertain));
+}
+
+#[test]
+fn a_wait_past_the_deadline_stops_now() {
+    for wait in [secs(1000), Duration::MAX] {
+        let retry_after = Some(wait);
+        assert_eq!(
+            Delivery::sent(Medium::Receiver).hears(1, News::Transient { retry_after }).0,
+            State::Failed
+        );
+        assert_eq!(
+            Delivery::sent(IDEMPOTENT).hears(1, News::Unknown { retry_after }).0,
+            State::Uncertain
+        );
+        assert_eq!(
+            Delivery::sent(IF_ABSENT).hears(1, News::Unknown { retry_after }).0,
+            State::Uncertain
+        );
+    }
+}
+
+#[test]
+fn a_retry_that_was_held_up_past_the_dedup_window_does_not_leave() {
+    let mut delivery = Delivery::sent(IDEMPOTENT);
+    assert_eq!(delivery.hears(1, UNKNOWN).0, State::Pending);
+    assert_eq!(delivery.due(580), Action::None);
+    assert_eq!(
+        (delivery.log.state, delivery.log.why),
+        (State::Uncertain, Some(Why::DedupWindowOver))
+    );
+}
+
+#[test]
+fn a_refusal_does_not_clear_the_doubt_about_an_earlier_request() {
+    assert_eq!(Delivery::sent(IDEMPOTENT).hears(1, News::Refused).0, State::Failed);
+    let mut delivery = Delivery::sent(IDEMPOTENT);
+    delivery.hears(1, UNKNOWN);
+    delivery.due(5);
+    assert_eq!(delivery.hears(6, News::Refused).0, State::Uncertain);
+}
+
+#[test]
+fn absence_counts_only_if_seen_a_settle_after_the_lease_ended() {
+    let mut delivery = Delivery::sent(IF_ABSENT);
+    assert_eq!(delivery.hears(5, absent(5)).0, State::Sent);
+    assert_eq!(delivery.log.due_at, Some(at(90)));
+    assert_eq!(delivery.hears(95, absent(89)).0, State::Sent);
+    assert_eq!(delivery.hears(96, absent(95)), (State::Pending, Some(Why::Absent)));
+}
+
+#[test]
+fn a_completed_delivery_reopens_only_when_a_recheck_was_asked_for() {
+    let mut delivery = Delivery::sent(Medium::Receiver);
+    delivery.hears(1, News::Completed);
+    assert_eq!(delivery.hears(2, absent(2)).0, State::Completed);
+    delivery.log.due_at = Some(at(3));
+    assert_eq!(delivery.hears(3, News::TooOld).0, State::Completed);
+    delivery.log.due_at = Some(at(9000));
+    assert_eq!(delivery.hears(9000, absent(9000)), (State::Pending, Some(Why::LostByReceiver)));
+    assert_eq!(delivery.due(9000), Action::Attempt);
+}
+
+#[test]
+fn a_persons_replay_gets_a_new_budget_and_outlives_stale_answers() {
+    let mut delivery = Delivery::sent(Medium::Receiver);
+    delivery.hears(1, News::Parked);
+    delivery.log = delivery.rule(5000).on_replay(&delivery.log);
+    assert_eq!(delivery.hears(5000, News::Parked).0, State::Pending);
+    assert_eq!(delivery.due(5000), Action::Attempt);
+    assert_eq!(delivery.hears(5001, TRANSIENT).0, State::Pending);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn no_order_of_events_strands_a_delivery_overspends_or_undoes_a_completion(
+        medium in prop::sample::select(vec![Medium::Receiver, Medium::Exchange, NEVER, IDEMPOTENT, IF_ABSENT]),
+        events in prop::collection::vec((0..100u64, prop::option::of(prop::sample::select(vec![
+            TRANSIENT, UNKNOWN, absent(500), News::InProgress, News::NeverArrived, News::Interrupted, News::Completed,
+        ]))), 1..40),
+    ) {
+        let mut delivery = Delivery::sent(medium);
+        let mut now = 0;
+        for (wait, news) in events {
+            now += wait;
+            let before = delivery.log.clone();
+            match news {
+                Some(news) => drop(delivery.hears(now, news)),
+                None if before.due_at.is_some_and(|due| due <= at(now)) => drop(delivery.due(now)),
+                None => {}
+            }
+            let log = &delivery.log;
+            prop_assert!(log.spent <= 3);
+            prop_assert!(log.due_at.is_some() || log.state.is_final() || log.state.is_stopped());
+            prop_assert!(before.state != State::Completed || log.state == State::Completed);
+            prop_assert!(!before.state.is_stopped() || log.attempt == before.attempt);
+        }
+    }
+}
