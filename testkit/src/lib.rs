@@ -1,1 +1,45 @@
-//! Private PostgreSQL and RabbitMQ servers for testing services that use Onceward.
+//! Real PostgreSQL and RabbitMQ servers for tests, with nothing left behind.
+//!
+//! ```no_run
+//! # async fn test() -> Result<(), onceward_testkit::Error> {
+//! let servers = onceward_testkit::Servers::start().await?;
+//! let scratch = servers.scratch().await;
+//!
+//! let database_url = scratch.database("billing").await?;
+//! let service = scratch.service("billing");
+//! // Run `service` against `database_url` and `servers.amqp_url()`.
+//!
+//! scratch.close().await?;
+//! servers.stop().await;
+//! # Ok(())
+//! # }
+//! ```
+//!
+//! [`Servers::start`] says where the servers come from. Unix only.
+
+mod background;
+mod container;
+mod error;
+mod folder;
+mod installed;
+mod postgres;
+mod process;
+mod rabbitmq;
+mod scratch;
+mod server;
+mod servers;
+mod unique;
+mod watchdog;
+
+pub use error::Error;
+pub use scratch::Scratch;
+pub use servers::Servers;
+
+/// What only Onceward's own tests and demo need. It may change in any release.
+#[doc(hidden)]
+pub mod unstable {
+    pub use crate::server::Server;
+    pub use crate::servers::PrivateServers;
+    pub use crate::unique::free_port;
+    pub use crate::watchdog::Watchdog;
+}

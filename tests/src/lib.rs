@@ -1,1 +1,23 @@
-//! End-to-end tests of Onceward on real servers.
+//! The harness of the end-to-end tests: real servers, real worker processes, and ways to break both.
+//!
+//! A helper panics when the test cannot go on, so that tests read as the scenario alone.
+
+mod amqp;
+mod eventually;
+mod http_client;
+mod http_server;
+mod output;
+mod proxy;
+mod service;
+mod shared;
+mod worker;
+
+pub use amqp::{Amqp, Received, properties, table};
+pub use eventually::{DEADLINE, eventually, eventually_eq, eventually_within};
+pub use http_client::http_client;
+pub use http_server::{Answer, HttpServer, Request};
+pub use output::Output;
+pub use proxy::Proxy;
+pub use service::Service;
+pub use shared::servers;
+pub use worker::Worker;

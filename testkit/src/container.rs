@@ -1,0 +1,156 @@
+//! A server in a container, on a fixed loopback port so that its URL survives a restart.
+//!
+//! All calls to the engine run in the background runtime, to which their connections belong.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use testcontainers::bollard::Docker;
+use testcontainers::bollard::models::PortBinding;
+use testcontainers::bollard::query_parameters::KillContainerOptionsBuilder;
+use testcontainers::core::client::docker_client_instance;
+use testcontainers::core::{CmdWaitFor, ExecCommand};
+use testcontainers::runners::AsyncRunner;
+use testcontainers::{ContainerAsync, ContainerRequest, GenericImage, ImageExt};
+use tokio::time::{sleep, timeout};
+
+use crate::error::{Error, Result, Step};
+use crate::process::{PATIENCE, POLL};
+use crate::server::Kind;
+use crate::watchdog::Watchdog;
+use crate::{background, installed, unique};
+
+const ENGINE_TIMEOUT: Duration = Duration::from_secs(5);
+const PULL_TIMEOUT: Duration = Duration::from_secs(600);
+const REMOVE: &str = r#"docker rm --force --volumes "$1" || podman rm --force --volumes "$1""#;
+
+/// The image that `variable` names, or else `default`.
+pub(crate) fn image(variable: &str, default: &str) -> GenericImage {
+    let reference = installed::variable(variable).unwrap_or_else(|| default.to_owned());
+    match reference.rsplit_once(':') {
+        // A colon before a slash belongs to the registry's port.
+        Some((name, tag)) if !tag.contains('/') => GenericImage::new(name, tag),
+        _ => GenericImage::new(reference.as_str(), "latest"),
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Container {
+    image: String,
+    /// Empty only during drop.
+    running: Option<Arc<ContainerAsync<GenericImage>>>,
+    _watchdog: Watchdog,
+}
+
+impl Container {
+    /// Containers are the last resort, so any failure here means that the server cannot be had.
+    pub(crate) async fn create(
+        kind: Kind,
+        request: ContainerRequest<GenericImage>,
+        inner_port: u16,
+        port: u16,
+    ) -> Result<Self> {
+        let image = request.descriptor();
+        let name = format!("onceward-{}-{}", kind.name().to_lowercase(), unique::suffix());
+        let binding = PortBinding {
+            host_ip: Some("127.0.0.1".to_owned()),
+            host_port: Some(port.to_string()),
+        };
+        let ports = HashMap::from([(format!("{inner_port}/tcp"), Some(vec![binding]))]);
+        let request = request.with_container_name(&name).with_host_config_modifier(move |host| {
+            host.publish_all_ports = Some(false);
+            host.port_bindings = Some(ports.clone());
+        });
+
+        let created = background::run(async move {
+            engine().await?;
+            let watchdog = Watchdog::arm(REMOVE, name)?;
+            let step = format!("start {image}");
+            let running = timeout(PULL_TIMEOUT, request.start()).await.step(&step)?.step(&step)?;
+            Ok(Self { image, running: Some(Arc::new(running)), _watchdog: watchdog })
+        });
+        created.await.map_err(|error: Error| Error::Unavailable {
+            server: kind.name(),
+            containers: error.to_string(),
+            advice: kind.advice(),
+        })
+    }
+
+    pub(crate) fn image(&self) -> &str {
+        &self.image
+    }
+
+    pub(crate) async fn start(&self) -> Result<()> {
+        let container = self.handle();
+        background::run(async move { container.start().await.step("start a container") }).await
+    }
+
+    /// Sends a signal and waits for the container to stop.
+    pub(crate) async fn end(&self, signal: &'static str) -> Result<()> {
+        const STEP: &str = "stop a container";
+        let container = self.handle();
+        let end = async move {
+            if container.is_running().await.step(STEP)? {
+                let options = KillContainerOptionsBuilder::new().signal(signal).build();
+                engine().await?.kill_container(container.id(), Some(options)).await.step(STEP)?;
+            }
+            while container.is_running().await.step(STEP)? {
+                sleep(POLL).await;
+            }
+            Ok(())
+        };
+        background::run(async { timeout(PATIENCE, end).await.step(STEP)? }).await
+    }
+
+    /// Fails, with the container's log, if it has stopped.
+    pub(crate) async fn check_alive(&self) -> Result<()> {
+        let (container, step) = (self.handle(), format!("run {}", self.image));
+        background::run(async move {
+            if container.is_running().await.step(&step)? {
+                return Ok(());
+            }
+            let mut log = container.stdout_to_vec().await.unwrap_or_default();
+            log.extend(container.stderr_to_vec().await.unwrap_or_default());
+            Err(Error::failed(step, String::from_utf8_lossy(&log)))
+        })
+        .await
+    }
+
+    /// Runs a command to a successful end, and returns what it printed.
+    pub(crate) async fn run(&self, command: Vec<String>) -> Result<String> {
+        let (container, step) = (self.handle(), format!("run {}", command.join(" ")));
+        background::run_pinned(async move || {
+            let command = ExecCommand::new(command).with_cmd_ready_condition(CmdWaitFor::exit());
+            let mut result = container.exec(command).await.step(&step)?;
+            let mut output = result.stdout_to_vec().await.step(&step)?;
+            output.extend(result.stderr_to_vec().await.step(&step)?);
+            let output = String::from_utf8_lossy(&output).into_owned();
+            match result.exit_code().await.step(&step)? {
+                Some(0) => Ok(output),
+                _ => Err(Error::failed(step, output)),
+            }
+        })
+        .await
+    }
+
+    fn handle(&self) -> Arc<ContainerAsync<GenericImage>> {
+        Arc::clone(self.running.as_ref().expect("held until drop"))
+    }
+}
+
+impl Drop for Container {
+    fn drop(&mut self) {
+        // The destructor in testcontainers needs a runtime, and the caller may have none.
+        let running = self.running.take();
+        background::block_on(async move { drop(running) });
+    }
+}
+
+/// The client's own timeout is two minutes, too long to wait for an engine that is not there.
+async fn engine() -> Result<Docker> {
+    const STEP: &str = "reach a container engine";
+    let engine = docker_client_instance().await.step(STEP)?;
+    timeout(ENGINE_TIMEOUT, engine.ping()).await.step(STEP)?.step(STEP)?;
+    Ok(engine)
+}

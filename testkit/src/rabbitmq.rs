@@ -1,0 +1,117 @@
+//! A private RabbitMQ, from installed programs or an image.
+//!
+//! An installed one shares nothing with the system's: it has its own node name, epmd, ports, cookie
+//! and home, and listens on loopback only.
+
+use std::ffi::OsString;
+use std::net::Ipv4Addr;
+use std::sync::Arc;
+
+use lapin::{Connection, ConnectionProperties};
+use testcontainers::ImageExt;
+use tokio::net::TcpStream;
+use tokio::time::{sleep, timeout};
+
+use crate::container::{self, Container};
+use crate::error::{Error, Result, Step};
+use crate::folder::Folder;
+use crate::process::{Launch, PATIENCE, POLL, Process};
+use crate::server::{Host, Kind, Server};
+use crate::{installed, unique};
+
+const IMAGE: &str = "rabbitmq:4.2.5";
+
+/// For every Erlang program that the scripts start. None may start an epmd, which would be a daemon
+/// and outlive us, and none may spin while it waits, which starves a small machine.
+const ERLANG_FLAGS: &str = "-start_epmd false -kernel inet_dist_use_interface {127,0,0,1} \
+                            +sbwt none +sbwtdcpu none +sbwtdio none";
+
+/// Starts a broker with extra lines of `rabbitmq.conf`.
+pub(crate) async fn start(extra: &[String]) -> Result<Server> {
+    let (port, password) = (unique::free_port()?, unique::secret()?);
+    let conf =
+        format!("default_user = onceward\ndefault_pass = {password}\n{}\n", extra.join("\n"));
+
+    let host = if let Some(programs) = installed::rabbitmq()? {
+        prepare(&programs, port, &conf).await?
+    } else {
+        let request = container::image("ONCEWARD_RABBITMQ_IMAGE", IMAGE)
+            .with_copy_to("/etc/rabbitmq/conf.d/90-onceward.conf", conf.into_bytes());
+        Host::Container(Container::create(Kind::RabbitMq, request, 5672, port).await?)
+    };
+    let url = format!("amqp://onceward:{password}@127.0.0.1:{port}/%2f");
+    Server::private(Kind::RabbitMq, url, host).await
+}
+
+async fn prepare(programs: &installed::RabbitMq, port: u16, conf: &str) -> Result<Host> {
+    let folder = Arc::new(Folder::create("rabbitmq")?);
+    let (epmd_port, distribution_port) = (unique::free_port()?, unique::free_port()?);
+    let conf = format!("listeners.tcp.1 = 127.0.0.1:{port}\n{conf}");
+    folder.write(".erlang.cookie", &unique::secret()?)?;
+
+    let environment: Vec<(_, OsString)> = vec![
+        ("PATH", installed::path_with(&programs.erlang)?),
+        ("LANG", "C.UTF-8".into()),
+        ("ERL_AFLAGS", ERLANG_FLAGS.into()),
+        ("ERL_CRASH_DUMP_SECONDS", "0".into()),
+        ("ERL_EPMD_ADDRESS", "127.0.0.1".into()),
+        ("ERL_EPMD_PORT", epmd_port.to_string().into()),
+        ("RABBITMQ_NODENAME", format!("onceward-{port}@localhost").into()),
+        ("RABBITMQ_DIST_PORT", distribution_port.to_string().into()),
+        // Any free port: the default range has room for only eleven `rabbitmqctl`s.
+        ("RABBITMQ_CTL_DIST_PORT_MIN", "0".into()),
+        ("RABBITMQ_CTL_DIST_PORT_MAX", "0".into()),
+        ("RABBITMQ_CONFIG_FILE", folder.write("rabbitmq.conf", &conf)?.into()),
+        ("RABBITMQ_CONFIG_FILES", folder.join("conf.d").into()),
+        ("RABBITMQ_ADVANCED_CONFIG_FILE", folder.join("advanced.config").into()),
+        ("RABBITMQ_CONF_ENV_FILE", folder.join("rabbitmq-env.conf").into()),
+        ("RABBITMQ_ENABLED_PLUGINS_FILE", folder.write("enabled_plugins", "[].\n")?.into()),
+        ("RABBITMQ_MNESIA_BASE", folder.join("data").into()),
+        ("RABBITMQ_LOG_BASE", folder.join("log").into()),
+        ("RABBITMQ_LOGS", "-".into()),
+        // Several brokers would otherwise pin their busiest schedulers to the same core.
+        ("RABBITMQ_SCHEDULER_BIND_TYPE", "u".into()),
+        // Makes the script `exec` the Erlang VM, so that our signals reach the broker itself.
+        ("RUNNING_UNDER_SYSTEMD", "true".into()),
+    ];
+    let broker = Launch {
+        folder,
+        program: programs.scripts.join("rabbitmq-server"),
+        arguments: Vec::new(),
+        environment,
+        last_signal: "KILL",
+    };
+    let epmd = Launch { program: programs.erlang.join("epmd"), ..broker.clone() };
+    let epmd = listening(epmd.spawn()?, epmd_port).await?;
+    Ok(Host::installed(broker, Some(epmd)))
+}
+
+async fn listening(mut epmd: Process, port: u16) -> Result<Process> {
+    let wait = async {
+        while TcpStream::connect((Ipv4Addr::LOCALHOST, port)).await.is_err() {
+            epmd.check_alive()?;
+            sleep(POLL).await;
+        }
+        Ok::<_, Error>(())
+    };
+    timeout(PATIENCE, wait).await.step("start epmd")??;
+    Ok(epmd)
+}
+
+/// Connects to the first node that answers, of a list separated by commas.
+pub(crate) async fn connect(urls: &str) -> Result<Connection> {
+    let mut causes = Vec::new();
+    for url in urls.split(',').map(str::trim) {
+        match Connection::connect(url, ConnectionProperties::default()).await {
+            Ok(connection) => return Ok(connection),
+            Err(error) => causes.push(error.to_string()),
+        }
+    }
+    Err(Error::failed("connect to RabbitMQ", causes.join("; ")))
+}
+
+/// Succeeds if the broker lets us log in.
+pub(crate) async fn ping(urls: &str) -> Result<()> {
+    let _ = connect(urls).await?.close(200, "OK".into()).await;
+    Ok(())
+}

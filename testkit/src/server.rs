@@ -1,0 +1,245 @@
+//! One server, wherever it came from: how to reach it, stop it and start it again.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use tokio::sync::Mutex;
+use tokio::time::{Instant, sleep, timeout};
+use url::Url;
+
+use crate::container::Container;
+use crate::error::{Error, Result, Step};
+use crate::process::{Launch, PATIENCE, POLL, Process};
+use crate::{installed, postgres, rabbitmq};
+
+const LOGIN_TIMEOUT: Duration = Duration::from_secs(15);
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Kind {
+    Postgres,
+    RabbitMq,
+}
+
+impl Kind {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Postgres => "PostgreSQL",
+            Self::RabbitMq => "RabbitMQ",
+        }
+    }
+
+    pub(crate) fn advice(self) -> &'static str {
+        match self {
+            Self::Postgres => {
+                "Set DATABASE_URL, or install it: `apt-get install postgresql`, \
+                 `brew install postgresql@18` or `micromamba install -c conda-forge postgresql`"
+            }
+            Self::RabbitMq => {
+                "Set AMQP_URL, or install it: `apt-get install rabbitmq-server`, \
+                 `brew install rabbitmq` or `micromamba install -c conda-forge rabbitmq-server`"
+            }
+        }
+    }
+
+    fn variable(self) -> &'static str {
+        match self {
+            Self::Postgres => "DATABASE_URL",
+            Self::RabbitMq => "AMQP_URL",
+        }
+    }
+
+    async fn log_in(self, url: &str) -> Result<()> {
+        let log_in = async {
+            match self {
+                Self::Postgres => postgres::ping(url).await,
+                Self::RabbitMq => rabbitmq::ping(url).await,
+            }
+        };
+        timeout(LOGIN_TIMEOUT, log_in).await.step(format!("log in to {}", self.name()))?
+    }
+}
+
+#[derive(Debug)]
+pub(crate) enum Host {
+    /// Someone else's, named by an environment variable. We never stop it.
+    Borrowed,
+    Installed(Box<Installed>),
+    Container(Container),
+}
+
+#[derive(Debug)]
+pub(crate) struct Installed {
+    process: Mutex<Option<Process>>,
+    _companion: Option<Process>,
+    launch: Launch,
+}
+
+impl Host {
+    /// A server that is yet to be launched, with a companion that runs across its restarts.
+    pub(crate) fn installed(launch: Launch, companion: Option<Process>) -> Self {
+        Self::Installed(Box::new(Installed {
+            process: Mutex::new(None),
+            _companion: companion,
+            launch,
+        }))
+    }
+}
+
+/// PostgreSQL or RabbitMQ. A private one keeps its port and its data when it is stopped.
+pub struct Server {
+    kind: Kind,
+    url: String,
+    host: Host,
+}
+
+impl Server {
+    /// The server that the environment names, if it names one.
+    pub(crate) async fn borrowed(kind: Kind) -> Result<Option<Self>> {
+        let variable = kind.variable();
+        let Some(url) = installed::variable(variable) else {
+            return Ok(None);
+        };
+        kind.log_in(&url).await.map_err(|error| Error::Environment {
+            variable,
+            problem: format!("is set, but we {error}"),
+        })?;
+        let host = Host::Borrowed;
+        Ok(Some(Self { kind, url, host }))
+    }
+
+    pub(crate) async fn private(kind: Kind, url: String, host: Host) -> Result<Self> {
+        let server = Self { kind, url, host };
+        server.start().await?;
+        Ok(server)
+    }
+
+    /// The URL, with its password.
+    pub fn url(&self) -> &str {
+        &self.url
+    }
+
+    /// Starts the server unless it runs, and waits until it lets us log in.
+    pub async fn start(&self) -> Result<()> {
+        match &self.host {
+            Host::Borrowed => return Err(self.not_ours()),
+            Host::Container(container) => container.start().await?,
+            Host::Installed(installed) => {
+                let mut process = installed.process.lock().await;
+                if process.is_none() {
+                    *process = Some(installed.launch.spawn()?);
+                }
+            }
+        }
+        let deadline = Instant::now() + PATIENCE;
+        loop {
+            match self.kind.log_in(&self.url).await {
+                Err(_) if Instant::now() < deadline => self.check_alive().await?,
+                result => return result,
+            }
+            sleep(POLL).await;
+        }
+    }
+
+    /// Shuts the server down in good order, closing its clients' connections.
+    pub async fn stop(&self) -> Result<()> {
+        match self.kind {
+            Kind::Postgres => self.end("INT").await,
+            Kind::RabbitMq => self.end("TERM").await,
+        }
+    }
+
+    /// Ends the server without letting it save anything, so that its next start is a recovery.
+    pub async fn crash(&self) -> Result<()> {
+        match self.kind {
+            Kind::Postgres => self.end("QUIT").await,
+            Kind::RabbitMq => self.end("KILL").await,
+        }
+    }
+
+    /// [`stop`](Self::stop), then [`start`](Self::start).
+    pub async fn restart(&self) -> Result<()> {
+        self.stop().await?;
+        self.start().await
+    }
+
+    /// Where the server is and where it came from, without its password.
+    pub(crate) fn describe(&self) -> String {
+        let origin = match &self.host {
+            Host::Borrowed => format!("from {}", self.kind.variable()),
+            Host::Container(container) => {
+                format!("private, in a container of {}", container.image())
+            }
+            Host::Installed(installed) => {
+                format!("private, from {}", installed.launch.program.display())
+            }
+        };
+        let first = self.url.split(',').next().and_then(|url| Url::parse(url).ok());
+        let address = first.and_then(|url| {
+            let port = url.port().map(|port| format!(":{port}")).unwrap_or_default();
+            Some(format!(" at {}{port}", url.host_str()?))
+        });
+        format!("{}{}: {origin}", self.kind.name(), address.unwrap_or_default())
+    }
+
+    /// The program `name` that was installed with this server, if it runs from installed programs.
+    pub(crate) fn sibling(&self, name: &str) -> Option<PathBuf> {
+        match &self.host {
+            Host::Installed(installed) => Some(installed.launch.program.with_file_name(name)),
+            Host::Borrowed | Host::Container(_) => None,
+        }
+    }
+
+    /// Runs one of the server's own tools in the server's environment.
+    pub(crate) async fn run_tool(&self, name: &str, arguments: &[&str]) -> Result<String> {
+        match &self.host {
+            Host::Borrowed => Err(self.not_ours()),
+            Host::Container(container) => {
+                let command = [name].into_iter().chain(arguments.iter().copied());
+                container.run(command.map(str::to_owned).collect()).await
+            }
+            Host::Installed(installed) => {
+                let tool = Launch {
+                    program: installed.launch.program.with_file_name(name),
+                    arguments: arguments.iter().map(Into::into).collect(),
+                    ..installed.launch.clone()
+                };
+                tool.run().await
+            }
+        }
+    }
+
+    async fn end(&self, signal: &'static str) -> Result<()> {
+        match &self.host {
+            Host::Borrowed => Err(self.not_ours()),
+            Host::Container(container) => container.end(signal).await,
+            Host::Installed(installed) => match installed.process.lock().await.take() {
+                Some(process) => process.end(signal).await,
+                None => Ok(()),
+            },
+        }
+    }
+
+    async fn check_alive(&self) -> Result<()> {
+        match &self.host {
+            Host::Borrowed => Ok(()),
+            Host::Container(container) => container.check_alive().await,
+            Host::Installed(installed) => {
+                let mut process = installed.process.lock().await;
+                process.as_mut().map_or(Ok(()), Process::check_alive)
+            }
+        }
+    }
+
+    fn not_ours(&self) -> Error {
+        Error::Environment {
+            variable: self.kind.variable(),
+            problem: "names a server that is not ours to control: use Servers::private()".into(),
+        }
+    }
+}
+
+impl std::fmt::Debug for Server {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(&self.describe())
+    }
+}

@@ -1,0 +1,56 @@
+//! Clean-up that happens however this process ends.
+//!
+//! Destructors run neither for a `static` nor after a signal, but the kernel always closes a pipe.
+
+use std::ffi::OsStr;
+use std::io::{self, PipeWriter, Write};
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command, Stdio};
+
+use crate::error::{Result, Step};
+
+/// A shell that runs one command when this value is dropped or this process ends.
+#[derive(Debug)]
+pub struct Watchdog {
+    shell: Child,
+    leash: Option<PipeWriter>,
+}
+
+impl Watchdog {
+    /// Arranges for the shell command `clean_up` to run, with `argument` as `$1`.
+    pub fn arm(clean_up: &str, argument: impl AsRef<OsStr>) -> Result<Self> {
+        let (input, leash) = io::pipe().step("open a pipe")?;
+        let script = format!("trap '' HUP INT TERM; read -r _ || {{ {clean_up}; }}");
+        let shell = Command::new("/bin/sh")
+            .args(["-c", &script, "onceward-watchdog"])
+            .arg(argument)
+            .stdin(input)
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            // Out of reach of Ctrl-C, which goes to the whole foreground group.
+            .process_group(0)
+            .spawn()
+            .step("start /bin/sh")?;
+        Ok(Self { shell, leash: Some(leash) })
+    }
+
+    /// Ends the watchdog without running its command.
+    pub fn disarm(mut self) {
+        if let Some(leash) = &mut self.leash {
+            let _ = leash.write_all(b"\n");
+        }
+    }
+
+    /// A handle that delays the clean-up for as long as any process holds it.
+    pub(crate) fn hold(&self) -> Result<PipeWriter> {
+        let leash = self.leash.as_ref().expect("held until drop");
+        leash.try_clone().step("copy a pipe")
+    }
+}
+
+impl Drop for Watchdog {
+    fn drop(&mut self) {
+        self.leash = None;
+        let _ = self.shell.wait();
+    }
+}

@@ -1,0 +1,29 @@
+//! Owns servers as a test binary does, so that the testkit's tests can end it in every way.
+//!
+//! It prints one line of JSON when the servers are up, and then does what a line of input says.
+
+use std::io::stdin;
+
+use onceward_testkit::Servers;
+use serde_json::json;
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() -> anyhow::Result<()> {
+    let servers = Servers::start().await?;
+    let scratch = servers.scratch().await;
+    let report = json!({
+        "description": servers.describe(),
+        "database_url": scratch.database("owner").await?,
+        "service": scratch.service("owner"),
+    });
+    println!("{report}");
+
+    match stdin().lines().next().transpose()?.as_deref() {
+        Some("panic") => panic!("as asked"),
+        // No destructor runs, as for a `static`.
+        Some("exit") => std::process::exit(0),
+        _ => scratch.close().await?,
+    }
+    servers.stop().await;
+    Ok(())
+}

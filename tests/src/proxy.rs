@@ -1,0 +1,156 @@
+//! A TCP proxy on loopback that breaks the network on demand.
+
+use std::io;
+use std::net::Ipv4Addr;
+use std::sync::{Arc, Mutex, MutexGuard};
+
+use tokio::io::copy_bidirectional;
+use tokio::net::{TcpListener, TcpStream};
+use tokio::sync::watch;
+use tokio::task::JoinHandle;
+use url::Url;
+
+/// Stands between a client and one server. Dropping it cuts every connection.
+#[derive(Debug)]
+pub struct Proxy {
+    url: String,
+    state: Arc<Mutex<State>>,
+    acceptor: JoinHandle<()>,
+}
+
+#[derive(Debug, Default)]
+struct State {
+    /// What becomes of the next connection.
+    new: Fate,
+    existing: Vec<watch::Sender<Fate>>,
+    accepted: usize,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Fate {
+    #[default]
+    Pass,
+    /// Nothing gets through, not even that the other side has closed.
+    Silence,
+    Cut,
+}
+
+impl Proxy {
+    /// Starts a proxy for the server of a `postgres`, `amqp` or `http` URL; the first, of a list.
+    pub async fn to(url: &str) -> Self {
+        let first = if url.starts_with("amqp") { url.split(',').next() } else { None };
+        let mut url = Url::parse(first.unwrap_or(url)).expect("a URL");
+        let port = url.port_or_known_default().unwrap_or_else(|| match url.scheme() {
+            "postgres" | "postgresql" => 5432,
+            "amqp" => 5672,
+            scheme => panic!("no default port for {scheme}"),
+        });
+        let server = format!("{}:{port}", url.host_str().expect("a URL with a TCP host"));
+
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.expect("a port");
+        let address = listener.local_addr().expect("a bound port");
+        url.set_ip_host(address.ip()).expect("a URL with a host");
+        url.set_port(Some(address.port())).expect("a URL with a host");
+
+        let state = Arc::default();
+        let acceptor = tokio::spawn(accept(listener, server, Arc::clone(&state)));
+        Self { url: url.into(), state, acceptor }
+    }
+
+    /// The same URL, through the proxy.
+    pub fn url(&self) -> &str {
+        &self.url
+    }
+
+    /// Resets every open connection. New ones are not affected.
+    pub fn cut(&self) {
+        self.state().decide_existing(Fate::Cut);
+    }
+
+    /// Resets every open connection, and each new one as it arrives, until [`heal`](Self::heal).
+    pub fn refuse(&self) {
+        let mut state = self.state();
+        state.new = Fate::Cut;
+        state.decide_existing(Fate::Cut);
+    }
+
+    /// Silences open and new connections. Neither side is told.
+    pub fn black_hole(&self) {
+        self.black_hole_new();
+        self.black_hole_existing();
+    }
+
+    /// Silences the open connections for good, as a firewall that has forgotten them does.
+    pub fn black_hole_existing(&self) {
+        self.state().decide_existing(Fate::Silence);
+    }
+
+    /// Accepts new connections and never answers them, until [`heal`](Self::heal).
+    pub fn black_hole_new(&self) {
+        self.state().new = Fate::Silence;
+    }
+
+    /// Lets new connections through. Silenced ones have lost bytes, and stay silent until cut.
+    pub fn heal(&self) {
+        self.state().new = Fate::Pass;
+    }
+
+    /// How many connections have arrived so far, whatever became of them.
+    pub fn accepted(&self) -> usize {
+        self.state().accepted
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().expect("no holder panics")
+    }
+}
+
+impl Drop for Proxy {
+    fn drop(&mut self) {
+        self.acceptor.abort();
+        self.refuse();
+    }
+}
+
+impl State {
+    fn decide_existing(&mut self, fate: Fate) {
+        // Forgetting the cut ones keeps a later fault from reviving them.
+        self.existing.retain(|link| link.send(fate).is_ok() && fate != Fate::Cut);
+    }
+}
+
+async fn accept(listener: TcpListener, server: String, state: Arc<Mutex<State>>) {
+    loop {
+        let (client, _) = listener.accept().await.expect("the proxy accepts");
+        let mut state = state.lock().expect("no holder panics");
+        let (control, fate) = watch::channel(state.new);
+        state.accepted += 1;
+        state.existing.retain(|link| !link.is_closed());
+        state.existing.push(control);
+        tokio::spawn(carry(client, server.clone(), fate));
+    }
+}
+
+async fn carry(
+    mut client: TcpStream,
+    address: String,
+    mut fate: watch::Receiver<Fate>,
+) -> io::Result<()> {
+    // Kept out here, so that a silenced connection stays open at the server's end too.
+    let mut server = None;
+    let pass = async {
+        let server = server.insert(TcpStream::connect(address).await?);
+        client.set_nodelay(true)?;
+        server.set_nodelay(true)?;
+        copy_bidirectional(&mut client, server).await.map(drop)
+    };
+    tokio::select! {
+        biased;
+        _ = fate.wait_for(|fate| *fate != Fate::Pass) => {}
+        ended = pass => return ended,
+    }
+    let _ = fate.wait_for(|fate| *fate == Fate::Cut).await;
+    // With no linger, closing sends a reset.
+    client.set_zero_linger()?;
+    server.map_or(Ok(()), |server| server.set_zero_linger())
+}
