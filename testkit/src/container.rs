@@ -58,10 +58,14 @@ impl Container {
             host_port: Some(port.to_string()),
         };
         let ports = HashMap::from([(format!("{inner_port}/tcp"), Some(vec![binding]))]);
-        let request = request.with_container_name(&name).with_host_config_modifier(move |host| {
-            host.publish_all_ports = Some(false);
-            host.port_bindings = Some(ports.clone());
-        });
+        let request = request
+            .with_container_name(&name)
+            // This exposes the port, but on every interface; the modifier narrows it to loopback.
+            .with_mapped_port(port, inner_port.into())
+            .with_host_config_modifier(move |host| {
+                host.publish_all_ports = Some(false);
+                host.port_bindings = Some(ports.clone());
+            });
 
         let created = background::run(async move {
             engine().await?;

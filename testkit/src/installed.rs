@@ -19,7 +19,13 @@ pub(crate) struct RabbitMq {
 
 /// The folder that holds `initdb` and `postgres`.
 pub(crate) fn postgres() -> Result<Option<PathBuf>> {
-    postgres_with(&["initdb", "postgres"])
+    let Some(folder) = postgres_with(&["initdb", "postgres"])? else {
+        return Ok(None);
+    };
+    // A link on PATH may have no `pg_dump` beside it, or another version's.
+    let server = folder.join("postgres").canonicalize().step("resolve postgres")?;
+    let home = server.parent().filter(|home| holds(home, &["initdb", "postgres"]));
+    Ok(Some(home.map_or(folder, Path::to_owned)))
 }
 
 /// The first folder of PostgreSQL programs that holds all of `programs`.
