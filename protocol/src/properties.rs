@@ -111,6 +111,25 @@ impl Properties {
         self.headers.insert(name.to_owned(), HeaderValue::String(value.to_string()));
     }
 
+    /// The properties that are set and then the headers, as names and values for people to read.
+    pub fn lines(&self) -> Vec<(String, String)> {
+        let bare = serde_json::to_value(Self { headers: Headers::new(), ..self.clone() })
+            .unwrap_or_default();
+        let set = bare
+            .as_object()
+            .into_iter()
+            .flatten()
+            .filter(|(_, value)| value.is_string() || value.is_number());
+        let properties = set.map(|(name, value)| {
+            (name.clone(), value.as_str().map_or(value.to_string(), Into::into))
+        });
+        let typed = |value: &HeaderValue| serde_json::to_string(value).unwrap_or_default();
+        let headers = (self.headers.iter()).map(|(name, value)| {
+            (format!("header {name}"), value.to_text().unwrap_or_else(|| typed(value)))
+        });
+        properties.chain(headers).collect()
+    }
+
     /// The stored form.
     pub fn to_json(&self) -> String {
         serde_json::to_string(self).expect("properties hold only what JSON can express")

@@ -1,0 +1,159 @@
+-- onceward.enqueue, the one way into the outbox from any language.
+--   OW001: the ID is in use with another type or payload.
+--   OW002: an argument is missing or past its limit. The error's column field names it.
+
+create function onceward.refuse(field text, problem text) returns void
+language plpgsql as $$
+begin
+    raise exception 'onceward.enqueue: % %', field, problem using errcode = 'OW002', column = field;
+end
+$$;
+
+create function onceward.check_name(field text, name text) returns void
+language plpgsql as $$
+declare
+    bytes integer := octet_length(convert_to(name, 'UTF8'));
+begin
+    if coalesce(bytes, 0) = 0 then
+        perform onceward.refuse(field, 'is missing or empty; give 1 to 255 bytes');
+    elsif bytes > 255 then
+        perform onceward.refuse(field, format('is %s bytes; the limit is 255', bytes));
+    end if;
+end
+$$;
+
+-- Refuses what would make the broker close a channel, copy a message or mislead a receiver.
+create function onceward.check_headers(headers jsonb) returns void
+language plpgsql as $$
+declare
+    name text;
+    value jsonb;
+begin
+    if jsonb_typeof(headers) <> 'object' then
+        perform onceward.refuse('headers', 'must be a JSON object of strings');
+    elsif octet_length(headers::text) > 32768 then
+        perform onceward.refuse('headers', format(
+            'are %s bytes as JSON; the limit is 32768, so move data into the payload',
+            octet_length(headers::text)));
+    end if;
+    for name, value in select * from jsonb_each(headers) loop
+        if octet_length(convert_to(name, 'UTF8')) not between 1 and 255 then
+            perform onceward.refuse('headers', format(
+                'have a name of %s bytes; a header name takes 1 to 255',
+                octet_length(convert_to(name, 'UTF8'))));
+        elsif name in ('CC', 'BCC', 'x-death', 'x-delivery-count') or name ilike 'onceward-%' then
+            perform onceward.refuse('headers', format(
+                'use the name %s, which the broker or Onceward reserves; rename it', to_json(name)));
+        elsif jsonb_typeof(value) <> 'string' then
+            perform onceward.refuse('headers', format(
+                'give %s a value that is not a string; put it in quotes', to_json(name)));
+        end if;
+    end loop;
+end
+$$;
+
+create function onceward.enqueue(
+    sender text, type text, id text, payload bytea,
+    ordering_key text default null, not_before timestamptz default null,
+    headers jsonb default null, content_type text default null
+) returns boolean
+language plpgsql as $$
+#variable_conflict use_column
+declare
+    hash bytea := sha256(enqueue.payload);
+    -- Set by the consumer, so that what a handler enqueues stays in its message's trace.
+    traceparent text := current_setting('onceward.traceparent', true);
+    all_headers jsonb := nullif(enqueue.headers, 'null');
+    first record;
+begin
+    -- The common case costs one expression. Other encodings count bytes differently.
+    if (octet_length(enqueue.type) between 1 and 63 and octet_length(enqueue.id) between 1 and 63)
+        is not true
+    then
+        perform onceward.check_name('type', enqueue.type), onceward.check_name('id', enqueue.id);
+    end if;
+    if (enqueue.sender ~ '^[A-Za-z0-9_-]+$' and octet_length(enqueue.sender) <= 128) is not true then
+        perform onceward.refuse('sender', 'must be 1 to 128 letters, digits, - and _');
+    elsif enqueue.type = '*' or starts_with(enqueue.type, 'onceward.') then
+        perform onceward.refuse('type', 'is reserved: it cannot be "*" or start with "onceward."');
+    elsif enqueue.payload is null then
+        perform onceward.refuse('payload', 'is null; pass an empty string for no payload');
+    elsif octet_length(enqueue.payload) > 8388608 then
+        perform onceward.refuse('payload', format(
+            'is %s bytes; the limit is 8388608 (8 MiB), so send a reference to the data',
+            octet_length(enqueue.payload)));
+    elsif enqueue.not_before not between '0001-01-02Z' and '9999-01-01Z' then
+        perform onceward.refuse('not_before', 'must be a time before the year 9999');
+    elsif enqueue.content_type !~ '^[ -~]{1,255}$' then
+        perform onceward.refuse('content_type', 'must be 1 to 255 printable ASCII characters');
+    end if;
+    if all_headers is not null then
+        perform onceward.check_headers(all_headers);
+    end if;
+    if traceparent <> '' then
+        all_headers := jsonb_build_object('traceparent', traceparent) || coalesce(all_headers, '{}');
+    end if;
+    if enqueue.ordering_key is not null then
+        perform onceward.check_name('ordering_key', enqueue.ordering_key);
+        -- Held until commit and taken before the operation gets its number, so that within a key
+        -- the numbers are in commit order.
+        perform pg_advisory_xact_lock(
+            hashtextextended('onceward.order/' || enqueue.sender || '/' || enqueue.ordering_key, 0));
+    end if;
+
+    loop
+        with created as (
+            insert into onceward.operation
+                (sender, id, type, ordering_key, not_before, content_type, sha256, headers, payload)
+            values (
+                enqueue.sender, enqueue.id, enqueue.type, enqueue.ordering_key, enqueue.not_before,
+                coalesce(enqueue.content_type, 'application/octet-stream'), hash, all_headers,
+                enqueue.payload)
+            on conflict (sender, id) do nothing
+            returning key, not_before, sender, type, ordering_key
+        )
+        insert into onceward.unrouted (operation, not_before, sender, type, ordering_key)
+        select * from created;
+        if found then
+            return true;
+        end if;
+
+        select o.type, o.sha256 into first from onceward.operation o
+        where o.sender = enqueue.sender and o.id = enqueue.id;
+        -- Otherwise it was purged just now, and the ID is free again.
+        exit when found;
+    end loop;
+
+    if first.type <> enqueue.type or first.sha256 <> hash then
+        raise exception 'onceward.enqueue: the ID % was already enqueued with another %',
+                to_json(enqueue.id), case when first.type <> enqueue.type then 'type' else 'payload' end
+            using errcode = 'OW001', column = 'id',
+                hint = 'An ID names one intention. Repeat it byte for byte, or use a new ID.';
+    end if;
+    return false;
+end
+$$;
+
+-- Text and json are kept as typed. jsonb has already been rewritten by PostgreSQL.
+create function onceward.enqueue(
+    sender text, type text, id text, payload text,
+    ordering_key text default null, not_before timestamptz default null,
+    headers jsonb default null, content_type text default null
+) returns boolean
+language sql as $$
+    select onceward.enqueue($1, $2, $3, convert_to($4, 'UTF8'), $5, $6, $7, coalesce($8, 'application/json'))
+$$;
+
+create function onceward.enqueue(
+    sender text, type text, id text, payload json,
+    ordering_key text default null, not_before timestamptz default null,
+    headers jsonb default null, content_type text default null
+) returns boolean
+language sql as $$ select onceward.enqueue($1, $2, $3, $4::text, $5, $6, $7, $8) $$;
+
+create function onceward.enqueue(
+    sender text, type text, id text, payload jsonb,
+    ordering_key text default null, not_before timestamptz default null,
+    headers jsonb default null, content_type text default null
+) returns boolean
+language sql as $$ select onceward.enqueue($1, $2, $3, $4::text, $5, $6, $7, $8) $$;
