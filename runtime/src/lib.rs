@@ -1,1 +1,27 @@
-//! What Onceward's sending and receiving sides share.
+//! What Onceward's sending and receiving sides share: supervised loops, database sessions with
+//! deadlines, health, trace context, agreement threads and the decision log.
+//!
+//! This crate is internal; use `onceward-producer` or `onceward-consumer`.
+
+pub mod agreement;
+pub mod decision;
+mod health;
+pub mod presence;
+pub mod row;
+mod session;
+mod start;
+mod supervisor;
+pub mod trace;
+
+pub use health::Health;
+pub use session::Session;
+pub use start::{StartError, start};
+pub use supervisor::{Backoff, Crew, Pace, Pass, Trouble};
+
+/// This process, as the logs of attempts and failures name it: `host:pid`.
+pub fn worker_name() -> &'static str {
+    static NAME: std::sync::LazyLock<String> = std::sync::LazyLock::new(|| {
+        format!("{}:{}", gethostname::gethostname().to_string_lossy(), std::process::id())
+    });
+    &NAME
+}

@@ -1,0 +1,91 @@
+//! Opens connections, each within a time limit, going round a cluster's addresses.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
+
+use lapin::uri::AMQPUri;
+use lapin::{Connection, ConnectionProperties};
+use tokio::time::timeout;
+
+use crate::screen::{self, Withheld};
+use crate::{BrokerError, Topology};
+
+/// Covers the AMQP handshake too, which lapin's own timeout does not.
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(2);
+/// Silence is noticed after twice this many seconds, unless the URL sets `heartbeat`.
+const HEARTBEAT: u16 = 10;
+
+/// The addresses of one broker or cluster.
+#[derive(Clone)]
+pub struct Broker {
+    addresses: Arc<[AMQPUri]>,
+    /// The address in use. It moves on at each failure.
+    current: Arc<AtomicUsize>,
+}
+
+impl Broker {
+    /// Reads one URL, or several separated by commas.
+    pub fn parse(urls: &str) -> Result<Self, BrokerError> {
+        let parse = |url: &str| {
+            let mut address: AMQPUri = url.trim().parse().map_err(|_| BrokerError::Url)?;
+            address.query.heartbeat.get_or_insert(HEARTBEAT);
+            // Most clients read `amqp://host/` as the default virtual host, and none has no name.
+            if address.vhost.is_empty() {
+                address.vhost = "/".to_owned();
+            }
+            Ok(address)
+        };
+        let addresses = urls.split(',').map(parse).collect::<Result<_, BrokerError>>()?;
+        Ok(Self { addresses, current: Arc::default() })
+    }
+
+    /// Declares the topology on a connection of its own, at the first address that answers.
+    pub async fn declare(&self, topology: &Topology) -> Result<(), BrokerError> {
+        let mut link = self.connect("onceward topology", topology).await;
+        for _ in 1..self.addresses.len() {
+            if matches!(link, Err(BrokerError::Unreachable { .. })) {
+                link = self.connect("onceward topology", topology).await;
+            }
+        }
+        link?.close().await;
+        Ok(())
+    }
+
+    /// Declaring on every connection is what brings a deleted queue back.
+    pub(crate) async fn connect(
+        &self,
+        name: &str,
+        topology: &Topology,
+    ) -> Result<Link, BrokerError> {
+        let index = self.current.load(Ordering::Relaxed);
+        let address = &self.addresses[index];
+        let properties = ConnectionProperties::default().with_connection_name(name.into());
+        let cause =
+            match timeout(CONNECT_TIMEOUT, screen::connect(address.clone(), properties)).await {
+                Ok(Ok((connection, withheld))) => {
+                    topology.declare(&connection).await?;
+                    return Ok(Link { connection, withheld });
+                }
+                Ok(Err(error)) => error.to_string(),
+                Err(_) => format!("no answer within {CONNECT_TIMEOUT:?}"),
+            };
+        self.current.store((index + 1) % self.addresses.len(), Ordering::Relaxed);
+        let address = format!("{}:{}", address.authority.host, address.authority.port);
+        Err(BrokerError::Unreachable { address, cause })
+    }
+}
+
+/// An open connection.
+pub(crate) struct Link {
+    pub(crate) connection: Connection,
+    pub(crate) withheld: Withheld,
+}
+
+impl Link {
+    pub(crate) async fn close(self) {
+        // A blocked or silent broker never answers, and dropping the socket does as well.
+        let _ = timeout(CLOSE_TIMEOUT, self.connection.close(200, "closing".into())).await;
+    }
+}

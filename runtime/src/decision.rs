@@ -1,0 +1,73 @@
+//! The append-only log of people's decisions. Each is written in the transaction that carries it out.
+
+use onceward_protocol::{Time, text};
+use serde::Serialize;
+use sqlx::PgConnection;
+
+use crate::row::column;
+
+/// Who decides, and why.
+#[derive(Clone, Debug)]
+pub struct Signature {
+    /// The person's name.
+    pub by: String,
+    /// Their note.
+    pub note: Option<String>,
+}
+
+/// What a decision is about.
+#[derive(Clone, Debug, Default)]
+pub struct Subject {
+    /// The service at which it is made.
+    pub service: String,
+    /// The operation's sender.
+    pub sender: Option<String>,
+    /// The operation's ID.
+    pub id: Option<String>,
+    /// At a sender: the delivery's operation and route.
+    pub delivery: Option<(i64, i32)>,
+    /// At a receiver: the error record.
+    pub record: Option<i64>,
+    /// Anything else that a reader of the log needs.
+    pub detail: Option<String>,
+}
+
+/// A logged decision.
+#[derive(Clone, Debug, Serialize, sqlx::FromRow)]
+#[allow(missing_docs)]
+pub struct Decision {
+    pub at: Time,
+    pub action: String,
+    #[sqlx(rename = "decided_by")]
+    pub by: String,
+    pub note: Option<String>,
+    pub detail: Option<String>,
+}
+
+/// Logs one action on each subject.
+pub async fn log(
+    tx: &mut PgConnection,
+    signature: &Signature,
+    action: &str,
+    subjects: &[Subject],
+) -> sqlx::Result<()> {
+    sqlx::query(
+        "insert into onceward.decision
+            (action, decided_by, note, service, sender, id, operation, route, record, detail)
+         select $1, $2, $3, *
+         from unnest($4::text[], $5::text[], $6::text[], $7::bigint[], $8::integer[], $9::bigint[], $10::text[])",
+    )
+    .bind(action)
+    .bind(text::error(&signature.by))
+    .bind(signature.note.as_deref().map(text::error))
+    .bind(column(subjects, |subject| &subject.service))
+    .bind(column(subjects, |subject| subject.sender.as_deref()))
+    .bind(column(subjects, |subject| subject.id.as_deref()))
+    .bind(column(subjects, |subject| subject.delivery.map(|(operation, _)| operation)))
+    .bind(column(subjects, |subject| subject.delivery.map(|(_, route)| route)))
+    .bind(column(subjects, |subject| subject.record))
+    .bind(column(subjects, |subject| subject.detail.as_deref()))
+    .execute(tx)
+    .await?;
+    Ok(())
+}

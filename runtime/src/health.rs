@@ -1,0 +1,122 @@
+//! A worker's health, as the progress of its loops shows it.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+/// How long past its own deadline a pass must run before the process counts as wedged.
+const WEDGED_AFTER: Duration = Duration::from_secs(60);
+
+/// Tells whether a relay or consumer is making progress. Clones share one state.
+#[derive(Clone, Debug, Default)]
+pub struct Health(Arc<Mutex<Board>>);
+
+#[derive(Debug, Default)]
+struct Board {
+    phase: Phase,
+    loops: Vec<Progress>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Phase {
+    #[default]
+    Starting,
+    Running,
+    Draining,
+}
+
+#[derive(Debug)]
+struct Progress {
+    name: &'static str,
+    /// When the pass that is under way will have taken too long.
+    stalled_at: Option<Instant>,
+    last: Last,
+}
+
+#[derive(Debug)]
+enum Last {
+    NoneYet,
+    Succeeded,
+    Failed(String),
+}
+
+impl Health {
+    /// What is in the way, in words: each loop whose last pass failed or whose pass has stalled.
+    pub fn problems(&self) -> Vec<String> {
+        let now = Instant::now();
+        let problem = |progress: &Progress| match &progress.last {
+            Last::Failed(trouble) => Some(format!("{}: {trouble}", progress.name)),
+            _ => progress
+                .stalled_at
+                .filter(|at| *at < now)
+                .map(|_| format!("{}: stalled", progress.name)),
+        };
+        let mut problems: Vec<String> = self.board().loops.iter().filter_map(problem).collect();
+        problems.sort();
+        problems.dedup();
+        problems
+    }
+
+    /// Whether every loop has reached its servers and nothing is in the way.
+    pub fn is_healthy(&self) -> bool {
+        let has_run = |progress: &Progress| !matches!(progress.last, Last::NoneYet);
+        let has_started = {
+            let board = self.board();
+            board.phase != Phase::Starting && board.loops.iter().all(has_run)
+        };
+        has_started && self.problems().is_empty()
+    }
+
+    /// Whether it is healthy and not shutting down.
+    pub fn is_ready(&self) -> bool {
+        self.is_healthy() && self.board().phase == Phase::Running
+    }
+
+    /// False only if a restart could help. It stays true through an outage of either server.
+    pub fn is_alive(&self) -> bool {
+        let is_wedged =
+            |progress: &Progress| progress.stalled_at.is_some_and(|at| at.elapsed() > WEDGED_AFTER);
+        !self.board().loops.iter().any(is_wedged)
+    }
+
+    pub(crate) fn enter(&self, phase: Phase) {
+        self.board().phase = phase;
+    }
+
+    pub(crate) fn pulse(&self, name: &'static str) -> Pulse {
+        let mut board = self.board();
+        board.loops.push(Progress { name, stalled_at: None, last: Last::NoneYet });
+        Pulse { health: self.clone(), index: board.loops.len() - 1 }
+    }
+
+    fn board(&self) -> MutexGuard<'_, Board> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// One loop's line on the board.
+pub(crate) struct Pulse {
+    health: Health,
+    index: usize,
+}
+
+impl Pulse {
+    pub(crate) fn begin(&self, patience: Duration) {
+        self.health.board().loops[self.index].stalled_at = Some(Instant::now() + patience);
+    }
+
+    /// Logs changes only, so that an outage is two lines and not one for each try.
+    pub(crate) fn end(&self, trouble: Option<String>) {
+        let mut board = self.health.board();
+        let progress = &mut board.loops[self.index];
+        match (&progress.last, &trouble) {
+            (Last::Failed(before), Some(now)) if before == now => {}
+            (_, Some(trouble)) => {
+                tracing::warn!(task = progress.name, trouble, "held up; trying again")
+            }
+            (Last::Failed(_), None) => tracing::info!(task = progress.name, "recovered"),
+            (_, None) => {}
+        }
+        progress.stalled_at = None;
+        progress.last = trouble.map_or(Last::Succeeded, Last::Failed);
+    }
+}

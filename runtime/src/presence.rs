@@ -1,0 +1,107 @@
+//! Each worker reports itself to the database, so that `status` can say who runs and what is in
+//! their way. Nothing depends on these rows.
+
+use std::time::{Duration, Instant};
+
+use onceward_protocol::{Time, text};
+use serde::Serialize;
+use sqlx::PgConnection;
+
+use crate::row::interval;
+use crate::{Health, Pace, Pass, Session, Trouble, worker_name};
+
+const REPORT_EVERY: Duration = Duration::from_secs(10);
+/// A worker that has been silent for this long is taken to be gone.
+const GONE_AFTER: Duration = Duration::from_secs(30);
+
+/// A running relay or consumer.
+#[derive(Clone, Debug, Serialize, sqlx::FromRow)]
+#[allow(missing_docs)]
+pub struct Worker {
+    pub name: String,
+    pub service: String,
+    pub role: String,
+    pub seen_at: Time,
+    pub problems: Vec<String>,
+}
+
+/// The workers of one service, or of all.
+pub async fn workers(
+    connection: &mut PgConnection,
+    service: Option<&str>,
+) -> sqlx::Result<Vec<Worker>> {
+    sqlx::query_as(
+        "select * from onceward.worker where service = coalesce($1, service) and seen_at > now() - $2
+         order by service, role, name",
+    )
+    .bind(service)
+    .bind(interval(GONE_AFTER))
+    .fetch_all(connection)
+    .await
+}
+
+/// The loop that reports.
+pub struct Presence {
+    instance: i64,
+    service: String,
+    role: &'static str,
+    health: Health,
+    reported: Option<(Instant, Vec<String>)>,
+}
+
+impl Presence {
+    /// For a `relay` or a `consumer`.
+    pub fn new(service: &str, role: &'static str, health: &Health) -> Self {
+        Self {
+            instance: fastrand::i64(..),
+            service: service.to_owned(),
+            role,
+            health: health.clone(),
+            reported: None,
+        }
+    }
+}
+
+impl Pass for Presence {
+    const NAME: &'static str = "presence";
+
+    async fn pass(&mut self, db: &mut Session) -> Result<Pace, Trouble> {
+        let problems: Vec<String> =
+            self.health.problems().iter().map(|problem| text::error(problem)).collect();
+        if !self
+            .reported
+            .as_ref()
+            .is_some_and(|(at, last)| *last == problems && at.elapsed() < REPORT_EVERY)
+        {
+            sqlx::query(
+                "with gone as (
+                    delete from onceward.worker where instance in (
+                        select instance from onceward.worker
+                        where seen_at < now() - $6 and instance <> $1 for update skip locked)
+                )
+                insert into onceward.worker (instance, name, service, role, problems) values ($1, $2, $3, $4, $5)
+                on conflict (instance) do update set seen_at = now(), problems = excluded.problems",
+            )
+            .bind(self.instance)
+            .bind(worker_name())
+            .bind(&self.service)
+            .bind(self.role)
+            .bind(&problems)
+            .bind(interval(GONE_AFTER))
+            .execute(db.connection().await?)
+            .await?;
+            self.reported = Some((Instant::now(), problems));
+        }
+        Ok(Pace::After(Duration::from_secs(1)))
+    }
+
+    async fn wind_down(&mut self, db: &mut Session) {
+        let leave = async {
+            let leave =
+                sqlx::query("delete from onceward.worker where instance = $1").bind(self.instance);
+            Ok::<_, Trouble>(leave.execute(db.connection().await?).await?)
+        };
+        // The row expires anyway.
+        let _ = tokio::time::timeout(Duration::from_secs(1), leave).await;
+    }
+}

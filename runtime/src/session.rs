@@ -1,0 +1,97 @@
+//! A loop's own database connection.
+//!
+//! It comes from the user's pool, so it has their credentials and `after_connect` hook, but never
+//! goes back: it carries our settings, and after a timeout its state is unknown.
+
+use std::time::Duration;
+
+use sqlx::{Connection, PgConnection, PgPool};
+use tokio::time::timeout;
+
+use crate::Trouble;
+
+/// How long the pool may take before we look for the cause ourselves.
+const POOL_PATIENCE: Duration = Duration::from_secs(1);
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
+
+/// An ack or a publish must never follow a commit that a crash could still undo.
+const COMMON: &str = "
+    select set_config('synchronous_commit', 'on', false) where current_setting('synchronous_commit') = 'off'";
+
+/// Queue tables swing between empty and huge faster than their statistics, and a plan made for
+/// an empty one would be kept, so the planner is left nothing but index lookups. The timeouts
+/// free the locks of a worker that is frozen or cut off.
+const BOOKKEEPING: &str = "
+    set enable_seqscan = off; set enable_bitmapscan = off; set jit = off;
+    set enable_hashjoin = off; set enable_mergejoin = off; set plan_cache_mode = force_generic_plan;
+    set default_transaction_isolation = 'read committed';
+    set statement_timeout = '60s'; set idle_in_transaction_session_timeout = '20s'";
+
+/// Connects when first needed, and again after a [`reset`](Self::reset).
+pub struct Session {
+    pool: PgPool,
+    settings: String,
+    connection: Option<PgConnection>,
+}
+
+impl Session {
+    /// A session for Onceward's own statements.
+    pub fn new(pool: &PgPool) -> Self {
+        Self::with_settings(pool, BOOKKEEPING)
+    }
+
+    /// A session that runs the given statements on each new connection.
+    pub fn with_settings(pool: &PgPool, settings: &str) -> Self {
+        Self { pool: pool.clone(), settings: format!("{COMMON}; {settings}"), connection: None }
+    }
+
+    /// The connection, opened if need be.
+    pub async fn connection(&mut self) -> Result<&mut PgConnection, Trouble> {
+        let connection = self.take().await?;
+        Ok(self.connection.insert(connection))
+    }
+
+    /// The connection, for a task of its own. Unless it is [`put`](Self::put) back, the next is new.
+    pub async fn take(&mut self) -> Result<PgConnection, Trouble> {
+        match self.connection.take() {
+            Some(connection) => Ok(connection),
+            None => timeout(CONNECT_TIMEOUT, self.connect()).await.map_err(|_| {
+                Trouble::new(format!("PostgreSQL gave no connection within {CONNECT_TIMEOUT:?}"))
+            })?,
+        }
+    }
+
+    /// Returns a connection that is known to be outside any transaction.
+    pub fn put(&mut self, connection: PgConnection) {
+        self.connection = Some(connection);
+    }
+
+    /// Drops the connection without a word, since it may not be listening.
+    pub fn reset(&mut self) {
+        self.connection = None;
+    }
+
+    pub(crate) async fn close(&mut self) {
+        if let Some(connection) = self.connection.take() {
+            let _ = timeout(POOL_PATIENCE, connection.close()).await;
+        }
+    }
+
+    async fn connect(&self) -> Result<PgConnection, Trouble> {
+        // The pool retries a refused connection in silence, and then only says that it timed out.
+        let cause = async {
+            tokio::time::sleep(POOL_PATIENCE).await;
+            match PgConnection::connect_with(&self.pool.connect_options()).await {
+                Ok(probe) => drop(probe.close().await),
+                Err(error) => return error,
+            }
+            std::future::pending().await
+        };
+        let mut connection = tokio::select! {
+            pooled = self.pool.acquire() => pooled?.detach(),
+            error = cause => return Err(error.into()),
+        };
+        sqlx::raw_sql(sqlx::AssertSqlSafe(self.settings.as_str())).execute(&mut connection).await?;
+        Ok(connection)
+    }
+}

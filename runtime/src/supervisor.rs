@@ -1,0 +1,227 @@
+//! Supervised loops. A loop is one pass, repeated: an error, a panic or a hang ends only that pass.
+
+use std::fmt;
+use std::panic::AssertUnwindSafe;
+use std::time::Duration;
+
+use futures_util::FutureExt;
+use sqlx::PgPool;
+use tokio::task::JoinSet;
+use tokio::time::{sleep, timeout};
+use tokio_util::sync::CancellationToken;
+use tracing::Instrument;
+
+use crate::health::{Phase, Pulse};
+use crate::{Health, Session};
+
+/// How long a pass may go on after it has been reported as stalled.
+const OVERTIME: Duration = Duration::from_secs(10);
+
+/// Why a pass could not finish. It says nothing about any message, and is charged to none.
+#[derive(Debug)]
+pub struct Trouble {
+    words: String,
+    spoils_connection: bool,
+}
+
+impl Trouble {
+    /// Trouble after which the database connection cannot be trusted.
+    pub fn new(words: impl fmt::Display) -> Self {
+        Self { words: words.to_string(), spoils_connection: true }
+    }
+
+    /// Trouble that has nothing to do with the database.
+    pub fn elsewhere(words: impl fmt::Display) -> Self {
+        Self { spoils_connection: false, ..Self::new(words) }
+    }
+}
+
+impl From<sqlx::Error> for Trouble {
+    fn from(error: sqlx::Error) -> Self {
+        match error.as_database_error() {
+            // Only the message: the detail may quote a row.
+            Some(error) => Self::new(format!("PostgreSQL: {}", error.message())),
+            None => Self::new(format!("PostgreSQL: {error}")),
+        }
+    }
+}
+
+impl fmt::Display for Trouble {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.words)
+    }
+}
+
+/// When the next pass is to run.
+#[derive(Clone, Copy, Debug)]
+pub enum Pace {
+    /// At once: there may be more to do.
+    Again,
+    /// After this long, or when woken.
+    After(Duration),
+}
+
+impl Pace {
+    /// For a loop that has purged all that is older than `window`. The wait may be long, so its
+    /// connection is given up.
+    pub async fn for_purge(db: &mut Session, window: Duration) -> Self {
+        db.close().await;
+        Self::After((window / 10).clamp(Duration::from_secs(1), Duration::from_secs(600)))
+    }
+
+    /// For a loop that began to count rows at `started`: about 1% of the time goes on counting.
+    pub fn for_count(started: std::time::Instant) -> Self {
+        Self::After(
+            (started.elapsed() * 100).clamp(Duration::from_secs(1), Duration::from_secs(60)),
+        )
+    }
+}
+
+/// A wait that doubles for as long as it is not reset.
+#[derive(Clone, Copy, Debug)]
+pub struct Backoff {
+    shortest: Duration,
+    longest: Duration,
+    next: Duration,
+}
+
+impl Backoff {
+    /// Starts at the shortest wait.
+    pub const fn millis(shortest: u64, longest: u64) -> Self {
+        let shortest = Duration::from_millis(shortest);
+        Self { shortest, longest: Duration::from_millis(longest), next: shortest }
+    }
+
+    /// The next wait.
+    pub fn wait(&mut self) -> Duration {
+        let wait = self.next;
+        self.next = (wait * 2).min(self.longest);
+        wait
+    }
+
+    /// Polls quickly after work, and ever more slowly while there is none.
+    pub fn pace(&mut self, found_work: bool) -> Pace {
+        if !found_work {
+            return Pace::After(self.wait());
+        }
+        self.reset();
+        Pace::Again
+    }
+
+    /// Goes back to the shortest wait.
+    pub fn reset(&mut self) {
+        self.next = self.shortest;
+    }
+}
+
+/// The body of a loop. A pass may be dropped at any await, so what it must not lose stays in `self`.
+pub trait Pass: Send + 'static {
+    /// Its name in logs and health reports.
+    const NAME: &'static str;
+
+    /// Does a bounded amount of work.
+    fn pass(&mut self, db: &mut Session) -> impl Future<Output = Result<Pace, Trouble>> + Send;
+
+    /// Resolves when there may be work before the pace says so. Must be safe to cancel.
+    fn woken(&mut self) -> impl Future<Output = ()> + Send {
+        std::future::pending()
+    }
+
+    /// Finishes what it has in hand, once no further pass will run.
+    fn wind_down(&mut self, _db: &mut Session) -> impl Future<Output = ()> + Send {
+        async {}
+    }
+
+    /// How long a pass may take before it counts as stalled.
+    fn patience(&self) -> Duration {
+        Duration::from_secs(5)
+    }
+}
+
+/// The loops of one worker. Dropping it aborts them.
+pub struct Crew {
+    pool: PgPool,
+    health: Health,
+    loops: JoinSet<()>,
+    stop: CancellationToken,
+}
+
+impl Crew {
+    /// A crew with no loops yet.
+    pub fn new(pool: &PgPool, health: &Health) -> Self {
+        Self {
+            pool: pool.clone(),
+            health: health.clone(),
+            loops: JoinSet::new(),
+            stop: CancellationToken::new(),
+        }
+    }
+
+    /// Starts a loop.
+    pub fn spawn(&mut self, body: impl Pass) {
+        self.spawn_with(Session::new(&self.pool), body);
+    }
+
+    /// Starts a loop on a session with settings of its own.
+    pub fn spawn_with<P: Pass>(&mut self, db: Session, body: P) {
+        let supervised = supervise(body, db, self.health.pulse(P::NAME), self.stop.clone());
+        self.loops.spawn(supervised.in_current_span());
+    }
+
+    /// Runs until `shutdown` resolves, and then gives the loops `grace` to wind down.
+    pub async fn run(mut self, shutdown: impl Future, grace: Duration) {
+        self.health.enter(Phase::Running);
+        tracing::info!("running");
+        shutdown.await;
+        self.health.enter(Phase::Draining);
+        tracing::info!("draining");
+        self.stop.cancel();
+        match timeout(grace, async { while self.loops.join_next().await.is_some() {} }).await {
+            Ok(()) => tracing::info!("stopped"),
+            Err(_) => {
+                tracing::warn!("stopped with work in hand, which the next worker will take up")
+            }
+        }
+    }
+}
+
+async fn supervise(mut body: impl Pass, mut db: Session, pulse: Pulse, stop: CancellationToken) {
+    let mut after_trouble = Backoff::millis(50, 2000);
+    while !stop.is_cancelled() {
+        let patience = body.patience();
+        pulse.begin(patience);
+        let outcome = bounded(patience, body.pass(&mut db)).await;
+        pulse.end(outcome.as_ref().err().map(ToString::to_string));
+        match outcome {
+            Ok(Pace::Again) => {
+                after_trouble.reset();
+                tokio::task::yield_now().await;
+            }
+            Ok(Pace::After(wait)) => {
+                after_trouble.reset();
+                stop.run_until_cancelled(timeout(wait, body.woken())).await;
+            }
+            Err(trouble) => {
+                if trouble.spoils_connection {
+                    db.reset();
+                }
+                stop.run_until_cancelled(sleep(after_trouble.wait())).await;
+            }
+        }
+    }
+    body.wind_down(&mut db).await;
+    db.close().await;
+}
+
+/// Turns a hang or a panic into trouble.
+pub(crate) async fn bounded<T>(
+    patience: Duration,
+    pass: impl Future<Output = Result<T, Trouble>>,
+) -> Result<T, Trouble> {
+    let deadline = patience + OVERTIME;
+    match timeout(deadline, AssertUnwindSafe(pass).catch_unwind()).await {
+        Ok(Ok(outcome)) => outcome,
+        Ok(Err(_)) => Err(Trouble::new("panicked, which is a bug in Onceward")),
+        Err(_) => Err(Trouble::new(format!("a server gave no answer within {deadline:?}"))),
+    }
+}
