@@ -1,1 +1,57 @@
-//! A transactional outbox for PostgreSQL, and its relay to RabbitMQ and HTTP.
+//! The sending side of Onceward: a transactional outbox for PostgreSQL.
+//!
+//! An operation exists if and only if the transaction that enqueued it commits.
+//!
+//! ```no_run
+//! use onceward_producer::{Operation, Outbox};
+//!
+//! # async fn example(pool: sqlx::PgPool) -> Result<(), Box<dyn std::error::Error>> {
+//! let outbox = Outbox::new("orders");
+//! let mut tx = pool.begin().await?;
+//! sqlx::query("insert into orders (id) values ('order-014')").execute(&mut *tx).await?;
+//! outbox.enqueue(&mut tx, Operation::json("order.submit", "order-014", &[12])?).await?;
+//! tx.commit().await?;
+//! # Ok(()) }
+//! ```
+//!
+//! A relay then delivers it: `onceward relay`, or `Relay` inside the service.
+//!
+//! # Features
+//!
+//! - `relay`: `Relay` and its agreements. Without it, no broker or HTTP client is built.
+//! - `opentelemetry`: operations join the trace of the span that enqueues them.
+//!
+//! [`sqlx`] is the one third-party API that this crate exposes.
+
+mod operation;
+mod outbox;
+
+#[cfg(feature = "relay")]
+#[doc(hidden)]
+pub mod admin;
+#[cfg(feature = "relay")]
+mod meters;
+#[cfg(feature = "relay")]
+mod plan;
+#[cfg(feature = "relay")]
+mod relay;
+#[cfg(feature = "relay")]
+mod step;
+#[cfg(feature = "relay")]
+mod store;
+
+pub use onceward_migrations::{SchemaError, migrate};
+pub use operation::Operation;
+pub use outbox::{EnqueueError, Enqueued, Outbox};
+pub use sqlx;
+#[cfg(feature = "relay")]
+pub use {
+    onceward_protocol::terms::{Retention, Retry},
+    onceward_runtime::{Health, StartError},
+    relay::Relay,
+    step::{Http, Step},
+};
+
+/// The caller's transaction. A pool or a bare connection is refused by type, since an enqueue
+/// outside the transaction is what an outbox exists to prevent.
+pub type Tx<'c> = sqlx::Transaction<'c, sqlx::Postgres>;

@@ -1,0 +1,255 @@
+//! Finds operations, each with its whole log.
+
+use std::collections::HashMap;
+use std::hash::Hash;
+
+use onceward_protocol::Time;
+use onceward_protocol::rule::State;
+use onceward_runtime::decision::Decision;
+use onceward_runtime::row::JsonText;
+use serde::Serialize;
+use sqlx::postgres::PgRow;
+use sqlx::{FromRow, PgConnection, Postgres, QueryBuilder, Row};
+
+/// Which operations, or which of their deliveries. Every part that is set must match.
+#[derive(Clone, Debug, Default)]
+pub struct Filter {
+    pub sender: Option<String>,
+    pub ids: Vec<String>,
+    pub kind: Option<String>,
+    pub states: Vec<State>,
+    pub reason: Option<String>,
+    pub destination: Option<String>,
+    /// Of the enqueue.
+    pub since: Option<Time>,
+    pub until: Option<Time>,
+    /// In the ID or the payload.
+    pub contains: Option<String>,
+}
+
+impl Filter {
+    /// Adds the conditions on an operation `o`.
+    pub(crate) fn on_operation(&self, query: &mut QueryBuilder<Postgres>) {
+        if let Some(sender) = &self.sender {
+            query.push(" and o.sender = ").push_bind(sender);
+        }
+        if !self.ids.is_empty() {
+            query.push(" and o.id = any(").push_bind(&self.ids).push(")");
+        }
+        if let Some(kind) = &self.kind {
+            query.push(" and o.type = ").push_bind(kind);
+        }
+        if let Some(since) = self.since {
+            query.push(" and o.enqueued_at >= ").push_bind(since);
+        }
+        if let Some(until) = self.until {
+            query.push(" and o.enqueued_at < ").push_bind(until);
+        }
+        if let Some(text) = &self.contains {
+            query.push(" and (strpos(o.id, ").push_bind(text).push(") > 0");
+            query.push(" or position(").push_bind(text.as_bytes()).push(" in o.payload) > 0)");
+        }
+    }
+
+    /// Adds the conditions on a delivery `d` and its route `r`.
+    pub(crate) fn on_delivery(&self, query: &mut QueryBuilder<Postgres>) {
+        if !self.states.is_empty() {
+            let states: Vec<&str> = self.states.iter().map(Into::into).collect();
+            query.push(" and d.state = any(").push_bind(states).push(")");
+        }
+        if let Some(reason) = &self.reason {
+            query
+                .push(" and onceward.delivery_reason(d, onceward.route_is_agreed(r)) = ")
+                .push_bind(reason);
+        }
+        if let Some(destination) = &self.destination {
+            query.push(" and r.destination = ").push_bind(destination);
+        }
+    }
+
+    pub(crate) fn takes_unrouted(&self) -> bool {
+        self.destination.is_none()
+            && (self.states.is_empty() || self.states.contains(&State::Pending))
+            && self.reason.as_ref().is_none_or(|reason| reason == "no_agreement")
+    }
+}
+
+#[derive(Debug, Serialize, FromRow)]
+pub struct Operation {
+    /// Its place in the outbox, for paging.
+    #[serde(skip)]
+    pub key: i64,
+    pub sender: String,
+    pub id: String,
+    #[serde(rename = "type")]
+    #[sqlx(rename = "type")]
+    pub kind: String,
+    pub sha256: String,
+    pub bytes: i32,
+    pub content_type: String,
+    pub ordering_key: Option<String>,
+    pub enqueued_at: Time,
+    pub not_before: Option<Time>,
+    #[sqlx(skip)]
+    pub deliveries: Vec<Delivery>,
+}
+
+#[derive(Debug, Serialize, FromRow)]
+pub struct Delivery {
+    #[serde(skip)]
+    route: i32,
+    /// None until a relay has routed the operation.
+    pub destination: Option<String>,
+    pub state: String,
+    pub reason: Option<String>,
+    pub detail: Option<String>,
+    #[sqlx(try_from = "Option<String>")]
+    pub result: JsonText,
+    pub result_cut: bool,
+    /// The attempts that count against the budget.
+    pub spent: i32,
+    pub changed_at: Option<Time>,
+    /// When the next attempt or check is due.
+    pub due_at: Option<Time>,
+    /// The ID of the operation that holds its ordering key.
+    pub waiting_for: Option<String>,
+    #[sqlx(skip)]
+    pub attempts: Vec<Attempt>,
+    #[sqlx(skip)]
+    pub checks: Vec<Evidence>,
+    /// What was heard of an attempt after its outcome was set.
+    #[sqlx(skip)]
+    pub late: Vec<Evidence>,
+    #[sqlx(skip)]
+    pub decisions: Vec<Decision>,
+}
+
+#[derive(Debug, Serialize, FromRow)]
+pub struct Attempt {
+    pub number: i32,
+    pub at: Time,
+    pub sha256: String,
+    /// `sent` until something is heard or the timeout is recorded.
+    pub outcome: String,
+    pub ended_at: Option<Time>,
+    /// Why it was repeated.
+    pub reason: Option<String>,
+    pub detail: Option<String>,
+    pub worker: String,
+    /// The agreement post that governed it.
+    pub post: i64,
+}
+
+#[derive(Debug, Serialize, FromRow)]
+pub struct Evidence {
+    #[serde(skip)]
+    is_check: bool,
+    pub attempt: i32,
+    #[sqlx(rename = "first_at")]
+    pub at: Time,
+    pub answer: String,
+    pub detail: Option<String>,
+    /// How often this answer was given.
+    pub times: i32,
+    pub last_at: Time,
+}
+
+/// Up to `limit` operations, newest first, from those whose key is below `before`.
+pub async fn list(
+    db: &mut PgConnection,
+    filter: &Filter,
+    before: Option<i64>,
+    limit: i64,
+) -> sqlx::Result<Vec<Operation>> {
+    let mut query = QueryBuilder::new(
+        "select key, sender, id, type, encode(sha256, 'hex') as sha256, octet_length(payload) as bytes,
+            content_type, ordering_key, enqueued_at, not_before
+         from onceward.operation o where key < ",
+    );
+    query.push_bind(before.unwrap_or(i64::MAX));
+    filter.on_operation(&mut query);
+    if !filter.states.is_empty() || filter.reason.is_some() || filter.destination.is_some() {
+        query.push(" and key in (select operation from onceward.delivery d join onceward.route r on r.key = d.route where true");
+        filter.on_delivery(&mut query);
+        if filter.takes_unrouted() {
+            query.push(" union all select operation from onceward.unrouted");
+        }
+        query.push(")");
+    }
+    query.push(" order by key desc limit ").push_bind(limit);
+    // Planned for these very values: a rare state has an index, and a common one needs none.
+    let mut operations: Vec<Operation> =
+        query.build_query_as().persistent(false).fetch_all(&mut *db).await?;
+    let mut deliveries = deliveries(db, &operations).await?;
+    for operation in &mut operations {
+        operation.deliveries = deliveries.remove(&operation.key).unwrap_or_default();
+    }
+    Ok(operations)
+}
+
+const DELIVERIES: &str = "
+    select d.operation, d.route, r.destination, d.state, d.detail, d.result, d.result_cut, d.spent,
+        d.changed_at, d.due_at, onceward.delivery_reason(d, onceward.route_is_agreed(r)) as reason,
+        case when d.turn = 'waiting' then (
+            select first.id from onceward.operation first where first.key = coalesce(
+                (select h.operation from onceward.delivery h where h.turn = 'holding' and h.line = d.line),
+                (select min(u.operation) from onceward.unrouted u, onceward.operation own
+                 where own.key = d.operation and u.sender = own.sender and u.ordering_key = own.ordering_key))
+        ) end as waiting_for
+    from onceward.delivery d join onceward.route r on r.key = d.route where d.operation = any($1)
+    union all
+    select o.key, 0, null, 'pending', null, null, false, 0, null, null,
+        case when onceward.terms_in_force(o.sender, o.type) is null then 'no_agreement' end, null
+    from onceward.operation o
+    where o.key = any($1) and not exists (select from onceward.delivery d where d.operation = o.key)
+    order by destination";
+
+const ATTEMPTS: &str = "
+    select operation, route, number, at, encode(sha256, 'hex') as sha256, coalesce(outcome, 'sent') as outcome,
+        ended_at, reason, detail, worker, post
+    from onceward.attempt where operation = any($1) order by number";
+
+const EVIDENCE: &str =
+    "select * from onceward.evidence where operation = any($1) order by first_at";
+
+const DECISIONS: &str = "
+    select c.operation, coalesce(c.route, 0) as route, c.at, c.action, c.decided_by, c.note, c.detail
+    from onceward.operation o join onceward.decision c on c.id = o.id and c.operation = o.key
+    where o.key = any($1) order by c.key";
+
+async fn deliveries(
+    db: &mut PgConnection,
+    operations: &[Operation],
+) -> sqlx::Result<HashMap<i64, Vec<Delivery>>> {
+    let keys: Vec<i64> = operations.iter().map(|operation| operation.key).collect();
+    let of_delivery =
+        |row: &PgRow| Ok((row.try_get::<i64, _>("operation")?, row.try_get::<i32, _>("route")?));
+    let mut deliveries: HashMap<i64, Vec<Delivery>> =
+        grouped(db, DELIVERIES, &keys, |row| row.try_get("operation")).await?;
+    let mut attempts = grouped(db, ATTEMPTS, &keys, of_delivery).await?;
+    let mut evidence: HashMap<_, Vec<Evidence>> = grouped(db, EVIDENCE, &keys, of_delivery).await?;
+    let mut decisions = grouped(db, DECISIONS, &keys, of_delivery).await?;
+    for (operation, deliveries) in &mut deliveries {
+        for delivery in deliveries {
+            let key = (*operation, delivery.route);
+            delivery.attempts = attempts.remove(&key).unwrap_or_default();
+            delivery.decisions = decisions.remove(&key).unwrap_or_default();
+            (delivery.checks, delivery.late) =
+                evidence.remove(&key).into_iter().flatten().partition(|it| it.is_check);
+        }
+    }
+    Ok(deliveries)
+}
+
+async fn grouped<K: Eq + Hash, T: for<'r> FromRow<'r, PgRow>>(
+    db: &mut PgConnection,
+    sql: &'static str,
+    operations: &[i64],
+    key: impl Fn(&PgRow) -> sqlx::Result<K>,
+) -> sqlx::Result<HashMap<K, Vec<T>>> {
+    let mut groups = HashMap::<K, Vec<T>>::new();
+    for row in sqlx::query(sql).bind(operations).fetch_all(db).await? {
+        groups.entry(key(&row)?).or_default().push(T::from_row(&row)?);
+    }
+    Ok(groups)
+}

@@ -1,0 +1,163 @@
+//! Has the running relays compare notes with their destinations now, and after a restore.
+
+use onceward_protocol::Time;
+use onceward_runtime::decision::{self, Signature, Subject};
+use sqlx::{Connection, PgConnection};
+
+use crate::relay::router::{Routed, Routes};
+use crate::store::deliveries::{Key, Pick};
+use crate::store::ledger::Ledger;
+use crate::store::routes::URL_LANE;
+use crate::{Relay, StartError};
+
+const BATCH: i64 = 1000;
+
+/// Which deliveries to have checked.
+#[derive(Clone, Copy, Debug)]
+pub struct Scope<'a> {
+    pub sender: &'a str,
+    /// One destination, or all.
+    pub destination: Option<&'a str>,
+    /// Also those completed since this time, for a receiver that was restored from a backup.
+    pub completed_since: Option<Time>,
+}
+
+/// Marks deliveries for a check, and returns how many. An HTTP attempt whose lease still runs is
+/// left alone, and so is one that its endpoint has asked us to wait with.
+pub async fn request(
+    db: &mut PgConnection,
+    scope: Scope<'_>,
+    signature: &Signature,
+    dry_run: bool,
+) -> sqlx::Result<i64> {
+    let mut tx = db.begin().await?;
+    // Rechecks rejoin their line, so that lost effects come back in their old order.
+    let count: i64 = sqlx::query_scalar(
+        "with chosen as materialized (
+            select d.operation, d.route from onceward.delivery d join onceward.route r on r.key = d.route
+            where r.sender = $1 and r.destination = coalesce($2, r.destination) and case
+                when r.lane like ':%' then d.state = 'uncertain' and d.due_at is not null
+                else d.state in ('sent', 'failed', 'uncertain') or (d.state = 'completed' and d.changed_at >= $3)
+            end
+            order by d.operation, d.route for update of d
+        ), marked as (
+            update onceward.delivery d
+            set turn = case when d.line is not null then coalesce(d.turn, 'waiting') end,
+                due_at = case when d.line is null or d.turn = 'holding' then now() end
+            from chosen where (d.operation, d.route) = (chosen.operation, chosen.route) and not $4
+            returning d.operation, d.turn
+        ), moved as (
+            insert into onceward.moved_key (sender, ordering_key)
+            select distinct $1, o.ordering_key from marked join onceward.operation o on o.key = marked.operation
+            where marked.turn = 'waiting'
+        )
+        select count(*) from chosen",
+    )
+    .bind(scope.sender)
+    .bind(scope.destination)
+    .bind(scope.completed_since)
+    .bind(dry_run)
+    .fetch_one(&mut *tx)
+    .await?;
+    if dry_run {
+        return tx.rollback().await.map(|()| count);
+    }
+    sqlx::query("update onceward.receiver set next_check_at = now(), unanswered = 0 where sender = $1 and name = coalesce($2, name)")
+        .bind(scope.sender)
+        .bind(scope.destination)
+        .execute(&mut *tx)
+        .await?;
+    let since = scope
+        .completed_since
+        .map(|since| format!(", with those completed since {}", since.to_rfc3339()));
+    let detail = format!(
+        "{count} deliveries to {}{}",
+        scope.destination.unwrap_or("any destination"),
+        since.unwrap_or_default()
+    );
+    let subject =
+        Subject { service: scope.sender.to_owned(), detail: Some(detail), ..Subject::default() };
+    decision::log(&mut tx, signature, "reconcile", &[subject]).await?;
+    tx.commit().await?;
+    Ok(count)
+}
+
+/// How many deliveries are still to be answered for, or to be sent again, after a request.
+pub async fn outstanding(
+    db: &mut PgConnection,
+    scope: Scope<'_>,
+    requested_at: Time,
+) -> sqlx::Result<i64> {
+    sqlx::query_scalar(
+        "select count(*) from onceward.delivery d join onceward.route r on r.key = d.route
+         where r.sender = $1 and r.destination = coalesce($2, r.destination) and r.lane not like ':%' and case d.state
+            when 'completed' then d.due_at is not null or d.turn is not null
+            when 'pending' then d.first_sent_at < $3 and d.why in ('absent', 'lost_by_receiver')
+            when 'sent' then d.first_sent_at < $3
+            when 'failed' then d.due_at <= now()
+            when 'uncertain' then d.due_at <= now()
+         end",
+    )
+    .bind(scope.sender)
+    .bind(scope.destination)
+    .bind(requested_at)
+    .fetch_one(db)
+    .await
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum RestoreError {
+    #[error(transparent)]
+    Config(#[from] StartError),
+    #[error(transparent)]
+    Database(#[from] sqlx::Error),
+}
+
+/// After this sender's own database was restored: marks its unfinished HTTP deliveries
+/// `uncertain`, since requests made after the backup are in no log. Returns how many.
+pub async fn doubt_unfinished_requests(
+    db: &mut PgConnection,
+    relay: &Relay,
+    signature: &Signature,
+    dry_run: bool,
+) -> Result<usize, RestoreError> {
+    let plan = relay.plan()?;
+    let mut tx = db.begin().await?;
+    // What was unrouted in the backup may have been sent since, too.
+    let mut routes = Routes::default();
+    while routes.route(&mut tx, &plan).await? != Routed::NothingToRoute {}
+    sqlx::query("set local synchronous_commit to default").execute(&mut *tx).await?;
+    let (mut count, mut after) = (0, (0, 0));
+    loop {
+        let keys: Vec<Key> = sqlx::query_as(
+            "select d.operation, d.route from onceward.delivery d join onceward.route r on r.key = d.route
+             where r.sender = $1 and r.lane = $2 and d.state in ('pending', 'sent', 'failed')
+                and (d.operation, d.route) > ($3, $4)
+                and not (d.attempt = 0 and coalesce(d.due_at > now(), false))
+             order by 1, 2 limit $5",
+        )
+        .bind(&plan.sender)
+        .bind(URL_LANE)
+        .bind(after.0)
+        .bind(after.1)
+        .bind(BATCH)
+        .fetch_all(&mut *tx)
+        .await?;
+        let Some(last) = keys.last() else { break };
+        (count, after) = (count + keys.len(), *last);
+        if !dry_run {
+            let mut ledger = Ledger::open(&mut tx, Pick::Keys(&keys)).await?;
+            ledger.deliveries.retain(|delivery| !delivery.log.state.is_final());
+            (0..ledger.deliveries.len())
+                .for_each(|place| ledger.apply(place, |rule, log| rule.on_restore(log)));
+            ledger.log_decision(signature, "doubt_after_restore").await?;
+            ledger.commit().await?;
+        }
+    }
+    if dry_run {
+        tx.rollback().await?
+    } else {
+        tx.commit().await?
+    }
+    Ok(count)
+}

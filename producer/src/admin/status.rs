@@ -1,0 +1,110 @@
+//! How a sender's deliveries stand, and what holds up those that are not moving.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use onceward_protocol::rule::State;
+use onceward_protocol::terms::{self, Terms};
+use serde::Serialize;
+use sqlx::PgConnection;
+use sqlx::types::Json;
+use strum::VariantNames;
+
+/// Deliveries by state. An operation that has no destination yet counts as one that is pending.
+#[derive(Debug, Serialize)]
+pub struct Tally {
+    #[serde(flatten)]
+    pub states: BTreeMap<&'static str, i64>,
+    #[serde(skip)]
+    pub oldest_unresolved_seconds: Option<f64>,
+}
+
+/// A delayed operation's age runs from when it is due.
+pub async fn tally(db: &mut PgConnection, sender: Option<&str>) -> sqlx::Result<Tally> {
+    let rows: Vec<(String, i64, Option<f64>)> = sqlx::query_as(
+        "select state, count(*), extract(epoch from now() - min(since))::float8 from (
+            select state, case when state in ('pending', 'sent', 'failed', 'uncertain') then (
+                select greatest(enqueued_at, not_before) from onceward.operation where key = operation) end as since
+            from onceward.delivery
+            where route = any(array(select key from onceward.route where sender = coalesce($1, sender)))
+            union all
+            select 'pending', (select greatest(enqueued_at, not_before) from onceward.operation where key = operation)
+            from onceward.unrouted where sender = coalesce($1, sender)
+        ) deliveries group by state",
+    )
+    .bind(sender)
+    .fetch_all(db)
+    .await?;
+    let count = |state: &str| rows.iter().find(|row| row.0 == state).map_or(0, |row| row.1);
+    Ok(Tally {
+        states: State::VARIANTS.iter().map(|state| (*state, count(state))).collect(),
+        oldest_unresolved_seconds: rows
+            .iter()
+            .filter_map(|row| row.2)
+            .filter(|age| *age >= 0.0)
+            .reduce(f64::max),
+    })
+}
+
+/// Deliveries that wait or have stopped for one reason.
+#[derive(Debug, Serialize, sqlx::FromRow)]
+pub struct Holdup {
+    pub sender: String,
+    #[serde(rename = "type")]
+    #[sqlx(rename = "type")]
+    pub kind: String,
+    pub destination: Option<String>,
+    pub state: String,
+    pub reason: String,
+    /// From one of them.
+    pub detail: Option<String>,
+    pub count: i64,
+}
+
+pub async fn holdups(db: &mut PgConnection, sender: Option<&str>) -> sqlx::Result<Vec<Holdup>> {
+    sqlx::query_as(
+        "select r.sender, r.type, r.destination, d.state, reason, max(d.detail) as detail, count(*)
+         from onceward.route r
+         join onceward.delivery d on d.route = r.key,
+         lateral (select onceward.route_is_agreed(r) as is_agreed offset 0) agreement,
+         lateral (select onceward.delivery_reason(d, is_agreed) as reason) why
+         where r.sender = coalesce($1, r.sender) and d.state in ('pending', 'sent', 'failed', 'uncertain')
+            and reason is not null
+         group by 1, 2, 3, 4, 5
+         union all
+         select sender, type, null, 'pending', 'no_agreement', null, count(*)
+         from onceward.unrouted where sender = coalesce($1, sender)
+         group by sender, type having onceward.terms_in_force(sender, type) is null
+         order by count desc, type limit 100",
+    )
+    .bind(sender)
+    .fetch_all(db)
+    .await
+}
+
+/// Receivers that forget an ID while this sender may still be retrying it, in words.
+pub async fn short_windows(
+    db: &mut PgConnection,
+    sender: Option<&str>,
+) -> sqlx::Result<Vec<String>> {
+    let routes: Vec<(String, String, Json<Terms>, i64)> = sqlx::query_as(
+        "select r.type, r.lane, r.terms, extract(epoch from c.inbox_window)::bigint
+         from onceward.route r join onceward.receiver c on (c.sender, c.name) = (r.sender, r.lane)
+         where r.sender = coalesce($1, r.sender) and c.inbox_window is not null order by 1, 2",
+    )
+    .bind(sender)
+    .fetch_all(db)
+    .await?;
+    let warning = |(kind, receiver, terms, seconds): (String, String, Json<Terms>, i64)| {
+        let window = Duration::from_secs(seconds.unsigned_abs());
+        (window < terms.deadline()).then(|| {
+            format!(
+                "{receiver} has an inbox window of {}, shorter than the deadline of {} for {kind}; \
+                 raise its retention.inbox or lower the deadline",
+                terms::span(window),
+                terms::span(terms.deadline()),
+            )
+        })
+    };
+    Ok(routes.into_iter().filter_map(warning).collect())
+}

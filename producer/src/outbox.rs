@@ -1,0 +1,167 @@
+//! Enqueues in the caller's transaction. `onceward.enqueue` is the authority on identity and
+//! limits, so Rust and SQL callers cannot differ.
+
+use std::time::SystemTime;
+
+use onceward_protocol::envelope::{TRACEPARENT, TRACESTATE};
+use onceward_protocol::identity::MAX_PAYLOAD_BYTES;
+use onceward_protocol::{Time, terms};
+use onceward_runtime::row::interval;
+use onceward_runtime::trace::{self, TraceContext};
+use sqlx::postgres::PgDatabaseError;
+use sqlx::types::Json;
+use tracing::Instrument;
+
+use crate::{Operation, Tx};
+
+/// A service's outbox. It holds no connection, and is cheap to clone.
+#[derive(Clone, Debug)]
+pub struct Outbox {
+    sender: String,
+}
+
+/// What an enqueue did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Enqueued {
+    /// The operation is new.
+    New,
+    /// The ID was already there, with the same type and payload. Nothing was added.
+    Repeat,
+}
+
+/// Why an operation was not enqueued. Roll the transaction back: it may already be aborted, and
+/// sqlx reports the commit of an aborted transaction as a success.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum EnqueueError {
+    /// The ID is in use for something else.
+    #[error(
+        "the ID {id:?} was already enqueued with another type or payload; repeat it byte for byte, or use a new ID"
+    )]
+    #[non_exhaustive]
+    Conflict {
+        /// The ID.
+        id: String,
+    },
+    /// A field is missing or past its limit.
+    #[error("{problem}")]
+    #[non_exhaustive]
+    Invalid {
+        /// The field, as `onceward.enqueue` names it.
+        field: String,
+        /// The cause and the remedy.
+        problem: String,
+    },
+    /// The database has no Onceward schema.
+    #[error("the onceward schema is not installed in this database; run `onceward migrate`")]
+    NotInstalled,
+    /// The database failed.
+    #[error(transparent)]
+    Database(sqlx::Error),
+}
+
+impl Outbox {
+    /// The outbox of the named service.
+    pub fn new(service: impl Into<String>) -> Self {
+        Self { sender: service.into() }
+    }
+
+    /// Adds the operation to the transaction. It is sent if and only if that commits.
+    pub async fn enqueue(
+        &self,
+        tx: &mut Tx<'_>,
+        mut operation: Operation,
+    ) -> Result<Enqueued, EnqueueError> {
+        self.check_sendable(&operation)?;
+        let span = tracing::info_span!(
+            target: "onceward::span",
+            "create",
+            otel.name = format_args!("create {}", operation.kind),
+            otel.kind = "producer",
+            messaging.system = "rabbitmq",
+            messaging.operation.name = "create",
+            "messaging.operation.type" = "create",
+            messaging.destination.name = operation.kind,
+            messaging.message.id = operation.id,
+        );
+        let header = |name| operation.headers.get(name).cloned();
+        let given = TraceContext::parse(header(TRACEPARENT), header(TRACESTATE));
+        for (name, value) in trace::continue_in(&span, given).iter().flat_map(TraceContext::headers)
+        {
+            operation.headers.insert(name.to_owned(), value.to_owned());
+        }
+
+        let is_new = sqlx::query_scalar(
+            "select onceward.enqueue($1, $2, $3, $4, $5, greatest($6, clock_timestamp() + $7), $8, $9)",
+        )
+        .bind(&self.sender)
+        .bind(&operation.kind)
+        .bind(&operation.id)
+        .bind(&operation.payload)
+        .bind(&operation.ordering_key)
+        .bind(operation.not_before.map(database_time))
+        .bind(operation.delay.map(interval))
+        .bind((!operation.headers.is_empty()).then_some(Json(&operation.headers)))
+        .bind(&operation.content_type)
+        .fetch_one(&mut **tx)
+        .instrument(span);
+        match is_new.await {
+            Ok(true) => Ok(Enqueued::New),
+            Ok(false) => Ok(Enqueued::Repeat),
+            Err(error) => Err(EnqueueError::explain(error, operation.id)),
+        }
+    }
+
+    /// Refuses what PostgreSQL would reject without naming the field.
+    fn check_sendable(&self, operation: &Operation) -> Result<(), EnqueueError> {
+        let names = [("sender", &self.sender), ("type", &operation.kind), ("id", &operation.id)];
+        let mut texts = (names.into_iter())
+            .chain(operation.ordering_key.iter().map(|key| ("ordering_key", key)))
+            .chain(operation.content_type.iter().map(|kind| ("content_type", kind)))
+            .chain(
+                operation
+                    .headers
+                    .iter()
+                    .flat_map(|(name, value)| [("headers", name), ("headers", value)]),
+            );
+        if let Some((field, _)) = texts.find(|(_, text)| text.contains('\0')) {
+            return Err(EnqueueError::invalid(
+                field,
+                format!("{field} must not contain a NUL character"),
+            ));
+        }
+        let bytes = operation.payload.len();
+        if bytes > MAX_PAYLOAD_BYTES {
+            let problem = format!(
+                "payload is {bytes} bytes; the limit is {MAX_PAYLOAD_BYTES} (8 MiB), so send a reference to the data"
+            );
+            return Err(EnqueueError::invalid("payload", problem));
+        }
+        Ok(())
+    }
+}
+
+/// chrono's own conversion panics on a time that is far enough away.
+fn database_time(time: SystemTime) -> Time {
+    terms::after(Time::UNIX_EPOCH, time.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default())
+}
+
+impl EnqueueError {
+    pub(crate) fn invalid(field: &str, problem: String) -> Self {
+        Self::Invalid { field: field.to_owned(), problem }
+    }
+
+    fn explain(error: sqlx::Error, id: String) -> Self {
+        let cause =
+            error.as_database_error().and_then(|error| error.try_downcast_ref::<PgDatabaseError>());
+        match cause.map(|cause| (cause.code(), cause)) {
+            Some(("OW001", _)) => Self::Conflict { id },
+            Some(("OW002", cause)) => {
+                let problem = cause.message().trim_start_matches("onceward.enqueue: ");
+                Self::invalid(cause.column().unwrap_or_default(), problem.to_owned())
+            }
+            Some(("3F000" | "42883", _)) => Self::NotInstalled,
+            _ => Self::Database(error),
+        }
+    }
+}

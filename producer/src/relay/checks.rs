@@ -1,0 +1,122 @@
+//! Asks receivers about deliveries that they have been silent on. Silence alone replays nothing.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use onceward_broker::{Outgoing, Publisher};
+use onceward_protocol::receipt::{CHECK_TYPE, Check, Question, VERSION};
+use onceward_protocol::rule::State;
+use onceward_protocol::{envelope, names};
+use onceward_runtime::{Pace, Pass, Session, Trouble};
+use sqlx::{Connection, PgConnection};
+
+use super::Shared;
+use crate::meters;
+use crate::plan::Agreed;
+use crate::store::deliveries::Pick;
+use crate::store::ledger::Ledger;
+use crate::store::receivers;
+use crate::store::routes::{self, Queue};
+
+/// How many overdue deliveries one check lists.
+const OVERDUE: usize = 500;
+/// How many stopped ones it lists besides, in case an operator has settled them at the receiver.
+const STOPPED: usize = 32;
+
+const ASKED_ABOUT: [State; 4] = [State::Sent, State::Completed, State::Failed, State::Uncertain];
+
+pub(super) struct Checks {
+    shared: Arc<Shared>,
+    publisher: Publisher,
+}
+
+impl Pass for Checks {
+    const NAME: &'static str = "checks";
+
+    async fn pass(&mut self, db: &mut Session) -> Result<Pace, Trouble> {
+        self.publisher.ready().await.map_err(Trouble::elsewhere)?;
+        let (plan, db) = (&self.shared.plan, db.connection().await?);
+        let mut by_receiver = BTreeMap::<String, (&Agreed, Vec<Queue>)>::new();
+        for queue in routes::with_due_work(db, &plan.sender, &ASKED_ABOUT).await? {
+            let step = plan.step(&queue.kind).filter(|step| step.target(&queue.lane).is_some());
+            if let Some(step) = step.filter(|_| queue.is_for_receiver()) {
+                by_receiver.entry(queue.lane.clone()).or_insert((step, Vec::new())).1.push(queue);
+            }
+        }
+        let mut messages = Vec::new();
+        for (receiver, (step, queues)) in by_receiver {
+            if let Some(check) = draw_up(db, &plan.sender, &receiver, step, queues).await? {
+                meters::checks(&plan.sender, &receiver).increment(1);
+                messages.push(Outgoing {
+                    exchange: names::inbox(&receiver),
+                    routing_key: CHECK_TYPE.to_owned(),
+                    properties: envelope::persistent(&plan.sender, CHECK_TYPE, "application/json"),
+                    body: serde_json::to_vec(&check).map_err(Trouble::elsewhere)?,
+                });
+            }
+        }
+        // A check that is lost is one more silence.
+        self.publisher.publish(&messages).await;
+        Ok(Pace::After(Duration::from_millis(250)))
+    }
+
+    async fn woken(&mut self) {
+        self.shared.wake_checks.notified().await;
+    }
+
+    async fn wind_down(&mut self, _: &mut Session) {
+        self.publisher.close().await;
+    }
+
+    fn patience(&self) -> Duration {
+        Duration::from_secs(10)
+    }
+}
+
+impl Checks {
+    pub(super) fn new(shared: &Arc<Shared>, publisher: Publisher) -> Self {
+        Self { shared: shared.clone(), publisher }
+    }
+}
+
+/// Commits the next check for a receiver, unless one is outstanding.
+async fn draw_up(
+    db: &mut PgConnection,
+    sender: &str,
+    receiver: &str,
+    step: &Agreed,
+    mut queues: Vec<Queue>,
+) -> sqlx::Result<Option<Check>> {
+    let timeout = step.destinations[0].terms.timeout;
+    let mut tx = db.begin().await?;
+    let Some(check) = receivers::begin_check(&mut tx, sender, receiver, timeout).await? else {
+        return tx.rollback().await.map(|()| None);
+    };
+    fastrand::shuffle(&mut queues);
+    let (stopped, overdue): (Vec<&Queue>, Vec<&Queue>) =
+        queues.iter().partition(|queue| queue.state.is_stopped());
+    let shares: Vec<_> = share_out(&overdue, OVERDUE).chain(share_out(&stopped, STOPPED)).collect();
+    let mut ledger = Ledger::within(tx, Pick::Due(&shares)).await?;
+    if ledger.deliveries.is_empty() {
+        return ledger.tx.rollback().await.map(|()| None);
+    }
+    let mut deliveries = Vec::new();
+    for place in 0..ledger.deliveries.len() {
+        ledger.come_due(place, step.post);
+        let delivery = &ledger.deliveries[place];
+        deliveries.push(Question {
+            id: delivery.id.clone(),
+            fingerprint: delivery.fingerprint(),
+            attempt: delivery.log.attempt,
+            first_sent: delivery.log.first_sent_at.unwrap_or(ledger.now),
+        });
+    }
+    ledger.commit().await?;
+    Ok(Some(Check { v: VERSION, check, sender: sender.to_owned(), deliveries }))
+}
+
+fn share_out<'a>(queues: &[&'a Queue], total: usize) -> impl Iterator<Item = (&'a Queue, usize)> {
+    let share = (total / queues.len().max(1)).max(1);
+    queues.iter().take(total).map(move |queue| (*queue, share))
+}

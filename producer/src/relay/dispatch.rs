@@ -1,0 +1,162 @@
+//! Sends what is due to RabbitMQ: log the attempts, commit, publish, record the confirms.
+//!
+//! No transaction is open while the broker is waited for. If the relay dies in between, the
+//! attempts time out as unknown, and another relay takes them up.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use onceward_broker::{Fate, Outgoing, Publisher};
+use onceward_protocol::names;
+use onceward_protocol::rule::{News, State};
+use onceward_runtime::{Backoff, Pace, Pass, Session, Trouble, trace};
+use sqlx::PgConnection;
+use tracing::Span;
+
+use super::Shared;
+use crate::plan::Target;
+use crate::store::attempts::{Attempt, Via};
+use crate::store::deliveries::{Key, Pick};
+use crate::store::ledger::{Ledger, Report};
+use crate::store::routes::{self, Queue};
+
+const BATCH: usize = 500;
+/// A batch ends with the payload that takes it past this.
+const BATCH_BYTES: usize = 4 << 20;
+
+pub(super) struct Dispatch {
+    shared: Arc<Shared>,
+    publisher: Publisher,
+    /// What the broker has said and the database does not have yet.
+    unsaved: Vec<(Key, Report)>,
+    poll: Backoff,
+}
+
+impl Pass for Dispatch {
+    const NAME: &'static str = "publisher";
+
+    async fn pass(&mut self, db: &mut Session) -> Result<Pace, Trouble> {
+        self.shared.settle(db, &mut self.unsaved).await?;
+        self.publisher.ready().await.map_err(Trouble::elsewhere)?;
+        let Some(attempts) = self.start_attempts(db.connection().await?).await? else {
+            return Ok(self.poll.pace(false));
+        };
+        self.publish(attempts).await;
+        self.shared.settle(db, &mut self.unsaved).await?;
+        Ok(self.poll.pace(true))
+    }
+
+    async fn woken(&mut self) {
+        self.shared.wake_dispatch.notified().await;
+    }
+
+    async fn wind_down(&mut self, _: &mut Session) {
+        self.publisher.close().await;
+    }
+
+    fn patience(&self) -> Duration {
+        Duration::from_secs(10)
+    }
+}
+
+impl Dispatch {
+    pub(super) fn new(shared: &Arc<Shared>, publisher: Publisher) -> Self {
+        Self {
+            shared: shared.clone(),
+            publisher,
+            unsaved: Vec::new(),
+            poll: Backoff::millis(20, 250),
+        }
+    }
+
+    /// Commits an attempt for each delivery in the next batch, if anything is due.
+    async fn start_attempts(&self, db: &mut PgConnection) -> sqlx::Result<Option<Vec<Attempt>>> {
+        let plan = &self.shared.plan;
+        let mut queues =
+            routes::with_due_work(db, &plan.sender, &[State::Pending, State::Sent]).await?;
+        queues.retain(|queue| self.serves(queue));
+        // Whichever comes first may fill the batch with large payloads.
+        fastrand::shuffle(&mut queues);
+        queues.truncate(BATCH);
+        if queues.is_empty() {
+            return Ok(None);
+        }
+        let shares: Vec<_> = queues.iter().map(|queue| (queue, BATCH / queues.len())).collect();
+        let mut ledger = Ledger::open(db, Pick::Due(&shares)).await?;
+        let (found_any, mut bytes) = (!ledger.deliveries.is_empty(), 0);
+        for place in 0..ledger.deliveries.len() {
+            let delivery = &ledger.deliveries[place];
+            let Some(step) = plan.step(&delivery.route.kind).filter(|_| bytes < BATCH_BYTES) else {
+                break;
+            };
+            bytes += delivery.payload_bytes;
+            ledger.come_due(place, step.post);
+        }
+        let attempts = ledger.commit().await?.attempts;
+        Ok(found_any.then_some(attempts))
+    }
+
+    /// A receiver's silence is for the checks to look into. An exchange cannot be asked.
+    fn serves(&self, queue: &Queue) -> bool {
+        match self.target(&queue.kind, &queue.lane) {
+            Some(Target::Receiver(_)) => queue.state == State::Pending,
+            Some(Target::Exchange { .. }) => true,
+            Some(Target::Url(_)) | None => false,
+        }
+    }
+
+    fn target(&self, kind: &str, lane: &str) -> Option<&Target> {
+        self.shared.plan.step(kind)?.target(lane)
+    }
+
+    async fn publish(&mut self, attempts: Vec<Attempt>) {
+        let sent: Vec<_> = attempts
+            .iter()
+            .map(|it| (it.key, it.number, it.envelope.sender_owns_retries))
+            .collect();
+        let (messages, _spans): (Vec<_>, Vec<_>) =
+            attempts.into_iter().map(|attempt| self.message(attempt)).unzip();
+        let fates = self.publisher.publish(&messages).await;
+        for ((key, attempt, awaits_receipt), fate) in sent.into_iter().zip(fates) {
+            let (news, detail) = match fate {
+                // A confirm is not the proof that we wait for, so it costs no write.
+                Fate::Confirmed if awaits_receipt => continue,
+                Fate::Confirmed => (News::Published, None),
+                Fate::NeverArrived(why) => (News::NeverArrived, Some(why)),
+                Fate::Refused(why) => (News::Refused, Some(why)),
+                Fate::Unknown(why) => (News::Interrupted, Some(why)),
+            };
+            self.unsaved.push((key, Report::new(attempt, Via::Attempt, news, detail)));
+        }
+    }
+
+    fn message(&self, attempt: Attempt) -> (Outgoing, Span) {
+        let Attempt { route, envelope, content, .. } = attempt;
+        let (exchange, routing_key) = match self.target(&route.kind, &route.lane) {
+            Some(Target::Exchange { name, routing_key }) => (name.clone(), routing_key.as_ref()),
+            _ => (names::inbox(&route.lane), None),
+        };
+        let routing_key = routing_key.unwrap_or(&route.kind).clone();
+        let mut properties = envelope.write(&content.content_type);
+        let span = tracing::info_span!(
+            target: "onceward::span",
+            parent: None,
+            "send",
+            otel.name = format_args!("send {exchange}:{routing_key}"),
+            otel.kind = "producer",
+            messaging.system = "rabbitmq",
+            messaging.operation.name = "send",
+            "messaging.operation.type" = "send",
+            messaging.destination.name = format_args!("{exchange}:{routing_key}"),
+            messaging.rabbitmq.destination.routing_key = routing_key,
+            messaging.message.id = properties.message_id,
+            onceward.id = envelope.id,
+            onceward.attempt = envelope.attempt,
+        );
+        content.headers.iter().for_each(|(name, value)| properties.set_header(name, value));
+        if let Some(context) = trace::continue_in(&span, content.trace()) {
+            context.headers().for_each(|(name, value)| properties.set_header(name, value));
+        }
+        (Outgoing { exchange, routing_key, properties, body: content.payload }, span)
+    }
+}

@@ -1,0 +1,151 @@
+//! Sends what is due to HTTP endpoints, and asks their status URLs.
+//!
+//! An attempt is committed before its request starts, and the request is abandoned when the
+//! attempt's lease ends, so no two attempts of one delivery overlap.
+
+mod endpoint;
+mod lease;
+mod rate;
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+use std::time::Duration;
+
+use onceward_protocol::rule::{Action, State};
+use onceward_runtime::{Backoff, Pace, Pass, Session, Trouble};
+use sqlx::PgConnection;
+use tokio::task::{self, JoinError, JoinSet};
+
+pub(crate) use self::endpoint::Endpoint;
+use self::lease::Lease;
+use super::Shared;
+use crate::meters;
+use crate::plan::{Agreed, Target};
+use crate::store::deliveries::{Key, Pick};
+use crate::store::ledger::{Ledger, Report};
+use crate::store::routes::{self, Queue, URL_LANE};
+
+const SERVED: [State; 4] = [State::Pending, State::Sent, State::Failed, State::Uncertain];
+
+pub(super) struct Requests {
+    shared: Arc<Shared>,
+    open: JoinSet<(Key, Report)>,
+    /// The step of each open request, so that a slow endpoint holds up no other.
+    steps: HashMap<task::Id, String>,
+    /// What endpoints have said and the database does not have yet.
+    unsaved: Vec<(Key, Report)>,
+    poll: Backoff,
+}
+
+impl Pass for Requests {
+    const NAME: &'static str = "http";
+
+    async fn pass(&mut self, db: &mut Session) -> Result<Pace, Trouble> {
+        while let Some(ended) = self.open.try_join_next_with_id() {
+            self.collect(ended);
+        }
+        self.shared.settle(db, &mut self.unsaved).await?;
+        let (shared, db) = (self.shared.clone(), db.connection().await?);
+        let mut by_step = BTreeMap::<&str, (&Agreed, Vec<Queue>)>::new();
+        for queue in routes::with_due_work(db, &shared.plan.sender, &SERVED).await? {
+            if let Some(step) = shared.plan.step(&queue.kind).filter(|_| queue.lane == URL_LANE) {
+                by_step.entry(&step.name).or_insert((step, Vec::new())).1.push(queue);
+            }
+        }
+        let mut wait = self.poll.wait();
+        for (step, queues) in by_step.into_values() {
+            if let Some(Target::Url(endpoint)) = step.target(URL_LANE) {
+                wait = wait.min(self.start(db, step, endpoint, queues).await?);
+            }
+        }
+        Ok(Pace::After(wait))
+    }
+
+    async fn woken(&mut self) {
+        tokio::select! {
+            Some(ended) = self.open.join_next_with_id() => self.collect(ended),
+            () = self.shared.wake_http.notified() => {}
+        }
+    }
+
+    async fn wind_down(&mut self, db: &mut Session) {
+        // Worth the wait: an outcome that is not recorded may end as `uncertain`.
+        loop {
+            if let Err(trouble) = self.shared.settle(db, &mut self.unsaved).await {
+                tracing::warn!(%trouble, "could not record an HTTP outcome");
+                db.reset();
+            }
+            let Some(ended) = self.open.join_next_with_id().await else { return };
+            self.collect(ended);
+        }
+    }
+}
+
+impl Requests {
+    pub(super) fn new(shared: &Arc<Shared>) -> Self {
+        let (open, steps, unsaved) = Default::default();
+        Self { shared: shared.clone(), open, steps, unsaved, poll: Backoff::millis(20, 250) }
+    }
+
+    /// Starts what the step's limits allow, and returns how soon more may be allowed.
+    async fn start(
+        &mut self,
+        db: &mut PgConnection,
+        step: &Agreed,
+        endpoint: &Arc<Endpoint>,
+        mut queues: Vec<Queue>,
+    ) -> sqlx::Result<Duration> {
+        let sender = &self.shared.plan.sender;
+        let in_use = self.steps.values().filter(|name| **name == step.name).count();
+        let (mut room, mut wait) = (endpoint.concurrency.saturating_sub(in_use), Duration::MAX);
+        if let Some(spacing) = endpoint.spacing.filter(|_| room > 0) {
+            (room, wait) = rate::take(db, sender, &step.name, spacing, room).await?;
+        }
+        if room == 0 {
+            return Ok(wait);
+        }
+        fastrand::shuffle(&mut queues);
+        queues.truncate(room);
+        let shares: Vec<_> = queues.iter().map(|queue| (queue, room / queues.len())).collect();
+
+        // Taken before the database starts its own, so ours ends first.
+        let started = Lease::now();
+        let mut ledger = Ledger::open(db, Pick::Due(&shares)).await?;
+        let mut checks = Vec::new();
+        for place in 0..ledger.deliveries.len() {
+            if ledger.come_due(place, step.post) == Action::Check {
+                let delivery = &ledger.deliveries[place];
+                checks.push((delivery.key, delivery.id.clone(), delivery.log.attempt));
+            }
+        }
+        let (now, found_any) = (ledger.now, !ledger.deliveries.is_empty());
+        let attempts = ledger.commit().await?.attempts;
+
+        let mut tasks = Vec::new();
+        for attempt in attempts {
+            let (endpoint, lease) =
+                (endpoint.clone(), started.lasting(attempt.route.terms.timeout));
+            tasks.push(
+                self.open.spawn(async move { (attempt.key, endpoint.post(attempt, lease).await) }),
+            );
+        }
+        for (key, id, attempt) in checks {
+            meters::checks(sender, &endpoint.label()).increment(1);
+            let endpoint = endpoint.clone();
+            tasks
+                .push(self.open.spawn(async move { (key, endpoint.ask(&id, attempt, now).await) }));
+        }
+        self.steps.extend(tasks.iter().map(|task| (task.id(), step.name.clone())));
+        if found_any {
+            self.poll.reset();
+            wait = wait.min(self.poll.wait());
+        }
+        Ok(wait)
+    }
+
+    /// A request whose task panicked reports nothing, and so times out as unknown.
+    fn collect(&mut self, ended: Result<(task::Id, (Key, Report)), JoinError>) {
+        self.steps.remove(&ended.as_ref().map_or_else(JoinError::id, |(task, _)| *task));
+        self.unsaved.extend(ended.map(|(_, report)| report));
+    }
+}

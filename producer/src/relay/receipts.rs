@@ -1,0 +1,210 @@
+//! Hears receivers' receipts and their answers to checks, and applies the owner's rule.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+use std::time::Duration;
+
+use onceward_broker::{Ack, Broker, Subscription, Topology};
+use onceward_protocol::receipt::{Owner, Receipt, Receipts, Status};
+use onceward_protocol::rule::News;
+use onceward_protocol::{Time, names, terms};
+use onceward_runtime::{Pace, Pass, Session, Trouble};
+use sqlx::{Connection, PgConnection};
+
+use super::Shared;
+use crate::store::attempts::Via;
+use crate::store::deliveries::Pick;
+use crate::store::ledger::{Ledger, Report};
+use crate::store::receivers;
+
+const PREFETCH: u16 = 128;
+/// A batch ends with the message that takes it past this many receipts.
+const BATCH: usize = 1000;
+
+pub(super) struct Listener {
+    shared: Arc<Shared>,
+    broker: Broker,
+    name: String,
+    topology: Topology,
+    subscription: Option<Subscription>,
+    /// Held through a database outage, since the broker counts each return.
+    in_hand: Vec<(Receipts, Ack)>,
+    /// The inbox window that each receiver last reported.
+    windows: HashMap<String, Option<u32>>,
+}
+
+impl Pass for Listener {
+    const NAME: &'static str = "receipts";
+
+    async fn pass(&mut self, db: &mut Session) -> Result<Pace, Trouble> {
+        let db = db.connection().await?;
+        if self.in_hand.is_empty() {
+            self.receive(db).await?;
+        }
+        if self.in_hand.is_empty() {
+            return Ok(Pace::After(Duration::from_secs(1)));
+        }
+        self.apply(db).await?;
+        for (message, ack) in std::mem::take(&mut self.in_hand) {
+            self.note_window(&message);
+            ack.send();
+        }
+        Ok(Pace::Again)
+    }
+
+    async fn woken(&mut self) {
+        if let Some(subscription) = &mut self.subscription {
+            subscription.wait().await;
+        }
+    }
+
+    async fn wind_down(&mut self, _: &mut Session) {
+        self.in_hand.clear();
+        if let Some(subscription) = self.subscription.take() {
+            subscription.close().await;
+        }
+    }
+}
+
+impl Listener {
+    pub(super) fn new(
+        shared: &Arc<Shared>,
+        broker: Broker,
+        name: String,
+        topology: Topology,
+    ) -> Self {
+        let (in_hand, windows) = Default::default();
+        Self {
+            shared: shared.clone(),
+            broker,
+            name,
+            topology,
+            subscription: None,
+            in_hand,
+            windows,
+        }
+    }
+
+    async fn receive(&mut self, db: &mut PgConnection) -> Result<(), Trouble> {
+        let mut subscription = match self.subscription.take() {
+            Some(subscription) => subscription,
+            None => {
+                db.ping().await?;
+                let queue = [names::receipts(&self.shared.plan.sender)];
+                let opened =
+                    Subscription::open(&self.broker, &self.name, &self.topology, &queue, PREFETCH)
+                        .await;
+                opened.map_err(Trouble::elsewhere)?
+            }
+        };
+        let mut count = 0;
+        while count < BATCH {
+            let Some(delivery) = subscription.take(1).map_err(Trouble::elsewhere)?.pop() else {
+                break;
+            };
+            match Receipts::parse(&delivery.arrival.body) {
+                Ok(message) => {
+                    count += message.receipts.len().max(1);
+                    self.in_hand.push((message, delivery.ack));
+                }
+                Err(problem) => {
+                    tracing::warn!(
+                        problem,
+                        "dropped a message of receipts; status checks will ask again"
+                    );
+                    delivery.ack.send();
+                }
+            }
+        }
+        self.subscription = Some(subscription);
+        Ok(())
+    }
+
+    async fn apply(&mut self, db: &mut PgConnection) -> sqlx::Result<()> {
+        let sender = &self.shared.plan.sender;
+        let receipts: Vec<(&Receipts, &Receipt)> = (self.in_hand.iter())
+            .flat_map(|(message, _)| message.receipts.iter().map(move |receipt| (message, receipt)))
+            .collect();
+        let (ids, lanes): (Vec<&str>, Vec<&str>) = receipts
+            .iter()
+            .map(|(message, receipt)| (receipt.id.as_str(), message.receiver.as_str()))
+            .unzip();
+        let mut ledger = Ledger::open(db, Pick::Ids { sender, ids: &ids, lanes: &lanes }).await?;
+        let places: HashMap<(String, String), usize> = (ledger.deliveries.iter().enumerate())
+            .map(|(place, delivery)| ((delivery.route.lane.clone(), delivery.id.clone()), place))
+            .collect();
+        for (message, receipt) in receipts {
+            let Some(&place) = places.get(&(message.receiver.clone(), receipt.id.clone())) else {
+                continue;
+            };
+            let delivery = &ledger.deliveries[place];
+            // News of another payload under this ID says nothing about ours.
+            if receipt.sha256 == delivery.sha256 && receipt.kind == delivery.route.kind {
+                ledger.hear(place, &report(message, receipt, ledger.now));
+            }
+        }
+
+        // By name, so that two relays lock these rows in one order.
+        let mut news = BTreeMap::<&str, (Option<i64>, Option<u32>)>::new();
+        for (message, _) in &self.in_hand {
+            if message.check.is_some()
+                || self.windows.get(&message.receiver) != Some(&message.inbox_window_seconds)
+            {
+                let (check, window) = news.entry(&message.receiver).or_default();
+                (*check, *window) = (message.check.max(*check), message.inbox_window_seconds);
+            }
+        }
+        for (receiver, (check, window)) in &news {
+            let window = window.map(|seconds| Duration::from_secs(seconds.into()));
+            receivers::heard_from(&mut ledger.tx, sender, receiver, *check, window).await?;
+        }
+        if ledger.commit().await?.has_work_for_router {
+            self.shared.wake_router.notify_one();
+        }
+        if !news.is_empty() {
+            self.shared.wake_checks.notify_one();
+        }
+        Ok(())
+    }
+
+    /// Warns, once, of a receiver that forgets IDs while we may still be retrying them.
+    fn note_window(&mut self, message: &Receipts) {
+        let destinations = self.shared.plan.steps.values().flat_map(|step| &step.destinations);
+        let theirs =
+            destinations.filter(|destination| destination.target.lane() == message.receiver);
+        let Some(deadline) = theirs.map(|destination| destination.terms.deadline()).max() else {
+            return;
+        };
+        let seconds = message.inbox_window_seconds;
+        let is_new = self.windows.insert(message.receiver.clone(), seconds) != Some(seconds);
+        let window = seconds.map(|seconds| Duration::from_secs(seconds.into()));
+        if let Some(window) = window.filter(|window| is_new && *window < deadline) {
+            tracing::warn!(
+                receiver = message.receiver,
+                inbox_window = terms::span(window),
+                deadline = terms::span(deadline),
+                "the receiver's inbox window is shorter than our deadline, so a late retry may stop as uncertain; \
+                 raise its retention.inbox or lower the deadline"
+            );
+        }
+    }
+}
+
+fn report(message: &Receipts, receipt: &Receipt, now: Time) -> Report {
+    let answer = receipt.answer();
+    let via = if message.check.is_some() { Via::Check } else { Via::Attempt };
+    let mut detail: Vec<String> = answer.reason.iter().map(ToString::to_string).collect();
+    detail.extend(answer.retry_after.map(|wait| format!("retry after {}", terms::span(wait))));
+    if let Some(owner) =
+        receipt.owner.filter(|owner| *owner != Owner::Sender && answer.status != Status::Held)
+    {
+        detail.push(format!("owner: {owner}"));
+    }
+    let detail = (!detail.is_empty()).then(|| detail.join(", "));
+    let error = answer.error.as_ref().map(|error| match answer.reason {
+        Some(reason) => format!("{reason}: {error}"),
+        None => error.clone(),
+    });
+    let report = Report::new(receipt.attempt, via, News::from_answer(&answer, now), detail);
+    Report { error, result: answer.result, ..report }
+}

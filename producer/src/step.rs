@@ -1,0 +1,167 @@
+//! The builders in which a sender states its agreements. [`crate::plan`] checks them.
+
+use std::fmt;
+use std::time::Duration;
+
+use onceward_protocol::terms::{Replay, Retry};
+
+/// The retry agreement for one type of operation: where it goes, and when its relay gives up.
+///
+/// Each destination gets its own delivery, with its own state, budget and attempt log.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Step {
+    pub(crate) receivers: Vec<String>,
+    pub(crate) exchange: Option<String>,
+    pub(crate) routing_key: Option<String>,
+    pub(crate) http: Option<Http>,
+    pub(crate) retry: Retry,
+    pub(crate) timeout: Duration,
+    pub(crate) on_outcome: Option<String>,
+    pub(crate) compensators: Vec<String>,
+}
+
+impl Default for Step {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Step {
+    /// A step with the default terms and no destination yet.
+    pub fn new() -> Self {
+        Self {
+            receivers: Vec::new(),
+            exchange: None,
+            routing_key: None,
+            http: None,
+            retry: Retry::default(),
+            timeout: Duration::from_secs(30),
+            on_outcome: None,
+            compensators: Vec::new(),
+        }
+    }
+
+    /// Adds an Onceward receiver. The delivery is `completed` when its receipt says so.
+    pub fn to(mut self, receiver: impl Into<String>) -> Self {
+        self.receivers.push(receiver.into());
+        self
+    }
+
+    /// Publishes to a plain AMQP exchange. The delivery is `published` once the broker has
+    /// confirmed and routed it.
+    pub fn exchange(mut self, exchange: impl Into<String>) -> Self {
+        self.exchange = Some(exchange.into());
+        self
+    }
+
+    /// The routing key for the exchange. The default is the operation's type.
+    pub fn routing_key(mut self, key: impl Into<String>) -> Self {
+        self.routing_key = Some(key.into());
+        self
+    }
+
+    /// Posts to an HTTP endpoint. The delivery is `completed` on a 2xx.
+    pub fn http(mut self, endpoint: Http) -> Self {
+        self.http = Some(endpoint);
+        self
+    }
+
+    /// The budget, backoff and deadline.
+    pub fn retry(mut self, retry: Retry) -> Self {
+        self.retry = retry;
+        self
+    }
+
+    /// The silence after which an outcome counts as unknown. The default is 30 seconds.
+    pub fn timeout(mut self, timeout: Duration) -> Self {
+        self.timeout = timeout;
+        self
+    }
+
+    /// Hands every final or stopped delivery, with its result, to this service's own handler
+    /// for the given type.
+    pub fn on_outcome(mut self, kind: impl Into<String>) -> Self {
+        self.on_outcome = Some(kind.into());
+        self
+    }
+
+    /// Adds a token or database role that may authorise a compensation.
+    pub fn compensator(mut self, name: impl Into<String>) -> Self {
+        self.compensators.push(name.into());
+        self
+    }
+}
+
+/// An HTTP destination. Each request carries the operation's ID as its `Idempotency-Key`.
+///
+/// By default a request whose outcome is unknown is never repeated: a person decides.
+#[derive(Clone)]
+#[must_use]
+pub struct Http {
+    pub(crate) url: String,
+    pub(crate) replay: Replay,
+    pub(crate) status_url: Option<String>,
+    pub(crate) headers: Vec<(String, String)>,
+    pub(crate) rate_limit: Option<(u32, Duration)>,
+    pub(crate) concurrency: usize,
+}
+
+impl Http {
+    /// Posts each payload to this URL.
+    pub fn post(url: impl Into<String>) -> Self {
+        Self {
+            url: url.into(),
+            replay: Replay::Never,
+            status_url: None,
+            headers: Vec::new(),
+            rate_limit: None,
+            concurrency: 8,
+        }
+    }
+
+    /// The endpoint deduplicates on the key for this long, so until then a repeat is safe.
+    pub fn idempotent(mut self, dedup_window: Duration) -> Self {
+        self.replay = Replay::Idempotent { dedup_window };
+        self
+    }
+
+    /// Repeats a request once the [status URL](Self::status_url) has answered 404, at least
+    /// `settle` after that request's timeout.
+    pub fn if_absent(mut self, settle: Duration) -> Self {
+        self.replay = Replay::IfAbsent { settle };
+        self
+    }
+
+    /// Where to ask about an unknown outcome, with `{id}` for the key. 202 means in progress,
+    /// any other 2xx applied, and 404 absent.
+    pub fn status_url(mut self, url: impl Into<String>) -> Self {
+        self.status_url = Some(url.into());
+        self
+    }
+
+    /// Adds a header to every request. Its value is never logged or stored.
+    pub fn header(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
+        self.headers.push((name.into(), value.into()));
+        self
+    }
+
+    /// Spaces requests evenly, status requests included, across all relays together.
+    pub fn rate_limit(mut self, requests: u32, per: Duration) -> Self {
+        self.rate_limit = Some((requests, per));
+        self
+    }
+
+    /// The most requests that one relay has open at a time. The default is 8.
+    pub fn concurrency(mut self, requests: usize) -> Self {
+        self.concurrency = requests;
+        self
+    }
+}
+
+/// Leaves out the URLs and headers, which may hold secrets.
+impl fmt::Debug for Http {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Http").field("replay", &self.replay).finish_non_exhaustive()
+    }
+}

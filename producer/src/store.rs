@@ -1,0 +1,10 @@
+//! The SQL on the sender's tables. Every change to a delivery's state goes through [`ledger`].
+
+pub(crate) mod attempts;
+pub(crate) mod deliveries;
+pub(crate) mod ledger;
+mod outcomes;
+pub(crate) mod purge;
+pub(crate) mod receivers;
+pub(crate) mod routes;
+pub(crate) mod routing;

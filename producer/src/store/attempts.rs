@@ -1,0 +1,145 @@
+//! The attempt log. It holds IDs, hashes, times and outcomes, and never a payload or a secret.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use onceward_protocol::Time;
+use onceward_protocol::envelope::{Envelope, TRACEPARENT, TRACESTATE};
+use onceward_protocol::rule::Why;
+use onceward_runtime::row::column;
+use onceward_runtime::trace::TraceContext;
+use onceward_runtime::worker_name;
+use sqlx::PgConnection;
+use sqlx::types::Json;
+
+use super::deliveries::{Delivery, Key};
+use super::routes::Route;
+
+/// An attempt that is in the log, and so may leave.
+pub(crate) struct Attempt {
+    pub(crate) key: Key,
+    pub(crate) number: i32,
+    pub(crate) route: Arc<Route>,
+    pub(crate) envelope: Envelope,
+    pub(crate) content: Content,
+}
+
+/// What was enqueued.
+#[derive(Clone, sqlx::FromRow)]
+pub(crate) struct Content {
+    key: i64,
+    enqueued_at: Time,
+    pub(crate) content_type: String,
+    pub(crate) headers: Json<BTreeMap<String, String>>,
+    pub(crate) payload: Vec<u8>,
+}
+
+impl Content {
+    pub(crate) fn trace(&self) -> Option<TraceContext> {
+        TraceContext::parse(
+            self.headers.get(TRACEPARENT).cloned(),
+            self.headers.get(TRACESTATE).cloned(),
+        )
+    }
+}
+
+/// Logs the attempt that each delivery has just started, under the post that governs it.
+pub(super) async fn start(
+    tx: &mut PgConnection,
+    started: &[(&Delivery, i64)],
+) -> sqlx::Result<Vec<Attempt>> {
+    let contents: Vec<Content> = sqlx::query_as(
+        "with logged as (
+            insert into onceward.attempt (at, worker, operation, route, number, post, sha256, reason)
+            select now(), $1, * from unnest($2::bigint[], $3::integer[], $4::integer[], $5::bigint[], $6::bytea[], $7::text[])
+        )
+        select key, enqueued_at, content_type, coalesce(headers, '{}') as headers, payload
+        from onceward.operation where key = any($2)",
+    )
+    .bind(worker_name())
+    .bind(column(started, |(delivery, _)| delivery.key.0))
+    .bind(column(started, |(delivery, _)| delivery.key.1))
+    .bind(column(started, |(delivery, _)| delivery.log.attempt))
+    .bind(column(started, |(_, post)| *post))
+    .bind(column(started, |(delivery, _)| delivery.sha256.0))
+    .bind(column(started, |(delivery, _)| delivery.stored.why.map(<&str>::from)))
+    .fetch_all(tx)
+    .await?;
+    let contents: HashMap<i64, Content> =
+        contents.into_iter().map(|content| (content.key, content)).collect();
+    let attempt = |(delivery, _): &(&Delivery, i64)| {
+        let content = contents.get(&delivery.key.0).ok_or(sqlx::Error::RowNotFound)?.clone();
+        let envelope = Envelope {
+            sender: delivery.route.sender.clone(),
+            id: delivery.id.clone(),
+            fingerprint: delivery.fingerprint(),
+            attempt: Some(delivery.log.attempt),
+            first_sent: delivery.log.first_sent_at,
+            enqueued: Some(content.enqueued_at),
+            sender_owns_retries: !delivery.route.lane.starts_with(':'),
+            despite_age: delivery.stored.why == Some(Why::OperatorDespiteAge),
+        };
+        Ok(Attempt {
+            key: delivery.key,
+            number: delivery.log.attempt,
+            route: delivery.route.clone(),
+            envelope,
+            content,
+        })
+    };
+    started.iter().map(attempt).collect()
+}
+
+/// How something came to be heard.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Via {
+    /// In answer to the attempt: a confirm, a response or a receipt.
+    Attempt,
+    /// In answer to a status check.
+    Check,
+    /// Not at all, for as long as the timeout.
+    Silence,
+}
+
+/// A line for the log.
+pub(super) struct Heard {
+    pub(super) key: Key,
+    pub(super) attempt: i32,
+    pub(super) via: Via,
+    pub(super) answer: &'static str,
+    pub(super) detail: Option<String>,
+}
+
+/// The first thing heard of an attempt becomes its outcome. The rest is kept as evidence.
+pub(super) async fn record(tx: &mut PgConnection, heard: &[Heard]) -> sqlx::Result<()> {
+    sqlx::query(
+        "with heard as (
+            select * from unnest($1::bigint[], $2::integer[], $3::integer[], $4::boolean[], $5::boolean[], $6::text[], $7::text[])
+            with ordinality h (operation, route, attempt, is_check, is_silence, answer, detail, place)
+        ), ended as (
+            update onceward.attempt a set outcome = h.answer, detail = h.detail, ended_at = now()
+            from (
+                select distinct on (operation, route, attempt) * from heard where not is_check
+                order by operation, route, attempt, place
+            ) h
+            where (a.operation, a.route, a.number) = (h.operation, h.route, h.attempt) and a.outcome is null
+            returning h.place
+        )
+        insert into onceward.evidence as e (operation, route, attempt, is_check, answer, detail, times, first_at, last_at)
+        select operation, route, attempt, is_check, answer, max(detail), count(*), now(), now()
+        from heard where not is_silence and place not in (select place from ended)
+        group by 1, 2, 3, 4, 5
+        on conflict (operation, route, attempt, is_check, answer)
+        do update set times = e.times + excluded.times, last_at = now(), detail = excluded.detail",
+    )
+    .bind(column(heard, |heard| heard.key.0))
+    .bind(column(heard, |heard| heard.key.1))
+    .bind(column(heard, |heard| heard.attempt))
+    .bind(column(heard, |heard| heard.via == Via::Check))
+    .bind(column(heard, |heard| heard.via == Via::Silence))
+    .bind(column(heard, |heard| heard.answer))
+    .bind(column(heard, |heard| heard.detail.as_deref()))
+    .execute(tx)
+    .await?;
+    Ok(())
+}

@@ -1,0 +1,216 @@
+//! One transaction over some locked deliveries: apply the owner's rule, then commit the new
+//! states together with their log entries and outcomes.
+
+use onceward_protocol::result::StoredResult;
+use onceward_protocol::rule::{Action, Log, News, Rule, State, Why};
+use onceward_protocol::{Time, text};
+use onceward_runtime::decision::{self, Signature, Subject};
+use sqlx::{Connection, PgConnection};
+
+use super::attempts::{self, Attempt, Heard, Via};
+use super::deliveries::{self, Delivery, Key, Pick};
+use super::outcomes;
+use crate::{Tx, meters};
+
+const MAX_DETAIL_BYTES: usize = 512;
+
+/// Something learned about one attempt.
+pub(crate) struct Report {
+    pub(crate) attempt: i32,
+    pub(crate) via: Via,
+    pub(crate) news: News,
+    /// For the attempt log, so never a payload, a response body or a secret.
+    pub(crate) detail: Option<String>,
+    /// For the delivery: a receiver's own words, which may quote the payload.
+    pub(crate) error: Option<String>,
+    pub(crate) result: Option<StoredResult>,
+}
+
+impl Report {
+    pub(crate) fn new(attempt: i32, via: Via, news: News, detail: Option<String>) -> Self {
+        Self { attempt, via, news, detail, error: None, result: None }
+    }
+}
+
+pub(crate) struct Ledger<'c> {
+    pub(crate) tx: Tx<'c>,
+    pub(crate) deliveries: Vec<Delivery>,
+    pub(crate) now: Time,
+    heard: Vec<Heard>,
+    /// The places of the deliveries that have started an attempt, and the posts that govern them.
+    started: Vec<(usize, i64)>,
+}
+
+/// What a commit has made possible.
+#[derive(Default)]
+pub(crate) struct Committed {
+    /// These may leave now.
+    pub(crate) attempts: Vec<Attempt>,
+    /// A line has moved, or an outcome was enqueued.
+    pub(crate) has_work_for_router: bool,
+}
+
+impl<'c> Ledger<'c> {
+    pub(crate) async fn open(db: &'c mut PgConnection, pick: Pick<'_>) -> sqlx::Result<Self> {
+        Self::within(db.begin().await?, pick).await
+    }
+
+    pub(crate) async fn within(mut tx: Tx<'c>, pick: Pick<'_>) -> sqlx::Result<Self> {
+        let (deliveries, now) = deliveries::lock(&mut tx, pick).await?;
+        Ok(Self {
+            tx,
+            deliveries,
+            now: now.unwrap_or_default(),
+            heard: Vec::new(),
+            started: Vec::new(),
+        })
+    }
+
+    /// Applies reports on attempts or checks that this relay made itself.
+    pub(crate) async fn settle(
+        db: &'c mut PgConnection,
+        reports: &[(Key, Report)],
+    ) -> sqlx::Result<Committed> {
+        let keys: Vec<Key> = reports.iter().map(|(key, _)| *key).collect();
+        let mut ledger = Self::open(db, Pick::Keys(&keys)).await?;
+        for (key, report) in reports {
+            if let Ok(place) = ledger.deliveries.binary_search_by_key(key, |delivery| delivery.key)
+            {
+                ledger.hear(place, report);
+            }
+        }
+        ledger.commit().await
+    }
+
+    /// Changes a delivery's log as the rule says.
+    pub(crate) fn apply(&mut self, place: usize, decide: impl FnOnce(Rule<'_>, &Log) -> Log) {
+        let delivery = &mut self.deliveries[place];
+        let rule = Rule { terms: &delivery.route.terms, now: self.now, jitter: fastrand::f64() };
+        delivery.log = decide(rule, &delivery.log);
+    }
+
+    /// Does the bookkeeping for a delivery that has come due, and says what is to leave.
+    pub(crate) fn come_due(&mut self, place: usize, post: i64) -> Action {
+        let Delivery { key, log, .. } = &self.deliveries[place];
+        if log.state == State::Sent {
+            let is_overdue = log.lease_ends_at <= Some(self.now);
+            let detail = Some(format!(
+                "no answer {}",
+                if is_overdue { "within the timeout" } else { "before the check" }
+            ));
+            self.heard.push(Heard {
+                key: *key,
+                attempt: log.attempt,
+                via: Via::Silence,
+                answer: "unknown",
+                detail,
+            });
+        }
+        let mut action = Action::None;
+        self.apply(place, |rule, log| {
+            let next;
+            (action, next) = rule.on_due(log);
+            next
+        });
+        if action == Action::Attempt {
+            self.deliveries[place].detail = None;
+            self.started.push((place, post));
+        }
+        action
+    }
+
+    /// Logs a report, and acts on it.
+    pub(crate) fn hear(&mut self, place: usize, report: &Report) {
+        let before = self.deliveries[place].log.clone();
+        self.apply(place, |rule, log| rule.on_news(log, report.attempt, report.news));
+        let delivery = &mut self.deliveries[place];
+        let detail =
+            report.detail.as_deref().map(|detail| text::storable(detail, MAX_DETAIL_BYTES));
+        if delivery.log != before {
+            delivery.detail = report.error.clone().or(detail.clone());
+        }
+        if delivery.log.state != before.state {
+            delivery.result = report.result.clone().filter(|_| delivery.log.state.is_final());
+        }
+        let (attempt, via, answer) = (report.attempt, report.via, report.news.into());
+        self.heard.push(Heard { key: delivery.key, attempt, via, answer, detail });
+    }
+
+    /// Logs a person's decision on every delivery that has changed.
+    pub(crate) async fn log_decision(
+        &mut self,
+        signature: &Signature,
+        action: &str,
+    ) -> sqlx::Result<()> {
+        let subject = |delivery: &Delivery| Subject {
+            service: delivery.route.sender.clone(),
+            sender: Some(delivery.route.sender.clone()),
+            id: Some(delivery.id.clone()),
+            delivery: Some(delivery.key),
+            record: None,
+            detail: Some(format!(
+                "to {}, which was {}",
+                delivery.route.destination, delivery.stored.state
+            )),
+        };
+        let changed = self.deliveries.iter().filter(|delivery| delivery.log != delivery.stored);
+        let subjects: Vec<Subject> = changed.map(subject).collect();
+        decision::log(&mut self.tx, signature, action, &subjects).await
+    }
+
+    pub(crate) async fn commit(mut self) -> sqlx::Result<Committed> {
+        let is_announced =
+            |delivery: &Delivery| has_ended(delivery) && delivery.route.on_outcome.is_some();
+        for delivery in self.deliveries.iter_mut().filter(|delivery| is_announced(delivery)) {
+            delivery.outcomes += 1;
+        }
+        let changed: Vec<&Delivery> =
+            self.deliveries.iter().filter(|delivery| delivery.log != delivery.stored).collect();
+        let announced: Vec<&Delivery> =
+            changed.iter().copied().filter(|delivery| is_announced(delivery)).collect();
+        let started: Vec<_> =
+            self.started.iter().map(|&(place, post)| (&self.deliveries[place], post)).collect();
+
+        let mut committed = Committed::default();
+        if !changed.is_empty() {
+            committed.has_work_for_router = deliveries::save(&mut self.tx, &changed).await?;
+        }
+        if !self.heard.is_empty() {
+            attempts::record(&mut self.tx, &self.heard).await?;
+        }
+        if !started.is_empty() {
+            committed.attempts = attempts::start(&mut self.tx, &started).await?;
+        }
+        if !announced.is_empty() {
+            outcomes::announce(&mut self.tx, &announced).await?;
+            committed.has_work_for_router = true;
+        }
+        self.tx.commit().await?;
+        changed.into_iter().for_each(observe);
+        Ok(committed)
+    }
+}
+
+/// Whether it has just become final or stopped.
+fn has_ended(delivery: &Delivery) -> bool {
+    let state = delivery.log.state;
+    state != delivery.stored.state && (state.is_final() || state.is_stopped())
+}
+
+fn observe(delivery: &Delivery) {
+    let Delivery { route, log, stored, id, .. } = delivery;
+    if log.attempt > stored.attempt {
+        meters::attempts(&route.sender, &route.kind, log.attempt == 1).increment(1);
+    }
+    if !has_ended(delivery) {
+        return;
+    }
+    meters::outcomes(&route.sender, &route.kind, log.state).increment(1);
+    if log.state.is_stopped() && !stored.state.is_stopped() {
+        let reason = log.why.map(<&str>::from);
+        tracing::warn!(?id, destination = route.destination, state = %log.state, reason, "stopped; a person must decide");
+        if matches!(log.why, Some(Why::Exhausted | Why::Deadline)) {
+            meters::exhausted(&route.sender, &route.kind).increment(1);
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! `on_outcome`: hands a final or stopped delivery to one of the sender's own handlers, as an
+//! operation that commits with the change of state.
+
+use onceward_protocol::identity::fit_id;
+use onceward_protocol::result::StoredResult;
+use onceward_protocol::rule::State;
+use onceward_runtime::row::column;
+use serde::Serialize;
+use serde_json::value::RawValue;
+use sqlx::PgConnection;
+
+use super::deliveries::Delivery;
+
+/// The payload that the handler gets.
+#[derive(Serialize)]
+struct Outcome<'a> {
+    id: &'a str,
+    #[serde(rename = "type")]
+    kind: &'a str,
+    destination: &'a str,
+    state: State,
+    attempts: i32,
+    result: Option<Box<RawValue>>,
+    result_cut: bool,
+    reason: Option<&'a str>,
+    detail: Option<&'a str>,
+}
+
+/// One delivery can have several outcomes, such as `uncertain` and then `completed`. They are
+/// numbered, and share an ordering key so that the last is handled last.
+pub(super) async fn announce(tx: &mut PgConnection, ended: &[&Delivery]) -> sqlx::Result<()> {
+    let line = |delivery: &Delivery| format!("outcome/{}.{}", delivery.key.0, delivery.key.1);
+    sqlx::query(
+        "select onceward.enqueue(sender, type, id, payload, ordering_key, headers => (
+            select jsonb_strip_nulls(jsonb_build_object(
+                'traceparent', o.headers -> 'traceparent', 'tracestate', o.headers -> 'tracestate'))
+            from onceward.operation o where o.key = outcome.operation))
+         from unnest($1::bigint[], $2::text[], $3::text[], $4::text[], $5::text[], $6::text[])
+            outcome (operation, sender, type, id, payload, ordering_key)",
+    )
+    .bind(column(ended, |delivery| delivery.key.0))
+    .bind(column(ended, |delivery| delivery.route.sender.as_str()))
+    .bind(column(ended, |delivery| delivery.route.on_outcome.as_deref()))
+    .bind(column(ended, |delivery| {
+        fit_id(format!("{}/{}.{}", delivery.id, line(delivery), delivery.outcomes))
+    }))
+    .bind(column(ended, |delivery| payload(delivery)))
+    .bind(column(ended, |delivery| line(delivery)))
+    .execute(tx)
+    .await?;
+    Ok(())
+}
+
+fn payload(delivery: &Delivery) -> String {
+    let outcome = Outcome {
+        id: &delivery.id,
+        kind: &delivery.route.kind,
+        destination: &delivery.route.destination,
+        state: delivery.log.state,
+        attempts: delivery.log.attempt,
+        result: delivery.result.as_ref().and_then(StoredResult::raw),
+        result_cut: delivery.result.as_ref().is_some_and(|result| result.cut),
+        reason: delivery.log.why.map(Into::into),
+        detail: delivery.detail.as_deref(),
+    };
+    serde_json::to_string(&outcome).expect("an outcome holds only what JSON can express")
+}

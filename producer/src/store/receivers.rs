@@ -1,0 +1,57 @@
+//! What a sender knows of each receiver, and whose turn it is to be asked.
+
+use std::time::Duration;
+
+use onceward_runtime::row::interval;
+use sqlx::PgConnection;
+
+/// The cap on the wait for an answer before a check is repeated.
+const LONGEST_SILENCE: Duration = Duration::from_secs(600);
+
+/// Takes the right to send the next check, unless one is outstanding. Each that goes unanswered
+/// doubles the wait, so a receiver that is away finds only a handful.
+pub(crate) async fn begin_check(
+    tx: &mut PgConnection,
+    sender: &str,
+    receiver: &str,
+    timeout: Duration,
+) -> sqlx::Result<Option<i64>> {
+    sqlx::query_scalar(
+        "update onceward.receiver
+         set check_number = check_number + 1, unanswered = unanswered + 1,
+            next_check_at = now() + greatest($3, least(least($3, $4) * power(2, least(unanswered, 20)), $4))
+         where sender = $1 and name = $2 and next_check_at <= now()
+         returning check_number",
+    )
+    .bind(sender)
+    .bind(receiver)
+    .bind(interval(timeout))
+    .bind(interval(LONGEST_SILENCE))
+    .fetch_optional(tx)
+    .await
+}
+
+/// Notes an answer. Only one to the latest check lets the next go at once.
+pub(crate) async fn heard_from(
+    tx: &mut PgConnection,
+    sender: &str,
+    receiver: &str,
+    check: Option<i64>,
+    inbox_window: Option<Duration>,
+) -> sqlx::Result<()> {
+    sqlx::query(
+        "update onceward.receiver
+         set inbox_window = coalesce($4, inbox_window),
+            answered_at = case when $3 is null then answered_at else now() end,
+            unanswered = case when $3 is null then unanswered else 0 end,
+            next_check_at = case when $3 = check_number then now() else next_check_at end
+         where sender = $1 and name = $2",
+    )
+    .bind(sender)
+    .bind(receiver)
+    .bind(check)
+    .bind(inbox_window.map(interval))
+    .execute(tx)
+    .await?;
+    Ok(())
+}
