@@ -1,1 +1,55 @@
-//! A deduplicating inbox and error store for RabbitMQ and PostgreSQL.
+//! The receiving side of Onceward: a deduplicating inbox for RabbitMQ and PostgreSQL.
+//!
+//! A handler's writes commit together with the operation's ID, and only then is the message
+//! acknowledged. Repeats are dropped, and what cannot be handled is kept, byte for byte, in the
+//! error store. The consumer is passive: it never retries what a sender owns.
+//!
+//! ```no_run
+//! use onceward_consumer::{Consumer, Failure, Message, Tx};
+//!
+//! #[derive(serde::Deserialize)]
+//! struct Order {
+//!     total: i32,
+//! }
+//!
+//! async fn submit(tx: &mut Tx<'_>, order: Message<Order>) -> Result<i64, Failure> {
+//!     let insert = sqlx::query_scalar("insert into invoices (total) values ($1) returning id");
+//!     Ok(insert.bind(order.total).fetch_one(&mut **tx).await?)
+//! }
+//!
+//! # async fn example(pool: sqlx::PgPool, shutdown: impl Future) -> Result<(), Box<dyn std::error::Error>> {
+//! Consumer::new("billing", pool).handle("order.submit", submit).run("amqp://localhost", shutdown).await?;
+//! # Ok(()) }
+//! ```
+//!
+//! **Only what a handler writes to its transaction happens once.** A handler can run again after
+//! a crash, so for an effect outside the database, enqueue an operation in that transaction, with
+//! an ID from [`Message::derive_id`].
+//!
+//! With the `opentelemetry` feature, a handler's span joins the trace of its operation.
+//! [`sqlx`] is the one third-party API that this crate exposes.
+
+#[doc(hidden)]
+pub mod admin;
+mod consumer;
+mod failure;
+mod handler;
+mod message;
+mod meters;
+mod receive;
+mod sql;
+mod store;
+mod work;
+
+pub use consumer::Consumer;
+pub use failure::Failure;
+pub use handler::Handler;
+pub use message::{Message, Payload, Raw};
+pub use onceward_migrations::{SchemaError, migrate};
+pub use onceward_protocol::terms::{Retention, Retry};
+pub use onceward_runtime::{Health, StartError};
+pub use receive::Receive;
+pub use sqlx;
+
+/// A handler's transaction, at `READ COMMITTED`. Onceward commits it; a handler cannot.
+pub type Tx<'c> = sqlx::Transaction<'c, sqlx::Postgres>;

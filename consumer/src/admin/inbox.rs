@@ -1,0 +1,56 @@
+//! Where one operation stands at a receiver. Asking changes nothing.
+
+use onceward_protocol::identity::Hash;
+use onceward_protocol::receipt::{Reason, Status};
+use onceward_protocol::result::StoredResult;
+use serde::Serialize;
+use serde_json::value::RawValue;
+use sqlx::PgConnection;
+
+use crate::store::inbox;
+
+#[derive(Debug, Serialize)]
+pub struct Standing {
+    pub receiver: String,
+    pub sender: String,
+    pub id: String,
+    pub state: Status,
+    pub result: Option<Box<RawValue>>,
+    pub result_cut: bool,
+    #[serde(rename = "type")]
+    pub kind: Option<String>,
+    pub sha256: Option<Hash>,
+    pub reason: Option<Reason>,
+    pub error: Option<String>,
+    /// The keys of its open error records.
+    pub errors: Vec<i64>,
+    /// Operations first sent up to this time may have been applied and since forgotten.
+    pub purged_up_to: Option<onceward_protocol::Time>,
+}
+
+pub async fn show(
+    db: &mut PgConnection,
+    receiver: &str,
+    sender: &str,
+    id: &str,
+) -> sqlx::Result<Standing> {
+    let (is_free, known) =
+        inbox::peek(db, receiver, sender, &[id]).await?.pop().ok_or(sqlx::Error::RowNotFound)?;
+    let answer = known.status(!is_free);
+    let settled = known.settled.as_ref().map(|(fingerprint, _)| fingerprint);
+    let fingerprint = settled.or(known.records.first().map(|record| &record.fingerprint));
+    Ok(Standing {
+        receiver: receiver.to_owned(),
+        sender: sender.to_owned(),
+        id: id.to_owned(),
+        state: answer.status,
+        result: answer.result.as_ref().and_then(StoredResult::raw),
+        result_cut: answer.result.is_some_and(|result| result.cut),
+        kind: fingerprint.map(|fingerprint| fingerprint.kind.clone()),
+        sha256: fingerprint.map(|fingerprint| fingerprint.sha256),
+        reason: answer.reason,
+        error: answer.error,
+        errors: known.records.iter().map(|record| record.key).collect(),
+        purged_up_to: known.purged_up_to,
+    })
+}

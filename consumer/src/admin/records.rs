@@ -1,0 +1,249 @@
+//! Reads the error store.
+
+use onceward_protocol::Time;
+use onceward_protocol::properties::Arrival;
+use onceward_protocol::receipt::Reason;
+use onceward_runtime::decision::Decision;
+use onceward_runtime::row::JsonText;
+use serde::Serialize;
+use sqlx::postgres::PgRow;
+use sqlx::{FromRow, PgConnection, Postgres, QueryBuilder};
+use strum::{EnumString, VariantNames};
+
+use crate::store::errors::read_arrival;
+
+/// The states that records can be asked for by.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, EnumString, VariantNames)]
+#[strum(serialize_all = "snake_case")]
+pub enum StateFilter {
+    /// Including those that are being replayed.
+    #[default]
+    Open,
+    Replaying,
+    Resolved,
+    Discarded,
+    All,
+}
+
+/// Which records. Every part that is set must match.
+#[derive(Clone, Debug, Default)]
+pub struct Filter {
+    pub receiver: Option<String>,
+    pub keys: Vec<i64>,
+    pub state: StateFilter,
+    pub sender: Option<String>,
+    pub id: Option<String>,
+    pub kind: Option<String>,
+    pub reason: Option<Reason>,
+    pub group: Option<String>,
+    /// Of the latest failure.
+    pub since: Option<Time>,
+    pub until: Option<Time>,
+    /// In the ID, the error or the body.
+    pub contains: Option<String>,
+}
+
+impl Filter {
+    /// Starts a query whose `where` clause is on a record `e`, and is open for more.
+    pub(crate) fn query(&self, select: &str) -> QueryBuilder<Postgres> {
+        let mut query = QueryBuilder::new(select);
+        query.push(" from onceward.error_record e where ").push(match self.state {
+            StateFilter::Open => "e.state = 'open'",
+            StateFilter::Replaying => "e.replay_at is not null",
+            StateFilter::Resolved => "e.state = 'resolved'",
+            StateFilter::Discarded => "e.state = 'discarded'",
+            StateFilter::All => "true",
+        });
+        let reason = self.reason.map(|reason| reason.to_string());
+        let texts = [
+            ("receiver", &self.receiver),
+            ("sender", &self.sender),
+            ("id", &self.id),
+            ("type", &self.kind),
+            ("reason", &reason),
+            ("error_group", &self.group),
+        ];
+        for (column, value) in texts {
+            if let Some(value) = value {
+                query.push(format_args!(" and e.{column} = ")).push_bind(value);
+            }
+        }
+        if !self.keys.is_empty() {
+            query.push(" and e.key = any(").push_bind(&self.keys).push(")");
+        }
+        if let Some(since) = self.since {
+            query.push(" and e.last_failed_at >= ").push_bind(since);
+        }
+        if let Some(until) = self.until {
+            query.push(" and e.last_failed_at < ").push_bind(until);
+        }
+        if let Some(text) = &self.contains {
+            query
+                .push(" and (strpos(e.id, ")
+                .push_bind(text)
+                .push(") > 0 or strpos(e.error, ")
+                .push_bind(text);
+            query.push(") > 0 or exists (select from onceward.error_message m where m.record = e.key and position(");
+            query.push_bind(text.as_bytes()).push(" in m.body) > 0))");
+        }
+        query
+    }
+}
+
+#[derive(Debug, Serialize, FromRow)]
+pub struct Summary {
+    pub key: i64,
+    pub receiver: String,
+    pub sender: String,
+    pub id: Option<String>,
+    #[serde(rename = "type")]
+    #[sqlx(rename = "type")]
+    pub kind: String,
+    pub sha256: String,
+    /// `open`, `replaying`, `resolved` or `discarded`.
+    pub state: String,
+    /// Who may try it again.
+    pub owner: String,
+    pub reason: String,
+    pub error: String,
+    pub group: String,
+    pub failure_count: i32,
+    pub first_failed_at: Time,
+    pub last_failed_at: Time,
+    pub replay_at: Option<Time>,
+    pub closed_at: Option<Time>,
+}
+
+const SUMMARY: &str = "select key, receiver, sender, id, type, encode(sha256, 'hex') as sha256,
+    case when replay_at is not null and owner = 'operator' then 'replaying' else state end as state,
+    owner, reason, error, error_group as group, failures as failure_count, first_failed_at, last_failed_at,
+    replay_at, closed_at";
+
+/// Up to `limit` records, newest first, from those whose key is below `before`.
+pub async fn list(
+    db: &mut PgConnection,
+    filter: &Filter,
+    before: Option<i64>,
+    limit: i64,
+) -> sqlx::Result<Vec<Summary>> {
+    let mut query = filter.query(SUMMARY);
+    query
+        .push(" and key < ")
+        .push_bind(before.unwrap_or(i64::MAX))
+        .push(" order by key desc limit ")
+        .push_bind(limit);
+    query.build_query_as().persistent(false).fetch_all(db).await
+}
+
+pub async fn count(db: &mut PgConnection, filter: &Filter) -> sqlx::Result<i64> {
+    filter.query("select count(*)").build_query_scalar().persistent(false).fetch_one(db).await
+}
+
+/// A record with all but its body.
+#[derive(Debug, Serialize)]
+pub struct Detail {
+    #[serde(flatten)]
+    pub summary: Summary,
+    #[serde(flatten)]
+    pub origin: Origin,
+    pub failures: Vec<Failure>,
+    pub decisions: Vec<Decision>,
+}
+
+#[derive(Debug, Serialize, FromRow)]
+pub struct Origin {
+    pub queue: String,
+    #[sqlx(try_from = "Vec<u8>")]
+    pub exchange: Name,
+    #[sqlx(try_from = "Vec<u8>")]
+    pub routing_key: Name,
+    /// With typed headers.
+    #[sqlx(try_from = "String")]
+    pub properties: JsonText,
+    /// In hex: the AMQP frames ahead of the body, if they could not be decoded.
+    pub undecodable: Option<String>,
+    pub bytes: i32,
+}
+
+/// An AMQP name, which is stored as bytes because it may hold a NUL.
+#[derive(Debug, Serialize)]
+pub struct Name(pub String);
+
+impl From<Vec<u8>> for Name {
+    fn from(bytes: Vec<u8>) -> Self {
+        Self(String::from_utf8_lossy(&bytes).into_owned())
+    }
+}
+
+#[derive(Debug, Serialize, FromRow)]
+pub struct Failure {
+    pub number: i32,
+    pub at: Time,
+    pub attempt: Option<i32>,
+    pub tried_by: String,
+    pub reason: String,
+    pub error: String,
+    pub worker: String,
+}
+
+pub async fn show(
+    db: &mut PgConnection,
+    receiver: Option<&str>,
+    key: i64,
+) -> sqlx::Result<Option<Detail>> {
+    let filter = Filter {
+        receiver: receiver.map(Into::into),
+        keys: vec![key],
+        state: StateFilter::All,
+        ..Filter::default()
+    };
+    let Some(summary) = list(db, &filter, None, 1).await?.pop() else { return Ok(None) };
+    let origin = "select queue, exchange, routing_key, properties, encode(undecodable, 'hex') as undecodable,
+        octet_length(body) as bytes from onceward.error_message where record = $1";
+    let failures = "select * from onceward.failure where record = $1 order by number";
+    let decisions = "select * from onceward.decision where record = $1 order by key";
+    Ok(Some(Detail {
+        summary,
+        origin: sqlx::query_as(origin).bind(key).fetch_one(&mut *db).await?,
+        failures: sqlx::query_as(failures).bind(key).fetch_all(&mut *db).await?,
+        decisions: sqlx::query_as(decisions).bind(key).fetch_all(db).await?,
+    }))
+}
+
+/// The message as it arrived.
+pub async fn message(
+    db: &mut PgConnection,
+    receiver: Option<&str>,
+    key: i64,
+) -> sqlx::Result<Option<Arrival>> {
+    sqlx::query(
+        "select m.* from onceward.error_message m join onceward.error_record e on e.key = m.record
+         where e.key = $1 and e.receiver = coalesce($2, e.receiver)",
+    )
+    .bind(key)
+    .bind(receiver)
+    .try_map(|row: PgRow| read_arrival(&row))
+    .fetch_optional(db)
+    .await
+}
+
+/// The open records.
+#[derive(Debug, Serialize, FromRow)]
+pub struct Tally {
+    pub open: i64,
+    /// Those that nobody is going to try again. One whose sender gives up shows as `failed` there.
+    pub needing_decision: i64,
+    pub replaying: i64,
+}
+
+pub async fn tally(db: &mut PgConnection, receiver: Option<&str>) -> sqlx::Result<Tally> {
+    sqlx::query_as(
+        "select count(*) as open, count(replay_at) as replaying,
+            count(*) filter (where replay_at is null and not (owner = 'sender' and reason in ('transient', 'no_handler')))
+                as needing_decision
+         from onceward.error_record where state = 'open' and receiver = coalesce($1, receiver)",
+    )
+    .bind(receiver)
+    .fetch_one(db)
+    .await
+}

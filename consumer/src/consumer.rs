@@ -1,0 +1,196 @@
+//! The builder in which a receiver states its handlers and terms.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::marker::PhantomData;
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::Duration;
+
+use onceward_broker::{Broker, Topology};
+use onceward_protocol::identity::{check_name, check_service};
+use onceward_protocol::terms::{Retention, Windows, check_span};
+use onceward_runtime::{Health, StartError};
+use serde::Serialize;
+use sqlx::PgPool;
+use tracing::Instrument;
+
+use crate::handler::{Run, Typed};
+use crate::sql::Statement;
+use crate::work::{self, Settings, Step};
+use crate::{Failure, Handler, Message, Payload, Receive, Tx};
+
+const MAX_CONCURRENCY: usize = 1000;
+
+/// Applies the operations that are sent to a service. Any number can run side by side.
+///
+/// It takes a connection from the pool for each concurrent handler, and six more, and keeps them
+/// outside the pool's count.
+#[must_use]
+pub struct Consumer {
+    service: String,
+    pool: PgPool,
+    steps: BTreeMap<String, Arc<Step>>,
+    /// The first mistake in a builder call, which `run` reports.
+    mistake: Option<String>,
+    concurrency: usize,
+    handler_timeout: Duration,
+    retention: Retention,
+    declare: bool,
+    health: Health,
+}
+
+impl Consumer {
+    /// A consumer of the queue `onceward.<service>`, whose inbox is in the pool's database.
+    pub fn new(service: impl Into<String>, pool: PgPool) -> Self {
+        Self {
+            service: service.into(),
+            pool,
+            steps: BTreeMap::new(),
+            mistake: None,
+            concurrency: 8,
+            handler_timeout: Duration::from_secs(30),
+            retention: Retention::default(),
+            declare: true,
+            health: Health::default(),
+        }
+    }
+
+    /// Handles a type. `"*"` takes every type that has no handler of its own.
+    ///
+    /// What the handler returns is stored as JSON, and sent back to the sender.
+    pub fn handle<T, R, F>(self, kind: impl Into<String>, handler: F) -> Self
+    where
+        F: AsyncFnOnce(&mut Tx<'_>, Message<T>) -> Result<R, Failure> + Handler<Message<T>, R>,
+        T: Payload,
+        R: Serialize + 'static,
+    {
+        self.handle_with(kind, Receive::new(), handler)
+    }
+
+    /// Like [`handle`](Self::handle), under the given terms.
+    pub fn handle_with<T, R, F>(self, kind: impl Into<String>, terms: Receive, handler: F) -> Self
+    where
+        F: AsyncFnOnce(&mut Tx<'_>, Message<T>) -> Result<R, Failure> + Handler<Message<T>, R>,
+        T: Payload,
+        R: Serialize + 'static,
+    {
+        self.add(kind.into(), terms, Ok(Typed(handler, PhantomData)))
+    }
+
+    /// Handles a type with one SQL statement, in which `$1` is the ID (text), `$2` the payload
+    /// (jsonb), `$3` metadata (jsonb) and `$4` the payload's bytes (bytea). The first column of
+    /// the first row, if there is one, is the result.
+    pub fn handle_sql(self, kind: impl Into<String>, terms: Receive, sql: &str) -> Self {
+        self.add(kind.into(), terms, Statement::new(sql))
+    }
+
+    /// How many handlers run at a time. The default is 8, and the pool's size is a cap on it.
+    pub fn concurrency(mut self, handlers: usize) -> Self {
+        self.concurrency = handlers;
+        self
+    }
+
+    /// How long a handler may take before it is rolled back as a transient failure. The default
+    /// is 30 seconds.
+    pub fn handler_timeout(mut self, timeout: Duration) -> Self {
+        self.handler_timeout = timeout;
+        self
+    }
+
+    /// How long the inbox and closed error records are kept.
+    pub fn retention(mut self, retention: Retention) -> Self {
+        self.retention = retention;
+        self
+    }
+
+    /// Whether to declare queues and exchanges. Turn it off for an account that may not, and run
+    /// `onceward topology` with one that may.
+    pub fn declare(mut self, declare: bool) -> Self {
+        self.declare = declare;
+        self
+    }
+
+    /// A handle that reports on this consumer once it runs.
+    pub fn health(&self) -> Health {
+        self.health.clone()
+    }
+
+    /// Runs until `shutdown` resolves, then lets running handlers finish. It waits out any outage.
+    ///
+    /// `amqp_url` may list several addresses, separated by commas.
+    pub async fn run(self, amqp_url: &str, shutdown: impl Future) -> Result<(), StartError> {
+        let span = tracing::info_span!("consumer", service = self.service);
+        self.serve(amqp_url, shutdown).instrument(span).await
+    }
+
+    async fn serve(self, amqp_url: &str, shutdown: impl Future) -> Result<(), StartError> {
+        let settings = self.settings().map_err(StartError::Config)?;
+        let broker =
+            Broker::parse(amqp_url).map_err(|error| StartError::Config(error.to_string()))?;
+        let proposals: Vec<_> = self
+            .steps
+            .iter()
+            .map(|(kind, step)| step.terms.proposal(&self.service, kind, settings.windows))
+            .collect();
+        let mut shutdown = pin!(shutdown);
+        tokio::select! {
+            started = onceward_runtime::start(&self.pool, &self.health, &proposals) => started?,
+            _ = &mut shutdown => return Ok(()),
+        };
+        let topology = if self.declare { self.topology() } else { Topology::default() };
+        work::run(settings, &self.pool, broker, topology, &self.health, shutdown).await;
+        Ok(())
+    }
+
+    fn add(mut self, kind: String, terms: Receive, handler: Result<impl Run, String>) -> Self {
+        let checked = check_name("type", &kind).and_then(|()| terms.check()).and(handler);
+        let mistake = match checked {
+            Ok(_) if self.steps.contains_key(&kind) => {
+                "there are two handlers; a type takes one".to_owned()
+            }
+            Ok(handler) => {
+                self.steps.insert(kind, Arc::new(Step { handler: Box::new(handler), terms }));
+                return self;
+            }
+            Err(mistake) => mistake,
+        };
+        self.mistake.get_or_insert(format!("receive.{kind:?}: {mistake}"));
+        self
+    }
+
+    pub(crate) fn settings(&self) -> Result<Settings, String> {
+        check_service(&self.service)?;
+        self.mistake.clone().map_or(Ok(()), Err)?;
+        if self.steps.is_empty() {
+            return Err(
+                "the consumer has no handler, and would park every message; give it one".to_owned()
+            );
+        }
+        if !(1..=MAX_CONCURRENCY).contains(&self.concurrency) {
+            return Err(format!("concurrency must be between 1 and {MAX_CONCURRENCY}"));
+        }
+        check_span("handler_timeout", self.handler_timeout)?;
+        Ok(Settings {
+            receiver: self.service.clone(),
+            steps: self.steps.clone(),
+            concurrency: self.concurrency.min(self.pool.options().get_max_connections() as usize),
+            handler_timeout: self.handler_timeout,
+            windows: Windows::of(self.retention)?,
+        })
+    }
+
+    pub(crate) fn topology(&self) -> Topology {
+        let inbox = Topology::default().inbox(&self.service);
+        self.steps.keys().fold(inbox, |topology, kind| topology.subscription(&self.service, kind))
+    }
+}
+
+impl fmt::Debug for Consumer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Consumer")
+            .field("service", &self.service)
+            .field("types", &self.steps.keys())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,89 @@
+//! Turns async functions into handlers of one shape, whatever their payload and result.
+
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use futures_util::future::BoxFuture;
+use onceward_protocol::result::StoredResult;
+use serde::Serialize;
+
+use crate::message::Incoming;
+use crate::{Failure, Message, Payload, Tx};
+
+/// An async function of a transaction and a message, whose future is `Send`.
+///
+/// It is implemented for every such function and closure; there is nothing to implement. State
+/// comes in through an `async move` closure, which is cloned for each call.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an Onceward handler",
+    note = "a handler looks like `async fn(tx: &mut Tx<'_>, message: Message<T>) -> Result<R, Failure>`",
+    note = "its future must be `Send`, so hold no `Rc` or `MutexGuard` across an `.await`"
+)]
+pub trait Handler<M, R>:
+    for<'t, 'c> sealed::Call<'t, 'c, M, R> + Clone + Send + Sync + 'static
+{
+}
+
+impl<F, M, R> Handler<M, R> for F where
+    F: for<'t, 'c> sealed::Call<'t, 'c, M, R> + Clone + Send + Sync + 'static
+{
+}
+
+mod sealed {
+    use crate::{Failure, Tx};
+
+    /// Names the future, which `AsyncFnOnce` cannot on stable Rust. The last parameter implies
+    /// `'c: 't`.
+    pub trait Call<'t, 'c, M, R, Implied = &'t mut Tx<'c>> {
+        fn call(
+            self,
+            tx: &'t mut Tx<'c>,
+            message: M,
+        ) -> impl Future<Output = Result<R, Failure>> + Send;
+    }
+
+    impl<'t, 'c, F, Fut, M, R> Call<'t, 'c, M, R> for F
+    where
+        F: FnOnce(&'t mut Tx<'c>, M) -> Fut,
+        Fut: Future<Output = Result<R, Failure>> + Send,
+    {
+        fn call(
+            self,
+            tx: &'t mut Tx<'c>,
+            message: M,
+        ) -> impl Future<Output = Result<R, Failure>> + Send {
+            self(tx, message)
+        }
+    }
+}
+
+/// A handler with its types erased.
+pub(crate) trait Run: Send + Sync + 'static {
+    fn run<'a>(
+        &'a self,
+        tx: &'a mut Tx<'_>,
+        message: &'a Arc<Incoming>,
+    ) -> BoxFuture<'a, Result<Option<StoredResult>, Failure>>;
+}
+
+pub(crate) struct Typed<F, T, R>(pub(crate) F, pub(crate) PhantomData<fn(T) -> R>);
+
+impl<F: Handler<Message<T>, R>, T: Payload, R: Serialize + 'static> Run for Typed<F, T, R> {
+    fn run<'a>(
+        &'a self,
+        tx: &'a mut Tx<'_>,
+        message: &'a Arc<Incoming>,
+    ) -> BoxFuture<'a, Result<Option<StoredResult>, Failure>> {
+        Box::pin(async move {
+            let message = Message::decode(message)?;
+            stored(&sealed::Call::call(self.0.clone(), tx, message).await?)
+        })
+    }
+}
+
+fn stored(result: &impl Serialize) -> Result<Option<StoredResult>, Failure> {
+    let json = serde_json::to_string(result).map_err(|error| {
+        Failure::error(format!("the handler's result has no JSON form: {error}"))
+    })?;
+    Ok((json != "null").then(|| StoredResult::new(json)))
+}

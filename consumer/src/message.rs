@@ -1,0 +1,147 @@
+//! A message, as a handler sees it.
+
+use std::fmt;
+use std::ops::Deref;
+use std::sync::Arc;
+
+use onceward_protocol::envelope::{Defect, Envelope, TRACEPARENT, TRACESTATE};
+use onceward_protocol::identity::fit_id;
+use onceward_protocol::properties::Arrival;
+use onceward_runtime::trace::TraceContext;
+use serde::de::DeserializeOwned;
+
+use crate::Failure;
+
+/// A message as it arrived, and what it says about itself.
+pub(crate) struct Incoming {
+    pub(crate) arrival: Arrival,
+    pub(crate) envelope: Envelope,
+    pub(crate) defect: Option<Defect>,
+}
+
+impl Incoming {
+    pub(crate) fn read(arrival: Arrival) -> Self {
+        let (envelope, defect) = Envelope::read(&arrival);
+        Self { arrival, envelope, defect }
+    }
+
+    /// The bytes for the handler.
+    pub(crate) fn payload(&self) -> &[u8] {
+        &self.arrival.body
+    }
+
+    pub(crate) fn trace(&self) -> Option<TraceContext> {
+        let properties = &self.arrival.properties;
+        TraceContext::parse(properties.header(TRACEPARENT), properties.header(TRACESTATE))
+    }
+}
+
+/// An operation's payload, decoded, with its identity. It dereferences to the payload.
+pub struct Message<T> {
+    payload: T,
+    incoming: Arc<Incoming>,
+}
+
+impl<T: Payload> Message<T> {
+    pub(crate) fn decode(incoming: &Arc<Incoming>) -> Result<Self, Failure> {
+        Ok(Self { payload: T::decode(incoming.payload())?, incoming: incoming.clone() })
+    }
+}
+
+impl<T> Message<T> {
+    /// The operation's ID, which is unique for its sender.
+    pub fn id(&self) -> &str {
+        &self.incoming.envelope.id
+    }
+
+    /// The service that sent it. Empty if the publisher did not name itself.
+    pub fn sender(&self) -> &str {
+        &self.incoming.envelope.sender
+    }
+
+    /// The operation's type.
+    pub fn kind(&self) -> &str {
+        &self.incoming.envelope.fingerprint.kind
+    }
+
+    /// The number of the sender's attempt, from 1. Other publishers do not number theirs.
+    pub fn attempt(&self) -> Option<u32> {
+        self.incoming.envelope.attempt.and_then(|number| number.try_into().ok())
+    }
+
+    /// A header as text, unless it is missing, binary or nested.
+    pub fn header(&self, name: &str) -> Option<String> {
+        self.incoming.arrival.properties.header(name)
+    }
+
+    /// The payload's media type, if the publisher gave one.
+    pub fn content_type(&self) -> Option<&str> {
+        self.incoming.arrival.properties.content_type.as_deref()
+    }
+
+    /// The payload exactly as it was sent.
+    pub fn bytes(&self) -> &[u8] {
+        self.incoming.payload()
+    }
+
+    /// The decoded payload.
+    pub fn into_payload(self) -> T {
+        self.payload
+    }
+
+    /// An ID for a follow-up operation: `sender/id/purpose`, shortened with a hash if need be.
+    /// It is the same however often the handler runs.
+    pub fn derive_id(&self, purpose: &str) -> String {
+        fit_id(format!("{}/{}/{purpose}", self.sender(), self.id()))
+    }
+}
+
+impl<T> Deref for Message<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.payload
+    }
+}
+
+/// Leaves out the payload and headers, which do not belong in logs.
+impl<T> fmt::Debug for Message<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Message")
+            .field("sender", &self.sender())
+            .field("id", &self.id())
+            .finish_non_exhaustive()
+    }
+}
+
+/// What a [`Message`] can hold: any type that deserialises from JSON, or [`Raw`].
+pub trait Payload: Sized + Send + 'static {
+    /// Decodes the bytes. An error is usually [`Failure::invalid`].
+    fn decode(bytes: &[u8]) -> Result<Self, Failure>;
+}
+
+impl<T: DeserializeOwned + Send + 'static> Payload for T {
+    fn decode(bytes: &[u8]) -> Result<Self, Failure> {
+        serde_json::from_slice(without_bom(bytes)).map_err(not_the_json_expected)
+    }
+}
+
+/// A payload that is left undecoded. Read it with [`Message::bytes`].
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Raw;
+
+impl Payload for Raw {
+    fn decode(_: &[u8]) -> Result<Self, Failure> {
+        Ok(Self)
+    }
+}
+
+/// Editors and .NET put a byte order mark before JSON, which parsers refuse.
+pub(crate) fn without_bom(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
+}
+
+pub(crate) fn not_the_json_expected(error: serde_json::Error) -> Failure {
+    Failure::invalid(format!("the payload is not the JSON that the handler expects: {error}"))
+}

@@ -1,0 +1,95 @@
+//! Handlers that are one SQL statement.
+
+mod parameters;
+mod result;
+
+use std::sync::Arc;
+
+use futures_util::TryStreamExt;
+use futures_util::future::BoxFuture;
+use onceward_protocol::result::StoredResult;
+use onceward_protocol::text;
+use serde_json::value::RawValue;
+use serde_json::{Map, Value, json};
+use sqlx::types::Json;
+use sqlx::{AssertSqlSafe, SqlSafeStr, SqlStr};
+
+use crate::handler::Run;
+use crate::message::{Incoming, not_the_json_expected, without_bom};
+use crate::{Failure, Tx};
+
+pub(crate) struct Statement {
+    sql: SqlStr,
+    /// The numbers of the parameters that it uses. The others are bound as null.
+    uses: Vec<u32>,
+}
+
+impl Statement {
+    pub(crate) fn new(sql: &str) -> Result<Self, String> {
+        let uses = parameters::used(sql);
+        if let Some(unknown) = uses.iter().find(|number| !(1..=4).contains(*number)) {
+            return Err(format!(
+                "sql uses ${unknown}; there are $1 (id), $2 (payload), $3 (metadata) and $4 (bytes)"
+            ));
+        }
+        if sql.trim().is_empty() {
+            return Err(
+                "sql is empty; to accept a type and do nothing, write \"select\"".to_owned()
+            );
+        }
+        // It is the service's own configuration. What messages bring is only ever bound.
+        Ok(Self { sql: AssertSqlSafe(Arc::<str>::from(sql)).into_sql_str(), uses })
+    }
+
+    async fn execute(
+        &self,
+        tx: &mut Tx<'_>,
+        message: &Incoming,
+    ) -> Result<Option<StoredResult>, Failure> {
+        let parse = || serde_json::from_slice::<&RawValue>(without_bom(message.payload()));
+        let payload =
+            self.uses.contains(&2).then(parse).transpose().map_err(not_the_json_expected)?;
+        let mut rows = sqlx::query(self.sql.clone())
+            .bind(&message.envelope.id)
+            .bind(payload.map(Json))
+            .bind(self.uses.contains(&3).then(|| metadata(message)))
+            .bind(self.uses.contains(&4).then(|| message.payload()))
+            .fetch(&mut **tx);
+        let first = rows.try_next().await?;
+        // The later rows have effects too, and may fail.
+        while first.is_some() && rows.try_next().await?.is_some() {}
+        drop(rows);
+        match first {
+            Some(row) => result::first_column(tx, &row).await,
+            None => Ok(None),
+        }
+    }
+}
+
+impl Run for Statement {
+    fn run<'a>(
+        &'a self,
+        tx: &'a mut Tx<'_>,
+        message: &'a Arc<Incoming>,
+    ) -> BoxFuture<'a, Result<Option<StoredResult>, Failure>> {
+        Box::pin(self.execute(tx, message))
+    }
+}
+
+fn metadata(Incoming { envelope, arrival, .. }: &Incoming) -> Value {
+    let clean = |text: &str| text::storable(text, usize::MAX);
+    let headers = arrival.properties.headers.iter();
+    let headers: Map<_, _> = headers
+        .filter_map(|(name, value)| Some((clean(name), clean(&value.to_text()?).into())))
+        .collect();
+    json!({
+        "id": envelope.id,
+        "sender": envelope.sender,
+        "type": envelope.fingerprint.kind,
+        "sha256": envelope.fingerprint.sha256,
+        "attempt": envelope.attempt,
+        "content_type": arrival.properties.content_type.as_deref().map(clean),
+        "correlation_id": arrival.properties.correlation_id.as_deref().map(clean),
+        "headers": headers,
+    })
+}

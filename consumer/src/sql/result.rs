@@ -1,0 +1,66 @@
+//! Turns a column of any type into a stored result.
+
+use onceward_protocol::result::StoredResult;
+use serde_json::value::RawValue;
+use sqlx::encode::IsNull;
+use sqlx::error::BoxDynError;
+use sqlx::postgres::{PgArgumentBuffer, PgRow, PgTypeInfo};
+use sqlx::{Encode, Postgres, Row, Type, TypeInfo, ValueRef};
+
+use crate::{Failure, Tx};
+
+pub(super) async fn first_column(
+    tx: &mut Tx<'_>,
+    row: &PgRow,
+) -> Result<Option<StoredResult>, Failure> {
+    let Some(value) = row.try_get_raw(0).ok().filter(|value| !value.is_null()) else {
+        return Ok(None);
+    };
+    let kind = value.type_info().into_owned();
+    let json = match kind.name() {
+        "VOID" => return Ok(None),
+        "TEXT" | "VARCHAR" => return Ok(Some(StoredResult::string(row.try_get(0)?))),
+        "BOOL" => row.try_get::<bool, _>(0)?.to_string(),
+        "INT4" => row.try_get::<i32, _>(0)?.to_string(),
+        "INT8" => row.try_get::<i64, _>(0)?.to_string(),
+        "JSON" | "JSONB" => row.try_get::<&RawValue, _>(0)?.get().to_owned(),
+        "RECORD" | "RECORD[]" => {
+            return Err(Failure::error(
+                "the statement returns an anonymous record; wrap it in to_jsonb()",
+            ));
+        }
+        // PostgreSQL knows every other type, at the price of a round trip.
+        _ => {
+            let echo = Echo { bytes: value.as_bytes().map_err(Failure::error)?, kind };
+            sqlx::query_scalar("select to_json($1)::text")
+                .bind(echo)
+                .persistent(false)
+                .fetch_one(&mut **tx)
+                .await?
+        }
+    };
+    Ok(Some(StoredResult::new(json)))
+}
+
+/// A value, sent back as it was received.
+struct Echo<'a> {
+    bytes: &'a [u8],
+    kind: PgTypeInfo,
+}
+
+impl Type<Postgres> for Echo<'_> {
+    fn type_info() -> PgTypeInfo {
+        PgTypeInfo::with_name("unknown")
+    }
+}
+
+impl Encode<'_, Postgres> for Echo<'_> {
+    fn encode_by_ref(&self, buffer: &mut PgArgumentBuffer) -> Result<IsNull, BoxDynError> {
+        buffer.extend_from_slice(self.bytes);
+        Ok(IsNull::No)
+    }
+
+    fn produces(&self) -> Option<PgTypeInfo> {
+        Some(self.kind.clone())
+    }
+}

@@ -1,0 +1,106 @@
+//! The inbox: one row for each settled operation, and the lock that guards each ID.
+
+use onceward_protocol::admission::{Known, Record};
+use onceward_protocol::envelope::Envelope;
+use onceward_protocol::identity::{Fingerprint, Hash};
+use onceward_protocol::receipt::{Answer, Status};
+use onceward_protocol::result::StoredResult;
+use onceward_runtime::row::{column, parsed_if_set, stored_result};
+use sqlx::postgres::PgRow;
+use sqlx::types::Json;
+use sqlx::{PgConnection, Row};
+
+/// Takes the operation's lock until the transaction ends, and reads what is known of it. None if
+/// somebody else has the lock.
+pub(crate) async fn lock(
+    tx: &mut PgConnection,
+    receiver: &str,
+    message: &Envelope,
+) -> sqlx::Result<Option<Known>> {
+    let found = look_up(tx, receiver, &[&message.sender], &[&message.id], false).await?;
+    Ok(found.into_iter().find_map(|(locked, known)| locked.then_some(known)))
+}
+
+/// For each ID: whether no worker has its lock, and what is known of it. Changes nothing.
+pub(crate) async fn peek(
+    db: &mut PgConnection,
+    receiver: &str,
+    sender: &str,
+    ids: &[&str],
+) -> sqlx::Result<Vec<(bool, Known)>> {
+    look_up(db, receiver, &vec![sender; ids.len()], ids, true).await
+}
+
+async fn look_up(
+    db: &mut PgConnection,
+    receiver: &str,
+    senders: &[&str],
+    ids: &[&str],
+    shared: bool,
+) -> sqlx::Result<Vec<(bool, Known)>> {
+    let query = sqlx::query("select * from onceward.look_up($1, $2, $3, $4)");
+    query.bind(receiver).bind(senders).bind(ids).bind(shared).try_map(read).fetch_all(db).await
+}
+
+fn read(row: PgRow) -> sqlx::Result<(bool, Known)> {
+    let settled = match parsed_if_set::<Status>(&row, "state")? {
+        Some(status) => {
+            let fingerprint =
+                Fingerprint { kind: row.try_get("type")?, sha256: Hash(row.try_get("sha256")?) };
+            Some((fingerprint, Answer { result: stored_result(&row)?, ..status.into() }))
+        }
+        None => None,
+    };
+    let records: Option<Json<Vec<Record>>> = row.try_get("records")?;
+    let known = Known {
+        settled,
+        records: records.unwrap_or_default().0,
+        purged_up_to: row.try_get("purged_up_to")?,
+    };
+    Ok((row.try_get("locked")?, known))
+}
+
+/// Ends a handler's transaction but for the commit: lifts its guard and stores the results.
+pub(crate) async fn complete(
+    tx: &mut PgConnection,
+    receiver: &str,
+    done: &[(&Envelope, Option<&StoredResult>)],
+) -> sqlx::Result<()> {
+    sqlx::query("select onceward.complete($1, $2, $3, $4, $5, $6, $7, $8)")
+        .bind(receiver)
+        .bind(column(done, |(message, _)| message.sender.as_str()))
+        .bind(column(done, |(message, _)| message.id.as_str()))
+        .bind(column(done, |(message, _)| message.fingerprint.kind.as_str()))
+        .bind(column(done, |(message, _)| message.fingerprint.sha256.0))
+        .bind(column(done, |(message, _)| message.first_sent))
+        .bind(column(done, |(_, result)| result.map(|result| result.json.as_str())))
+        .bind(column(done, |(_, result)| result.is_some_and(|result| result.cut)))
+        .execute(tx)
+        .await?;
+    Ok(())
+}
+
+/// Settles an operation without effects: as rejected, or with a tombstone.
+pub(crate) async fn settle(
+    tx: &mut PgConnection,
+    receiver: &str,
+    message: &Envelope,
+    status: Status,
+    result: Option<&StoredResult>,
+) -> sqlx::Result<()> {
+    sqlx::query(
+        "insert into onceward.inbox (receiver, sender, id, type, sha256, first_sent_at, state, result)
+         values ($1, $2, $3, $4, $5, $6, $7, $8)",
+    )
+    .bind(receiver)
+    .bind(&message.sender)
+    .bind(&message.id)
+    .bind(&message.fingerprint.kind)
+    .bind(message.fingerprint.sha256.0)
+    .bind(message.first_sent)
+    .bind(<&str>::from(status))
+    .bind(result.map(|result| &result.json))
+    .execute(tx)
+    .await?;
+    Ok(())
+}

@@ -1,0 +1,114 @@
+//! Takes deliveries from the broker, for as long as the database is there to settle them.
+//!
+//! During an outage it keeps what it has and does not subscribe again. Handing messages back would
+//! count against them at the broker.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use onceward_broker::{Broker, Delivery, Subscription, Topology};
+use onceward_protocol::admission::Source;
+use onceward_protocol::envelope::Defect;
+use onceward_protocol::names;
+use onceward_protocol::receipt::{CHECK_TYPE, Check, Reason};
+use onceward_runtime::{Pace, Pass, Session, Trouble};
+use sqlx::Connection;
+use tokio::sync::mpsc::UnboundedSender;
+
+use super::Shared;
+use super::checks::Asked;
+use crate::message::Incoming;
+
+const PING_EVERY: Duration = Duration::from_secs(1);
+const PREFETCH_PER_HANDLER: usize = 4;
+
+pub(super) struct Intake {
+    shared: Arc<Shared>,
+    broker: Broker,
+    name: String,
+    topology: Topology,
+    checks: UnboundedSender<Asked>,
+    subscription: Option<Subscription>,
+    pinged_at: Instant,
+}
+
+impl Pass for Intake {
+    const NAME: &'static str = "intake";
+
+    async fn pass(&mut self, db: &mut Session) -> Result<Pace, Trouble> {
+        if self.subscription.is_none() || self.pinged_at.elapsed() >= PING_EVERY {
+            db.connection().await?.ping().await?;
+            self.pinged_at = Instant::now();
+        }
+        let mut subscription = match self.subscription.take() {
+            Some(subscription) => subscription,
+            None => self.subscribe().await?,
+        };
+        for delivery in subscription.take(usize::MAX).map_err(Trouble::elsewhere)? {
+            self.accept(delivery);
+        }
+        self.subscription = Some(subscription);
+        Ok(Pace::After(PING_EVERY))
+    }
+
+    async fn woken(&mut self) {
+        if let Some(subscription) = &mut self.subscription {
+            subscription.wait().await;
+        }
+    }
+
+    async fn wind_down(&mut self, _: &mut Session) {
+        if let Some(subscription) = self.subscription.take() {
+            subscription.close().await;
+        }
+    }
+}
+
+impl Intake {
+    pub(super) fn new(
+        shared: &Arc<Shared>,
+        broker: Broker,
+        name: String,
+        topology: Topology,
+        checks: UnboundedSender<Asked>,
+    ) -> Self {
+        Self {
+            shared: shared.clone(),
+            broker,
+            name,
+            topology,
+            checks,
+            subscription: None,
+            pinged_at: Instant::now(),
+        }
+    }
+
+    async fn subscribe(&mut self) -> Result<Subscription, Trouble> {
+        let settings = &self.shared.settings;
+        let queues = [names::inbox(&settings.receiver), names::dead_letters(&settings.receiver)];
+        let prefetch = (settings.concurrency * PREFETCH_PER_HANDLER).try_into().unwrap_or(u16::MAX);
+        Subscription::open(&self.broker, &self.name, &self.topology, &queues, prefetch)
+            .await
+            .map_err(Trouble::elsewhere)
+    }
+
+    fn accept(&self, Delivery { arrival, ack }: Delivery) {
+        let jobs = &self.shared.jobs;
+        // What a policy made the broker dead-letter has usually been handed out before.
+        let redelivered = arrival.redelivered
+            || arrival.queue == names::dead_letters(&self.shared.settings.receiver);
+        let mut message = Incoming::read(arrival);
+        if message.envelope.fingerprint.kind == CHECK_TYPE {
+            match Check::parse(&message.arrival.body) {
+                Ok(check) => {
+                    return drop(self.checks.send(Asked::new(check, ack, jobs.next_ticket())));
+                }
+                Err(problem) => {
+                    let error = format!("a status check that cannot be answered: {problem}");
+                    message.defect = Some(Defect { reason: Reason::Invalid, error });
+                }
+            }
+        }
+        jobs.push(message, Source::Broker { redelivered }, Some(ack));
+    }
+}

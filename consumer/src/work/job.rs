@@ -1,0 +1,123 @@
+//! The messages that this process has in hand, and the queue of those that wait for a worker.
+
+use std::collections::{BTreeMap, HashSet, VecDeque};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use onceward_broker::Ack;
+use onceward_protocol::admission::Source;
+use tokio::sync::Notify;
+
+use super::suspects::Mark;
+use crate::Failure;
+use crate::message::Incoming;
+
+/// A message in hand, and how far it has got. It outlives any trouble with the database.
+pub(super) struct Job {
+    pub(super) message: Arc<Incoming>,
+    pub(super) source: Source,
+    /// None for a replay from the error store.
+    pub(super) ack: Option<Ack>,
+    pub(super) mark: Mark,
+    /// How its handler failed, until that is recorded.
+    pub(super) failure: Option<Failure>,
+    /// How often the connection was lost under its handler.
+    pub(super) lost_connections: u32,
+    _ticket: Ticket,
+}
+
+type InHand = Arc<Mutex<BTreeMap<u64, (Arc<Incoming>, Source)>>>;
+
+/// Keeps a message on the list of those in hand.
+struct Ticket(InHand, u64);
+
+impl Drop for Ticket {
+    fn drop(&mut self) {
+        lock(&self.0).remove(&self.1);
+    }
+}
+
+/// Bounded by the prefetch count and one batch of replays.
+#[derive(Default)]
+pub(super) struct Jobs {
+    waiting: Mutex<Waiting>,
+    arrived: Notify,
+    in_hand: InHand,
+}
+
+#[derive(Default)]
+struct Waiting {
+    jobs: VecDeque<Job>,
+    next_ticket: u64,
+    is_closed: bool,
+}
+
+impl Jobs {
+    pub(super) fn push(&self, message: Incoming, source: Source, ack: Option<Ack>) {
+        let (message, mut waiting) = (Arc::new(message), lock(&self.waiting));
+        let ticket = waiting.next_ticket;
+        waiting.next_ticket += 1;
+        if !waiting.is_closed {
+            lock(&self.in_hand).insert(ticket, (message.clone(), source));
+            let _ticket = Ticket(self.in_hand.clone(), ticket);
+            let mark = Mark::None;
+            waiting.jobs.push_back(Job {
+                message,
+                source,
+                ack,
+                mark,
+                failure: None,
+                lost_connections: 0,
+                _ticket,
+            });
+            self.arrived.notify_one();
+        }
+    }
+
+    /// The next job. Those whose channel has closed are dropped: the broker has taken them back.
+    pub(super) fn pop(&self) -> Option<Job> {
+        let mut waiting = lock(&self.waiting);
+        std::iter::from_fn(|| waiting.jobs.pop_front())
+            .find(|job| job.ack.as_ref().is_none_or(Ack::is_usable))
+    }
+
+    pub(super) async fn arrival(&self) {
+        self.arrived.notified().await;
+    }
+
+    /// Gives back all that waits, and all that comes from now on.
+    pub(super) fn close(&self) {
+        let mut waiting = lock(&self.waiting);
+        waiting.is_closed = true;
+        waiting.jobs.clear();
+    }
+
+    pub(super) fn next_ticket(&self) -> u64 {
+        lock(&self.waiting).next_ticket
+    }
+
+    /// Whether any message that came before the ticket is still in hand.
+    pub(super) fn holds_any_before(&self, ticket: u64) -> bool {
+        lock(&self.in_hand).first_key_value().is_some_and(|(oldest, _)| *oldest < ticket)
+    }
+
+    pub(super) fn replays_in_hand(&self) -> usize {
+        lock(&self.in_hand)
+            .values()
+            .filter(|(_, source)| matches!(source, Source::Replay { .. }))
+            .count()
+    }
+
+    /// The IDs in hand from one sender.
+    pub(super) fn ids_from(&self, sender: &str) -> HashSet<String> {
+        let in_hand = lock(&self.in_hand);
+        let envelopes = in_hand.values().map(|(message, _)| &message.envelope);
+        envelopes
+            .filter(|envelope| envelope.sender == sender)
+            .map(|envelope| envelope.id.clone())
+            .collect()
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

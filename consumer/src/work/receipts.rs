@@ -1,0 +1,132 @@
+//! Sends receipts, in batches, after the commits that they report. One that is lost is not sent
+//! again: the sender's check recovers it.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use onceward_broker::{Fate, Outgoing, Publisher};
+use onceward_protocol::receipt::{RECEIPTS_TYPE, Receipt, Receipts, VERSION};
+use onceward_protocol::{envelope, names};
+use onceward_runtime::{Pace, Pass, Session, Trouble};
+use tokio::sync::mpsc;
+
+use super::Shared;
+
+const BATCH: usize = 1024;
+/// A message ends with the receipt that takes it past this.
+const MESSAGE_BYTES: usize = 64 << 10;
+
+/// Receipts on their way to one sender.
+pub(super) struct Unsent {
+    pub(super) sender: String,
+    /// The check that they answer.
+    pub(super) check: Option<i64>,
+    pub(super) receipts: Vec<Receipt>,
+}
+
+pub(super) struct Sender {
+    shared: Arc<Shared>,
+    publisher: Publisher,
+    arriving: mpsc::Receiver<Unsent>,
+    batch: Vec<Unsent>,
+    /// The last reason for which the broker turned receipts away, so that it is logged once.
+    turned_away: Option<String>,
+}
+
+impl Pass for Sender {
+    const NAME: &'static str = "receipts";
+
+    async fn pass(&mut self, _: &mut Session) -> Result<Pace, Trouble> {
+        self.publisher.ready().await.map_err(Trouble::elsewhere)?;
+        let room = BATCH.saturating_sub(self.batch.len());
+        self.batch.extend(std::iter::from_fn(|| self.arriving.try_recv().ok()).take(room));
+        let messages = self.messages().map_err(Trouble::elsewhere)?;
+        for fate in self.publisher.publish(&messages).await {
+            if let Fate::NeverArrived(why) | Fate::Refused(why) = fate
+                && self.turned_away.as_ref() != Some(&why)
+            {
+                tracing::warn!(why, "receipts could not be delivered; their sender will ask again");
+                self.turned_away = Some(why);
+            }
+        }
+        Ok(Pace::After(Duration::from_secs(1)))
+    }
+
+    async fn woken(&mut self) {
+        if self.arriving.recv_many(&mut self.batch, BATCH).await == 0 {
+            std::future::pending().await
+        }
+    }
+
+    async fn wind_down(&mut self, db: &mut Session) {
+        // Until the last worker has finished.
+        while !self.batch.is_empty() || self.arriving.recv_many(&mut self.batch, BATCH).await > 0 {
+            if self.pass(db).await.is_err() {
+                break;
+            }
+        }
+        self.publisher.close().await;
+    }
+
+    fn patience(&self) -> Duration {
+        Duration::from_secs(10)
+    }
+}
+
+impl Sender {
+    pub(super) fn new(
+        shared: &Arc<Shared>,
+        publisher: Publisher,
+        arriving: mpsc::Receiver<Unsent>,
+    ) -> Self {
+        Self { shared: shared.clone(), publisher, arriving, batch: Vec::new(), turned_away: None }
+    }
+
+    fn messages(&mut self) -> serde_json::Result<Vec<Outgoing>> {
+        let settings = &self.shared.settings;
+        let mut by_sender = BTreeMap::<(String, Option<i64>), Vec<Receipt>>::new();
+        for Unsent { sender, check, receipts } in self.batch.drain(..) {
+            by_sender.entry((sender, check)).or_default().extend(receipts);
+        }
+        let mut messages = Vec::new();
+        for ((sender, check), receipts) in by_sender {
+            for receipts in split(receipts) {
+                let inbox_window_seconds =
+                    Some(settings.windows.inbox.as_secs().try_into().unwrap_or(u32::MAX));
+                let body = Receipts {
+                    v: VERSION,
+                    receiver: settings.receiver.clone(),
+                    check,
+                    inbox_window_seconds,
+                    receipts,
+                };
+                messages.push(Outgoing {
+                    exchange: names::receipts(&sender),
+                    routing_key: RECEIPTS_TYPE.to_owned(),
+                    properties: envelope::persistent(
+                        &settings.receiver,
+                        RECEIPTS_TYPE,
+                        "application/json",
+                    ),
+                    body: serde_json::to_vec(&body)?,
+                });
+            }
+        }
+        Ok(messages)
+    }
+}
+
+fn split(receipts: Vec<Receipt>) -> Vec<Vec<Receipt>> {
+    let (mut parts, mut part, mut bytes) = (Vec::new(), Vec::new(), 0);
+    for receipt in receipts {
+        if bytes >= MESSAGE_BYTES {
+            parts.push(std::mem::take(&mut part));
+            bytes = 0;
+        }
+        bytes += receipt.size();
+        part.push(receipt);
+    }
+    parts.push(part);
+    parts
+}

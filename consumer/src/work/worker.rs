@@ -1,0 +1,156 @@
+//! Settles one message at a time: run its handler, or record why not; then acknowledge it.
+//!
+//! The ack comes only after a durable commit that accounts for the message. Trouble with the
+//! database leaves the job in hand, to be taken up again at no cost to the message.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use onceward_protocol::receipt::{Answer, Reason, Receipt};
+use onceward_runtime::{Pace, Pass, Session, Trouble};
+use tokio::sync::mpsc;
+
+use super::job::Job;
+use super::receipts::Unsent;
+use super::suspects::{self, Clearance};
+use super::transaction::{self, Outcome};
+use super::{DRAIN, Shared, record};
+use crate::Failure;
+
+/// The wait for another worker to let go of an operation.
+const BUSY_WAIT: Duration = Duration::from_millis(20);
+/// A message that ends its connection this often is taken to be the cause.
+const MAX_LOST_CONNECTIONS: u32 = 5;
+
+pub(super) struct Worker {
+    shared: Arc<Shared>,
+    receipts: mpsc::Sender<Unsent>,
+    job: Option<Job>,
+}
+
+/// How far a job got.
+pub(super) enum Progress {
+    /// It is accounted for, and this is what its sender should hear, if anything.
+    Settled(Option<Answer>),
+    /// Try again shortly.
+    NotYet,
+}
+
+impl Pass for Worker {
+    const NAME: &'static str = "handler";
+
+    async fn pass(&mut self, db: &mut Session) -> Result<Pace, Trouble> {
+        self.job = self.job.take().or_else(|| self.shared.jobs.pop());
+        let Some(job) = &mut self.job else { return Ok(Pace::After(Duration::from_secs(5))) };
+        let Progress::Settled(answer) = settle(&self.shared, db, job).await? else {
+            return Ok(Pace::After(BUSY_WAIT));
+        };
+        if let Some(Job { message, ack, .. }) = self.job.take() {
+            let envelope = &message.envelope;
+            if let Some(answer) = answer.filter(|_| envelope.sender_owns_retries) {
+                let receipt = Receipt::new(
+                    &envelope.id,
+                    &envelope.fingerprint,
+                    envelope.attempt.unwrap_or(0),
+                    answer,
+                );
+                // If there is no room, the sender's check will recover it.
+                let _ = self.receipts.try_send(Unsent {
+                    sender: envelope.sender.clone(),
+                    check: None,
+                    receipts: vec![receipt],
+                });
+            }
+            ack.into_iter().for_each(|ack| ack.send());
+        }
+        Ok(Pace::Again)
+    }
+
+    async fn woken(&mut self) {
+        match self.job {
+            Some(_) => std::future::pending().await,
+            None => self.shared.jobs.arrival().await,
+        }
+    }
+
+    async fn wind_down(&mut self, db: &mut Session) {
+        let started = Instant::now();
+        while started.elapsed() < DRAIN {
+            match self.pass(db).await {
+                Ok(Pace::Again) => {}
+                Ok(_) if self.job.is_some() => tokio::time::sleep(BUSY_WAIT).await,
+                _ => break,
+            }
+        }
+        self.shared.jobs.close();
+        if let Some(job) = self.job.take() {
+            suspects::release(&self.shared, db, &job).await;
+        }
+    }
+
+    fn patience(&self) -> Duration {
+        // A suspect first waits for the handlers that are running.
+        2 * self.shared.settings.handler_timeout + Duration::from_secs(5)
+    }
+}
+
+impl Worker {
+    pub(super) fn new(shared: &Arc<Shared>, receipts: mpsc::Sender<Unsent>) -> Self {
+        Self { shared: shared.clone(), receipts, job: None }
+    }
+}
+
+async fn settle(
+    shared: &Arc<Shared>,
+    db: &mut Session,
+    job: &mut Job,
+) -> Result<Progress, Trouble> {
+    if let Some(defect) = &job.message.defect {
+        return record::unidentified(shared, db, job, defect).await;
+    }
+    let mut timed_out = false;
+    if job.failure.is_none() {
+        match try_handler(shared, db, job).await? {
+            Outcome::Settled(answer) => return Ok(Progress::Settled(answer)),
+            Outcome::Busy => return Ok(Progress::NotYet),
+            Outcome::NotAdmitted => {}
+            Outcome::Failed(failure) => job.failure = Some(failure),
+            Outcome::TimedOut(failure) => (job.failure, timed_out) = (Some(failure), true),
+            Outcome::ConnectionLost(trouble) => {
+                job.lost_connections += 1;
+                if job.lost_connections >= MAX_LOST_CONNECTIONS {
+                    job.failure = Some(Failure::transient(
+                        "the database connection ended each time that the handler ran",
+                    ));
+                }
+                return Err(trouble);
+            }
+        }
+    }
+    // If the database is away, that is why the handler was slow: it gets another run.
+    let failure = job.failure.clone();
+    job.failure.take_if(|_| timed_out);
+    let progress = record::failure(shared, db, job, failure.as_ref()).await?;
+    job.failure = failure;
+    Ok(progress)
+}
+
+async fn try_handler(
+    shared: &Arc<Shared>,
+    db: &mut Session,
+    job: &mut Job,
+) -> Result<Outcome, Trouble> {
+    let kind = &job.message.envelope.fingerprint.kind;
+    let Some(step) = shared.settings.step(kind) else {
+        let receiver = &shared.settings.receiver;
+        let error = format!(
+            "{receiver} has no handler for the type {kind:?}; deploy one, or fix the sender"
+        );
+        return Ok(Outcome::Failed(Failure::new(Reason::NoHandler, error)));
+    };
+    match suspects::clear(shared, db, job).await? {
+        Clearance::Go(_company) => transaction::run(shared, db, step, job).await,
+        Clearance::Busy => Ok(Outcome::Busy),
+        Clearance::Guilty(failure) => Ok(Outcome::Failed(failure)),
+    }
+}
