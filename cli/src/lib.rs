@@ -1,1 +1,37 @@
-//! A transactional outbox and deduplicating inbox for PostgreSQL and RabbitMQ.
+//! The `onceward` command: workers, migrations and the operator's tools.
+//!
+//! It calls `onceward-producer` and `onceward-consumer`, and holds no SQL on their tables. This
+//! library exists for the binary and its tests, and has no API.
+
+mod cli;
+mod commands;
+mod config;
+mod context;
+mod demo;
+mod exit;
+mod options;
+mod output;
+mod probes;
+mod signals;
+mod telemetry;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+#[doc(hidden)]
+pub fn main() -> ExitCode {
+    let cli = cli::Cli::parse();
+    #[allow(deprecated, reason = "ring is the provider that lapin and sqlx are built with")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    exit::report(run(cli))
+}
+
+fn run(cli: cli::Cli) -> anyhow::Result<()> {
+    // Outside the runtime: the exporter's client blocks, when it is made and when it flushes.
+    let _telemetry = telemetry::install(cli.global.log_format, cli.command.is_worker())?;
+    let runtime = tokio::runtime::Runtime::new()?;
+    let outcome = runtime.block_on(cli.command.run(cli.global));
+    runtime.shutdown_background();
+    outcome
+}

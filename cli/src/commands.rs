@@ -1,0 +1,12 @@
+//! One module for each command: its arguments, and what it prints.
+
+pub(crate) mod errors;
+pub(crate) mod inbox;
+pub(crate) mod migrate;
+pub(crate) mod ops;
+pub(crate) mod purge;
+pub(crate) mod reconcile;
+pub(crate) mod send;
+pub(crate) mod status;
+pub(crate) mod topology;
+pub(crate) mod workers;

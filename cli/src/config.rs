@@ -1,0 +1,174 @@
+//! `onceward.toml`. It only fills in the libraries' builders, so Rust can say all that it can.
+
+mod mistakes;
+mod send;
+mod values;
+
+use std::collections::BTreeMap;
+use std::io::ErrorKind;
+use std::path::Path;
+
+use anyhow::Result;
+use onceward_consumer::{Consumer, Receive};
+use onceward_producer::{Relay, Retention, Retry};
+use onceward_protocol::terms::Windows;
+use serde::Deserialize;
+use sqlx::PgPool;
+
+pub(crate) use self::send::Secrets;
+pub(crate) use self::values::{Rate, Span};
+use crate::exit::usage;
+
+const DEFAULT_PATH: &str = "onceward.toml";
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Config {
+    pub(crate) service: Option<String>,
+    declare: Option<bool>,
+    send: BTreeMap<String, send::SendTable>,
+    receive: BTreeMap<String, ReceiveTable>,
+    consume: ConsumeTable,
+    retention: RetentionTable,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ReceiveTable {
+    sql: String,
+    #[serde(default)]
+    retry_owner: RetryOwner,
+    max_attempts: Option<u32>,
+    backoff_min: Option<Span>,
+    backoff_max: Option<Span>,
+    deadline: Option<Span>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum RetryOwner {
+    #[default]
+    Sender,
+    Receiver,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ConsumeTable {
+    concurrency: Option<usize>,
+    handler_timeout: Option<Span>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct RetentionTable {
+    operations: Option<Span>,
+    attempt_logs: Option<Span>,
+    inbox: Option<Span>,
+}
+
+impl Config {
+    /// A file that was named must exist. The default one need not.
+    pub(crate) fn load(path: Option<&Path>) -> Result<Self> {
+        let file = path.unwrap_or(Path::new(DEFAULT_PATH));
+        match std::fs::read_to_string(file) {
+            Ok(text) => {
+                toml::from_str(&text).map_err(|error| usage(mistakes::explain(file, &text, &error)))
+            }
+            Err(error) if error.kind() == ErrorKind::NotFound && path.is_none() => {
+                Ok(Self::default())
+            }
+            Err(error) => Err(usage(format!("cannot read {}: {error}", file.display()))),
+        }
+    }
+
+    pub(crate) fn sends(&self) -> bool {
+        !self.send.is_empty()
+    }
+
+    pub(crate) fn needs_broker_to_send(&self) -> bool {
+        self.send.values().any(send::SendTable::needs_broker)
+    }
+
+    pub(crate) fn receives(&self) -> bool {
+        !self.receive.is_empty()
+    }
+
+    pub(crate) fn relay(&self, service: &str, pool: PgPool, secrets: Secrets) -> Result<Relay> {
+        let relay = Relay::new(service, pool)
+            .retention(self.retention())
+            .with(self.declare, Relay::declare);
+        self.send.iter().try_fold(relay, |relay, (kind, table)| {
+            Ok(relay.send(
+                kind,
+                table
+                    .step(secrets)
+                    .map_err(|problem| usage(format!("send.{kind:?}: {problem}")))?,
+            ))
+        })
+    }
+
+    pub(crate) fn consumer(&self, service: &str, pool: PgPool) -> Result<Consumer> {
+        let consumer = (Consumer::new(service, pool).retention(self.retention()))
+            .with(self.declare, Consumer::declare)
+            .with(self.consume.concurrency, Consumer::concurrency)
+            .with(self.consume.handler_timeout, Consumer::handler_timeout);
+        self.receive.iter().try_fold(consumer, |consumer, (kind, table)| {
+            let terms =
+                table.terms().map_err(|problem| usage(format!("receive.{kind:?}: {problem}")))?;
+            Ok(consumer.handle_sql(kind, terms, &table.sql))
+        })
+    }
+
+    pub(crate) fn windows(&self) -> Result<Windows> {
+        Windows::of(self.retention()).map_err(usage)
+    }
+
+    fn retention(&self) -> Retention {
+        let RetentionTable { operations, attempt_logs, inbox } = self.retention;
+        Retention::default()
+            .with(operations, Retention::operations)
+            .with(attempt_logs, Retention::attempt_logs)
+            .with(inbox, Retention::inbox)
+    }
+}
+
+impl ReceiveTable {
+    fn terms(&self) -> Result<Receive, &'static str> {
+        let spans = [self.backoff_min, self.backoff_max, self.deadline];
+        match self.retry_owner {
+            RetryOwner::Receiver => Ok(Receive::new().own_retries(retry(self.max_attempts, spans))),
+            RetryOwner::Sender
+                if self.max_attempts.is_some() || spans.iter().any(Option::is_some) =>
+            {
+                Err(
+                    "max_attempts, backoff_min, backoff_max and deadline need retry_owner = \"receiver\"",
+                )
+            }
+            RetryOwner::Sender => Ok(Receive::new()),
+        }
+    }
+}
+
+fn retry(
+    max_attempts: Option<u32>,
+    [backoff_min, backoff_max, deadline]: [Option<Span>; 3],
+) -> Retry {
+    Retry::default()
+        .with(max_attempts, Retry::max_attempts)
+        .with(backoff_min, Retry::backoff_min)
+        .with(backoff_max, Retry::backoff_max)
+        .with(deadline, Retry::deadline)
+}
+
+/// Calls a builder's method only for a key that is set, so that each default is stated once.
+trait With: Sized {
+    fn with<V>(self, value: Option<impl Into<V>>, set: impl FnOnce(Self, V) -> Self) -> Self {
+        match value {
+            Some(value) => set(self, value.into()),
+            None => self,
+        }
+    }
+}
+
+impl<T> With for T {}

@@ -1,0 +1,131 @@
+//! A `[send."type"]` table.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use onceward_producer::{Http, Step};
+use serde::Deserialize;
+
+use super::{Rate, Span, With, retry};
+
+const DEFAULT_DEDUP_WINDOW: Duration = Duration::from_secs(24 * 3600);
+const DEFAULT_SETTLE: Duration = Duration::from_secs(60);
+
+/// Only the relay needs the variables that `headers_env` names.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Secrets {
+    Read,
+    Skip,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct SendTable {
+    to: Vec<String>,
+    exchange: Option<String>,
+    routing_key: Option<String>,
+    max_attempts: Option<u32>,
+    backoff_min: Option<Span>,
+    backoff_max: Option<Span>,
+    timeout: Option<Span>,
+    deadline: Option<Span>,
+    on_outcome: Option<String>,
+    compensators: Vec<String>,
+    url: Option<String>,
+    replay: Option<Replay>,
+    dedup_window: Option<Span>,
+    status_url: Option<String>,
+    settle: Option<Span>,
+    headers_env: BTreeMap<String, String>,
+    rate_limit: Option<Rate>,
+    concurrency: Option<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Replay {
+    Never,
+    Idempotent,
+    IfAbsent,
+}
+
+impl SendTable {
+    pub(super) fn needs_broker(&self) -> bool {
+        !self.to.is_empty() || self.exchange.is_some() || self.on_outcome.is_some()
+    }
+
+    pub(super) fn step(&self, secrets: Secrets) -> Result<Step, String> {
+        self.check_for_idle_keys()?;
+        let step = self
+            .compensators
+            .iter()
+            .fold(self.to.iter().fold(Step::new(), Step::to), Step::compensator);
+        let http = self.url.as_ref().map(|url| self.http(url, secrets)).transpose()?;
+        Ok(step
+            .retry(retry(self.max_attempts, [self.backoff_min, self.backoff_max, self.deadline]))
+            .with::<String>(self.exchange.as_ref(), Step::exchange)
+            .with::<String>(self.routing_key.as_ref(), Step::routing_key)
+            .with::<String>(self.on_outcome.as_ref(), Step::on_outcome)
+            .with(self.timeout, Step::timeout)
+            .with(http, Step::http))
+    }
+
+    fn http(&self, url: &str, secrets: Secrets) -> Result<Http, String> {
+        let mut http = match self.replay {
+            None | Some(Replay::Never) => Http::post(url),
+            Some(Replay::Idempotent) => Http::post(url)
+                .idempotent(self.dedup_window.map_or(DEFAULT_DEDUP_WINDOW, Into::into)),
+            Some(Replay::IfAbsent) => {
+                Http::post(url).if_absent(self.settle.map_or(DEFAULT_SETTLE, Into::into))
+            }
+        };
+        for (header, variable) in self.headers_env.iter().filter(|_| secrets == Secrets::Read) {
+            // What does not look like a variable's name may be the secret itself.
+            let unset = || match variable
+                .bytes()
+                .all(|byte| matches!(byte, b'A'..=b'Z' | b'0'..=b'9' | b'_'))
+            {
+                true => format!(
+                    "the environment variable {variable}, for the header {header}, is not set"
+                ),
+                false => format!(
+                    "the environment variable that headers_env names for {header} is not set"
+                ),
+            };
+            http = http.header(
+                header,
+                std::env::var(variable).ok().filter(|value| !value.is_empty()).ok_or_else(unset)?,
+            );
+        }
+        Ok(http
+            .with::<String>(self.status_url.as_ref(), Http::status_url)
+            .with(self.concurrency, Http::concurrency)
+            .with(self.rate_limit, |http, rate: Rate| http.rate_limit(rate.count, rate.per)))
+    }
+
+    /// A key that would do nothing is more likely a mistake than a wish.
+    fn check_for_idle_keys(&self) -> Result<(), String> {
+        let url = ("a url", self.url.is_some());
+        let needs = [
+            ("replay", self.replay.is_some(), url),
+            ("status_url", self.status_url.is_some(), url),
+            ("headers_env", !self.headers_env.is_empty(), url),
+            ("rate_limit", self.rate_limit.is_some(), url),
+            ("concurrency", self.concurrency.is_some(), url),
+            (
+                "dedup_window",
+                self.dedup_window.is_some(),
+                ("replay = \"idempotent\"", self.replay == Some(Replay::Idempotent)),
+            ),
+            (
+                "settle",
+                self.settle.is_some(),
+                ("replay = \"if_absent\"", self.replay == Some(Replay::IfAbsent)),
+            ),
+        ];
+        match needs.into_iter().find(|(_, is_set, (_, is_met))| *is_set && !is_met) {
+            Some((key, _, (need, _))) => Err(format!("{key} needs {need}")),
+            None => Ok(()),
+        }
+    }
+}

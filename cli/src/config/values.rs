@@ -1,0 +1,102 @@
+//! Durations and rates, spelled the same in the file and on the command line.
+
+use std::str::FromStr;
+use std::time::Duration;
+
+use onceward_protocol::terms::LONGEST;
+use serde::{Deserialize, Deserializer, de};
+
+/// `500ms`, `30s`, `2h`, `7d` or `1h 30m`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Span(pub(crate) Duration);
+
+impl FromStr for Span {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match humantime::parse_duration(text.trim()) {
+            Ok(span) if span <= LONGEST => Ok(Self(span)),
+            Ok(_) => Err(format!("{text:?} is more than 100 years")),
+            Err(_) => Err(format!(
+                "{text:?} is not a duration; write \"500ms\", \"30s\", \"2h\", \"7d\" or \"1h 30m\""
+            )),
+        }
+    }
+}
+
+impl From<Span> for Duration {
+    fn from(span: Span) -> Self {
+        span.0
+    }
+}
+
+/// `10` or `10/s` for so many a second, `600/m`, or `5/10s`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Rate {
+    pub(crate) count: u32,
+    pub(crate) per: Duration,
+}
+
+impl Rate {
+    pub(crate) fn spacing(self) -> Duration {
+        self.per / self.count
+    }
+}
+
+impl FromStr for Rate {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (count, per) = text.split_once('/').unwrap_or((text, "s"));
+        let per = per.parse().or_else(|_| format!("1{}", per.trim()).parse());
+        match (count.trim().parse(), per) {
+            (Ok(count @ 1..), Ok(Span(per))) if !per.is_zero() => Ok(Self { count, per }),
+            _ => Err(format!("{text:?} is not a rate; write \"10/s\", \"600/m\" or \"5/10s\"")),
+        }
+    }
+}
+
+/// A bare number goes to the parser too, which says what is missing.
+fn parse<'de, T: FromStr<Err = String>, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<T, D::Error> {
+    match toml::Value::deserialize(deserializer)? {
+        toml::Value::String(text) => text.parse(),
+        other => other.to_string().parse(),
+    }
+    .map_err(de::Error::custom)
+}
+
+impl<'de> Deserialize<'de> for Span {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        parse(deserializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Rate {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        parse(deserializer)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn durations_need_a_unit() {
+        let millis = |text: &str| text.parse::<Span>().map(|span| span.0.as_millis()).ok();
+        let spans = ["500ms", "30s", "2h", "7d", "1h 30m", "30"].map(millis);
+        assert_eq!(
+            spans,
+            [Some(500), Some(30_000), Some(7_200_000), Some(604_800_000), Some(5_400_000), None]
+        );
+    }
+
+    #[test]
+    fn rates_are_per_second_unless_they_say() {
+        let spacing = |text: &str| text.parse::<Rate>().map(|rate| rate.spacing().as_millis()).ok();
+        let rates = ["10", "10/s", "600 / m", "5/10s", "0", "5/0s"].map(spacing);
+        assert_eq!(rates, [Some(100), Some(100), Some(100), Some(2000), None, None]);
+    }
+}

@@ -1,0 +1,223 @@
+//! What happens in the demo. Every fault is real, and every wait is for something to be true.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail, ensure};
+use onceward_broker::{Broker, Fate, Outgoing, Publisher, Subscription, Topology};
+use onceward_consumer::admin::records;
+use onceward_producer::{Operation, Outbox};
+use onceward_protocol::envelope::{self, Envelope};
+use onceward_protocol::identity::{Fingerprint, Hash};
+use onceward_protocol::names;
+use onceward_testkit::{Scratch, Servers};
+use sqlx::PgConnection;
+
+use super::service::{Service, Worker};
+use crate::commands::ops;
+use crate::commands::status::Status;
+
+pub(super) const ORDINARY: i64 = 200;
+pub(super) const REPEATED: &str = "order-014";
+pub(super) const POISON: &str = "order-poison";
+pub(super) const LOST: &str = "order-lost";
+pub(super) const ROLLED_BACK: &str = "order-rolled-back";
+const KIND: &str = "order.submit";
+const PATIENCE: Duration = Duration::from_secs(90);
+
+const ORDERS_TABLES: &str = "create table orders (id text primary key, total int)";
+/// With no unique constraint on the order: only the inbox keeps an invoice from being made twice.
+const BILLING_TABLES: &str =
+    "create table invoices (number serial primary key, order_id text, total int)";
+const BILLING_CONFIG: &str = r#"
+[receive."order.submit"]
+sql = """
+insert into invoices (order_id, total)
+select $1, ($2->>'total')::int from pg_sleep(0.05)  -- slow enough to be killed at work
+returning number
+"""
+"#;
+
+pub(super) struct Story {
+    // Declared first, so that they end before their services do.
+    consumer: Option<Worker>,
+    _relay: Worker,
+    pub(super) orders: Service,
+    pub(super) billing: Service,
+    broker: Broker,
+    chapter: u32,
+}
+
+impl Story {
+    pub(super) async fn begin(servers: &Servers, scratch: &Scratch) -> Result<Self> {
+        let (amqp_url, receiver) = (servers.amqp_url(), scratch.service("billing"));
+        let agreement = format!("\n[send.\"{KIND}\"]\nto = [\"{receiver}\"]\ntimeout = \"3s\"\n");
+        let database = scratch.database("orders").await?;
+        let orders = Service::set_up(
+            scratch.service("orders"),
+            database,
+            amqp_url,
+            ORDERS_TABLES,
+            &agreement,
+        )
+        .await?;
+        let database = scratch.database("billing").await?;
+        let billing =
+            Service::set_up(receiver, database, amqp_url, BILLING_TABLES, BILLING_CONFIG).await?;
+        let (_relay, consumer) = (orders.start(&["relay"])?, Some(billing.start(&["consume"])?));
+        Ok(Self { consumer, _relay, orders, billing, broker: Broker::parse(amqp_url)?, chapter: 0 })
+    }
+
+    pub(super) async fn tell(&mut self) -> Result<()> {
+        self.say(&format!(
+            "Orders commits {ORDINARY} orders, each with its operation, and rolls one back."
+        ));
+        self.place(ROLLED_BACK, &payload(1), false).await?;
+        for number in 1..=ORDINARY {
+            self.place(&format!("order-{number:03}"), &payload(number), true).await?;
+        }
+        self.until("a first invoice", async |_, _| Ok(self.invoices().await? > 0)).await?;
+        self.consumer = None;
+        self.say(&format!(
+            "Billing's consumer is killed with SIGKILL after {} invoices, and started again.",
+            self.invoices().await?
+        ));
+        self.consumer = Some(self.billing.start(&["consume"])?);
+        self.until_completed(ORDINARY).await?;
+
+        self.say(&format!("{REPEATED} reaches billing a second time."));
+        let heard = async |orders: &mut PgConnection| {
+            let operation = ops::find(orders, None, REPEATED).await?;
+            anyhow::Ok(
+                operation
+                    .deliveries
+                    .iter()
+                    .flat_map(|delivery| &delivery.late)
+                    .map(|news| news.times)
+                    .sum::<i32>(),
+            )
+        };
+        let before = heard(&mut *self.orders.pool.acquire().await?).await?;
+        self.publish(REPEATED, payload(14)).await?;
+        self.until("a second receipt", async |orders, _| Ok(heard(orders).await? > before)).await?;
+
+        self.say(&format!("{REPEATED} arrives once more, with another total."));
+        self.publish(REPEATED, payload(9999)).await?;
+        self.say(&format!("{POISON} has a total that is not a number."));
+        self.place(POISON, r#"{"total": "twelve"}"#, true).await?;
+        self.until("both to be parked", async |orders, billing| {
+            Ok(records::tally(billing, None).await?.open == 2
+                && Status::read(orders, None).await?.outbox.states["failed"] == 1)
+        })
+        .await?;
+
+        self.say(&format!("The broker confirms {LOST}, and then loses it."));
+        self.consumer = None;
+        self.place(LOST, &payload(1000), true).await?;
+        self.steal(LOST).await?;
+        self.consumer = Some(self.billing.start(&["consume"])?);
+        self.until_completed(ORDINARY + 1).await
+    }
+
+    fn say(&mut self, event: &str) {
+        self.chapter += 1;
+        println!("{}. {event}", self.chapter);
+    }
+
+    /// What a service does: its own change and the operation, in one transaction.
+    async fn place(&self, id: &str, payload: &str, commit: bool) -> Result<()> {
+        let total = serde_json::from_str::<serde_json::Value>(payload)?["total"].as_i64();
+        let mut tx = self.orders.pool.begin().await?;
+        sqlx::query("insert into orders values ($1, $2)")
+            .bind(id)
+            .bind(total)
+            .execute(&mut *tx)
+            .await?;
+        let operation = Operation::bytes(KIND, id, payload).content_type("application/json");
+        Outbox::new(&self.orders.name).enqueue(&mut tx, operation).await?;
+        Ok(if commit { tx.commit().await } else { tx.rollback().await }?)
+    }
+
+    /// Puts a message in billing's queue behind the relay's back.
+    async fn publish(&self, id: &str, payload: String) -> Result<()> {
+        let envelope = Envelope {
+            sender: self.orders.name.clone(),
+            id: id.to_owned(),
+            fingerprint: Fingerprint {
+                kind: KIND.to_owned(),
+                sha256: Hash::of(payload.as_bytes()),
+            },
+            attempt: Some(1),
+            first_sent: None,
+            enqueued: None,
+            sender_owns_retries: true,
+            despite_age: false,
+        };
+        let (exchange, properties) =
+            (names::inbox(&self.billing.name), envelope.write("application/json"));
+        let message =
+            Outgoing { exchange, routing_key: KIND.to_owned(), properties, body: payload.into() };
+        let mut publisher =
+            Publisher::new(self.broker.clone(), "onceward demo".to_owned(), Topology::default());
+        publisher.ready().await?;
+        let fates = publisher.publish(&[message]).await;
+        publisher.close().await;
+        ensure!(fates == [Fate::Confirmed], "the broker did not take the message: {fates:?}");
+        Ok(())
+    }
+
+    /// Takes a message out of billing's queue, and throws it away.
+    async fn steal(&self, id: &str) -> Result<()> {
+        let queue = [names::inbox(&self.billing.name)];
+        let mut thief =
+            Subscription::open(&self.broker, "onceward demo", &Topology::default(), &queue, 500)
+                .await?;
+        let loot = loop {
+            tokio::time::timeout(PATIENCE, thief.wait()).await?;
+            let mut deliveries = thief.take(usize::MAX)?.into_iter();
+            if let Some(found) = deliveries
+                .find(|it| it.arrival.properties.header(envelope::ID).as_deref() == Some(id))
+            {
+                break found;
+            }
+        };
+        loot.ack.send();
+        thief.close().await;
+        Ok(())
+    }
+
+    async fn invoices(&self) -> Result<i64> {
+        self.billing.number("select count(*) from invoices").await
+    }
+
+    async fn until_completed(&self, count: i64) -> Result<()> {
+        self.until("receipts", async |orders, _| {
+            Ok(Status::read(orders, None).await?.outbox.states["completed"] >= count)
+        })
+        .await
+    }
+
+    /// Waits for something to hold in the databases of orders and billing.
+    async fn until(
+        &self,
+        what: &str,
+        holds: impl AsyncFn(&mut PgConnection, &mut PgConnection) -> Result<bool>,
+    ) -> Result<()> {
+        let (started, mut orders, mut billing) =
+            (Instant::now(), self.orders.pool.acquire().await?, self.billing.pool.acquire().await?);
+        while !holds(&mut orders, &mut billing).await? {
+            if started.elapsed() > PATIENCE {
+                bail!(
+                    "gave up waiting for {what}. The workers said:\n{}{}",
+                    self.orders.log(),
+                    self.billing.log()
+                );
+            }
+            tokio::time::sleep(Duration::from_millis(20)).await;
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn payload(total: i64) -> String {
+    format!(r#"{{"total": {total}}}"#)
+}

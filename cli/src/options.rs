@@ -1,0 +1,115 @@
+//! Options that several commands share.
+
+use std::io::{IsTerminal, Write};
+use std::str::FromStr;
+
+use anyhow::{Result, bail};
+use chrono::NaiveDate;
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use onceward_protocol::Time;
+use onceward_runtime::decision::Signature;
+use sqlx::PgConnection;
+use strum::VariantNames;
+
+use crate::config::Span;
+use crate::exit::usage;
+
+/// Parses one of an enum's names, and lists them in the help.
+pub(crate) fn one_of<T>() -> impl TypedValueParser<Value = T>
+where
+    T: VariantNames + FromStr<Err = strum::ParseError> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(T::VARIANTS).try_map(|name| name.parse())
+}
+
+/// `2h` for so long ago, a date in UTC, or a time with its offset.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Moment {
+    Ago(Span),
+    At(Time),
+}
+
+impl FromStr for Moment {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let date = || {
+            text.parse::<NaiveDate>().ok()?.and_hms_opt(0, 0, 0).map(|midnight| midnight.and_utc())
+        };
+        // PostgreSQL prints an offset as `+00`.
+        let time = || text.parse().or_else(|_| format!("{text}:00").parse()).ok();
+        (time().or_else(date).map(Self::At).or_else(|| text.parse().ok().map(Self::Ago)))
+            .ok_or("write 2h for two hours ago, a date such as 2026-09-01, or a time such as 2026-09-01T10:00:00Z")
+    }
+}
+
+/// The time that an option means, by the database's clock.
+pub(crate) async fn resolve(
+    db: &mut PgConnection,
+    moment: Option<Moment>,
+) -> sqlx::Result<Option<Time>> {
+    Ok(match moment {
+        None => None,
+        Some(Moment::At(time)) => Some(time),
+        Some(Moment::Ago(span)) => Some(now(db).await? - span.0),
+    })
+}
+
+pub(crate) async fn now(db: &mut PgConnection) -> sqlx::Result<Time> {
+    sqlx::query_scalar("select now()").fetch_one(db).await
+}
+
+/// What every decision takes.
+#[derive(Args)]
+#[command(next_help_heading = "Decision")]
+pub(crate) struct Decide {
+    /// Who decides [default: the login name]
+    #[arg(long, value_name = "NAME")]
+    by: Option<String>,
+    /// Why, for the log
+    #[arg(long, value_name = "TEXT")]
+    note: Option<String>,
+    /// Count what would be affected, and change nothing
+    #[arg(long)]
+    pub(crate) dry_run: bool,
+    /// Do not ask before acting on many
+    #[arg(long, short)]
+    yes: bool,
+}
+
+impl Decide {
+    pub(crate) fn signature(&self) -> Result<Signature> {
+        let login = || std::env::var("SUDO_USER").ok().or_else(|| whoami::username().ok());
+        let by = self.by.clone().or_else(login).filter(|name| !name.trim().is_empty());
+        let by = by.ok_or_else(|| usage("a decision needs a name; give --by NAME"))?;
+        Ok(Signature { by, note: self.note.clone() })
+    }
+
+    /// Asks before a bulk action, such as "replay 12 records".
+    pub(crate) fn confirm(&self, action: &str) -> Result<()> {
+        if self.yes {
+            return Ok(());
+        }
+        if !std::io::stdin().is_terminal() {
+            return Err(usage(format!(
+                "this would {action}; add --yes to go ahead without a terminal"
+            )));
+        }
+        eprint!("This will {action}. Go ahead? [y/N] ");
+        std::io::stderr().flush()?;
+        let answer = std::io::stdin().lines().next().transpose()?.unwrap_or_default();
+        if !matches!(answer.trim().to_lowercase().as_str(), "y" | "yes") {
+            bail!("nothing was changed");
+        }
+        Ok(())
+    }
+}
+
+/// How much of a list to print.
+#[derive(Args)]
+pub(crate) struct Limit {
+    /// The most to print, newest first [default: 50 in a table, all as JSON]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(i64).range(1..))]
+    pub(crate) limit: Option<i64>,
+}

@@ -1,0 +1,171 @@
+//! All that commands print. Text from messages stays text: it cannot move the cursor, recolour
+//! the terminal or reverse a line.
+
+use std::fmt::{Display, Write as _};
+use std::io::{self, Write};
+
+use anyhow::Result;
+use comfy_table::{ContentArrangement, Table, presets};
+use onceward_protocol::{Time, text};
+use serde::Serialize;
+
+use crate::options::Limit;
+
+const TABLE_ROWS: i64 = 50;
+const PAGE: i64 = 500;
+const CELL_BYTES: usize = 300;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Output {
+    is_json: bool,
+}
+
+/// An item of a list.
+pub(crate) trait Listed: Serialize {
+    const COLUMNS: &[&str];
+
+    /// Where the next page starts.
+    fn key(&self) -> i64;
+
+    fn rows(&self) -> Vec<Vec<String>>;
+}
+
+impl Output {
+    pub(crate) fn new(is_json: bool) -> Self {
+        Self { is_json }
+    }
+
+    /// Prints a value as JSON, or else in the words given.
+    pub(crate) fn show(self, value: &impl Serialize, words: impl FnOnce() -> String) -> Result<()> {
+        let text = if self.is_json { json(value)? } else { inert_lines(words().trim_end()) };
+        Ok(writeln!(io::stdout(), "{text}")?)
+    }
+
+    /// Prints a list, fetched a page at a time: `page` takes the key to go on from, and a size.
+    pub(crate) async fn list<T: Listed>(
+        self,
+        limit: &Limit,
+        mut page: impl AsyncFnMut(Option<i64>, i64) -> sqlx::Result<Vec<T>>,
+    ) -> Result<()> {
+        let mut left = limit.limit.unwrap_or(if self.is_json { i64::MAX } else { TABLE_ROWS });
+        let (mut before, mut rows) = (None, Vec::new());
+        while left > 0 {
+            let items = page(before, left.min(PAGE)).await?;
+            let Some(last) = items.last() else { break };
+            (before, left) = (Some(last.key()), left - items.len() as i64);
+            if self.is_json {
+                let lines: Vec<String> = items.iter().map(json).collect::<Result<_>>()?;
+                writeln!(io::stdout(), "{}", lines.join("\n"))?;
+            } else {
+                rows.extend(items.iter().flat_map(T::rows));
+            }
+        }
+        if !self.is_json {
+            writeln!(
+                io::stdout(),
+                "{}",
+                if rows.is_empty() {
+                    "Nothing matches.".to_owned()
+                } else {
+                    table(T::COLUMNS, rows)
+                }
+            )?;
+            if left == 0 && !page(before, 1).await?.is_empty() {
+                eprintln!("There are more. Narrow the filter, raise --limit or use --json.");
+            }
+        }
+        Ok(())
+    }
+}
+
+/// JSON escapes only the ASCII controls, so the others are escaped here. A stored result may have
+/// line breaks between its tokens, which would break the one object to a line.
+fn json(value: &impl Serialize) -> Result<String> {
+    let escape = |c| {
+        if matches!(c, '\n' | '\r' | '\t') {
+            " ".to_owned()
+        } else {
+            format!("\\u{:04x}", c as u32)
+        }
+    };
+    Ok(escaped(&serde_json::to_string(value)?, escape))
+}
+
+/// The text on one line, with its control characters spelled out.
+pub(crate) fn inert(text: &str) -> String {
+    escaped(text, |c| c.escape_default().to_string())
+}
+
+/// Likewise, but for line breaks.
+pub(crate) fn inert_lines(text: &str) -> String {
+    text.split('\n').map(inert).collect::<Vec<_>>().join("\n")
+}
+
+fn escaped(text: &str, escape: impl Fn(char) -> String) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
+            true => safe.push_str(&escape(c)),
+            false => safe.push(c),
+        }
+    }
+    safe
+}
+
+pub(crate) fn table(columns: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    let mut table = Table::new();
+    table
+        .load_preset(presets::NOTHING)
+        .set_content_arrangement(ContentArrangement::Dynamic)
+        .set_header(columns);
+    table.add_rows(rows.into_iter().map(|row| {
+        row.iter().map(|cell| text::storable(&inert(cell), CELL_BYTES)).collect::<Vec<_>>()
+    }));
+    table.column_iter_mut().for_each(|column| _ = column.set_padding((0, 2)));
+    table.trim_fmt()
+}
+
+/// Names and values, one to a line. Those that are not set are left out.
+pub(crate) fn fields<const N: usize>(fields: [(&str, Option<String>); N]) -> String {
+    let width = fields.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
+    let mut lines = String::new();
+    for (name, value) in fields {
+        for (place, line) in value.iter().flat_map(|value| value.lines()).enumerate() {
+            let _ =
+                writeln!(lines, "{:width$}  {}", if place == 0 { name } else { "" }, inert(line));
+        }
+    }
+    lines
+}
+
+pub(crate) fn time(time: Time) -> String {
+    time.format("%Y-%m-%d %H:%M:%S%.3fZ").to_string()
+}
+
+/// The parts that are set, with commas between.
+pub(crate) fn joined<const N: usize>(parts: [Option<String>; N]) -> String {
+    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+}
+
+pub(crate) fn counted(count: impl Display, one: &str, many: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {}", if count == "1" { one } else { many })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const HOSTILE: &str = "\u{1b}[2J\u{9b}31m\u{202e}\r\n";
+
+    #[test]
+    fn nothing_in_a_table_or_in_json_can_drive_a_terminal() {
+        for printed in [table(&["id"], [vec![HOSTILE.to_owned()]]), json(&HOSTILE).unwrap()] {
+            assert!(
+                printed.chars().all(|c| c == '\n' || c.is_ascii() && !c.is_control()),
+                "{printed:?}"
+            );
+        }
+        assert_eq!(serde_json::from_str::<String>(&json(&HOSTILE).unwrap()).unwrap(), HOSTILE);
+    }
+}

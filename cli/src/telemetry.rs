@@ -1,0 +1,85 @@
+//! Logs on standard error, and traces to an OTLP endpoint if the standard variables name one.
+
+use std::io::{IsTerminal, stderr};
+
+use anyhow::Result;
+use clap::ValueEnum;
+use opentelemetry::trace::TracerProvider;
+use opentelemetry_sdk::Resource;
+use opentelemetry_sdk::trace::SdkTracerProvider;
+use tracing::Level;
+use tracing_subscriber::filter::{EnvFilter, Targets};
+use tracing_subscriber::prelude::*;
+use tracing_subscriber::{Layer, fmt};
+
+use crate::exit::usage;
+
+/// Each message has a span, which is for traces alone. lapin's errors reach us as values, and its
+/// debug output, like a handler's notices, may hold payloads.
+const ALWAYS_QUIET: &str =
+    "onceward::span=off,lapin=off,amq_protocol=off,sqlx::postgres::notice=off";
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(crate) enum LogFormat {
+    Text,
+    Json,
+}
+
+/// Sends the spans that are left when it is dropped.
+pub(crate) struct Telemetry(Option<SdkTracerProvider>);
+
+impl Drop for Telemetry {
+    fn drop(&mut self) {
+        if let Some(Err(error)) = self.0.take().map(|provider| provider.shutdown()) {
+            tracing::warn!(%error, "the last spans could not be exported");
+        }
+    }
+}
+
+pub(crate) fn install(format: Option<LogFormat>, is_worker: bool) -> Result<Telemetry> {
+    let level = std::env::var("RUST_LOG").unwrap_or_else(|_| "warn,onceward=info".to_owned());
+    let filter = EnvFilter::new(format!("{level},{ALWAYS_QUIET}"));
+    let is_terminal = stderr().is_terminal();
+    let logs = match format.unwrap_or(if is_terminal || !is_worker {
+        LogFormat::Text
+    } else {
+        LogFormat::Json
+    }) {
+        LogFormat::Text => {
+            fmt::layer().with_writer(stderr).with_ansi(is_terminal).with_target(false).boxed()
+        }
+        LogFormat::Json => fmt::layer()
+            .with_writer(stderr)
+            .json()
+            .flatten_event(true)
+            .with_span_list(false)
+            .boxed(),
+    };
+    let provider = provider()?;
+    let traces = provider.as_ref().map(|provider| {
+        let spans = Targets::new().with_target("onceward::span", Level::INFO);
+        tracing_opentelemetry::layer().with_tracer(provider.tracer("onceward")).with_filter(spans)
+    });
+    tracing_subscriber::registry().with(logs.with_filter(filter)).with(traces).try_init()?;
+    Ok(Telemetry(provider))
+}
+
+fn provider() -> Result<Option<SdkTracerProvider>> {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    if !is_set("OTEL_EXPORTER_OTLP_ENDPOINT") && !is_set("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT") {
+        return Ok(None);
+    }
+    let exporter = opentelemetry_otlp::SpanExporter::builder().with_http().build();
+    let exporter =
+        exporter.map_err(|error| usage(format!("cannot export traces over OTLP/HTTP: {error}")))?;
+    let resource = match is_set("OTEL_SERVICE_NAME") {
+        true => Resource::builder(),
+        false => Resource::builder().with_service_name("onceward"),
+    };
+    Ok(Some(
+        SdkTracerProvider::builder()
+            .with_resource(resource.build())
+            .with_batch_exporter(exporter)
+            .build(),
+    ))
+}
