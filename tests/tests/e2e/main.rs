@@ -2,3 +2,6 @@
 
 mod harness;
 mod testkit;
+
+/// The program under test.
+const ONCEWARD: &str = env!("CARGO_BIN_EXE_onceward-under-test");

@@ -135,8 +135,8 @@ struct Owner {
 
 impl Owner {
     fn command() -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_server-owner"));
-        command.env_remove("DATABASE_URL").env_remove("AMQP_URL");
+        let mut command = Command::new(crate::ONCEWARD);
+        command.arg("own-servers").env_remove("DATABASE_URL").env_remove("AMQP_URL");
         command
     }
 

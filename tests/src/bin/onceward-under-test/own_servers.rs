@@ -8,7 +8,7 @@ use onceward_testkit::Servers;
 use serde_json::json;
 
 #[tokio::main(flavor = "current_thread")]
-async fn main() -> anyhow::Result<()> {
+pub(crate) async fn main() -> anyhow::Result<()> {
     let servers = Servers::start().await?;
     let scratch = servers.scratch().await;
     let report = json!({

@@ -1,0 +1,17 @@
+//! The `onceward` binary. Cargo gives a test only the binaries of its own package.
+//!
+//! The other programs that tests need as processes are modes of it, because linking is slow.
+
+mod abortive_consumer;
+mod own_servers;
+
+use std::process::ExitCode;
+
+fn main() -> anyhow::Result<ExitCode> {
+    match std::env::args_os().nth(1).as_ref().and_then(|mode| mode.to_str()) {
+        Some("abortive-consumer") => abortive_consumer::main()?,
+        Some("own-servers") => own_servers::main()?,
+        _ => return Ok(onceward::main()),
+    }
+    Ok(ExitCode::SUCCESS)
+}
