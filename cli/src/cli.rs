@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand};
 
 use crate::commands::{
-    errors, inbox, migrate, ops, purge, reconcile, send, status, topology, workers,
+    agreement, errors, inbox, migrate, ops, purge, reconcile, send, status, topology, workers,
 };
 use crate::context::Context;
 use crate::demo;
@@ -77,6 +77,9 @@ pub(crate) enum Command {
     /// The messages that this service could not apply
     #[command(subcommand)]
     Errors(errors::Errors),
+    /// Each step's retry agreement, and what people have said of it
+    #[command(subcommand)]
+    Agreement(agreement::Agreement),
     /// Have the relays check with their destinations now, or after a restore
     Reconcile(reconcile::Reconcile),
     /// Remove now what is past its retention
@@ -101,6 +104,7 @@ impl Command {
             Self::Ops(ops) => ops.run(&context()?).await,
             Self::Inbox(inbox) => inbox.run(&context()?).await,
             Self::Errors(errors) => errors.run(&context()?).await,
+            Self::Agreement(agreement) => agreement.run(&context()?).await,
             Self::Reconcile(reconcile) => reconcile.run(&context()?).await,
             Self::Purge => purge::run(&context()?).await,
         }

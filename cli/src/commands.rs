@@ -1,5 +1,6 @@
 //! One module for each command: its arguments, and what it prints.
 
+pub(crate) mod agreement;
 pub(crate) mod errors;
 pub(crate) mod inbox;
 pub(crate) mod migrate;

@@ -60,6 +60,13 @@ pub(crate) async fn now(db: &mut PgConnection) -> sqlx::Result<Time> {
     sqlx::query_scalar("select now()").fetch_one(db).await
 }
 
+/// The name that `--by` gives, or else the login name.
+pub(crate) fn signer(by: Option<&str>) -> Result<String> {
+    let login = || std::env::var("SUDO_USER").ok().or_else(|| whoami::username().ok());
+    let name = by.map(str::to_owned).or_else(login).filter(|name| !name.trim().is_empty());
+    name.ok_or_else(|| usage("this is logged, and needs a name; give --by NAME"))
+}
+
 /// What every decision takes.
 #[derive(Args)]
 #[command(next_help_heading = "Decision")]
@@ -80,10 +87,7 @@ pub(crate) struct Decide {
 
 impl Decide {
     pub(crate) fn signature(&self) -> Result<Signature> {
-        let login = || std::env::var("SUDO_USER").ok().or_else(|| whoami::username().ok());
-        let by = self.by.clone().or_else(login).filter(|name| !name.trim().is_empty());
-        let by = by.ok_or_else(|| usage("a decision needs a name; give --by NAME"))?;
-        Ok(Signature { by, note: self.note.clone() })
+        Ok(Signature { by: signer(self.by.as_deref())?, note: self.note.clone() })
     }
 
     /// Asks before a bulk action, such as "replay 12 records".

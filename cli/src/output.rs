@@ -41,6 +41,19 @@ impl Output {
         Ok(writeln!(io::stdout(), "{text}")?)
     }
 
+    /// Prints a short list as JSON, one item to a line, or else in the words given.
+    pub(crate) fn show_each(
+        self,
+        items: &[impl Serialize],
+        words: impl FnOnce() -> String,
+    ) -> Result<()> {
+        match self.is_json {
+            true => items.iter().try_for_each(|item| self.show(item, String::new)),
+            false if items.is_empty() => self.show(&(), || "Nothing matches.".to_owned()),
+            false => self.show(&(), words),
+        }
+    }
+
     /// Prints a list, fetched a page at a time: `page` takes the key to go on from, and a size.
     pub(crate) async fn list<T: Listed>(
         self,
@@ -104,7 +117,7 @@ pub(crate) fn inert_lines(text: &str) -> String {
 fn escaped(text: &str, escape: impl Fn(char) -> String) -> String {
     let mut safe = String::with_capacity(text.len());
     for c in text.chars() {
-        match c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
+        match text::is_unprintable(c) {
             true => safe.push_str(&escape(c)),
             false => safe.push(c),
         }

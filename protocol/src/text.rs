@@ -20,6 +20,11 @@ pub fn storable(text: &str, limit: usize) -> String {
     kept
 }
 
+/// Whether a character could move a cursor, break a line or reverse it.
+pub fn is_unprintable(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
 /// An error's text, ready to store.
 pub fn error(text: &str) -> String {
     storable(text, MAX_ERROR_BYTES)

@@ -1,11 +1,22 @@
 //! Agreement threads: each step's terms, in plain words, in posts that never change.
 
-use sqlx::{Connection, PgConnection};
+mod markdown;
+mod threads;
 
+use serde::{Deserialize, Serialize};
+use sqlx::{Connection, PgConnection};
+use strum::{Display, EnumString, VariantNames};
+
+pub use self::markdown::markdown;
+pub use self::threads::{Draft, Post, PostError, Summary, Thread, Topic, list, post, read};
 use crate::worker_name;
 
 /// Which side of a step a thread belongs to. The sender's is the authority.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, VariantNames,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Side {
     /// The service sends the type.
     Send,

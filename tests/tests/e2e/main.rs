@@ -1,5 +1,6 @@
 //! The end-to-end tests, one module to a topic. They form one binary so that they share servers.
 
+mod agreements;
 mod harness;
 mod testkit;
 
