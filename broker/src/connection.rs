@@ -41,16 +41,29 @@ impl Broker {
         Ok(Self { addresses, current: Arc::default() })
     }
 
-    /// Declares the topology on a connection of its own, at the first address that answers.
+    /// Declares the topology.
     pub async fn declare(&self, topology: &Topology) -> Result<(), BrokerError> {
-        let mut link = self.connect("onceward topology", topology).await;
+        self.connect_to_any(topology).await?.close().await;
+        Ok(())
+    }
+
+    /// How many messages a queue has yet to hand out.
+    pub async fn ready_in(&self, queue: &str) -> Result<u32, BrokerError> {
+        let link = self.connect_to_any(&Topology::default()).await?;
+        let count = link.ready_in(queue).await;
+        link.close().await;
+        count
+    }
+
+    /// For a command, which has no loop to take it round the addresses.
+    async fn connect_to_any(&self, topology: &Topology) -> Result<Link, BrokerError> {
+        let mut link = self.connect("onceward", topology).await;
         for _ in 1..self.addresses.len() {
             if matches!(link, Err(BrokerError::Unreachable { .. })) {
-                link = self.connect("onceward topology", topology).await;
+                link = self.connect("onceward", topology).await;
             }
         }
-        link?.close().await;
-        Ok(())
+        link
     }
 
     /// Declaring on every connection is what brings a deleted queue back.
@@ -84,6 +97,15 @@ pub(crate) struct Link {
 }
 
 impl Link {
+    pub(crate) async fn ready_in(&self, queue: &str) -> Result<u32, BrokerError> {
+        let channel = self.connection.create_channel().await?;
+        let passive = lapin::options::QueueDeclareOptions { passive: true, ..Default::default() };
+        Ok(channel
+            .queue_declare(crate::convert::short(queue)?, passive, Default::default())
+            .await?
+            .message_count())
+    }
+
     pub(crate) async fn close(self) {
         // A blocked or silent broker never answers, and dropping the socket does as well.
         let _ = timeout(CLOSE_TIMEOUT, self.connection.close(200, "closing".into())).await;

@@ -96,6 +96,11 @@ impl Subscription {
         Ok(taken)
     }
 
+    /// How many messages a queue has yet to hand out.
+    pub async fn ready_in(&mut self, queue: &str) -> Result<u32, BrokerError> {
+        self.link.ready_in(queue).await
+    }
+
     /// Asks for no more, waits until every [`Ack`] has been sent or dropped, and disconnects.
     pub async fn close(self) {
         for tag in self.consumer_tags {

@@ -7,6 +7,7 @@ use clap::{Args, Parser, Subcommand};
 use crate::commands::{
     agreement, errors, inbox, migrate, ops, purge, reconcile, send, status, topology, workers,
 };
+use crate::commands::{erase, pause};
 use crate::context::Context;
 use crate::demo;
 use crate::telemetry::LogFormat;
@@ -80,6 +81,12 @@ pub(crate) enum Command {
     /// Each step's retry agreement, and what people have said of it
     #[command(subcommand)]
     Agreement(agreement::Agreement),
+    /// Stop sending or applying a type, without parking or spending anything
+    Pause(pause::Brake),
+    /// End a pause
+    Resume(pause::Brake),
+    /// Remove an operation's payload, headers, results and error text
+    Erase(erase::Erase),
     /// Have the relays check with their destinations now, or after a restore
     Reconcile(reconcile::Reconcile),
     /// Remove now what is past its retention
@@ -105,6 +112,9 @@ impl Command {
             Self::Inbox(inbox) => inbox.run(&context()?).await,
             Self::Errors(errors) => errors.run(&context()?).await,
             Self::Agreement(agreement) => agreement.run(&context()?).await,
+            Self::Pause(brake) => brake.pause(&context()?).await,
+            Self::Resume(brake) => brake.resume(&context()?).await,
+            Self::Erase(erase) => erase.run(&context()?).await,
             Self::Reconcile(reconcile) => reconcile.run(&context()?).await,
             Self::Purge => purge::run(&context()?).await,
         }

@@ -1,10 +1,12 @@
 //! One module for each command: its arguments, and what it prints.
 
 pub(crate) mod agreement;
+pub(crate) mod erase;
 pub(crate) mod errors;
 pub(crate) mod inbox;
 pub(crate) mod migrate;
 pub(crate) mod ops;
+pub(crate) mod pause;
 pub(crate) mod purge;
 pub(crate) mod reconcile;
 pub(crate) mod send;

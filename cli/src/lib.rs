@@ -12,6 +12,7 @@ mod exit;
 mod options;
 mod output;
 mod probes;
+mod progress;
 mod signals;
 mod telemetry;
 

@@ -54,6 +54,17 @@ impl Output {
         }
     }
 
+    /// Prints a whole list.
+    pub(crate) fn rows<T: Listed>(self, items: &[T]) -> Result<()> {
+        let lines = match (self.is_json, items.is_empty()) {
+            (true, true) => return Ok(()),
+            (true, false) => items.iter().map(json).collect::<Result<Vec<_>>>()?.join("\n"),
+            (false, true) => "Nothing matches.".to_owned(),
+            (false, false) => table(T::COLUMNS, items.iter().flat_map(T::rows)),
+        };
+        Ok(writeln!(io::stdout(), "{lines}")?)
+    }
+
     /// Prints a list, fetched a page at a time: `page` takes the key to go on from, and a size.
     pub(crate) async fn list<T: Listed>(
         self,
@@ -61,33 +72,21 @@ impl Output {
         mut page: impl AsyncFnMut(Option<i64>, i64) -> sqlx::Result<Vec<T>>,
     ) -> Result<()> {
         let mut left = limit.limit.unwrap_or(if self.is_json { i64::MAX } else { TABLE_ROWS });
-        let (mut before, mut rows) = (None, Vec::new());
-        while left > 0 {
+        let mut before = None;
+        loop {
             let items = page(before, left.min(PAGE)).await?;
-            let Some(last) = items.last() else { break };
+            if before.is_none() || !items.is_empty() {
+                self.rows(&items)?;
+            }
+            let Some(last) = items.last() else { return Ok(()) };
             (before, left) = (Some(last.key()), left - items.len() as i64);
-            if self.is_json {
-                let lines: Vec<String> = items.iter().map(json).collect::<Result<_>>()?;
-                writeln!(io::stdout(), "{}", lines.join("\n"))?;
-            } else {
-                rows.extend(items.iter().flat_map(T::rows));
-            }
-        }
-        if !self.is_json {
-            writeln!(
-                io::stdout(),
-                "{}",
-                if rows.is_empty() {
-                    "Nothing matches.".to_owned()
-                } else {
-                    table(T::COLUMNS, rows)
+            if left == 0 {
+                if !self.is_json && !page(before, 1).await?.is_empty() {
+                    eprintln!("There are more. Narrow the filter, raise --limit or use --json.");
                 }
-            )?;
-            if left == 0 && !page(before, 1).await?.is_empty() {
-                eprintln!("There are more. Narrow the filter, raise --limit or use --json.");
+                return Ok(());
             }
         }
-        Ok(())
     }
 }
 

@@ -2,7 +2,10 @@
 
 #![allow(missing_docs)]
 
+pub mod amendment;
 pub mod decisions;
+pub mod erasure;
+pub mod import;
 pub mod inbox;
 pub mod records;
 

@@ -24,7 +24,7 @@ const MAX_CONCURRENCY: usize = 1000;
 
 /// Applies the operations that are sent to a service. Any number can run side by side.
 ///
-/// It takes a connection from the pool for each concurrent handler, and six more, and keeps them
+/// It takes a connection from the pool for each concurrent handler, and seven more, and keeps them
 /// outside the pool's count.
 #[must_use]
 pub struct Consumer {

@@ -1,8 +1,11 @@
 //! The SQL on the receiver's tables.
 
+pub(crate) mod deferred;
+pub(crate) mod discards;
 pub(crate) mod errors;
 pub(crate) mod inbox;
 pub(crate) mod marks;
+pub(crate) mod notices;
 pub(crate) mod purge;
 
 /// Handlers' connections are read-only by default. And at a stricter isolation level, the snapshot

@@ -4,10 +4,12 @@
 //! [`worker`] settles it and acknowledges it; [`receipts`] tells its sender. [`checks`] answers
 //! senders that have heard nothing.
 
+mod cancellations;
 mod checks;
 mod housekeeping;
 mod intake;
 mod job;
+mod notices;
 mod receipts;
 mod record;
 mod replays;
@@ -87,6 +89,10 @@ pub(crate) async fn run(
     let mut crew = Crew::new(pool, health);
     crew.spawn(intake::Intake::new(&shared, broker.clone(), name("deliveries"), topology, checks));
     crew.spawn(replays::Replays::new(&shared));
+    crew.spawn(notices::Notices::new(
+        &shared,
+        Publisher::new(broker.clone(), name("notices"), Topology::default()),
+    ));
     for _ in 0..*concurrency {
         let session =
             Session::with_settings(pool, &transaction::session_settings(*handler_timeout));

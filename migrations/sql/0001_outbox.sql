@@ -1,7 +1,7 @@
 -- The sender's tables. They have no foreign keys, which would cost every delivery a lookup and a
 -- lock: rows are only ever added by the relay and removed together by the purge.
 
--- What the caller intends. Written once.
+-- What the caller intends. Only an erasure ever changes it.
 create table onceward.operation (
     key bigint generated always as identity primary key,
     enqueued_at timestamptz not null default clock_timestamp(),
@@ -14,8 +14,14 @@ create table onceward.operation (
     sha256 bytea not null,
     headers jsonb,
     payload bytea not null,
+    -- The ID of the operation that this one makes up for.
+    compensates text collate "C",
+    erased boolean not null default false,
     unique (sender, id)
 );
+
+create index operation_by_compensated on onceward.operation (sender, compensates)
+    where compensates is not null;
 
 -- Operations that no relay has given destinations yet. A queue of its own, so that routing never
 -- rewrites a payload and never needs a cursor that a slow commit could slip behind.
@@ -42,7 +48,6 @@ create table onceward.route (
     destination text not null,
     terms jsonb not null,
     on_outcome text,
-    compensators text[] not null,
     unique (sender, type, lane)
 );
 
@@ -52,6 +57,7 @@ create table onceward.delivery (
     route integer not null,
     attempt integer not null default 0,
     spent integer not null default 0,
+    reopened_after integer not null default 0,
     -- How many outcomes have been handed to `on_outcome`.
     outcomes integer not null default 0,
     changed_at timestamptz not null default now(),

@@ -4,6 +4,8 @@
 create table onceward.inbox (
     settled_at timestamptz not null default now(),
     first_sent_at timestamptz,
+    -- For a rejection: the attempt that met it.
+    attempt integer,
     result_cut boolean not null default false,
     receiver text collate "C" not null,
     sender text collate "C" not null,
@@ -47,6 +49,8 @@ create table onceward.error_record (
     sha256 bytea not null,
     -- False if the identity is only for display, and must not hold up a sound copy.
     identified boolean not null,
+    wants_receipts boolean not null,
+    first_sent_at timestamptz,
     -- 'open', 'resolved' or 'discarded'.
     state text collate "C" not null default 'open',
     owner text not null,
@@ -61,12 +65,18 @@ create table onceward.error_record (
     last_failed_at timestamptz not null default now(),
     retry_not_before timestamptz,
     replay_at timestamptz,
-    closed_at timestamptz
+    closed_at timestamptz,
+    -- What discarded it: 'discard', 'amend', 'erase' or 'sender'. Only the first can be undone.
+    closed_by text,
+    -- The record that this one corrects.
+    amends bigint
 ) with (autovacuum_vacuum_scale_factor = 0.02);
 
 create unique index error_record_open
     on onceward.error_record (receiver, sender, id, type, sha256, identified) where state = 'open';
 create index error_record_by_id on onceward.error_record (id);
+create index error_record_by_group on onceward.error_record (error_group, key);
+create index error_record_by_amended on onceward.error_record (amends) where amends is not null;
 create index error_record_replaying on onceward.error_record (receiver, replay_at, key)
     where replay_at is not null;
 create index error_record_closed on onceward.error_record (receiver, closed_at)
@@ -98,6 +108,52 @@ create table onceward.failure (
     primary key (record, number)
 );
 
+-- Receipts for people's decisions, until a consumer has handed them to the broker.
+create table onceward.notice (
+    key bigint generated always as identity,
+    receiver text collate "C" not null,
+    sender text collate "C" not null,
+    id text not null,
+    type text not null,
+    sha256 bytea not null,
+    attempt integer,
+    is_restore boolean not null,
+    primary key (receiver, key)
+);
+
+-- What a person has stopped for now. '*' stands for every type or destination.
+create table onceward.pause (
+    service text collate "C" not null,
+    -- 'send' or 'receive'.
+    side text collate "C" not null,
+    type text collate "C" not null,
+    destination text not null,
+    since timestamptz not null default now(),
+    paused_by text not null,
+    note text,
+    primary key (service, side, type, destination)
+);
+
+-- Messages of a paused type, set aside so that the queue moves on for the others.
+create table onceward.deferred (
+    key bigint generated always as identity primary key,
+    receiver text collate "C" not null,
+    sender text collate "C" not null,
+    id text collate "C" not null,
+    type text collate "C" not null,
+    due_at timestamptz not null default now(),
+    -- How often a consumer has taken it, counting a redelivery by the broker.
+    taken integer not null,
+    queue text not null,
+    exchange bytea not null,
+    routing_key bytea not null,
+    properties text not null,
+    body bytea not null
+);
+
+create index deferred_by_id on onceward.deferred (receiver, sender, id);
+create index deferred_due on onceward.deferred (receiver, type, due_at, key);
+
 create function onceward.operation_lock(receiver text, sender text, id text) returns bigint
 language sql immutable as $$
     select hashtextextended('onceward.inbox/' || $1 || '/' || length($2)::text || '/' || $2 || $3, 0)
@@ -109,7 +165,7 @@ $$;
 create function onceward.look_up(receiver text, senders text[], ids text[], shared boolean)
 returns table (
     locked boolean, state text, type text, sha256 bytea, result text, result_cut boolean,
-    purged_up_to timestamptz, records json
+    attempt integer, paused text[], deferred boolean, purged_up_to timestamptz, records json
 )
 language plpgsql
 set plan_cache_mode = force_generic_plan
@@ -127,6 +183,12 @@ begin
     end loop;
     return query
     select asked.locked, i.state, i.type collate "default", i.sha256, i.result, i.result_cut,
+        i.attempt,
+        array(select p.type collate "default" from onceward.pause p
+              where p.service = look_up.receiver and p.side = 'receive'),
+        exists (select from onceward.deferred w
+                where w.receiver = look_up.receiver and w.sender = asked.sender and w.id = asked.id
+                offset 0),
         (select m.first_sent_at from onceward.purge_mark m
          where m.receiver = look_up.receiver and m.sender = asked.sender),
         (select json_agg(json_build_object(

@@ -76,12 +76,27 @@ language sql stable as $$
         @> jsonb_build_array(jsonb_build_object('lane', $1.lane))
 $$;
 
+create function onceward.route_is_paused(route onceward.route) returns boolean
+language sql stable as $$
+    select exists (
+        select from onceward.pause
+        where service = $1.sender and side = 'send'
+            and type in ($1.type, '*') and destination in ($1.destination, '*'))
+$$;
+
+-- Why nothing leaves on a route, if something holds it.
+create function onceward.route_hold(route onceward.route) returns text
+language sql stable as $$
+    select case when not onceward.route_is_agreed($1) then 'no_agreement'
+                when onceward.route_is_paused($1) then 'paused' end
+$$;
+
 -- Why a delivery is not simply on its way, for every view of it to agree.
-create function onceward.delivery_reason(d onceward.delivery, is_agreed boolean) returns text
+create function onceward.delivery_reason(d onceward.delivery, route_hold text) returns text
 language sql stable as $$
     select case
-        when d.state not in ('pending', 'sent') then d.why
-        when not is_agreed then 'no_agreement'
+        when d.state not in ('pending', 'sent') or (d.state = 'sent' and d.why is not null) then d.why
+        when route_hold = 'no_agreement' or (route_hold = 'paused' and d.state = 'pending') then route_hold
         when d.turn = 'waiting' then 'waiting_for_turn'
         when d.state = 'sent' and d.lease_ends_at < now() then 'overdue'
         when d.attempt = 0 and d.due_at > now() then 'delayed'

@@ -3,7 +3,7 @@
 pub(crate) mod attempts;
 pub(crate) mod deliveries;
 pub(crate) mod ledger;
-mod outcomes;
+pub(crate) mod outcomes;
 pub(crate) mod purge;
 pub(crate) mod receivers;
 pub(crate) mod routes;

@@ -11,6 +11,7 @@ use serde::Deserialize;
 use crate::Time;
 use crate::envelope::Envelope;
 use crate::identity::Fingerprint;
+use crate::names::ANY_TYPE;
 use crate::receipt::{Answer, Owner, Question, Reason, Status};
 
 /// What a receiver has stored under one sender and ID.
@@ -22,6 +23,12 @@ pub struct Known {
     pub records: Vec<Record>,
     /// The latest first-sent time that was purged from the inbox for this sender.
     pub purged_up_to: Option<Time>,
+    /// If it was rejected: the attempt that met the rejection.
+    pub rejected_attempt: Option<i32>,
+    /// The types that are paused at this receiver.
+    pub paused: Vec<String>,
+    /// Whether a message with this ID waits for a pause to end.
+    pub deferred: bool,
 }
 
 /// An open error record.
@@ -64,7 +71,7 @@ impl Record {
 
     /// Whether it proves that its ID has not been applied.
     fn proves_unapplied(&self) -> bool {
-        !matches!(self.reason, Reason::Conflict | Reason::TooOld)
+        !matches!(self.reason, Reason::Conflict | Reason::TooOld | Reason::Imported)
     }
 }
 
@@ -96,8 +103,23 @@ pub enum Admission {
     Recorded(Answer),
     /// Keep it in the error store, for this reason.
     Park(Reason, &'static str),
+    /// Its type is paused: set it aside.
+    Defer,
+    /// Forget the rejection that it reopens, and admit it afresh.
+    Reopen,
     /// Somebody else has dealt with this replay.
     Stale,
+}
+
+/// What to do with a sender's request for a tombstone.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Cancellation {
+    /// Leave one, and answer `cancelled`.
+    Tombstone,
+    /// Answer `cancelled`: it can never be applied as things are.
+    AlreadyBarred,
+    /// No promise can be made, and this is why.
+    TooLate(Answer),
 }
 
 const CONFLICT: &str = "this ID was first used with another type or payload; the first stands, so send \
@@ -121,7 +143,11 @@ impl Known {
         if let Some((_, answer)) =
             self.settled.as_ref().filter(|(first, _)| *first == message.fingerprint)
         {
-            return Admission::Duplicate(answer.clone());
+            return if self.is_reopened(message.reopens, message.attempt) {
+                Admission::Reopen
+            } else {
+                Admission::Duplicate(answer.clone())
+            };
         }
         if let (Some(own), Source::Broker { redelivered }) = (own, source) {
             let is_later = match (message.attempt, own.attempt) {
@@ -141,16 +167,50 @@ impl Known {
         if self.is_too_old(own, message.first_sent) && !by_operator && !message.despite_age {
             return Admission::Park(Reason::TooOld, TOO_OLD);
         }
-        Admission::Run
+        match self.paused.iter().any(|kind| kind == ANY_TYPE || *kind == message.fingerprint.kind) {
+            true => Admission::Defer,
+            false => Admission::Run,
+        }
+    }
+
+    /// Decides on a sender's request never to apply an operation.
+    pub fn cancellation(&self, question: &Question) -> Cancellation {
+        let own = self.record_of(&question.fingerprint);
+        match &self.settled {
+            Some((first, answer)) if *first == question.fingerprint => {
+                match self.is_reopened(question.reopens, Some(question.attempt)) {
+                    true => Cancellation::Tombstone,
+                    false => Cancellation::TooLate(answer.clone()),
+                }
+            }
+            // Another payload has the ID, which keeps this one out as well as a tombstone would.
+            Some(_) => Cancellation::AlreadyBarred,
+            None if self.is_too_old(own, Some(question.first_sent)) => {
+                Cancellation::TooLate(Answer::failed(Reason::TooOld, TOO_OLD, None))
+            }
+            None => match own.filter(|own| own.owner == Owner::Operator && own.replaying) {
+                Some(own) => Cancellation::TooLate(own.answer()),
+                None if self.is_taken_by_another(&question.fingerprint) => {
+                    Cancellation::AlreadyBarred
+                }
+                None => Cancellation::Tombstone,
+            },
+        }
     }
 
     /// Answers a status check. `in_hand` says that a worker holds the message or its lock.
     pub fn answer(&self, question: &Question, in_hand: bool) -> Answer {
         let own = self.record_of(&question.fingerprint);
         match (&self.settled, own) {
-            (Some((first, answer)), _) if *first == question.fingerprint => answer.clone(),
-            (Some(_), _) => Answer::failed(Reason::Conflict, CONFLICT, None),
-            _ if in_hand => Status::InProgress.into(),
+            (Some((first, _)), _) if *first != question.fingerprint => {
+                Answer::failed(Reason::Conflict, CONFLICT, None)
+            }
+            (Some((_, answer)), _)
+                if !self.is_reopened(question.reopens, Some(question.attempt)) =>
+            {
+                answer.clone()
+            }
+            _ if in_hand || self.deferred => Status::InProgress.into(),
             (_, Some(own))
                 if own.owner == Owner::Operator || own.attempt >= Some(question.attempt) =>
             {
@@ -172,7 +232,7 @@ impl Known {
             .min_by_key(|record| (record.reason == Reason::Conflict, record.key));
         match (&self.settled, first) {
             (Some((_, answer)), _) => answer.clone(),
-            _ if in_hand => Status::InProgress.into(),
+            _ if in_hand || self.deferred => Status::InProgress.into(),
             (_, Some(record)) => record.answer(),
             _ => Status::Absent.into(),
         }
@@ -181,6 +241,11 @@ impl Known {
     /// The open record that holds this very message.
     pub fn record_of(&self, fingerprint: &Fingerprint) -> Option<&Record> {
         self.records.iter().find(|record| record.fingerprint == *fingerprint)
+    }
+
+    /// Only a later attempt can reopen a rejection, so none can reopen its own.
+    fn is_reopened(&self, reopens: i32, attempt: Option<i32>) -> bool {
+        attempt > Some(reopens) && self.rejected_attempt.is_some_and(|rejected| rejected <= reopens)
     }
 
     fn is_taken_by_another(&self, fingerprint: &Fingerprint) -> bool {
@@ -213,6 +278,7 @@ mod tests {
             enqueued: None,
             sender_owns_retries: attempt.is_some(),
             despite_age: false,
+            reopens: 0,
         }
     }
 
@@ -234,7 +300,13 @@ mod tests {
     fn asked(known: &Known, body: &str, attempt: i32) -> Answer {
         let fingerprint = message(body, None).fingerprint;
         known.answer(
-            &Question { id: "x".into(), fingerprint, attempt, first_sent: Time::UNIX_EPOCH },
+            &Question {
+                id: "x".into(),
+                fingerprint,
+                attempt,
+                first_sent: Time::UNIX_EPOCH,
+                reopens: 0,
+            },
             false,
         )
     }

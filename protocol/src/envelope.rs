@@ -7,8 +7,8 @@ use chrono::SecondsFormat;
 use crate::Time;
 use crate::identity::{self, Fingerprint, Hash, MAX_NAME_BYTES};
 use crate::properties::{Arrival, Properties};
-use crate::receipt::Reason;
-use crate::{names, text};
+use crate::receipt::{Question, Reason};
+use crate::{dead_letter, names, text};
 
 /// The operation's ID.
 pub const ID: &str = "onceward-id";
@@ -24,6 +24,8 @@ pub const ENQUEUED: &str = "onceward-enqueued";
 pub const RECEIPTS: &str = "onceward-receipts";
 /// Set when a person who was told `too_old` asked for this attempt all the same.
 pub const DESPITE_AGE: &str = "onceward-despite-age";
+/// Set when a person has reopened a rejection: the last attempt whose rejection no longer stands.
+pub const REOPENS: &str = "onceward-reopens";
 /// W3C trace context.
 pub const TRACEPARENT: &str = "traceparent";
 /// W3C trace context, the vendors' part.
@@ -50,6 +52,8 @@ pub struct Envelope {
     pub sender_owns_retries: bool,
     /// See [`DESPITE_AGE`].
     pub despite_age: bool,
+    /// See [`REOPENS`]. 0 if there is none.
+    pub reopens: i32,
 }
 
 /// Why a message cannot be taken for the operation that it names.
@@ -73,6 +77,21 @@ pub fn persistent(sender: &str, kind: &str, content_type: &str) -> Properties {
 }
 
 impl Envelope {
+    /// The envelope of the attempt that a sender asks about.
+    pub fn asked_about(sender: &str, question: &Question) -> Self {
+        Self {
+            sender: sender.to_owned(),
+            id: question.id.clone(),
+            fingerprint: question.fingerprint.clone(),
+            attempt: Some(question.attempt),
+            first_sent: Some(question.first_sent).filter(is_storable),
+            enqueued: None,
+            sender_owns_retries: true,
+            despite_age: false,
+            reopens: question.reopens,
+        }
+    }
+
     /// The properties that carry this envelope.
     pub fn write(&self, content_type: &str) -> Properties {
         let mut properties = persistent(&self.sender, &self.fingerprint.kind, content_type);
@@ -86,6 +105,7 @@ impl Envelope {
             (ENQUEUED, self.enqueued.map(stamp)),
             (RECEIPTS, self.sender_owns_retries.then(|| names::receipts(&self.sender))),
             (DESPITE_AGE, self.despite_age.then(|| "true".to_owned())),
+            (REOPENS, (self.reopens > 0).then(|| self.reopens.to_string())),
         ];
         for (name, value) in headers {
             if let Some(value) = value {
@@ -104,7 +124,9 @@ impl Envelope {
         let mut envelope = Self {
             id: given(properties.header(ID)).or(properties.message_id.clone()).unwrap_or_default(),
             fingerprint: Fingerprint {
-                kind: given(properties.kind.clone()).unwrap_or(arrival.routing_key.clone()),
+                kind: given(properties.kind.clone())
+                    .or_else(|| dead_letter::first_routing_key(properties))
+                    .unwrap_or(arrival.routing_key.clone()),
                 sha256: Hash::of(&arrival.body),
             },
             attempt: properties.header(ATTEMPT).and_then(|number| number.parse().ok()),
@@ -114,6 +136,7 @@ impl Envelope {
             sender_owns_retries: identity::check_service(&sender).is_ok()
                 && properties.header(RECEIPTS) == Some(names::receipts(&sender)),
             despite_age: properties.header(DESPITE_AGE).is_some_and(|value| value == "true"),
+            reopens: properties.header(REOPENS).and_then(|number| number.parse().ok()).unwrap_or(0),
             sender,
         };
         let defect = envelope.defect(arrival);
@@ -175,6 +198,7 @@ mod tests {
             enqueued: Some("2026-01-02T03:04:05Z".parse().unwrap()),
             sender_owns_retries: true,
             despite_age: false,
+            reopens: 0,
         };
         let properties = envelope.write("application/json");
         (envelope, Arrival { properties, body, ..Arrival::default() })

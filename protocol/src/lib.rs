@@ -4,6 +4,7 @@
 //! alone. This crate is internal; use `onceward-producer` or `onceward-consumer`.
 
 pub mod admission;
+pub mod dead_letter;
 pub mod envelope;
 pub mod http;
 pub mod identity;

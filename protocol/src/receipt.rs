@@ -15,6 +15,8 @@ use crate::result::StoredResult;
 
 /// The AMQP `type` of a status check.
 pub const CHECK_TYPE: &str = "onceward.check";
+/// The AMQP `type` of a request for tombstones. It is written and answered like a check.
+pub const CANCEL_TYPE: &str = "onceward.cancel";
 /// The AMQP `type` of a message of receipts.
 pub const RECEIPTS_TYPE: &str = "onceward.receipts";
 /// The format that this release writes and reads.
@@ -153,6 +155,13 @@ pub struct Question {
     pub attempt: i32,
     /// When the first attempt left.
     pub first_sent: Time,
+    /// The last attempt whose rejection no longer stands, or 0.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub reopens: i32,
+}
+
+fn is_zero(number: &i32) -> bool {
+    *number == 0
 }
 
 /// A status check. Answering it changes nothing.
@@ -178,6 +187,7 @@ impl Check {
         }
         for question in &check.deliveries {
             identity::check_name("ID", &question.id)?;
+            identity::check_name("type", &question.fingerprint.kind)?;
         }
         Ok(check)
     }
@@ -199,6 +209,9 @@ pub struct Receipt {
     /// Whom the receiver took for the owner of retries.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub owner: Option<Owner>,
+    /// With `held`: the receiver's operator has taken a discard back.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub restored: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     result: Option<Box<RawValue>>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -221,6 +234,7 @@ impl Receipt {
             sha256: fingerprint.sha256,
             attempt,
             state: answer.status,
+            restored: false,
             owner: Some(if answer.status == Status::Held {
                 Owner::Operator
             } else {

@@ -4,11 +4,14 @@
 //! Two things hold throughout. An unknown outcome is never taken for a failure, and `failed` is
 //! only ever said of what is proved not to have been applied.
 
+mod operator;
+
 use std::time::Duration;
 
 use serde::Serialize;
 use strum::{Display, EnumString, IntoStaticStr, VariantNames};
 
+pub use self::operator::{Order, Resolution};
 use crate::Time;
 use crate::receipt::{Answer, Reason, Status};
 use crate::terms::{Medium, Replay, Terms, after, backoff};
@@ -63,7 +66,7 @@ impl State {
     }
 }
 
-/// Why a delivery is to be repeated, or why it stopped.
+/// Why a delivery is to be repeated, why it stopped, or how a person settled it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 pub enum Why {
@@ -101,6 +104,16 @@ pub enum Why {
     Redirected,
     /// This database was restored, and its log may lack attempts that were made.
     SenderRestored,
+    /// Its payload has been erased, so it cannot be sent again.
+    Erased,
+    /// A person has cancelled it, and the receiver is being asked for a tombstone.
+    Cancelling,
+    /// A person has applied it by hand, and the receiver is being asked for a tombstone.
+    Resolving,
+    /// A person settled it.
+    ByHand,
+    /// A person settled it without the receiver's promise.
+    Unverified,
 }
 
 /// What the log says of a delivery so far.
@@ -112,6 +125,8 @@ pub struct Log {
     pub attempt: i32,
     /// The attempts that count against the budget.
     pub spent: i32,
+    /// The last attempt whose rejection a person has reopened, or 0.
+    pub reopened_after: i32,
     /// An attempt before the one that is out, if one is, may have been applied.
     pub in_doubt: bool,
     /// When the first attempt left.
@@ -124,6 +139,13 @@ pub struct Log {
     pub due_at: Option<Time>,
     /// Why it is to be repeated, or why it stopped.
     pub why: Option<Why>,
+}
+
+impl Log {
+    /// Whether a person waits for the receiver's promise never to apply it.
+    pub fn awaits_tombstone(&self) -> bool {
+        matches!(self.why, Some(Why::Cancelling | Why::Resolving))
+    }
 }
 
 /// What the owner has learned.
@@ -147,6 +169,8 @@ pub enum News {
     Parked,
     /// The receiver's operator owns it.
     Held,
+    /// The receiver's operator has taken a discard back.
+    Restored,
     /// The receiver cannot tell any more.
     TooOld,
     /// It is being worked on.
@@ -249,9 +273,20 @@ impl Rule<'_> {
                 self.on_recheck(log, news)
             }
             (State::Completed, _) => log.clone(),
+            (_, News::Rejected) if attempt <= log.reopened_after => log.clone(),
             (_, News::Rejected) => finish(State::Rejected),
+            (State::Cancelled, News::Restored) => self.stop(&proved_unapplied, Why::Held),
             (state, _) if state.is_final() => log.clone(),
-            (_, News::Cancelled) => finish(State::Cancelled),
+            (_, News::Cancelled) => match log.why {
+                Some(Why::Resolving) => Log { why: Some(Why::ByHand), ..finish(State::Completed) },
+                Some(Why::Cancelling) => Log { why: Some(Why::ByHand), ..finish(State::Cancelled) },
+                _ => finish(State::Cancelled),
+            },
+            // The person owns it now, and only a final answer ends their request.
+            _ if log.awaits_tombstone() => {
+                Log { due_at: Some(self.recheck_at(log)), ..log.clone() }
+            }
+            (_, News::Restored) => log.clone(),
             (_, News::Published) => finish(State::Published),
             _ if attempt != log.attempt => log.clone(),
 
@@ -288,13 +323,6 @@ impl Rule<'_> {
         }
     }
 
-    /// The log after a person has asked for another attempt, with a new budget and deadline.
-    pub fn on_replay(&self, log: &Log) -> Log {
-        let why =
-            if log.why == Some(Why::TooOld) { Why::OperatorDespiteAge } else { Why::Operator };
-        self.reopen(log, why)
-    }
-
     /// The log of a delivery that was unfinished in a backup which has now been restored.
     pub fn on_restore(&self, log: &Log) -> Log {
         self.stop(&Log { in_doubt: true, ..log.clone() }, Why::SenderRestored)
@@ -305,6 +333,7 @@ impl Rule<'_> {
             state: State::Sent,
             attempt: log.attempt.saturating_add(1),
             spent: log.spent.saturating_add(1),
+            reopened_after: log.reopened_after,
             in_doubt: log.in_doubt,
             first_sent_at: log.first_sent_at.or(Some(self.now)),
             budget_from: log.budget_from.or(Some(self.now)),
@@ -390,21 +419,24 @@ impl Rule<'_> {
 
     /// What forbids an attempt at the given time, if anything.
     fn obstacle(&self, log: &Log, at: Time) -> Option<Why> {
-        let key_forgotten = match (self.terms.medium, log.first_sent_at) {
-            // The request must also have arrived by then, which can take until its timeout.
-            (Medium::Http { replay: Replay::Idempotent { dedup_window }, .. }, Some(first)) => {
-                after(at, self.terms.timeout) > after(first, dedup_window)
-            }
-            _ => false,
-        };
         if matches!(log.why, Some(Why::Operator | Why::OperatorDespiteAge)) {
             None
-        } else if log.in_doubt && key_forgotten {
+        } else if log.in_doubt && self.is_key_forgotten(log, at) {
             Some(Why::DedupWindowOver)
         } else if i64::from(log.spent) >= i64::from(self.terms.retry.max_attempts) {
             Some(Why::Exhausted)
         } else {
             self.is_past_deadline(log, at).then_some(Why::Deadline)
+        }
+    }
+
+    fn is_key_forgotten(&self, log: &Log, at: Time) -> bool {
+        match (self.terms.medium, log.first_sent_at) {
+            // The request must also have arrived by then, which can take until its timeout.
+            (Medium::Http { replay: Replay::Idempotent { dedup_window }, .. }, Some(first)) => {
+                after(at, self.terms.timeout) > after(first, dedup_window)
+            }
+            _ => false,
         }
     }
 
@@ -434,7 +466,8 @@ impl Rule<'_> {
         after(self.now, (self.overdue_by(log) / 2).min(LONGEST_RECHECK).max(self.terms.timeout))
     }
 
-    fn stop(&self, log: &Log, why: Why) -> Log {
+    /// The log of a delivery that now waits for a person.
+    pub fn stop(&self, log: &Log, why: Why) -> Log {
         // An operator at a receiver can still replay what failed there; an endpoint has none.
         let worth_asking =
             self.terms.has_check() && (log.in_doubt || self.terms.medium == Medium::Receiver);

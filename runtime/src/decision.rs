@@ -15,6 +15,22 @@ pub struct Signature {
     pub note: Option<String>,
 }
 
+/// Why a decision was not carried out.
+#[derive(Debug, thiserror::Error)]
+pub enum DecisionError {
+    /// It does not fit the state of things. The text gives the cause and the remedy.
+    #[error("{0}")]
+    Refused(String),
+    /// The database failed.
+    #[error(transparent)]
+    Database(#[from] sqlx::Error),
+}
+
+/// Refuses a decision.
+pub fn refuse<T>(why: impl Into<String>) -> Result<T, DecisionError> {
+    Err(DecisionError::Refused(why.into()))
+}
+
 /// What a decision is about.
 #[derive(Clone, Debug, Default)]
 pub struct Subject {
@@ -30,6 +46,18 @@ pub struct Subject {
     pub record: Option<i64>,
     /// Anything else that a reader of the log needs.
     pub detail: Option<String>,
+}
+
+impl Subject {
+    /// An operation, as the given service knows it.
+    pub fn operation(service: &str, sender: &str, id: &str) -> Self {
+        Self {
+            service: service.to_owned(),
+            sender: Some(sender.to_owned()),
+            id: Some(id.to_owned()),
+            ..Self::default()
+        }
+    }
 }
 
 /// A logged decision.

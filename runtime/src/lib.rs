@@ -6,6 +6,7 @@
 pub mod agreement;
 pub mod decision;
 mod health;
+pub mod pause;
 pub mod presence;
 pub mod row;
 mod session;

@@ -1,16 +1,20 @@
 //! `onceward errors`: the error store.
 
-mod replay;
+mod amend;
+mod decide;
+mod transfer;
 mod view;
 
 use std::io::Write;
 
 use anyhow::{Context as _, Result};
 use clap::{Args, Subcommand};
+use onceward_consumer::admin::decisions::Action;
 use onceward_consumer::admin::records::{self, Filter, StateFilter};
 use onceward_protocol::receipt::Reason;
 use sqlx::PgConnection;
 
+use crate::config::Rate;
 use crate::context::Context;
 use crate::options::{Limit, Moment, one_of, resolve};
 
@@ -21,6 +25,17 @@ pub(crate) enum Errors {
     List {
         #[command(flatten)]
         limit: Limit,
+        #[command(flatten)]
+        filter: FilterArgs,
+    },
+    /// Count records by cause, largest group first
+    #[command(
+        after_help = "Example:\n  onceward errors groups && onceward errors replay --all --group 3fa2c91b07"
+    )]
+    Groups {
+        /// The most groups to print
+        #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(i64).range(1..))]
+        limit: i64,
         #[command(flatten)]
         filter: FilterArgs,
     },
@@ -35,7 +50,40 @@ pub(crate) enum Errors {
         key: i64,
     },
     /// Have the running consumers put records through the inbox again
-    Replay(replay::Replay),
+    #[command(
+        after_help = "Examples:\n  onceward errors replay 17 --wait\n  onceward errors replay --all --type order.submit --rate 50/s"
+    )]
+    Replay {
+        /// At most this many, such as 50/s. It holds after this command has ended
+        #[arg(long)]
+        rate: Option<Rate>,
+        /// Wait until all have run, and exit 1 if any failed again
+        #[arg(long)]
+        wait: bool,
+        #[command(flatten)]
+        records: decide::Records,
+    },
+    /// Give up on records: keep them, keep their copies out, and cancel their deliveries
+    #[command(after_help = "Example:\n  onceward errors discard 17 --note 'a test order'")]
+    Discard(decide::Records),
+    /// Take a discard back, so that the record can be replayed
+    Restore(decide::Records),
+    /// Discard a record, and apply a corrected copy under a new ID
+    Amend(amend::Amend),
+    /// Write records as JSON Lines, with nothing left out
+    #[command(after_help = "Example:\n  onceward errors export --state all > errors.jsonl")]
+    Export {
+        /// Only these records, whatever their state
+        #[arg(value_name = "KEY")]
+        keys: Vec<i64>,
+        /// Every record that matches the filters, which is the default
+        #[arg(long, conflicts_with = "keys")]
+        all: bool,
+        #[command(flatten)]
+        filter: FilterArgs,
+    },
+    /// Move the messages of an existing dead-letter queue into the error store
+    Import(transfer::Import),
 }
 
 #[derive(Args)]
@@ -115,7 +163,24 @@ impl Errors {
                 stdout.write_all(&message.body)?;
                 Ok(stdout.flush()?)
             }
-            Self::Replay(replay) => replay.run(context, db).await,
+            Self::Groups { limit, filter } => {
+                let filter = filter.resolve(context, db).await?;
+                context.out.rows(&records::groups(db, &filter, limit).await?)
+            }
+            Self::Replay { rate, wait, records } => {
+                let action =
+                    Action::Replay { spacing: rate.map(Rate::spacing).unwrap_or_default() };
+                records.decide(context, db, action, wait).await
+            }
+            Self::Discard(records) => records.decide(context, db, Action::Discard, false).await,
+            Self::Restore(records) => records.decide(context, db, Action::Restore, false).await,
+            Self::Amend(amend) => amend.run(context, db).await,
+            Self::Export { keys, mut filter, .. } => {
+                filter.state = filter.state.or((!keys.is_empty()).then_some(StateFilter::All));
+                let filter = Filter { keys, ..filter.resolve(context, db).await? };
+                transfer::export(db, &filter).await
+            }
+            Self::Import(import) => import.run(context, db).await,
         }
     }
 }

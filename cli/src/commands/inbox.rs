@@ -3,8 +3,10 @@
 use anyhow::Result;
 use clap::Subcommand;
 use onceward_consumer::admin::inbox;
+use serde_json::json;
 
 use crate::context::Context;
+use crate::options::Decide;
 use crate::output::{fields, joined, time};
 
 #[derive(Subcommand)]
@@ -16,38 +18,64 @@ pub(crate) enum Inbox {
         /// The operation's ID
         id: String,
     },
+    /// Forget a wrong rejection, so that the next publish runs. An Onceward sender uses `ops reopen`
+    Reopen {
+        /// The service that sent it
+        sender: String,
+        /// The operation's ID
+        id: String,
+        #[command(flatten)]
+        decide: Decide,
+    },
 }
 
 impl Inbox {
     pub(crate) async fn run(self, context: &Context<'_>) -> Result<()> {
-        let Self::Show { sender, id } = self;
-        let standing =
-            inbox::show(&mut context.connect().await?, context.service()?, &sender, &id).await?;
-        context.out.show(&standing, || {
-            let cut = if standing.result_cut { " (cut)" } else { "" };
-            let records: Vec<String> =
-                standing.errors.iter().map(|key| format!("onceward errors show {key}")).collect();
-            let forgotten = standing.purged_up_to.filter(|_| standing.kind.is_none());
-            fields([
-                (
-                    "State",
-                    Some(joined([
-                        Some(standing.state.to_string()),
-                        standing.reason.map(|reason| reason.to_string()),
-                    ])),
-                ),
-                ("Type", standing.kind.clone()),
-                ("SHA-256", standing.sha256.map(|hash| hash.to_string())),
-                ("Result", standing.result.as_ref().map(|result| format!("{result}{cut}"))),
-                ("Error", standing.error.clone()),
-                ("See", Some(records.join("\n"))),
-                (
-                    "Note",
-                    forgotten.map(|at| {
-                        format!("operations first sent up to {} have been purged", time(at))
-                    }),
-                ),
-            ])
-        })
+        match self {
+            Self::Show { sender, id } => show(context, &sender, &id).await,
+            Self::Reopen { sender, id, decide } => reopen(context, &sender, &id, &decide).await,
+        }
     }
+}
+
+async fn reopen(context: &Context<'_>, sender: &str, id: &str, decide: &Decide) -> Result<()> {
+    let (mut db, dry_run) = (context.connect().await?, decide.dry_run);
+    inbox::reopen(&mut db, context.service()?, sender, id, &decide.signature()?, dry_run).await?;
+    eprintln!(
+        "Order no longer holds for what is reopened: later operations may have been applied."
+    );
+    context.out.show(&json!({"id": id, "dry_run": dry_run}), || match dry_run {
+        true => format!("Would reopen {id}."),
+        false => format!("Reopened {id}. It runs when its sender publishes it again."),
+    })
+}
+
+async fn show(context: &Context<'_>, sender: &str, id: &str) -> Result<()> {
+    let standing =
+        inbox::show(&mut context.connect().await?, context.service()?, sender, id).await?;
+    context.out.show(&standing, || {
+        let cut = if standing.result_cut { " (cut)" } else { "" };
+        let records: Vec<String> =
+            standing.errors.iter().map(|key| format!("onceward errors show {key}")).collect();
+        let forgotten = standing.purged_up_to.filter(|_| standing.kind.is_none());
+        fields([
+            (
+                "State",
+                Some(joined([
+                    Some(standing.state.to_string()),
+                    standing.reason.map(|reason| reason.to_string()),
+                ])),
+            ),
+            ("Type", standing.kind.clone()),
+            ("SHA-256", standing.sha256.map(|hash| hash.to_string())),
+            ("Result", standing.result.as_ref().map(|result| format!("{result}{cut}"))),
+            ("Error", standing.error.clone()),
+            ("See", Some(records.join("\n"))),
+            (
+                "Note",
+                forgotten
+                    .map(|at| format!("operations first sent up to {} have been purged", time(at))),
+            ),
+        ])
+    })
 }

@@ -1,13 +1,19 @@
 //! `onceward ops`: what a service has sent.
 
+mod compensate;
+mod decide;
 pub(crate) mod view;
+
+use std::time::Duration;
 
 use anyhow::{Result, bail};
 use clap::{Args, Subcommand};
+use onceward_producer::admin::decisions::{Order, Resolution};
 use onceward_producer::admin::operations::{self, Filter, Operation};
 use onceward_protocol::rule::State;
 use sqlx::PgConnection;
 
+use crate::config::Rate;
 use crate::context::Context;
 use crate::exit::usage;
 use crate::options::{Limit, Moment, one_of, resolve};
@@ -27,6 +33,43 @@ pub(crate) enum Ops {
         /// The operation's ID
         id: String,
     },
+    /// Send stopped deliveries again, with the same ID and bytes and a new budget
+    #[command(
+        after_help = "Examples:\n  onceward ops replay order-014 --wait\n  onceward ops replay --all --to billing --state failed"
+    )]
+    Replay {
+        /// With --all: also those that may have been applied where a repeat would not be noticed
+        #[arg(long)]
+        force: bool,
+        /// At most this many, such as 50/s
+        #[arg(long)]
+        rate: Option<Rate>,
+        #[command(flatten)]
+        deliveries: decide::Deliveries,
+    },
+    /// Say what became of deliveries. A receiver is first asked never to apply them
+    #[command(
+        after_help = "Example:\n  onceward ops resolve charge-17 --as applied --note 'seen in the provider dashboard'"
+    )]
+    Resolve {
+        /// `applied` if the effect is there or was made by hand, else `cancelled`
+        #[arg(long = "as", value_name = "OUTCOME", value_parser = one_of::<Resolution>())]
+        resolution: Resolution,
+        /// Do not wait for the receiver. The result is labelled unverified
+        #[arg(long)]
+        force: bool,
+        #[command(flatten)]
+        deliveries: decide::Deliveries,
+    },
+    /// Make sure that deliveries are never applied, where that can still be made sure
+    #[command(
+        after_help = "Example:\n  onceward ops cancel --all --type newsletter.send --state pending"
+    )]
+    Cancel(decide::Deliveries),
+    /// Send a wrongly rejected delivery again
+    Reopen(decide::Deliveries),
+    /// Enqueue an operation that makes up for another, linked to it
+    Compensate(compensate::Compensate),
 }
 
 #[derive(Args)]
@@ -92,6 +135,25 @@ impl Ops {
                 let operation = find(db, context.scope(), &id).await?;
                 context.out.show(&operation, || view::words(&operation))
             }
+            Self::Replay { force, rate, deliveries } => {
+                // Whoever names an operation has looked at it.
+                let order = Order::Replay { despite_risk: force || !deliveries.all };
+                deliveries
+                    .decide(context, db, order, rate.map(Rate::spacing).unwrap_or_default())
+                    .await
+            }
+            Self::Resolve { resolution, force, deliveries } => {
+                deliveries
+                    .decide(context, db, Order::Resolve { resolution, force }, Duration::ZERO)
+                    .await
+            }
+            Self::Cancel(deliveries) => {
+                deliveries.decide(context, db, Order::Cancel, Duration::ZERO).await
+            }
+            Self::Reopen(deliveries) => {
+                deliveries.decide(context, db, Order::Reopen, Duration::ZERO).await
+            }
+            Self::Compensate(compensate) => compensate.run(context, db).await,
         }
     }
 }

@@ -6,12 +6,13 @@ use anyhow::Result;
 use onceward_consumer::admin::records;
 use onceward_producer::admin::status::{self, Holdup};
 use onceward_protocol::terms;
+use onceward_runtime::pause::{self, Pause};
 use onceward_runtime::presence::{self, Worker};
 use serde::Serialize;
 use sqlx::PgConnection;
 
 use crate::context::Context;
-use crate::output::{counted, fields, table};
+use crate::output::{counted, fields, table, time};
 
 const STATES: [&str; 8] =
     ["pending", "sent", "published", "completed", "rejected", "cancelled", "failed", "uncertain"];
@@ -24,6 +25,7 @@ pub(crate) struct Status {
     pub(crate) holdups: Vec<Holdup>,
     pub(crate) errors: records::Tally,
     pub(crate) workers: Vec<Worker>,
+    pub(crate) pauses: Vec<Pause>,
     pub(crate) warnings: Vec<String>,
 }
 
@@ -42,6 +44,7 @@ impl Status {
             holdups: status::holdups(db, service).await?,
             errors: records::tally(db, service).await?,
             workers: presence::workers(db, service).await?,
+            pauses: pause::list(db, service).await?,
             warnings: status::short_windows(db, service).await?,
         };
         status.warnings.extend(status.own_warnings());
@@ -50,7 +53,10 @@ impl Status {
 
     fn own_warnings(&self) -> Vec<String> {
         let is_running = |role| self.workers.iter().any(|worker| worker.role == role);
-        let mut warnings = Vec::new();
+        let paused = |pause: &Pause| {
+            format!("{} is paused, by {} since {}", pause.words(), pause.by, time(pause.since))
+        };
+        let mut warnings: Vec<_> = self.pauses.iter().map(paused).collect();
         for Holdup { kind, destination, .. } in
             self.holdups.iter().filter(|holdup| holdup.reason == "no_agreement")
         {

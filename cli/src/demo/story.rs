@@ -151,6 +151,7 @@ impl Story {
             enqueued: None,
             sender_owns_retries: true,
             despite_age: false,
+            reopens: 0,
         };
         let (exchange, properties) =
             (names::inbox(&self.billing.name), envelope.write("application/json"));

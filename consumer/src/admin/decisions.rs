@@ -1,4 +1,4 @@
-//! People's decisions on error records.
+//! People's decisions on error records: replay, discard and restore.
 //!
 //! Each takes the operation's lock and makes the operator its one owner, so that the sender's
 //! further attempts are answered `held`. Each batch commits by itself: stopping halfway loses
@@ -8,112 +8,144 @@ use std::time::Duration;
 
 use onceward_protocol::Time;
 use onceward_runtime::decision::{self, Signature, Subject};
-use sqlx::{Connection, PgConnection};
+use sqlx::{Connection, PgConnection, Postgres, QueryBuilder};
 
-use super::records::Filter;
-use crate::store;
+use super::records::{Filter, StateFilter};
+use crate::store::discards::{self, Changed};
+use crate::store::{self, inbox};
 
 /// Each takes a slot in PostgreSQL's shared table of locks.
 const BATCH: i64 = 500;
 
-/// Marks the records that match a filter for replay, a batch at a time.
-pub struct Replay {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    /// Has the running consumers put it through the inbox again. The time between replays is kept
+    /// in the records, so it outlives the caller.
+    Replay { spacing: Duration },
+    /// Keeps the record, leaves a tombstone and cancels the sender's delivery.
+    Discard,
+    /// Takes a discard back. Order no longer holds for it.
+    Restore,
+}
+
+impl Action {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Replay { .. } => "replay",
+            Self::Discard => "discard",
+            Self::Restore => "restore",
+        }
+    }
+}
+
+/// One action, carried out on all the records that match a filter.
+pub struct Run {
     filter: Filter,
+    action: Action,
     /// Records that arrive while it runs were not in the count that the person agreed to.
     last_key: i64,
     after: i64,
-    spacing: Duration,
     started: Time,
-    pub marked: i64,
+    /// The records that it has changed.
+    pub done: i64,
 }
 
-impl Replay {
-    /// `spacing` is the time between replays. It is kept in the records, so it outlives the caller.
+impl Run {
     pub async fn begin(
         db: &mut PgConnection,
-        filter: Filter,
-        spacing: Duration,
+        mut filter: Filter,
+        action: Action,
     ) -> sqlx::Result<Self> {
+        if action == Action::Restore {
+            filter.state = StateFilter::Discarded;
+        }
         let (last_key, started) =
             sqlx::query_as("select coalesce(max(key), 0), now() from onceward.error_record")
                 .fetch_one(db)
                 .await?;
-        Ok(Self { filter, last_key, after: 0, spacing, started, marked: 0 })
+        Ok(Self { filter, action, last_key, after: 0, started, done: 0 })
     }
 
-    /// Marks the next batch, and returns whether there may be more.
+    /// How many records are left for it to act on.
+    pub async fn count(&self, db: &mut PgConnection) -> sqlx::Result<i64> {
+        self.left("select count(*)").build_query_scalar().persistent(false).fetch_one(db).await
+    }
+
+    /// Does the next batch, and returns whether there may be more.
     pub async fn advance(
         &mut self,
         db: &mut PgConnection,
         signature: &Signature,
     ) -> sqlx::Result<bool> {
-        let mut query = self.filter.query("select key");
+        let mut query = self.left("select key, receiver, sender, coalesce(id, key::text)");
+        query.push(" order by key limit ").push_bind(BATCH);
+        let batch: Vec<(i64, String, String, String)> =
+            query.build_query_as().persistent(false).fetch_all(&mut *db).await?;
+        let Some(&(last, ..)) = batch.last() else { return Ok(false) };
+        let (keys, operations): (Vec<i64>, Vec<_>) = batch
+            .iter()
+            .map(|(key, receiver, sender, id)| (*key, (&**receiver, &**sender, &**id)))
+            .unzip();
+
+        let mut tx = db.begin_with(store::BEGIN).await?;
+        inbox::wait_for_locks(&mut tx, &operations).await?;
+        let subjects = match self.action {
+            Action::Replay { spacing } => self.mark(&mut tx, &keys, spacing).await?,
+            Action::Discard => discards::discard(&mut tx, &keys, "discard").await?,
+            Action::Restore => discards::restore(&mut tx, &keys).await?,
+        };
+        decision::log(&mut tx, signature, self.action.name(), &subjects).await?;
+        tx.commit().await?;
+        (self.after, self.done) = (last, self.done + subjects.len() as i64);
+        Ok(true)
+    }
+
+    /// Of the records that a replay covers: how many still wait for a consumer, and how many have
+    /// failed again since it began.
+    pub async fn progress(&self, db: &mut PgConnection) -> sqlx::Result<(i64, i64)> {
+        // A new failure may have changed what the other parts of the filter look at.
+        let Filter { receiver, keys, sender, id, kind, .. } = self.filter.clone();
+        let filter = Filter { receiver, keys, sender, id, kind, ..Filter::default() };
+        let mut query = filter.query("select count(replay_at), count(*) - count(replay_at)");
+        query.push(" and owner = 'operator' and key <= ").push_bind(self.last_key);
+        query
+            .push(" and (replay_at is not null or last_failed_at >= ")
+            .push_bind(self.started)
+            .push(")");
+        query.build_query_as().persistent(false).fetch_one(db).await
+    }
+
+    fn left(&self, select: &str) -> QueryBuilder<Postgres> {
+        let mut query = self.filter.query(select);
         query
             .push(" and key > ")
             .push_bind(self.after)
             .push(" and key <= ")
             .push_bind(self.last_key);
-        query.push(" order by key limit ").push_bind(BATCH);
-        let keys: Vec<i64> =
-            query.build_query_scalar().persistent(false).fetch_all(&mut *db).await?;
-        let Some(&last) = keys.last() else { return Ok(false) };
-
-        let mut tx = db.begin_with(store::BEGIN).await?;
-        sqlx::query(
-            "select pg_advisory_xact_lock(lock) from (
-                select distinct onceward.operation_lock(receiver, sender, coalesce(id, key::text)) as lock
-                from onceward.error_record where key = any($1) order by 1
-             ) locks",
-        )
-        .bind(&keys)
-        .execute(&mut *tx)
-        .await?;
-        let marked: Vec<(i64, String, String, Option<String>)> = sqlx::query_as(
-            "update onceward.error_record e
-             set owner = 'operator', replay_at = $2 + make_interval(secs => ($3 + chosen.place - 1) * $4)
-             from (
-                select key, row_number() over (order by key) as place from onceward.error_record
-                where key = any($1) and state = 'open' and (replay_at is null or owner <> 'operator')
-             ) chosen
-             where e.key = chosen.key
-             returning e.key, e.receiver, e.sender, e.id",
-        )
-        .bind(&keys)
-        .bind(self.started)
-        .bind(self.marked)
-        .bind(self.spacing.as_secs_f64())
-        .fetch_all(&mut *tx)
-        .await?;
-        let subject = |(key, service, sender, id)| Subject {
-            service,
-            sender: Some(sender),
-            id,
-            record: Some(key),
-            ..Subject::default()
-        };
-        let subjects: Vec<Subject> = marked.into_iter().map(subject).collect();
-        decision::log(&mut tx, signature, "replay", &subjects).await?;
-        tx.commit().await?;
-        (self.after, self.marked) = (last, self.marked + subjects.len() as i64);
-        Ok(true)
+        query.push(match self.action {
+            Action::Replay { .. } => {
+                " and state = 'open' and (replay_at is null or owner <> 'operator')"
+            }
+            Action::Discard => " and state = 'open'",
+            Action::Restore => " and closed_by = 'discard'",
+        });
+        query
     }
 
-    /// How many of the records that it covers still wait for a consumer, and how many have failed again.
-    pub async fn progress(&self, db: &mut PgConnection) -> sqlx::Result<(i64, i64)> {
-        // A new failure may have changed all that the rest of the filter looks at.
-        let filter = Filter {
-            receiver: self.filter.receiver.clone(),
-            keys: self.filter.keys.clone(),
-            ..Filter::default()
-        };
-        let mut query = filter.query("select count(replay_at), count(*) - count(replay_at)");
-        query.push(" and owner = 'operator' and key <= ").push_bind(self.last_key);
-        if filter.keys.is_empty() {
-            query
-                .push(" and key in (select record from onceward.decision where at >= ")
-                .push_bind(self.started)
-                .push(")");
-        }
-        query.build_query_as().persistent(false).fetch_one(db).await
+    async fn mark(
+        &self,
+        tx: &mut PgConnection,
+        keys: &[i64],
+        spacing: Duration,
+    ) -> sqlx::Result<Vec<Subject>> {
+        let marked = sqlx::query_as::<_, Changed>(
+            "update onceward.error_record
+             set owner = 'operator', replay_at = $2 + make_interval(secs => ($3 + array_position($1, key) - 1) * $4)
+             where key = any($1) and state = 'open' and (replay_at is null or owner <> 'operator')
+             returning key, receiver, sender, id",
+        );
+        let marked =
+            marked.bind(keys).bind(self.started).bind(self.done).bind(spacing.as_secs_f64());
+        Ok(marked.fetch_all(tx).await?.into_iter().map(Into::into).collect())
     }
 }

@@ -1,13 +1,14 @@
-//! Where one operation stands at a receiver. Asking changes nothing.
+//! Where one operation stands at a receiver, and the way back from a rejection.
 
 use onceward_protocol::identity::Hash;
 use onceward_protocol::receipt::{Reason, Status};
 use onceward_protocol::result::StoredResult;
+use onceward_runtime::decision::{self, DecisionError, Signature, Subject, refuse};
 use serde::Serialize;
 use serde_json::value::RawValue;
-use sqlx::PgConnection;
+use sqlx::{Connection, PgConnection};
 
-use crate::store::inbox;
+use crate::store::{self, inbox};
 
 #[derive(Debug, Serialize)]
 pub struct Standing {
@@ -53,4 +54,23 @@ pub async fn show(
         errors: known.records.iter().map(|record| record.key).collect(),
         purged_up_to: known.purged_up_to,
     })
+}
+
+/// Forgets a rejection, so that the handler runs when the operation is next published.
+pub async fn reopen(
+    db: &mut PgConnection,
+    receiver: &str,
+    sender: &str,
+    id: &str,
+    signature: &Signature,
+    dry_run: bool,
+) -> Result<(), DecisionError> {
+    let mut tx = db.begin_with(store::BEGIN).await?;
+    inbox::wait_for_locks(&mut tx, &[(receiver, sender, id)]).await?;
+    if !inbox::reopen(&mut tx, receiver, sender, id).await? {
+        return refuse(format!("{id:?} is not rejected here, so there is nothing to reopen"));
+    }
+    decision::log(&mut tx, signature, "reopen", &[Subject::operation(receiver, sender, id)])
+        .await?;
+    Ok(if dry_run { tx.rollback().await } else { tx.commit().await }?)
 }

@@ -1,5 +1,6 @@
 //! Reads the error store.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use onceward_protocol::Time;
 use onceward_protocol::properties::Arrival;
 use onceward_protocol::receipt::Reason;
@@ -112,12 +113,19 @@ pub struct Summary {
     pub last_failed_at: Time,
     pub replay_at: Option<Time>,
     pub closed_at: Option<Time>,
+    /// What discarded it: `discard`, `amend`, `erase` or `sender`.
+    pub closed_by: Option<String>,
+    /// The record that this one corrects.
+    pub amends: Option<i64>,
+    /// The record that corrects this one.
+    pub amended_by: Option<i64>,
 }
 
 const SUMMARY: &str = "select key, receiver, sender, id, type, encode(sha256, 'hex') as sha256,
     case when replay_at is not null and owner = 'operator' then 'replaying' else state end as state,
     owner, reason, error, error_group as group, failures as failure_count, first_failed_at, last_failed_at,
-    replay_at, closed_at";
+    replay_at, closed_at, closed_by, amends,
+    (select max(a.key) from onceward.error_record a where a.amends = e.key) as amended_by";
 
 /// Up to `limit` records, newest first, from those whose key is below `before`.
 pub async fn list(
@@ -137,6 +145,38 @@ pub async fn list(
 
 pub async fn count(db: &mut PgConnection, filter: &Filter) -> sqlx::Result<i64> {
     filter.query("select count(*)").build_query_scalar().persistent(false).fetch_one(db).await
+}
+
+/// Records with one cause: the same type, reason and shape of error.
+#[derive(Debug, Serialize, FromRow)]
+pub struct Group {
+    pub group: String,
+    pub count: i64,
+    #[serde(rename = "type")]
+    #[sqlx(rename = "type")]
+    pub kind: String,
+    pub reason: String,
+    /// Of the newest record, whose key is `example`.
+    pub error: String,
+    pub example: i64,
+    pub first_failed_at: Time,
+    pub last_failed_at: Time,
+}
+
+/// The largest groups.
+pub async fn groups(
+    db: &mut PgConnection,
+    filter: &Filter,
+    limit: i64,
+) -> sqlx::Result<Vec<Group>> {
+    let mut query = filter.query(
+        "select g.*, newest.type, newest.reason, newest.error from (
+            select error_group as group, count(*), max(key) as example,
+                min(first_failed_at) as first_failed_at, max(last_failed_at) as last_failed_at",
+    );
+    query.push(" group by 1 order by 2 desc, 3 desc limit ").push_bind(limit);
+    query.push(") g join onceward.error_record newest on newest.key = g.example order by count desc, example desc");
+    query.build_query_as().persistent(false).fetch_all(db).await
 }
 
 /// A record with all but its body.
@@ -208,6 +248,24 @@ pub async fn show(
         failures: sqlx::query_as(failures).bind(key).fetch_all(&mut *db).await?,
         decisions: sqlx::query_as(decisions).bind(key).fetch_all(db).await?,
     }))
+}
+
+/// A record with nothing left out.
+#[derive(Debug, Serialize)]
+pub struct Export {
+    #[serde(flatten)]
+    pub detail: Detail,
+    pub body_base64: String,
+}
+
+pub async fn export(
+    db: &mut PgConnection,
+    receiver: Option<&str>,
+    key: i64,
+) -> sqlx::Result<Option<Export>> {
+    let Some(detail) = show(db, receiver, key).await? else { return Ok(None) };
+    let message = message(db, receiver, key).await?;
+    Ok(message.map(|message| Export { detail, body_base64: BASE64_STANDARD.encode(message.body) }))
 }
 
 /// The message as it arrived.

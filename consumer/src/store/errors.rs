@@ -17,7 +17,7 @@ use crate::message::Incoming;
 /// A record keeps its first failure and this many of the latest.
 const FAILURES_KEPT: i32 = 99;
 /// How long a replay that has been taken is left to its consumer before another may take it.
-const REPLAY_LEASE: Duration = Duration::from_secs(5);
+pub(super) const REPLAY_LEASE: Duration = Duration::from_secs(5);
 
 /// One failure, to be recorded.
 pub(crate) struct Entry<'a> {
@@ -84,13 +84,18 @@ pub(crate) async fn record(
 }
 
 /// Stores the message under a record that has no failure yet.
-async fn keep(tx: &mut PgConnection, receiver: &str, message: &Incoming) -> sqlx::Result<i64> {
+pub(crate) async fn keep(
+    tx: &mut PgConnection,
+    receiver: &str,
+    message: &Incoming,
+) -> sqlx::Result<i64> {
     let Incoming { arrival, envelope, defect } = message;
     sqlx::query_scalar(
         "with record as (
             insert into onceward.error_record
-                (receiver, sender, id, type, sha256, identified, failures, owner, reason, error, error_group)
-            values ($1, $2, nullif($3, ''), $4, $5, $6, 0, 'nobody', '', '', '')
+                (receiver, sender, id, type, sha256, identified, wants_receipts, first_sent_at,
+                 failures, owner, reason, error, error_group)
+            values ($1, $2, nullif($3, ''), $4, $5, $6, $13, $14, 0, 'nobody', '', '', '')
             returning key
         )
         insert into onceward.error_message (record, queue, exchange, routing_key, properties, undecodable, body)
@@ -109,6 +114,7 @@ async fn keep(tx: &mut PgConnection, receiver: &str, message: &Incoming) -> sqlx
     .bind(arrival.properties.to_json())
     .bind(&arrival.undecodable)
     .bind(&arrival.body)
+.bind(envelope.sender_owns_retries).bind(envelope.first_sent)
     .fetch_one(tx)
     .await
 }
@@ -177,6 +183,8 @@ pub(crate) async fn take_replays(
             where key = any(array(
                 select key from onceward.error_record
                 where receiver = $1 and replay_at <= now() and ($2::text[] is null or type = any($2) or not identified)
+                    and not array[type, '*'] && array(
+                        select p.type from onceward.pause p where p.service = $1 and p.side = 'receive')
                 order by replay_at, key limit $3 for update skip locked))
             returning key, failures, attempt
         )

@@ -56,6 +56,9 @@ fn read(row: PgRow) -> sqlx::Result<(bool, Known)> {
         settled,
         records: records.unwrap_or_default().0,
         purged_up_to: row.try_get("purged_up_to")?,
+        rejected_attempt: row.try_get("attempt")?,
+        paused: row.try_get("paused")?,
+        deferred: row.try_get("deferred")?,
     };
     Ok((row.try_get("locked")?, known))
 }
@@ -89,8 +92,8 @@ pub(crate) async fn settle(
     result: Option<&StoredResult>,
 ) -> sqlx::Result<()> {
     sqlx::query(
-        "insert into onceward.inbox (receiver, sender, id, type, sha256, first_sent_at, state, result)
-         values ($1, $2, $3, $4, $5, $6, $7, $8)",
+        "insert into onceward.inbox (receiver, sender, id, type, sha256, first_sent_at, state, result, attempt)
+         values ($1, $2, $3, $4, $5, $6, $7, $8, $9)",
     )
     .bind(receiver)
     .bind(&message.sender)
@@ -100,6 +103,38 @@ pub(crate) async fn settle(
     .bind(message.first_sent)
     .bind(<&str>::from(status))
     .bind(result.map(|result| &result.json))
+.bind(message.attempt.filter(|_| status == Status::Rejected))
+    .execute(tx)
+    .await?;
+    Ok(())
+}
+
+/// Forgets a rejection, so that the operation can run again. Returns whether there was one.
+pub(crate) async fn reopen(
+    tx: &mut PgConnection,
+    receiver: &str,
+    sender: &str,
+    id: &str,
+) -> sqlx::Result<bool> {
+    let forget = "delete from onceward.inbox where (receiver, sender, id) = ($1, $2, $3) and state = 'rejected'";
+    Ok(sqlx::query(forget).bind(receiver).bind(sender).bind(id).execute(tx).await?.rows_affected()
+        > 0)
+}
+
+/// Waits for the operations' locks, which it takes in one order so that no two can deadlock.
+pub(crate) async fn wait_for_locks(
+    tx: &mut PgConnection,
+    operations: &[(&str, &str, &str)],
+) -> sqlx::Result<()> {
+    sqlx::query(
+        "select pg_advisory_xact_lock(lock) from (
+            select distinct onceward.operation_lock(receiver, sender, id) as lock
+            from unnest($1::text[], $2::text[], $3::text[]) o (receiver, sender, id) order by 1
+         ) locks",
+    )
+    .bind(column(operations, |(receiver, ..)| *receiver))
+    .bind(column(operations, |(_, sender, _)| *sender))
+    .bind(column(operations, |(.., id)| *id))
     .execute(tx)
     .await?;
     Ok(())

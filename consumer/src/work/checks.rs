@@ -1,4 +1,5 @@
-//! Answers status checks from the inbox and the error store, without changing either.
+//! Answers status checks from the inbox and the error store, without changing either. Requests
+//! for tombstones come the same way, and get their answers here too.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -9,8 +10,8 @@ use onceward_protocol::receipt::{Answer, Check, Receipt, Status};
 use onceward_runtime::{Pace, Pass, Session, Trouble};
 use tokio::sync::mpsc;
 
-use super::Shared;
 use super::receipts::Unsent;
+use super::{Shared, cancellations};
 use crate::store::inbox;
 
 /// "Absent" leads to a replay, and the message may only be waiting in another consumer's prefetch.
@@ -21,6 +22,7 @@ const ABSENCE_WAIT: (Duration, Duration) = (Duration::from_millis(200), Duration
 /// A check that has not been answered.
 pub(super) struct Asked {
     check: Check,
+    is_cancel: bool,
     ack: Ack,
     /// The messages with lower tickets came before it.
     ticket: u64,
@@ -29,8 +31,8 @@ pub(super) struct Asked {
 }
 
 impl Asked {
-    pub(super) fn new(check: Check, ack: Ack, ticket: u64) -> Self {
-        Self { check, ack, ticket, at: Instant::now(), has_absentees: false }
+    pub(super) fn new(check: Check, is_cancel: bool, ack: Ack, ticket: u64) -> Self {
+        Self { check, is_cancel, ack, ticket, at: Instant::now(), has_absentees: false }
     }
 }
 
@@ -56,7 +58,14 @@ impl Pass for Checks {
             })));
         };
         let may_say_absent = self.has_waited(&self.waiting[place]);
-        let answers = answer(&self.shared, db, &self.waiting[place].check).await?;
+        let Asked { check, is_cancel, .. } = &self.waiting[place];
+        let answers = match is_cancel {
+            true => {
+                cancellations::answer(db.connection().await?, &self.shared.settings.receiver, check)
+                    .await?
+            }
+            false => answer(&self.shared, db, check).await?,
+        };
         if !may_say_absent && answers.iter().any(|answer| answer.status == Status::Absent) {
             self.waiting[place].has_absentees = true;
         } else if let Some(Asked { check, ack, .. }) = self.waiting.remove(place) {

@@ -10,13 +10,14 @@ use onceward_broker::{Broker, Delivery, Subscription, Topology};
 use onceward_protocol::admission::Source;
 use onceward_protocol::envelope::Defect;
 use onceward_protocol::names;
-use onceward_protocol::receipt::{CHECK_TYPE, Check, Reason};
+use onceward_protocol::receipt::{CANCEL_TYPE, CHECK_TYPE, Check, Reason};
 use onceward_runtime::{Pace, Pass, Session, Trouble};
 use sqlx::Connection;
 use tokio::sync::mpsc::UnboundedSender;
 
 use super::Shared;
 use super::checks::Asked;
+use super::job::Holder;
 use crate::message::Incoming;
 
 const PING_EVERY: Duration = Duration::from_secs(1);
@@ -98,10 +99,15 @@ impl Intake {
         let redelivered = arrival.redelivered
             || arrival.queue == names::dead_letters(&self.shared.settings.receiver);
         let mut message = Incoming::read(arrival);
-        if message.envelope.fingerprint.kind == CHECK_TYPE {
+        if let kind @ (CHECK_TYPE | CANCEL_TYPE) = message.envelope.fingerprint.kind.as_str() {
             match Check::parse(&message.arrival.body) {
                 Ok(check) => {
-                    return drop(self.checks.send(Asked::new(check, ack, jobs.next_ticket())));
+                    return drop(self.checks.send(Asked::new(
+                        check,
+                        kind == CANCEL_TYPE,
+                        ack,
+                        jobs.next_ticket(),
+                    )));
                 }
                 Err(problem) => {
                     let error = format!("a status check that cannot be answered: {problem}");
@@ -109,6 +115,6 @@ impl Intake {
                 }
             }
         }
-        jobs.push(message, Source::Broker { redelivered }, Some(ack));
+        jobs.push(message, Source::Broker { redelivered }, Holder::Broker(ack));
     }
 }

@@ -15,8 +15,7 @@ use crate::message::Incoming;
 pub(super) struct Job {
     pub(super) message: Arc<Incoming>,
     pub(super) source: Source,
-    /// None for a replay from the error store.
-    pub(super) ack: Option<Ack>,
+    pub(super) holder: Holder,
     pub(super) mark: Mark,
     /// How its handler failed, until that is recorded.
     pub(super) failure: Option<Failure>,
@@ -25,7 +24,24 @@ pub(super) struct Job {
     _ticket: Ticket,
 }
 
-type InHand = Arc<Mutex<BTreeMap<u64, (Arc<Incoming>, Source)>>>;
+/// Who holds a message until its job is done.
+pub(super) enum Holder {
+    Broker(Ack),
+    /// Settling the message updates its record.
+    ErrorStore,
+    /// Its key among those that a pause has set aside.
+    Deferred(i64),
+}
+
+impl Holder {
+    /// False once the broker has taken the message back.
+    fn still_lends(&self) -> bool {
+        !matches!(self, Self::Broker(ack) if !ack.is_usable())
+    }
+}
+
+/// Each message by its ticket, and whether it came from the database.
+type InHand = Arc<Mutex<BTreeMap<u64, (Arc<Incoming>, bool)>>>;
 
 /// Keeps a message on the list of those in hand.
 struct Ticket(InHand, u64);
@@ -52,18 +68,19 @@ struct Waiting {
 }
 
 impl Jobs {
-    pub(super) fn push(&self, message: Incoming, source: Source, ack: Option<Ack>) {
+    pub(super) fn push(&self, message: Incoming, source: Source, holder: Holder) {
         let (message, mut waiting) = (Arc::new(message), lock(&self.waiting));
         let ticket = waiting.next_ticket;
         waiting.next_ticket += 1;
         if !waiting.is_closed {
-            lock(&self.in_hand).insert(ticket, (message.clone(), source));
+            lock(&self.in_hand)
+                .insert(ticket, (message.clone(), !matches!(holder, Holder::Broker(_))));
             let _ticket = Ticket(self.in_hand.clone(), ticket);
             let mark = Mark::None;
             waiting.jobs.push_back(Job {
                 message,
                 source,
-                ack,
+                holder,
                 mark,
                 failure: None,
                 lost_connections: 0,
@@ -76,8 +93,7 @@ impl Jobs {
     /// The next job. Those whose channel has closed are dropped: the broker has taken them back.
     pub(super) fn pop(&self) -> Option<Job> {
         let mut waiting = lock(&self.waiting);
-        std::iter::from_fn(|| waiting.jobs.pop_front())
-            .find(|job| job.ack.as_ref().is_none_or(Ack::is_usable))
+        std::iter::from_fn(|| waiting.jobs.pop_front()).find(|job| job.holder.still_lends())
     }
 
     pub(super) async fn arrival(&self) {
@@ -101,10 +117,7 @@ impl Jobs {
     }
 
     pub(super) fn replays_in_hand(&self) -> usize {
-        lock(&self.in_hand)
-            .values()
-            .filter(|(_, source)| matches!(source, Source::Replay { .. }))
-            .count()
+        lock(&self.in_hand).values().filter(|(_, is_stored)| *is_stored).count()
     }
 
     /// The IDs in hand from one sender.

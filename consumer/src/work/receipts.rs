@@ -11,7 +11,7 @@ use onceward_protocol::{envelope, names};
 use onceward_runtime::{Pace, Pass, Session, Trouble};
 use tokio::sync::mpsc;
 
-use super::Shared;
+use super::{Settings, Shared};
 
 const BATCH: usize = 1024;
 /// A message ends with the receipt that takes it past this.
@@ -41,7 +41,8 @@ impl Pass for Sender {
         self.publisher.ready().await.map_err(Trouble::elsewhere)?;
         let room = BATCH.saturating_sub(self.batch.len());
         self.batch.extend(std::iter::from_fn(|| self.arriving.try_recv().ok()).take(room));
-        let messages = self.messages().map_err(Trouble::elsewhere)?;
+        let messages = messages(&self.shared.settings, std::mem::take(&mut self.batch))
+            .map_err(Trouble::elsewhere)?;
         for fate in self.publisher.publish(&messages).await {
             if let Fate::NeverArrived(why) | Fate::Refused(why) = fate
                 && self.turned_away.as_ref() != Some(&why)
@@ -82,39 +83,42 @@ impl Sender {
     ) -> Self {
         Self { shared: shared.clone(), publisher, arriving, batch: Vec::new(), turned_away: None }
     }
+}
 
-    fn messages(&mut self) -> serde_json::Result<Vec<Outgoing>> {
-        let settings = &self.shared.settings;
-        let mut by_sender = BTreeMap::<(String, Option<i64>), Vec<Receipt>>::new();
-        for Unsent { sender, check, receipts } in self.batch.drain(..) {
-            by_sender.entry((sender, check)).or_default().extend(receipts);
-        }
-        let mut messages = Vec::new();
-        for ((sender, check), receipts) in by_sender {
-            for receipts in split(receipts) {
-                let inbox_window_seconds =
-                    Some(settings.windows.inbox.as_secs().try_into().unwrap_or(u32::MAX));
-                let body = Receipts {
-                    v: VERSION,
-                    receiver: settings.receiver.clone(),
-                    check,
-                    inbox_window_seconds,
-                    receipts,
-                };
-                messages.push(Outgoing {
-                    exchange: names::receipts(&sender),
-                    routing_key: RECEIPTS_TYPE.to_owned(),
-                    properties: envelope::persistent(
-                        &settings.receiver,
-                        RECEIPTS_TYPE,
-                        "application/json",
-                    ),
-                    body: serde_json::to_vec(&body)?,
-                });
-            }
-        }
-        Ok(messages)
+/// Packs receipts into as few messages as their size allows.
+pub(super) fn messages(
+    settings: &Settings,
+    batch: Vec<Unsent>,
+) -> serde_json::Result<Vec<Outgoing>> {
+    let mut by_sender = BTreeMap::<(String, Option<i64>), Vec<Receipt>>::new();
+    for Unsent { sender, check, receipts } in batch {
+        by_sender.entry((sender, check)).or_default().extend(receipts);
     }
+    let mut messages = Vec::new();
+    for ((sender, check), receipts) in by_sender {
+        for receipts in split(receipts) {
+            let inbox_window_seconds =
+                Some(settings.windows.inbox.as_secs().try_into().unwrap_or(u32::MAX));
+            let body = Receipts {
+                v: VERSION,
+                receiver: settings.receiver.clone(),
+                check,
+                inbox_window_seconds,
+                receipts,
+            };
+            messages.push(Outgoing {
+                exchange: names::receipts(&sender),
+                routing_key: RECEIPTS_TYPE.to_owned(),
+                properties: envelope::persistent(
+                    &settings.receiver,
+                    RECEIPTS_TYPE,
+                    "application/json",
+                ),
+                body: serde_json::to_vec(&body)?,
+            });
+        }
+    }
+    Ok(messages)
 }
 
 fn split(receipts: Vec<Receipt>) -> Vec<Vec<Receipt>> {

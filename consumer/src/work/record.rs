@@ -19,7 +19,7 @@ use super::job::Job;
 use super::suspects::Mark;
 use super::worker::Progress;
 use crate::store::errors::{Entry, Recorded};
-use crate::store::{self, errors, inbox, marks};
+use crate::store::{self, deferred, errors, inbox, marks};
 use crate::{Failure, Tx};
 
 /// Records the handler's failure, or whatever else the admission calls for.
@@ -55,6 +55,17 @@ pub(super) async fn failure(
         }
         (Admission::Duplicate(answer), _) => (Some(answer), Some(&shared.meters.duplicates)),
         (Admission::Recorded(answer), _) => (Some(answer), None),
+        (Admission::Reopen, _) => {
+            inbox::reopen(&mut tx, receiver, &envelope.sender, &envelope.id).await?;
+            return Ok(tx.commit().await.map(|()| Progress::NotYet)?);
+        }
+        (Admission::Defer, _) => {
+            // A replay stays marked, and is taken again after the pause.
+            if let Source::Broker { redelivered } = job.source {
+                deferred::put(&mut tx, receiver, &job.message, redelivered).await?;
+            }
+            (None, None)
+        }
         (Admission::Stale, _) => (None, None),
     };
     let is_settled = counter.is_some();
@@ -141,6 +152,7 @@ fn next_try(retry: &Retry, record: &Recorded, retry_after: Option<Duration>) -> 
         state: State::Sent,
         attempt: record.failures,
         spent: record.failures,
+        reopened_after: 0,
         in_doubt: false,
         first_sent_at: Some(record.first_failed_at),
         budget_from: Some(record.first_failed_at),

@@ -1,5 +1,5 @@
-//! Takes records that are marked for replay from the error store, and hands them to the workers
-//! like any delivery. A small batch at a time, so that live traffic keeps its share.
+//! Takes records that are marked for replay, and messages whose pause has ended, and hands them to
+//! the workers like any delivery. A small batch at a time, so that live traffic keeps its share.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -9,8 +9,9 @@ use onceward_protocol::names::ANY_TYPE;
 use onceward_runtime::{Backoff, Pace, Pass, Session, Trouble};
 
 use super::Shared;
+use super::job::Holder;
 use crate::message::Incoming;
-use crate::store::errors;
+use crate::store::{deferred, errors};
 
 pub(super) struct Replays {
     shared: Arc<Shared>,
@@ -34,14 +35,23 @@ impl Pass for Replays {
         }
         let kinds: Vec<&str> = settings.steps.keys().map(String::as_str).collect();
         let kinds = (!kinds.contains(&ANY_TYPE)).then_some(kinds.as_slice());
-        let due =
-            errors::take_replays(db.connection().await?, &settings.receiver, kinds, room).await?;
-        let found_any = !due.is_empty();
+        let db = db.connection().await?;
+        let due = errors::take_replays(db, &settings.receiver, kinds, room).await?;
+        let resumed = deferred::take(db, &settings.receiver, room - due.len()).await?;
+        let found_any = !due.is_empty() || !resumed.is_empty();
+        for (key, arrival) in resumed {
+            let source = Source::Broker { redelivered: arrival.redelivered };
+            jobs.push(Incoming::read(arrival), source, Holder::Deferred(key));
+        }
         for replay in due {
             let mut message = Incoming::read(replay.arrival);
             // The stored headers are those of the first attempt to fail.
             message.envelope.attempt = replay.attempt;
-            jobs.push(message, Source::Replay { key: replay.key, failures: replay.failures }, None);
+            jobs.push(
+                message,
+                Source::Replay { key: replay.key, failures: replay.failures },
+                Holder::ErrorStore,
+            );
         }
         Ok(self.poll.pace(found_any))
     }

@@ -10,12 +10,13 @@ use onceward_protocol::receipt::{Answer, Reason, Receipt};
 use onceward_runtime::{Pace, Pass, Session, Trouble};
 use tokio::sync::mpsc;
 
-use super::job::Job;
+use super::job::{Holder, Job};
 use super::receipts::Unsent;
 use super::suspects::{self, Clearance};
 use super::transaction::{self, Outcome};
 use super::{DRAIN, Shared, record};
 use crate::Failure;
+use crate::store::deferred;
 
 /// The wait for another worker to let go of an operation.
 const BUSY_WAIT: Duration = Duration::from_millis(20);
@@ -45,7 +46,10 @@ impl Pass for Worker {
         let Progress::Settled(answer) = settle(&self.shared, db, job).await? else {
             return Ok(Pace::After(BUSY_WAIT));
         };
-        if let Some(Job { message, ack, .. }) = self.job.take() {
+        if let Holder::Deferred(key) = job.holder {
+            deferred::remove(db.connection().await?, key).await?;
+        }
+        if let Some(Job { message, holder, .. }) = self.job.take() {
             let envelope = &message.envelope;
             if let Some(answer) = answer.filter(|_| envelope.sender_owns_retries) {
                 let receipt = Receipt::new(
@@ -61,7 +65,9 @@ impl Pass for Worker {
                     receipts: vec![receipt],
                 });
             }
-            ack.into_iter().for_each(|ack| ack.send());
+            if let Holder::Broker(ack) = holder {
+                ack.send();
+            }
         }
         Ok(Pace::Again)
     }

@@ -59,7 +59,7 @@ impl Filter {
         }
         if let Some(reason) = &self.reason {
             query
-                .push(" and onceward.delivery_reason(d, onceward.route_is_agreed(r)) = ")
+                .push(" and onceward.delivery_reason(d, onceward.route_hold(r)) = ")
                 .push_bind(reason);
         }
         if let Some(destination) = &self.destination {
@@ -90,6 +90,11 @@ pub struct Operation {
     pub ordering_key: Option<String>,
     pub enqueued_at: Time,
     pub not_before: Option<Time>,
+    pub erased: bool,
+    /// The ID of the operation that this one makes up for.
+    pub compensates: Option<String>,
+    /// The IDs of those that make up for this one.
+    pub compensated_by: Vec<String>,
     #[sqlx(skip)]
     pub deliveries: Vec<Delivery>,
 }
@@ -163,7 +168,9 @@ pub async fn list(
 ) -> sqlx::Result<Vec<Operation>> {
     let mut query = QueryBuilder::new(
         "select key, sender, id, type, encode(sha256, 'hex') as sha256, octet_length(payload) as bytes,
-            content_type, ordering_key, enqueued_at, not_before
+            content_type, ordering_key, enqueued_at, not_before, erased, compensates,
+            array(select c.id from onceward.operation c
+                  where c.sender = o.sender and c.compensates = o.id order by c.key) as compensated_by
          from onceward.operation o where key < ",
     );
     query.push_bind(before.unwrap_or(i64::MAX));
@@ -189,7 +196,7 @@ pub async fn list(
 
 const DELIVERIES: &str = "
     select d.operation, d.route, r.destination, d.state, d.detail, d.result, d.result_cut, d.spent,
-        d.changed_at, d.due_at, onceward.delivery_reason(d, onceward.route_is_agreed(r)) as reason,
+        d.changed_at, d.due_at, onceward.delivery_reason(d, onceward.route_hold(r)) as reason,
         case when d.turn = 'waiting' then (
             select first.id from onceward.operation first where first.key = coalesce(
                 (select h.operation from onceward.delivery h where h.turn = 'holding' and h.line = d.line),

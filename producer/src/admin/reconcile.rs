@@ -7,6 +7,7 @@ use sqlx::{Connection, PgConnection};
 use crate::relay::router::{Routed, Routes};
 use crate::store::deliveries::{Key, Pick};
 use crate::store::ledger::Ledger;
+use crate::store::receivers;
 use crate::store::routes::URL_LANE;
 use crate::{Relay, StartError};
 
@@ -62,11 +63,7 @@ pub async fn request(
     if dry_run {
         return tx.rollback().await.map(|()| count);
     }
-    sqlx::query("update onceward.receiver set next_check_at = now(), unanswered = 0 where sender = $1 and name = coalesce($2, name)")
-        .bind(scope.sender)
-        .bind(scope.destination)
-        .execute(&mut *tx)
-        .await?;
+    receivers::check_now(&mut tx, scope.sender, scope.destination).await?;
     let since = scope
         .completed_since
         .map(|since| format!(", with those completed since {}", since.to_rfc3339()));

@@ -66,8 +66,8 @@ pub async fn holdups(db: &mut PgConnection, sender: Option<&str>) -> sqlx::Resul
         "select r.sender, r.type, r.destination, d.state, reason, max(d.detail) as detail, count(*)
          from onceward.route r
          join onceward.delivery d on d.route = r.key,
-         lateral (select onceward.route_is_agreed(r) as is_agreed offset 0) agreement,
-         lateral (select onceward.delivery_reason(d, is_agreed) as reason) why
+         lateral (select onceward.route_hold(r) as hold offset 0) route,
+         lateral (select onceward.delivery_reason(d, hold) as reason) why
          where r.sender = coalesce($1, r.sender) and d.state in ('pending', 'sent', 'failed', 'uncertain')
             and reason is not null
          group by 1, 2, 3, 4, 5

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use onceward_broker::{Outgoing, Publisher};
-use onceward_protocol::receipt::{CHECK_TYPE, Check, Question, VERSION};
+use onceward_protocol::receipt::{CANCEL_TYPE, CHECK_TYPE, Check, Question, VERSION};
 use onceward_protocol::rule::State;
 use onceward_protocol::{envelope, names};
 use onceward_runtime::{Pace, Pass, Session, Trouble};
@@ -46,12 +46,12 @@ impl Pass for Checks {
         }
         let mut messages = Vec::new();
         for (receiver, (step, queues)) in by_receiver {
-            if let Some(check) = draw_up(db, &plan.sender, &receiver, step, queues).await? {
+            for (kind, check) in draw_up(db, &plan.sender, &receiver, step, queues).await? {
                 meters::checks(&plan.sender, &receiver).increment(1);
                 messages.push(Outgoing {
                     exchange: names::inbox(&receiver),
-                    routing_key: CHECK_TYPE.to_owned(),
-                    properties: envelope::persistent(&plan.sender, CHECK_TYPE, "application/json"),
+                    routing_key: kind.to_owned(),
+                    properties: envelope::persistent(&plan.sender, kind, "application/json"),
                     body: serde_json::to_vec(&check).map_err(Trouble::elsewhere)?,
                 });
             }
@@ -80,18 +80,19 @@ impl Checks {
     }
 }
 
-/// Commits the next check for a receiver, unless one is outstanding.
+/// Commits the next check for a receiver, unless one is outstanding. Requests for tombstones go
+/// with it, as a message of their own.
 async fn draw_up(
     db: &mut PgConnection,
     sender: &str,
     receiver: &str,
     step: &Agreed,
     mut queues: Vec<Queue>,
-) -> sqlx::Result<Option<Check>> {
+) -> sqlx::Result<Vec<(&'static str, Check)>> {
     let timeout = step.destinations[0].terms.timeout;
     let mut tx = db.begin().await?;
     let Some(check) = receivers::begin_check(&mut tx, sender, receiver, timeout).await? else {
-        return tx.rollback().await.map(|()| None);
+        return tx.rollback().await.map(|()| Vec::new());
     };
     fastrand::shuffle(&mut queues);
     let (stopped, overdue): (Vec<&Queue>, Vec<&Queue>) =
@@ -99,13 +100,15 @@ async fn draw_up(
     let shares: Vec<_> = share_out(&overdue, OVERDUE).chain(share_out(&stopped, STOPPED)).collect();
     let mut ledger = Ledger::within(tx, Pick::Due(&shares)).await?;
     if ledger.deliveries.is_empty() {
-        return ledger.tx.rollback().await.map(|()| None);
+        return ledger.tx.rollback().await.map(|()| Vec::new());
     }
-    let mut deliveries = Vec::new();
+    let mut questions = BTreeMap::<&str, Vec<Question>>::new();
     for place in 0..ledger.deliveries.len() {
         ledger.come_due(place, step.post);
         let delivery = &ledger.deliveries[place];
-        deliveries.push(Question {
+        let kind = if delivery.log.awaits_tombstone() { CANCEL_TYPE } else { CHECK_TYPE };
+        questions.entry(kind).or_default().push(Question {
+            reopens: delivery.log.reopened_after,
             id: delivery.id.clone(),
             fingerprint: delivery.fingerprint(),
             attempt: delivery.log.attempt,
@@ -113,7 +116,10 @@ async fn draw_up(
         });
     }
     ledger.commit().await?;
-    Ok(Some(Check { v: VERSION, check, sender: sender.to_owned(), deliveries }))
+    let message = |(kind, deliveries)| {
+        (kind, Check { v: VERSION, check, sender: sender.to_owned(), deliveries })
+    };
+    Ok(questions.into_iter().map(message).collect())
 }
 
 fn share_out<'a>(queues: &[&'a Queue], total: usize) -> impl Iterator<Item = (&'a Queue, usize)> {

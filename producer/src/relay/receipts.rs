@@ -205,6 +205,7 @@ fn report(message: &Receipts, receipt: &Receipt, now: Time) -> Report {
         Some(reason) => format!("{reason}: {error}"),
         None => error.clone(),
     });
-    let report = Report::new(receipt.attempt, via, News::from_answer(&answer, now), detail);
+    let news = if receipt.restored { News::Restored } else { News::from_answer(&answer, now) };
+    let report = Report::new(receipt.attempt, via, news, detail);
     Report { error, result: answer.result, ..report }
 }

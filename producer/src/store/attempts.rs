@@ -78,6 +78,7 @@ pub(super) async fn start(
             enqueued: Some(content.enqueued_at),
             sender_owns_retries: !delivery.route.lane.starts_with(':'),
             despite_age: delivery.stored.why == Some(Why::OperatorDespiteAge),
+            reopens: delivery.log.reopened_after,
         };
         Ok(Attempt {
             key: delivery.key,

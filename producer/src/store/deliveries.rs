@@ -23,6 +23,7 @@ pub(crate) struct Delivery {
     pub(crate) id: String,
     pub(crate) sha256: Hash,
     pub(crate) payload_bytes: usize,
+    pub(crate) is_erased: bool,
     pub(crate) log: Log,
     /// The log as the database has it.
     pub(super) stored: Log,
@@ -63,9 +64,10 @@ macro_rules! with_operations {
     ($locked:literal) => {
         concat!(
             "select now(), d.operation, d.route, d.state, d.attempt, d.spent, d.in_doubt, d.first_sent_at,
-                d.budget_from, d.lease_ends_at, d.due_at, d.why, d.detail, d.outcomes, d.turn, o.*
+                d.budget_from, d.lease_ends_at, d.due_at, d.why, d.detail, d.outcomes, d.turn,
+                d.reopened_after, o.*
             from (", $locked, ") d, lateral (
-                select id, sha256, ordering_key, octet_length(payload) as payload_bytes
+                select id, sha256, ordering_key, erased, octet_length(payload) as payload_bytes
                 from onceward.operation where key = d.operation limit 1
             ) o"
         )
@@ -134,6 +136,7 @@ pub(super) async fn lock(
             id: row.try_get("id")?,
             sha256: Hash(row.try_get("sha256")?),
             payload_bytes: row.try_get::<i32, _>("payload_bytes")? as usize,
+            is_erased: row.try_get("erased")?,
             stored: log.clone(),
             log,
             detail: row.try_get("detail")?,
@@ -151,6 +154,7 @@ fn read_log(row: &PgRow) -> sqlx::Result<Log> {
         state: parsed(row, "state")?,
         attempt: row.try_get("attempt")?,
         spent: row.try_get("spent")?,
+        reopened_after: row.try_get("reopened_after")?,
         in_doubt: row.try_get("in_doubt")?,
         first_sent_at: row.try_get("first_sent_at")?,
         budget_from: row.try_get("budget_from")?,
@@ -174,16 +178,16 @@ pub(super) async fn save(tx: &mut PgConnection, changed: &[&Delivery]) -> sqlx::
         set state = n.state, attempt = n.attempt, spent = n.spent, in_doubt = n.in_doubt,
             first_sent_at = n.first_sent_at, budget_from = n.budget_from, lease_ends_at = n.lease_ends_at,
             due_at = case when n.turn is distinct from 'waiting' then n.due_at end,
-            why = n.why, detail = n.detail, outcomes = n.outcomes, turn = n.turn,
+            why = n.why, detail = n.detail, outcomes = n.outcomes, turn = n.turn, reopened_after = n.reopened_after,
             result = case when n.state = d.state then d.result else n.result end,
             result_cut = case when n.state = d.state then d.result_cut else n.result_cut end,
             changed_at = case when n.state = d.state then d.changed_at else now() end
         from unnest(
             $1::bigint[], $2::integer[], $3::text[], $4::integer[], $5::integer[], $6::boolean[],
             $7::timestamptz[], $8::timestamptz[], $9::timestamptz[], $10::timestamptz[], $11::text[],
-            $12::text[], $13::integer[], $14::text[], $15::text[], $16::boolean[]
+            $12::text[], $13::integer[], $14::text[], $15::text[], $16::boolean[], $19::integer[]
         ) n (operation, route, state, attempt, spent, in_doubt, first_sent_at, budget_from,
-            lease_ends_at, due_at, why, detail, outcomes, turn, result, result_cut)
+            lease_ends_at, due_at, why, detail, outcomes, turn, result, result_cut, reopened_after)
         where (d.operation, d.route) = (n.operation, n.route)",
     )
     .bind(column(changed, |delivery| delivery.key.0))
@@ -204,6 +208,7 @@ pub(super) async fn save(tx: &mut PgConnection, changed: &[&Delivery]) -> sqlx::
     .bind(column(changed, |delivery| delivery.result.as_ref().is_some_and(|result| result.cut)))
     .bind(column(&moved, |delivery| delivery.route.sender.as_str()))
     .bind(column(&moved, |delivery| delivery.ordering_key.as_deref()))
+.bind(column(changed, |delivery| delivery.log.reopened_after))
     .execute(tx)
     .await?;
     Ok(!moved.is_empty())

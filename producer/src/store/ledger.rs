@@ -91,7 +91,11 @@ impl<'c> Ledger<'c> {
 
     /// Does the bookkeeping for a delivery that has come due, and says what is to leave.
     pub(crate) fn come_due(&mut self, place: usize, post: i64) -> Action {
-        let Delivery { key, log, .. } = &self.deliveries[place];
+        let Delivery { key, log, is_erased, .. } = &self.deliveries[place];
+        if *is_erased && log.state == State::Pending {
+            self.apply(place, |rule, log| rule.stop(log, Why::Erased));
+            return Action::None;
+        }
         if log.state == State::Sent {
             let is_overdue = log.lease_ends_at <= Some(self.now);
             let detail = Some(format!(
@@ -127,10 +131,14 @@ impl<'c> Ledger<'c> {
         let detail =
             report.detail.as_deref().map(|detail| text::storable(detail, MAX_DETAIL_BYTES));
         if delivery.log != before {
-            delivery.detail = report.error.clone().or(detail.clone());
+            delivery.detail =
+                report.error.clone().filter(|_| !delivery.is_erased).or(detail.clone());
         }
         if delivery.log.state != before.state {
-            delivery.result = report.result.clone().filter(|_| delivery.log.state.is_final());
+            delivery.result = report
+                .result
+                .clone()
+                .filter(|_| delivery.log.state.is_final() && !delivery.is_erased);
         }
         let (attempt, via, answer) = (report.attempt, report.via, report.news.into());
         self.heard.push(Heard { key: delivery.key, attempt, via, answer, detail });

@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 use sqlx::PgConnection;
 
-use super::deliveries::Delivery;
+use super::deliveries::{Delivery, Key};
 
 /// The payload that the handler gets.
 #[derive(Serialize)]
@@ -29,7 +29,6 @@ struct Outcome<'a> {
 /// One delivery can have several outcomes, such as `uncertain` and then `completed`. They are
 /// numbered, and share an ordering key so that the last is handled last.
 pub(super) async fn announce(tx: &mut PgConnection, ended: &[&Delivery]) -> sqlx::Result<()> {
-    let line = |delivery: &Delivery| format!("outcome/{}.{}", delivery.key.0, delivery.key.1);
     sqlx::query(
         "select onceward.enqueue(sender, type, id, payload, ordering_key, headers => (
             select jsonb_strip_nulls(jsonb_build_object(
@@ -41,14 +40,21 @@ pub(super) async fn announce(tx: &mut PgConnection, ended: &[&Delivery]) -> sqlx
     .bind(column(ended, |delivery| delivery.key.0))
     .bind(column(ended, |delivery| delivery.route.sender.as_str()))
     .bind(column(ended, |delivery| delivery.route.on_outcome.as_deref()))
-    .bind(column(ended, |delivery| {
-        fit_id(format!("{}/{}.{}", delivery.id, line(delivery), delivery.outcomes))
-    }))
+    .bind(column(ended, |delivery| id(&delivery.id, delivery.key, delivery.outcomes)))
     .bind(column(ended, |delivery| payload(delivery)))
-    .bind(column(ended, |delivery| line(delivery)))
+    .bind(column(ended, |delivery| line(delivery.key)))
     .execute(tx)
     .await?;
     Ok(())
+}
+
+/// The ID of a delivery's outcome with the given number.
+pub(crate) fn id(operation: &str, delivery: Key, number: i32) -> String {
+    fit_id(format!("{operation}/{}.{number}", line(delivery)))
+}
+
+fn line((operation, route): Key) -> String {
+    format!("outcome/{operation}.{route}")
 }
 
 fn payload(delivery: &Delivery) -> String {

@@ -55,3 +55,20 @@ pub(crate) async fn heard_from(
     .await?;
     Ok(())
 }
+
+/// Lets the next check go at once, for one receiver or all.
+pub(crate) async fn check_now(
+    tx: &mut PgConnection,
+    sender: &str,
+    receiver: Option<&str>,
+) -> sqlx::Result<()> {
+    sqlx::query(
+        "update onceward.receiver set next_check_at = now(), unanswered = 0
+         where sender = $1 and name = coalesce($2, name)",
+    )
+    .bind(sender)
+    .bind(receiver)
+    .execute(tx)
+    .await?;
+    Ok(())
+}

@@ -57,11 +57,11 @@ pub(crate) async fn establish(
             select $1, lane from unnest($3::text[]) lane where lane not like ':%' order by lane
             on conflict do nothing
         )
-        insert into onceward.route (sender, type, lane, destination, terms, on_outcome, compensators)
-        select $1, $2, d.*, $6, $7 from unnest($3::text[], $4::text[], $5::jsonb[]) d order by 3
+        insert into onceward.route (sender, type, lane, destination, terms, on_outcome)
+        select $1, $2, d.*, $6 from unnest($3::text[], $4::text[], $5::jsonb[]) d order by 3
         on conflict (sender, type, lane) do update
         set destination = excluded.destination, terms = excluded.terms,
-            on_outcome = excluded.on_outcome, compensators = excluded.compensators
+            on_outcome = excluded.on_outcome
         returning key",
     )
     .bind(sender)
@@ -70,7 +70,6 @@ pub(crate) async fn establish(
     .bind(column(&step.destinations, |destination| destination.target.label()))
     .bind(column(&step.destinations, |destination| Json(&destination.terms)))
     .bind(&step.on_outcome)
-    .bind(&step.compensators)
     .fetch_all(db)
     .await
 }
@@ -109,7 +108,7 @@ pub(crate) async fn with_due_work(
             where d.route = r.key and d.state = s.state and d.due_at <= now()
             order by d.due_at limit 1
          ) due
-         where r.sender = $1",
+         where r.sender = $1 and not (s.state = 'pending' and onceward.route_is_paused(r))",
     )
     .bind(sender)
     .bind(column(states, <&str>::from))

@@ -40,6 +40,7 @@ impl Delivery {
             state: State::Pending,
             attempt: 0,
             spent: 0,
+            reopened_after: 0,
             in_doubt: false,
             first_sent_at: None,
             budget_from: None,
@@ -65,6 +66,10 @@ impl Delivery {
     fn hears(&mut self, now: u64, news: News) -> (State, Option<Why>) {
         self.log = self.rule(now).on_news(&self.log, self.log.attempt, news);
         (self.log.state, self.log.why)
+    }
+
+    fn ordered(&mut self, now: u64, order: Order) -> bool {
+        self.rule(now).on_order(&self.log, order).map(|log| self.log = log).is_ok()
     }
 
     /// Spends the whole budget, with the given news after each attempt.
@@ -233,10 +238,55 @@ fn a_completed_delivery_reopens_only_when_a_recheck_was_asked_for() {
 fn a_persons_replay_gets_a_new_budget_and_outlives_stale_answers() {
     let mut delivery = Delivery::sent(Medium::Receiver);
     delivery.hears(1, News::Parked);
-    delivery.log = delivery.rule(5000).on_replay(&delivery.log);
+    assert!(delivery.ordered(5000, Order::Replay { despite_risk: false }));
     assert_eq!(delivery.hears(5000, News::Parked).0, State::Pending);
     assert_eq!(delivery.due(5000), Action::Attempt);
     assert_eq!(delivery.hears(5001, TRANSIENT).0, State::Pending);
+}
+
+#[test]
+fn a_replay_that_could_double_an_effect_needs_the_risk_accepted() {
+    for (medium, now, is_safe) in
+        [(NEVER, 2, false), (IDEMPOTENT, 30, true), (IDEMPOTENT, 700, false)]
+    {
+        let mut delivery = Delivery::sent(medium);
+        delivery.hears(1, News::Redirected);
+        assert_eq!(delivery.ordered(now, Order::Replay { despite_risk: false }), is_safe);
+        assert!(delivery.ordered(now, Order::Replay { despite_risk: true }));
+    }
+}
+
+#[test]
+fn only_the_receivers_answer_makes_a_resolve_final_and_nothing_is_sent_meanwhile() {
+    let mut delivery = Delivery::sent(Medium::Receiver);
+    delivery.hears(1, TRANSIENT);
+    assert!(delivery.ordered(1, Order::Resolve { resolution: Resolution::Applied, force: false }));
+    for news in [absent(2), TRANSIENT, News::Parked] {
+        assert_eq!(delivery.due(100), Action::Check);
+        assert_eq!(delivery.hears(100, news), (State::Sent, Some(Why::Resolving)));
+    }
+    assert_eq!(delivery.hears(101, News::Cancelled), (State::Completed, Some(Why::ByHand)));
+}
+
+#[test]
+fn a_cancel_loses_to_an_effect_and_never_guesses_about_a_request() {
+    let mut delivery = Delivery::sent(Medium::Receiver);
+    assert!(delivery.ordered(1, Order::Cancel));
+    assert_eq!(delivery.hears(2, News::Completed), (State::Completed, None));
+    let mut request = Delivery::sent(NEVER);
+    assert!(!request.ordered(1, Order::Cancel));
+    request.hears(2, UNKNOWN);
+    assert!(!request.ordered(3, Order::Cancel));
+}
+
+#[test]
+fn a_reopened_rejection_is_not_closed_again_by_its_own_echo() {
+    let mut delivery = Delivery::sent(Medium::Receiver);
+    delivery.hears(1, News::Rejected);
+    assert!(delivery.ordered(2, Order::Reopen));
+    assert_eq!(delivery.hears(2, News::Rejected).0, State::Pending);
+    delivery.due(3);
+    assert_eq!(delivery.hears(4, News::Rejected).0, State::Rejected);
 }
 
 proptest! {

@@ -1,6 +1,6 @@
 //! Error records, for people to read.
 
-use onceward_consumer::admin::records::{Detail, Summary};
+use onceward_consumer::admin::records::{Detail, Group, Summary};
 use onceward_protocol::properties::Properties;
 use onceward_protocol::text;
 
@@ -24,9 +24,32 @@ impl Listed for Summary {
             self.state.clone(),
             self.reason.clone(),
             time(self.last_failed_at),
-            text::storable(self.error.lines().next().unwrap_or_default(), ERROR_IN_LIST_BYTES),
+            headline(&self.error),
         ]]
     }
+}
+
+impl Listed for Group {
+    const COLUMNS: &[&str] = &["GROUP", "COUNT", "TYPE", "REASON", "LAST FAILED", "ERROR"];
+
+    fn key(&self) -> i64 {
+        self.example
+    }
+
+    fn rows(&self) -> Vec<Vec<String>> {
+        vec![vec![
+            self.group.clone(),
+            self.count.to_string(),
+            self.kind.clone(),
+            self.reason.clone(),
+            time(self.last_failed_at),
+            headline(&self.error),
+        ]]
+    }
+}
+
+fn headline(error: &str) -> String {
+    text::storable(error.lines().next().unwrap_or_default(), ERROR_IN_LIST_BYTES)
 }
 
 pub(super) fn words(Detail { summary, origin, failures, decisions }: &Detail) -> String {
@@ -40,6 +63,9 @@ pub(super) fn words(Detail { summary, origin, failures, decisions }: &Detail) ->
     let record = fields([
         ("Key", Some(summary.key.to_string())),
         ("State", Some(summary.state.clone())),
+        ("Closed by", summary.closed_by.clone()),
+        ("Amends", summary.amends.map(|key| format!("record {key}"))),
+        ("Amended by", summary.amended_by.map(|key| format!("record {key}"))),
         ("Retried by", summary.closed_at.is_none().then(|| summary.owner.clone())),
         ("Receiver", Some(summary.receiver.clone())),
         ("Sender", Some(summary.sender.clone())),

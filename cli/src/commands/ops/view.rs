@@ -83,6 +83,12 @@ pub(crate) fn words(operation: &Operation) -> String {
         ("Ordering key", operation.ordering_key.clone()),
         ("Enqueued", Some(time(operation.enqueued_at))),
         ("Not before", operation.not_before.map(time)),
+        (
+            "Erased",
+            operation.erased.then(|| "its payload, headers and results are gone".to_owned()),
+        ),
+        ("Compensates", operation.compensates.clone()),
+        ("Compensated by", Some(operation.compensated_by.join(", "))),
     ]);
     for delivery in &operation.deliveries {
         let cut = if delivery.result_cut { " (cut)" } else { "" };

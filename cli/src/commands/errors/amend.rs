@@ -1,0 +1,57 @@
+//! `onceward errors amend`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+use onceward_consumer::admin::amendment::{self, Amendment};
+use serde_json::json;
+use sqlx::PgConnection;
+
+use crate::commands::send::read_payload;
+use crate::context::Context;
+use crate::options::Decide;
+
+#[derive(Args)]
+#[command(
+    after_help = "Example:\n  onceward errors body 17 > order.json && edit order.json\n  onceward errors amend 17 order-014/rev-2 order.json"
+)]
+pub(crate) struct Amend {
+    /// The record to discard
+    key: i64,
+    /// The ID of the corrected operation
+    new_id: String,
+    /// Its payload [default: standard input]
+    file: Option<PathBuf>,
+    /// Keep the payload, as for a message that only lacks an ID
+    #[arg(long, conflicts_with = "file")]
+    keep_body: bool,
+    /// Its type, if that was wrong too
+    #[arg(long = "type", value_name = "TYPE")]
+    kind: Option<String>,
+    #[command(flatten)]
+    decide: Decide,
+}
+
+impl Amend {
+    pub(super) async fn run(self, context: &Context<'_>, db: &mut PgConnection) -> Result<()> {
+        let Self { key, new_id, decide, .. } = self;
+        let body = (!self.keep_body).then(|| read_payload(self.file.as_deref())).transpose()?;
+        let amendment = Amendment { id: new_id.clone(), kind: self.kind, body };
+        let new_key = amendment::amend(
+            db,
+            context.scope(),
+            key,
+            amendment,
+            &decide.signature()?,
+            decide.dry_run,
+        )
+        .await?;
+        match decide.dry_run {
+            true => context.out.show(&json!({"dry_run": true}), || format!("Would discard record {key}, and apply {new_id} in its place.")),
+            false => context.out.show(&json!({"key": new_key, "id": new_id, "amends": key}), || {
+                format!("Discarded record {key}. A running consumer applies {new_id}, record {new_key}, in its place.")
+            }),
+        }
+    }
+}

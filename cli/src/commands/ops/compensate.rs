@@ -1,0 +1,61 @@
+//! `onceward ops compensate`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+use onceward_producer::admin::compensation::{Authority, compensate};
+use onceward_producer::{Enqueued, Operation};
+use serde_json::json;
+use sqlx::PgConnection;
+
+use crate::commands::send::read_payload;
+use crate::context::Context;
+use crate::options::Decide;
+
+#[derive(Args)]
+#[command(
+    after_help = "Example:\n  onceward ops compensate charge-17 card.refund refund-17 refund.json --note 'charged in error'"
+)]
+pub(crate) struct Compensate {
+    /// The operation to make up for
+    id: String,
+    /// The type of the new operation
+    #[arg(value_name = "TYPE")]
+    kind: String,
+    /// The ID of the new operation
+    new_id: String,
+    /// Its payload [default: standard input]
+    file: Option<PathBuf>,
+    /// The payload's media type
+    #[arg(long, value_name = "TYPE", default_value = "application/json")]
+    content_type: String,
+    #[command(flatten)]
+    decide: Decide,
+}
+
+impl Compensate {
+    pub(super) async fn run(self, context: &Context<'_>, db: &mut PgConnection) -> Result<()> {
+        let Self { id, new_id, decide, .. } = self;
+        let payload = read_payload(self.file.as_deref())?;
+        let operation =
+            Operation::bytes(self.kind, &new_id, payload).content_type(self.content_type);
+        let (authority, dry_run) = (Authority::DatabaseRole, decide.dry_run);
+        let enqueued = compensate(
+            db,
+            context.service()?,
+            &id,
+            operation,
+            authority,
+            &decide.signature()?,
+            dry_run,
+        )
+        .await?;
+        let report = json!({"id": new_id, "compensates": id, "new": enqueued == Enqueued::New, "dry_run": dry_run});
+        context.out.show(&report, || match enqueued {
+            Enqueued::Repeat => format!("{new_id} already makes up for {id}. Nothing was added."),
+            Enqueued::New if dry_run => format!("Would enqueue {new_id} to make up for {id}."),
+            Enqueued::New => format!("Enqueued {new_id} to make up for {id}."),
+        })
+    }
+}

@@ -1,0 +1,61 @@
+//! Erases what a receiver holds of an operation: bodies, properties, results and error text. Its
+//! ID, type and hash stay, so that a repeat is still dropped.
+
+use onceward_runtime::decision::{self, DecisionError, Signature, Subject, refuse};
+use serde::Serialize;
+use sqlx::PgConnection;
+
+use crate::store::{discards, inbox};
+
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub struct Erased {
+    pub inbox: u64,
+    pub errors: u64,
+    /// Those of the error records that were open. With no body, they could never be replayed.
+    pub discarded: u64,
+}
+
+/// Erases within the caller's transaction.
+pub async fn erase(
+    tx: &mut PgConnection,
+    receiver: &str,
+    sender: &str,
+    id: &str,
+    signature: &Signature,
+) -> Result<Erased, DecisionError> {
+    inbox::wait_for_locks(tx, &[(receiver, sender, id)]).await?;
+    if inbox::peek(tx, receiver, sender, &[id]).await?.iter().any(|(_, known)| known.deferred) {
+        return refuse(format!("{id:?} waits for a pause to end; resume, and then erase it"));
+    }
+    let forget_result = "update onceward.inbox set result = null, result_cut = false where (receiver, sender, id) = ($1, $2, $3)";
+    let inbox = sqlx::query(forget_result)
+        .bind(receiver)
+        .bind(sender)
+        .bind(id)
+        .execute(&mut *tx)
+        .await?
+        .rows_affected();
+    let find = "select key from onceward.error_record where (receiver, sender, id) = ($1, $2, $3)";
+    let keys: Vec<i64> =
+        sqlx::query_scalar(find).bind(receiver).bind(sender).bind(id).fetch_all(&mut *tx).await?;
+    let discarded = discards::discard(tx, &keys, "erase").await?.len() as u64;
+    sqlx::query(
+        r#"with messages as (
+            update onceward.error_message set body = '', properties = '{"headers":{}}', undecodable = null
+            where record = any($1)
+        ), failures as (
+            update onceward.failure set error = '(erased)' where record = any($1)
+        )
+        update onceward.error_record
+        set error = '(erased)', closed_by = case when state = 'discarded' then 'erase' end where key = any($1)"#,
+    )
+    .bind(&keys)
+    .execute(&mut *tx)
+    .await?;
+    let records = keys.iter().copied().map(Some).chain((inbox > 0).then_some(None));
+    let subjects: Vec<_> = records
+        .map(|record| Subject { record, ..Subject::operation(receiver, sender, id) })
+        .collect();
+    decision::log(tx, signature, "erase", &subjects).await?;
+    Ok(Erased { inbox, errors: keys.len() as u64, discarded })
+}

@@ -1,0 +1,66 @@
+//! Tells senders of discards and restores. Whoever decided may have no way to the broker, and a
+//! sender does not ask about what it holds to be final, so each notice is kept until confirmed.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use onceward_broker::{Fate, Publisher};
+use onceward_protocol::identity::{Fingerprint, Hash};
+use onceward_protocol::receipt::{Receipt, Status};
+use onceward_runtime::{Pace, Pass, Session, Trouble};
+
+use super::Shared;
+use super::receipts::{Unsent, messages};
+use crate::store::notices::{self, Notice};
+
+pub(super) struct Notices {
+    shared: Arc<Shared>,
+    publisher: Publisher,
+}
+
+impl Notices {
+    pub(super) fn new(shared: &Arc<Shared>, publisher: Publisher) -> Self {
+        Self { shared: shared.clone(), publisher }
+    }
+}
+
+impl Pass for Notices {
+    const NAME: &'static str = "notices";
+
+    async fn pass(&mut self, db: &mut Session) -> Result<Pace, Trouble> {
+        let settings = &self.shared.settings;
+        let waiting = notices::oldest(db.connection().await?, &settings.receiver).await?;
+        if waiting.is_empty() {
+            self.publisher.close().await;
+            return Ok(Pace::After(Duration::from_millis(500)));
+        }
+        self.publisher.ready().await.map_err(Trouble::elsewhere)?;
+        let messages = messages(settings, waiting.iter().map(receipt).collect())
+            .map_err(Trouble::elsewhere)?;
+        // A sender whose queue is gone must not hold up the notices for the others.
+        if self
+            .publisher
+            .publish(&messages)
+            .await
+            .iter()
+            .any(|fate| matches!(fate, Fate::Unknown(_)))
+        {
+            return Err(Trouble::elsewhere("RabbitMQ did not confirm"));
+        }
+        notices::remove(db.connection().await?, &settings.receiver, &waiting).await?;
+        Ok(Pace::Again)
+    }
+
+    fn patience(&self) -> Duration {
+        Duration::from_secs(10)
+    }
+}
+
+fn receipt(notice: &Notice) -> Unsent {
+    let fingerprint = Fingerprint { kind: notice.kind.clone(), sha256: Hash(notice.sha256) };
+    let status = if notice.is_restore { Status::Held } else { Status::Cancelled };
+    let mut receipt =
+        Receipt::new(&notice.id, &fingerprint, notice.attempt.unwrap_or(0), status.into());
+    receipt.restored = notice.is_restore;
+    Unsent { sender: notice.sender.clone(), check: None, receipts: vec![receipt] }
+}

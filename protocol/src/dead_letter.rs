@@ -1,0 +1,49 @@
+//! What RabbitMQ and other frameworks write on a message that they have given up on.
+
+use crate::properties::{HeaderValue, Headers, Properties};
+
+/// The headers that hold an error's type and its message.
+const FAILURE_HEADERS: [(&str, &str); 6] = [
+    ("NServiceBus.ExceptionInfo.ExceptionType", "NServiceBus.ExceptionInfo.Message"),
+    ("MT-Fault-ExceptionType", "MT-Fault-Message"),
+    // Wolverine, Spring AMQP, Watermill and CAP.
+    ("exception-type", "exception-message"),
+    ("", "x-exception-message"),
+    ("", "reason_poisoned"),
+    ("", "cap-exception"),
+];
+
+/// Why the message was given up on, as far as its headers say.
+pub fn cause(properties: &Properties) -> Option<String> {
+    let by_framework = FAILURE_HEADERS.iter().find_map(|(kind, message)| {
+        let message = properties.header(message)?;
+        Some(properties.header(kind).map_or(message.clone(), |kind| format!("{kind}: {message}")))
+    });
+    let by_broker = || {
+        let death = deaths(properties).next()?;
+        let (reason, queue) = (death.get("reason")?.to_text()?, death.get("queue")?.to_text()?);
+        Some(format!("dead-lettered from {queue}: {reason}"))
+    };
+    by_framework.or_else(|| properties.header("MT-Reason")).or_else(by_broker)
+}
+
+/// The routing key that it was published with, before dead-lettering gave it another.
+pub fn first_routing_key(properties: &Properties) -> Option<String> {
+    properties.header("x-original-routingKey").or_else(|| {
+        match deaths(properties).last()?.get("routing-keys")? {
+            HeaderValue::Array(keys) => keys.first()?.to_text(),
+            _ => None,
+        }
+    })
+}
+
+/// The entries of `x-death`, latest first.
+fn deaths(properties: &Properties) -> impl Iterator<Item = &Headers> {
+    let entries = match properties.headers.get("x-death") {
+        Some(HeaderValue::Array(entries)) => entries.as_slice(),
+        _ => &[],
+    };
+    entries
+        .iter()
+        .filter_map(|entry| if let HeaderValue::Table(death) = entry { Some(death) } else { None })
+}
