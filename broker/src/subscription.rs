@@ -57,7 +57,8 @@ impl Subscription {
         let channel = link.connection.create_channel().await?;
         channel.basic_qos(prefetch, BasicQosOptions { global: false }).await?;
         let (mut deliveries, mut consumer_tags) = (SelectAll::new(), Vec::new());
-        for queue in queues.iter().cloned() {
+        for queue in queues {
+            let queue = queue.clone();
             let (options, arguments) = (BasicConsumeOptions::default(), FieldTable::default());
             let consumer =
                 channel.basic_consume(short(&queue)?, "".into(), options, arguments).await?;
