@@ -9,6 +9,7 @@ use crate::store::deliveries::{Key, Pick};
 use crate::store::ledger::Ledger;
 use crate::store::receivers;
 use crate::store::routes::URL_LANE;
+use crate::store::routing;
 use crate::{Relay, StartError};
 
 const BATCH: i64 = 1000;
@@ -32,27 +33,36 @@ pub async fn request(
     dry_run: bool,
 ) -> sqlx::Result<i64> {
     let mut tx = db.begin().await?;
-    // Rechecks rejoin their line, so that lost effects come back in their old order.
+    routing::hold_turns(&mut tx, scope.sender).await?;
+    // Rechecks rejoin their line, so that lost effects come back in their old order. Whoever holds
+    // that line gives way: it may be failing for want of those very effects.
     let count: i64 = sqlx::query_scalar(
-        "with chosen as materialized (
-            select d.operation, d.route from onceward.delivery d join onceward.route r on r.key = d.route
+        "with locked as materialized (
+            select d.operation, d.route, d.state, d.line
+            from onceward.delivery d join onceward.route r on r.key = d.route
             where r.sender = $1 and r.destination = coalesce($2, r.destination) and case
                 when r.lane like ':%' then d.state = 'uncertain' and d.due_at is not null
                 else d.state in ('sent', 'failed', 'uncertain') or (d.state = 'completed' and d.changed_at >= $3)
+                    or (d.state = 'pending' and d.turn = 'holding' and $3 is not null)
             end
             order by d.operation, d.route for update of d
+        ), chosen as (
+            select operation, route, state <> 'pending' as is_asked,
+                line is not null and bool_or(state = 'completed') over (partition by line) as rejoins
+            from locked
         ), marked as (
             update onceward.delivery d
-            set turn = case when d.line is not null then coalesce(d.turn, 'waiting') end,
-                due_at = case when d.line is null or d.turn = 'holding' then now() end
-            from chosen where (d.operation, d.route) = (chosen.operation, chosen.route) and not $4
+            set turn = case when rejoins then 'waiting' else d.turn end,
+                due_at = case when not rejoins and d.turn is distinct from 'waiting' then now() end
+            from chosen
+            where (d.operation, d.route) = (chosen.operation, chosen.route) and (is_asked or rejoins) and not $4
             returning d.operation, d.turn
         ), moved as (
             insert into onceward.moved_key (sender, ordering_key)
             select distinct $1, o.ordering_key from marked join onceward.operation o on o.key = marked.operation
             where marked.turn = 'waiting'
         )
-        select count(*) from chosen",
+        select count(*) from chosen where is_asked",
     )
     .bind(scope.sender)
     .bind(scope.destination)
@@ -80,6 +90,7 @@ pub async fn request(
 }
 
 /// How many deliveries are still to be answered for, or to be sent again, after a request.
+/// Those behind a delivery that has stopped wait for a person, and are not counted.
 pub async fn outstanding(
     db: &mut PgConnection,
     scope: Scope<'_>,
@@ -93,7 +104,9 @@ pub async fn outstanding(
             when 'sent' then d.first_sent_at < $3
             when 'failed' then d.due_at <= now()
             when 'uncertain' then d.due_at <= now()
-         end",
+         end and (d.turn is distinct from 'waiting' or not exists (
+            select from onceward.delivery h
+            where h.turn = 'holding' and h.line = d.line and h.state in ('failed', 'uncertain')))",
     )
     .bind(scope.sender)
     .bind(scope.destination)

@@ -83,6 +83,13 @@ pub(crate) async fn route(
     Ok(true)
 }
 
+/// Keeps every relay from passing a turn until the transaction ends.
+pub(crate) async fn hold_turns(tx: &mut PgConnection, sender: &str) -> sqlx::Result<()> {
+    let lock = "select pg_advisory_xact_lock(hashtextextended('onceward.route/' || $1, 0))";
+    sqlx::query(lock).bind(sender).execute(tx).await?;
+    Ok(())
+}
+
 /// An earlier operation that is still unrouted holds its key in every lane: it may turn out to
 /// go there too.
 async fn pass_turns(tx: &mut PgConnection, sender: &str, keys: &[String]) -> sqlx::Result<()> {
