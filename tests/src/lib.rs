@@ -3,7 +3,11 @@
 //! A helper panics when the test cannot go on, so that tests read as the scenario alone.
 
 mod amqp;
+mod attempt_log;
 mod eventually;
+mod fake_receiver;
+mod fake_sender;
+mod fussy;
 mod http_client;
 mod http_server;
 mod operator;
@@ -16,7 +20,11 @@ mod shared;
 mod worker;
 
 pub use amqp::{Amqp, Received, properties, table};
+pub use attempt_log::{between, each};
 pub use eventually::{DEADLINE, eventually, eventually_eq, eventually_within};
+pub use fake_receiver::{Asked, FakeReceiver};
+pub use fake_sender::{Attempt, FakeSender};
+pub use fussy::FUSSY;
 pub use http_client::http_client;
 pub use http_server::{Answer, HttpServer, Request};
 pub use output::Output;
