@@ -58,15 +58,15 @@ impl Subscription {
         channel.basic_qos(prefetch, BasicQosOptions { global: false }).await?;
         let (mut deliveries, mut consumer_tags) = (SelectAll::new(), Vec::new());
         for queue in queues {
-            let queue = queue.clone();
             let (options, arguments) = (BasicConsumeOptions::default(), FieldTable::default());
-            let consumer =
-                channel.basic_consume(short(&queue)?, "".into(), options, arguments).await?;
+            let consumer = channel.basic_consume(short(queue)?, "".into(), options, arguments);
+            let consumer = consumer.await.map_err(with_remedy)?;
             consumer_tags.push(consumer.tag());
             // A deleted queue ends its stream without an error.
             let ended = BrokerError::Lost(format!(
                 "the subscription to {queue} was ended; was the queue deleted?"
             ));
+            let queue = queue.clone();
             let taken = consumer.map(move |delivery| Ok((queue.clone(), delivery?)));
             deliveries.push(taken.chain(stream::repeat(ended).map(Err)).boxed());
         }
@@ -134,5 +134,15 @@ impl Subscription {
             arrival,
             ack: Ack { tag: delivery.delivery_tag, acker: delivery.acker, done: self.done.clone() },
         }
+    }
+}
+
+/// A queue is missing only if this worker does not declare it.
+fn with_remedy(error: lapin::Error) -> BrokerError {
+    match error.into() {
+        BrokerError::Refused(words) if words.starts_with("NOT_FOUND") => {
+            BrokerError::Refused(format!("{words}; declare it with `onceward topology`"))
+        }
+        other => other,
     }
 }

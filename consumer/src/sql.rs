@@ -55,7 +55,7 @@ impl Statement {
             .bind(self.uses.contains(&3).then(|| metadata(message)))
             .bind(self.uses.contains(&4).then(|| message.payload()))
             .fetch(&mut **tx);
-        let first = rows.try_next().await?;
+        let first = rows.try_next().await.map_err(result::explain)?;
         // The later rows have effects too, and may fail.
         while first.is_some() && rows.try_next().await?.is_some() {}
         drop(rows);

@@ -42,6 +42,16 @@ pub(super) async fn first_column(
     Ok(Some(StoredResult::new(json)))
 }
 
+/// sqlx fails on its own catalog query when a statement returns a multirange.
+pub(super) fn explain(error: sqlx::Error) -> Failure {
+    match error {
+        sqlx::Error::ColumnDecode { .. } => Failure::error(format!(
+            "the statement returns a type that cannot be read; wrap it in to_jsonb() ({error})"
+        )),
+        other => other.into(),
+    }
+}
+
 /// A value, sent back as it was received.
 struct Echo<'a> {
     bytes: &'a [u8],

@@ -2,17 +2,29 @@
 
 mod agreements;
 mod charge_example;
+mod command_line;
+mod duplicates;
+mod enqueue;
+mod error_commands;
 mod harness;
 mod healing;
 mod http_destinations;
+mod kills;
+mod migrating;
 mod ordering;
+mod outages;
 mod owner_rule;
+mod poison;
 mod receiver_rule;
+mod relaying;
 mod repeats;
 mod restores;
 mod retention;
+mod rust_handlers;
+mod sql_handlers;
 mod telemetry;
 mod testkit;
+mod transaction_guard;
 
 /// The program under test.
 const ONCEWARD: &str = env!("CARGO_BIN_EXE_onceward-under-test");

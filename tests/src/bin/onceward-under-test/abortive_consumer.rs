@@ -12,7 +12,7 @@ use serde_json::Value;
 pub(crate) async fn main() -> anyhow::Result<()> {
     let service = env::args().nth(2).context("no service name")?;
     let pool = sqlx::PgPool::connect(&env::var("DATABASE_URL")?).await?;
-    let consumer = Consumer::new(service, pool).handle("*", book);
+    let consumer = Consumer::new(service, pool).handle(onceward_tests::KIND, book);
     Ok(consumer.run(&env::var("AMQP_URL")?, std::future::pending::<()>()).await?)
 }
 

@@ -1,0 +1,213 @@
+//! Enqueueing from SQL, Rust and the command line: identity, limits, and the caller's transaction.
+
+use std::time::{Duration, SystemTime};
+
+use onceward_producer::{EnqueueError, Enqueued, Operation, Outbox};
+use onceward_tests::{KIND, Pair, Service, assert_contains, eventually_eq};
+use serde_json::json;
+use sha2::{Digest, Sha256};
+use sqlx::AssertSqlSafe;
+use sqlx::postgres::PgDatabaseError;
+
+use crate::ONCEWARD;
+
+async fn sender() -> Service {
+    Service::new(ONCEWARD, "orders").await.install().await
+}
+
+/// Calls `onceward.enqueue` with the given SQL after the sender's name.
+async fn call(service: &Service, arguments: &str) -> Result<bool, Box<PgDatabaseError>> {
+    let sql = format!("select onceward.enqueue('{}', {arguments})", service.name());
+    let answer = sqlx::query_scalar(AssertSqlSafe(sql)).fetch_one(service.pool()).await;
+    answer.map_err(|error| error.into_database_error().unwrap().downcast())
+}
+
+fn order(id: &str) -> Operation {
+    Operation::json(KIND, id, &json!({"total": 12})).unwrap()
+}
+
+#[tokio::test]
+async fn an_operation_is_sent_if_and_only_if_its_transaction_commits_in_whatever_order() {
+    let pair = Pair::new(ONCEWARD).await;
+    let _workers = pair.start().await;
+    let outbox = Outbox::new(pair.sender.name());
+    let begin_with = async |id| {
+        let mut tx = pair.sender.pool().begin().await.unwrap();
+        assert_eq!(outbox.enqueue(&mut tx, order(id)).await.unwrap(), Enqueued::New);
+        tx
+    };
+
+    let (slow, abandoned) = (begin_with("slow").await, begin_with("abandoned").await);
+    begin_with("quick").await.commit().await.unwrap();
+    pair.completed(1).await;
+    abandoned.rollback().await.unwrap();
+    slow.commit().await.unwrap();
+
+    pair.completed(2).await;
+    assert_eq!(pair.receiver.effects().await, ["quick", "slow"]);
+    let unknown = pair.sender.cli(&["ops", "show", "abandoned"]).await.exited(1);
+    assert_contains!(unknown.stderr, "never committed");
+}
+
+#[tokio::test]
+async fn sql_takes_each_payload_type_and_keeps_its_bytes() {
+    let service = sender().await;
+    let cases: [(&str, &[u8], &str); 6] = [
+        (r#"'{"b": 1e2,"a":1}'"#, br#"{"b": 1e2,"a":1}"#, "application/json"),
+        (r"'a\\b é'::text", r"a\\b é".as_bytes(), "application/json"),
+        (r#"'{"b": 1e2,"a":1}'::json"#, br#"{"b": 1e2,"a":1}"#, "application/json"),
+        (r#"'{"b": 1e2,"a":1}'::jsonb"#, br#"{"a": 1, "b": 100}"#, "application/json"),
+        (r"'\x00ff'::bytea", b"\0\xff", "application/octet-stream"),
+        ("'', content_type => 'text/plain'", b"", "text/plain"),
+    ];
+    for (n, (payload, bytes, content_type)) in cases.into_iter().enumerate() {
+        assert!(call(&service, &format!("'t', 'id-{n}', {payload}")).await.unwrap());
+        let stored = service.operation(&format!("id-{n}")).await;
+        assert_eq!(stored["sha256"], hex::encode(Sha256::digest(bytes)), "{payload}");
+        assert_eq!(stored["content_type"], content_type, "{payload}");
+    }
+}
+
+#[tokio::test]
+async fn sql_takes_named_arguments_in_any_order() {
+    let service = sender().await;
+    let arguments = "not_before => '2999-01-02T03:04:05Z', payload => '{}', ordering_key => 'k',
+        id => 'named', headers => '{\"tenant\": \"a\"}', type => 't'";
+    assert!(call(&service, arguments).await.unwrap());
+    let stored = service.operation("named").await;
+    assert_eq!(stored["ordering_key"], "k");
+    assert_eq!(stored["not_before"], "2999-01-02T03:04:05Z");
+}
+
+#[tokio::test]
+async fn a_repeat_adds_nothing_and_a_changed_repeat_is_an_error_that_names_the_id() {
+    let service = sender().await;
+    assert!(call(&service, "'t', 'order-1', '1'").await.unwrap());
+    assert!(!call(&service, r"'t', 'order-1', '\x31'::bytea").await.unwrap());
+    for (changed, what) in [("'t', 'order-1', '2'", "payload"), ("'u', 'order-1', '1'", "type")] {
+        let error = call(&service, changed).await.unwrap_err();
+        assert_eq!(error.code(), "OW001");
+        assert_contains!(
+            error.message(),
+            &format!("\"order-1\" was already enqueued with another {what}")
+        );
+    }
+
+    let (outbox, mut tx) = (Outbox::new(service.name()), service.pool().begin().await.unwrap());
+    let repeat = outbox.enqueue(&mut tx, Operation::bytes("t", "order-1", "1")).await;
+    assert_eq!(repeat.unwrap(), Enqueued::Repeat);
+    let changed = outbox.enqueue(&mut tx, Operation::bytes("t", "order-1", "2")).await;
+    assert!(matches!(changed, Err(EnqueueError::Conflict { id, .. }) if id == "order-1"));
+    assert_eq!(service.json_lines(&["ops", "list"]).await.len(), 1);
+}
+
+#[tokio::test]
+async fn a_repeat_waits_for_the_first_and_is_new_only_if_that_rolls_back() {
+    let service = sender().await;
+    for (id, commits) in [("kept", true), ("dropped", false)] {
+        let mut first = service.pool().begin().await.unwrap();
+        Outbox::new(service.name()).enqueue(&mut first, order(id)).await.unwrap();
+        let end_first = async {
+            let waiting =
+                "pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'";
+            eventually_eq("the repeat waits", 1, async || service.count(waiting).await).await;
+            if commits { first.commit().await } else { first.rollback().await }.unwrap();
+        };
+        let (is_new, ()) = tokio::join!(service.enqueue(KIND, id, r#"{"total":12}"#), end_first);
+        assert_eq!(is_new, !commits);
+    }
+    assert_eq!(service.json_lines(&["ops", "list"]).await.len(), 2);
+}
+
+#[tokio::test]
+async fn sql_refuses_what_is_missing_or_past_a_limit_by_the_name_of_its_field() {
+    let service = sender().await;
+    let cases = [
+        ("id", "'t', null, ''"),
+        ("id", "'t', '', ''"),
+        ("id", "'t', repeat('x', 256), ''"),
+        ("id", "'t', repeat('€', 100), ''"),
+        ("type", "null, 'i', ''"),
+        ("type", "repeat('x', 256), 'i', ''"),
+        ("type", "repeat('€', 100), 'i', ''"),
+        ("type", "'*', 'i', ''"),
+        ("type", "'onceward.check', 'i', ''"),
+        ("payload", "'t', 'i', null"),
+        ("payload", "'t', 'i', repeat('x', 8388609)"),
+        ("ordering_key", "'t', 'i', '', ordering_key => repeat('x', 256)"),
+        ("not_before", "'t', 'i', '', not_before => 'infinity'"),
+        ("content_type", "'t', 'i', '', content_type => E'a\\nb'"),
+        ("headers", "'t', 'i', '', headers => '[]'"),
+        ("headers", "'t', 'i', '', headers => jsonb_build_object('n', 1)"),
+        ("headers", "'t', 'i', '', headers => jsonb_build_object('CC', 'q')"),
+        ("headers", "'t', 'i', '', headers => jsonb_build_object('BCC', 'q')"),
+        ("headers", "'t', 'i', '', headers => jsonb_build_object('Onceward-Id', 'other')"),
+        ("headers", "'t', 'i', '', headers => jsonb_build_object(repeat('x', 256), 'v')"),
+        ("headers", "'t', 'i', '', headers => jsonb_build_object(repeat('€', 100), 'v')"),
+        ("headers", "'t', 'i', '', headers => jsonb_build_object('h', repeat('x', 32768))"),
+    ];
+    for (field, arguments) in cases {
+        let error = call(&service, arguments).await.expect_err(arguments);
+        assert_eq!((error.code(), error.column()), ("OW002", Some(field)), "{arguments}");
+        assert_contains!(error.message(), field);
+    }
+    assert_eq!(service.json(&["status"]).await["outbox"]["pending"], 0);
+}
+
+#[tokio::test]
+async fn rust_refuses_the_same_and_never_panics() {
+    let service = sender().await;
+    let cases = [
+        ("id", order(&"x".repeat(256))),
+        ("id", order("a\0b")),
+        ("type", Operation::bytes("€".repeat(100), "i", "")),
+        ("payload", Operation::bytes("t", "i", vec![0; (8 << 20) + 1])),
+        ("ordering_key", order("i").ordering_key("")),
+        ("headers", order("i").header("BCC", "q")),
+        ("headers", order("i").header("h", "\0")),
+    ];
+    let enqueue = async |sender: &str, operation| {
+        let mut tx = service.pool().begin().await.unwrap();
+        Outbox::new(sender).enqueue(&mut tx, operation).await
+    };
+    for (expected, operation) in cases {
+        let error = enqueue(service.name(), operation).await.unwrap_err();
+        assert!(
+            matches!(&error, EnqueueError::Invalid { field, .. } if field == expected),
+            "{error:?}"
+        );
+    }
+    assert_contains!(
+        enqueue("my service", order("i")).await.unwrap_err().to_string(),
+        "sender must"
+    );
+
+    let far = SystemTime::UNIX_EPOCH + Duration::from_secs(u64::MAX / 4);
+    for operation in [order("i").delay(Duration::MAX), order("i").not_before(far)] {
+        let outcome = enqueue(service.name(), operation).await;
+        assert!(matches!(outcome, Ok(_) | Err(EnqueueError::Invalid { .. })), "{outcome:?}");
+    }
+}
+
+#[tokio::test]
+async fn enqueueing_without_the_schema_says_what_to_run() {
+    let service = Service::new(ONCEWARD, "bare").await;
+    let mut tx = service.pool().begin().await.unwrap();
+    let error = Outbox::new("orders").enqueue(&mut tx, order("i")).await.unwrap_err();
+    assert_contains!(error.to_string(), "run `onceward migrate`");
+}
+
+#[tokio::test]
+async fn send_enqueues_a_file_or_its_input_and_knows_a_repeat() {
+    let service = sender().await;
+    service.write("order.json", b"{ }\n");
+    let first = service.json(&["send", KIND, "order-1", "order.json"]).await;
+    assert_eq!((&first["new"], &first["repeated"]), (&json!(1), &json!(0)));
+    let send =
+        async |input| service.cli_with_input(&["send", KIND, "order-1", "--json"], input).await;
+    let repeat = send(b"{ }\n").await.success().json();
+    assert_eq!((&repeat["new"], &repeat["repeated"]), (&json!(0), &json!(1)));
+    assert_contains!(send(b"{}").await.exited(1).stderr, "\"order-1\" was already enqueued");
+    let missing = service.cli(&["send", KIND, "order-2", "missing.json"]).await.exited(2);
+    assert_contains!(missing.stderr, "cannot read missing.json");
+}
