@@ -32,7 +32,7 @@ apt_install() {
             chmod +x "$policy"
         fi
         new_units=
-        for unit in postgresql.service rabbitmq-server.service epmd.service epmd.socket; do
+        for unit in postgresql.service rabbitmq-server.service epmd.service epmd.socket prometheus.service; do
             [ -e "/lib/systemd/system/$unit" ] || new_units="$new_units $unit"
         done
         export DEBIAN_FRONTEND=noninteractive
@@ -149,4 +149,11 @@ need_test_tools() {
     have ps && return
     can_use_apt || die "the tests need ps. Install procps."
     apt_install procps
+}
+
+# Makes sure of promtool, which checks the alert rules. conda-forge's Prometheus lacks it.
+need_promtool() {
+    have promtool && return
+    can_use_apt || die "promtool is missing. Install Prometheus (macOS: brew install prometheus)."
+    apt_install prometheus
 }

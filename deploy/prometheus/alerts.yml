@@ -1,0 +1,63 @@
+# Alerts for Onceward's relays and consumers. `page` means that work has stopped and will not go on
+# without a person. A retry that succeeds pages nobody.
+#
+# Replicas report the same database, so gauges are combined with max and counters with sum.
+groups:
+  - name: onceward
+    rules:
+      - alert: OncewardBudgetExhausted
+        # Late evidence can still settle a delivery whose budget is spent.
+        expr: |
+          sum by (service, type) (increase(onceward_budgets_exhausted_total[30m])) > 0
+          and on (service) onceward_deliveries{state=~"failed|uncertain"} > 0
+        for: 2m
+        labels: {severity: page}
+        annotations:
+          summary: "{{ $labels.service }} has given up on {{ $labels.type }}. Run: onceward ops list --state failed,uncertain"
+
+      - alert: OncewardDeliveriesNeedDecision
+        expr: max by (service, state) (onceward_deliveries{state=~"failed|uncertain"}) > 0
+        for: 5m
+        labels: {severity: page}
+        annotations:
+          summary: "{{ $labels.service }} has {{ $value }} {{ $labels.state }}. Run: onceward ops list --state {{ $labels.state }}"
+
+      - alert: OncewardWorkStuck
+        expr: max by (service) (onceward_oldest_unresolved_seconds) > 15 * 60
+        for: 5m
+        labels: {severity: page}
+        annotations:
+          summary: "An operation of {{ $labels.service }} has been unresolved for over 15 minutes. Run: onceward status"
+
+      - alert: OncewardMessagesNeedDecision
+        # Not all open errors: most are transient failures that their owner is about to retry.
+        expr: max by (service) (onceward_errors_needing_decision) > 0
+        for: 5m
+        labels: {severity: page}
+        annotations:
+          summary: "{{ $labels.service }} has parked {{ $value }}. Run: onceward errors groups"
+
+      - alert: OncewardNoHealthyWorker
+        # The second half is for workers that have vanished, and so report nothing.
+        expr: |
+          max by (service, role) (onceward_healthy) == 0
+          or (max by (service, role) (max_over_time(onceward_healthy[1d])) unless max by (service, role) (onceward_healthy)) * 0
+        for: 5m
+        labels: {severity: page}
+        annotations:
+          summary: "{{ $labels.service }} has no healthy {{ $labels.role }}. Run: onceward doctor"
+
+      - alert: OncewardConflict
+        expr: sum by (service) (increase(onceward_conflicts_total[1h])) > 0
+        labels: {severity: ticket}
+        annotations:
+          summary: "{{ $labels.service }} got two payloads under one ID. Run: onceward errors list --reason conflict"
+
+      - alert: OncewardManyRepeats
+        expr: |
+          sum by (service, type) (rate(onceward_attempts_total{attempt="repeat"}[15m]))
+          / sum by (service, type) (rate(onceward_attempts_total[15m])) > 0.2
+        for: 1h
+        labels: {severity: ticket}
+        annotations:
+          summary: "Over a fifth of the attempts at {{ $labels.type }} from {{ $labels.service }} are repeats. Run: onceward status"
