@@ -41,6 +41,11 @@ impl Broker {
         Ok(Self { addresses, current: Arc::default() })
     }
 
+    /// The virtual host.
+    pub fn vhost(&self) -> &str {
+        &self.addresses[0].vhost
+    }
+
     /// Declares the topology.
     pub async fn declare(&self, topology: &Topology) -> Result<(), BrokerError> {
         self.connect_to_any(topology).await?.close().await;
@@ -56,7 +61,7 @@ impl Broker {
     }
 
     /// For a command, which has no loop to take it round the addresses.
-    async fn connect_to_any(&self, topology: &Topology) -> Result<Link, BrokerError> {
+    pub(crate) async fn connect_to_any(&self, topology: &Topology) -> Result<Link, BrokerError> {
         let mut link = self.connect("onceward", topology).await;
         for _ in 1..self.addresses.len() {
             if matches!(link, Err(BrokerError::Unreachable { .. })) {

@@ -6,6 +6,7 @@
 mod acks;
 mod connection;
 mod convert;
+mod inspection;
 mod publisher;
 mod screen;
 mod subscription;
@@ -13,6 +14,7 @@ mod topology;
 
 pub use acks::Ack;
 pub use connection::Broker;
+pub use inspection::Found;
 pub use publisher::{Fate, Outgoing, Publisher};
 pub use subscription::{Delivery, Subscription};
 pub use topology::{Declaration, Topology};

@@ -139,7 +139,7 @@ impl Topology {
     }
 }
 
-fn queue_arguments(dead_letters: Option<&str>) -> FieldTable {
+pub(crate) fn queue_arguments(dead_letters: Option<&str>) -> FieldTable {
     let text = |value: &str| AMQPValue::LongString(value.into());
     let mut arguments = FieldTable::default();
     arguments.insert("x-queue-type".into(), text("quorum"));

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand};
 
 use crate::commands::{
-    agreement, errors, inbox, migrate, ops, purge, reconcile, send, status, topology, workers,
+    agreement, audit, completions, doctor, errors, inbox, migrate, ops, purge, reconcile, send,
+    status, topology, workers,
 };
 use crate::commands::{erase, pause};
 use crate::context::Context;
@@ -89,6 +90,12 @@ pub(crate) enum Command {
     Erase(erase::Erase),
     /// Have the relays check with their destinations now, or after a restore
     Reconcile(reconcile::Reconcile),
+    /// Prove from the logs that a period kept to the agreements
+    Audit(audit::Audit),
+    /// Diagnose the set-up, and say what to do about each finding
+    Doctor(doctor::Doctor),
+    /// Print a shell's completion script
+    Completions(completions::Completions),
     /// Remove now what is past its retention
     Purge,
 }
@@ -116,6 +123,9 @@ impl Command {
             Self::Resume(brake) => brake.resume(&context()?).await,
             Self::Erase(erase) => erase.run(&context()?).await,
             Self::Reconcile(reconcile) => reconcile.run(&context()?).await,
+            Self::Audit(audit) => audit.run(&context()?).await,
+            Self::Doctor(doctor) => doctor.run(&context()?).await,
+            Self::Completions(completions) => completions.run(),
             Self::Purge => purge::run(&context()?).await,
         }
     }

@@ -1,6 +1,9 @@
 //! One module for each command: its arguments, and what it prints.
 
 pub(crate) mod agreement;
+pub(crate) mod audit;
+pub(crate) mod completions;
+pub(crate) mod doctor;
 pub(crate) mod erase;
 pub(crate) mod errors;
 pub(crate) mod inbox;

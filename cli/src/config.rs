@@ -120,6 +120,11 @@ impl Config {
         })
     }
 
+    /// Whether the workers declare their own queues and exchanges.
+    pub(crate) fn declares(&self) -> bool {
+        self.declare.unwrap_or(true)
+    }
+
     pub(crate) fn windows(&self) -> Result<Windows> {
         Windows::of(self.retention()).map_err(usage)
     }

@@ -30,6 +30,15 @@ pub(crate) enum Moment {
     At(Time),
 }
 
+impl Moment {
+    pub(crate) fn seen_from(self, now: Time) -> Time {
+        match self {
+            Self::Ago(span) => now - span.0,
+            Self::At(time) => time,
+        }
+    }
+}
+
 impl FromStr for Moment {
     type Err = &'static str;
 
@@ -49,11 +58,8 @@ pub(crate) async fn resolve(
     db: &mut PgConnection,
     moment: Option<Moment>,
 ) -> sqlx::Result<Option<Time>> {
-    Ok(match moment {
-        None => None,
-        Some(Moment::At(time)) => Some(time),
-        Some(Moment::Ago(span)) => Some(now(db).await? - span.0),
-    })
+    let Some(moment) = moment else { return Ok(None) };
+    Ok(Some(moment.seen_from(now(db).await?)))
 }
 
 pub(crate) async fn now(db: &mut PgConnection) -> sqlx::Result<Time> {

@@ -15,7 +15,12 @@ const LATENCY_BUCKETS: [f64; 14] =
     [0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 10.0, 60.0, 600.0, 3600.0, 86400.0];
 
 /// Starts recording metrics, and serves until the process ends.
-pub(crate) async fn serve(address: &str, health: Health) -> Result<()> {
+pub(crate) async fn serve(
+    address: &str,
+    service: &str,
+    role: &'static str,
+    health: Health,
+) -> Result<()> {
     let listener = TcpListener::bind(address).await;
     let listener = listener.with_context(|| {
         crate::exit::Usage(format!("cannot listen on {address}; give a free HOST:PORT"))
@@ -33,14 +38,21 @@ pub(crate) async fn serve(address: &str, health: Health) -> Result<()> {
         let health = health.clone();
         get(async move || answer(passes(&health), &health))
     };
+    // The other gauges are counted in the database, and so stand still while it is away.
+    let healthy =
+        metrics::gauge!("onceward_healthy", "service" => service.to_owned(), "role" => role);
+    let scrape = {
+        let health = health.clone();
+        async move || {
+            healthy.set(u8::from(health.is_healthy()));
+            ([(CONTENT_TYPE, "text/plain; version=0.0.4")], metrics.render())
+        }
+    };
     let routes = Router::new()
         .route("/healthz", probe(Health::is_healthy))
         .route("/readyz", probe(Health::is_ready))
         .route("/livez", probe(Health::is_alive))
-        .route(
-            "/metrics",
-            get(async move || ([(CONTENT_TYPE, "text/plain; version=0.0.4")], metrics.render())),
-        );
+        .route("/metrics", get(scrape));
     tokio::spawn(axum::serve(listener, routes).into_future());
     Ok(())
 }

@@ -3,6 +3,7 @@
 #![allow(missing_docs)]
 
 pub mod amendment;
+pub mod audit;
 pub mod decisions;
 pub mod erasure;
 pub mod import;

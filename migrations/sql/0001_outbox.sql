@@ -47,6 +47,8 @@ create table onceward.route (
     lane text collate "C" not null,
     destination text not null,
     terms jsonb not null,
+    -- The agreement post that states them, once a relay has started.
+    post bigint,
     on_outcome text,
     unique (sender, type, lane)
 );

@@ -59,7 +59,9 @@ create table onceward.worker (
     service text collate "C" not null,
     role text not null,
     seen_at timestamptz not null default now(),
-    problems text[] not null
+    problems text[] not null,
+    -- The agreement posts that a relay runs under.
+    posts bigint[] not null default '{}'
 );
 
 -- The latest terms that a relay has posted for a type, under its own name or else under '*'.

@@ -2,7 +2,9 @@
 
 #![allow(missing_docs)]
 
+pub mod audit;
 pub mod compensation;
+pub mod coverage;
 pub mod decisions;
 pub mod erasure;
 pub mod operations;

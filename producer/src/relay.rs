@@ -173,7 +173,8 @@ impl Relay {
         }
         crew.spawn(purging::Purging::new(&shared));
         crew.spawn(gauges::Gauges::new(&shared));
-        crew.spawn(Presence::new(&self.service, "relay", &self.health));
+        let posts = shared.plan.steps.values().map(|step| step.post);
+        crew.spawn(Presence::new(&self.service, "relay", &self.health).under(posts));
         crew
     }
 

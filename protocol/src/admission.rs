@@ -65,7 +65,7 @@ impl Record {
         );
         match self.owner {
             Owner::Operator => Answer { status: Status::Held, ..answer },
-            _ => answer,
+            owner => Answer { is_retried_here: owner == Owner::Receiver, ..answer },
         }
     }
 
@@ -220,7 +220,10 @@ impl Known {
                 Answer::failed(Reason::TooOld, TOO_OLD, None)
             }
             // A failure of an earlier attempt says nothing about this one.
-            _ => Status::Absent.into(),
+            _ => Answer {
+                is_retried_here: own.is_some_and(|own| own.owner == Owner::Receiver),
+                ..Status::Absent.into()
+            },
         }
     }
 

@@ -127,11 +127,21 @@ pub struct Answer {
     pub error: Option<String>,
     /// How long the handler asked to be left alone.
     pub retry_after: Option<Duration>,
+    /// The receiver retries it by itself, as it does when a message reaches it without the
+    /// sender's claim. A sender that hears this is one of two owners.
+    pub is_retried_here: bool,
 }
 
 impl From<Status> for Answer {
     fn from(status: Status) -> Self {
-        Self { status, result: None, reason: None, error: None, retry_after: None }
+        Self {
+            status,
+            result: None,
+            reason: None,
+            error: None,
+            retry_after: None,
+            is_retried_here: false,
+        }
     }
 }
 
@@ -237,6 +247,8 @@ impl Receipt {
             restored: false,
             owner: Some(if answer.status == Status::Held {
                 Owner::Operator
+            } else if answer.is_retried_here {
+                Owner::Receiver
             } else {
                 Owner::Sender
             }),
@@ -254,6 +266,7 @@ impl Receipt {
     pub fn answer(&self) -> Answer {
         let result = self.result.as_ref().map(|raw| StoredResult::new(raw.get().to_owned()));
         Answer {
+            is_retried_here: self.owner == Some(Owner::Receiver),
             status: self.state,
             result: result
                 .map(|result| StoredResult { cut: result.cut || self.result_cut, ..result }),

@@ -4,6 +4,7 @@
 //! This crate is internal; use `onceward-producer` or `onceward-consumer`.
 
 pub mod agreement;
+pub mod audit;
 pub mod decision;
 mod health;
 pub mod pause;

@@ -12,7 +12,7 @@ use crate::{Health, Pace, Pass, Session, Trouble, worker_name};
 
 const REPORT_EVERY: Duration = Duration::from_secs(10);
 /// A worker that has been silent for this long is taken to be gone.
-const GONE_AFTER: Duration = Duration::from_secs(30);
+pub const GONE_AFTER: Duration = Duration::from_secs(30);
 
 /// A running relay or consumer.
 #[derive(Clone, Debug, Serialize, sqlx::FromRow)]
@@ -46,6 +46,7 @@ pub struct Presence {
     service: String,
     role: &'static str,
     health: Health,
+    posts: Vec<i64>,
     reported: Option<(Instant, Vec<String>)>,
 }
 
@@ -57,8 +58,14 @@ impl Presence {
             service: service.to_owned(),
             role,
             health: health.clone(),
+            posts: Vec::new(),
             reported: None,
         }
+    }
+
+    /// Also reports the agreement posts that the worker runs under, and so which steps it serves.
+    pub fn under(self, posts: impl IntoIterator<Item = i64>) -> Self {
+        Self { posts: posts.into_iter().collect(), ..self }
     }
 }
 
@@ -79,7 +86,7 @@ impl Pass for Presence {
                         select instance from onceward.worker
                         where seen_at < now() - $6 and instance <> $1 for update skip locked)
                 )
-                insert into onceward.worker (instance, name, service, role, problems) values ($1, $2, $3, $4, $5)
+                insert into onceward.worker (instance, name, service, role, problems, posts) values ($1, $2, $3, $4, $5, $7)
                 on conflict (instance) do update set seen_at = now(), problems = excluded.problems",
             )
             .bind(self.instance)
@@ -88,6 +95,7 @@ impl Pass for Presence {
             .bind(self.role)
             .bind(&problems)
             .bind(interval(GONE_AFTER))
+            .bind(&self.posts)
             .execute(db.connection().await?)
             .await?;
             self.reported = Some((Instant::now(), problems));

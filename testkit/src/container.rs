@@ -45,26 +45,29 @@ pub(crate) struct Container {
 
 impl Container {
     /// Containers are the last resort, so any failure here means that the server cannot be had.
+    /// Each of `ports` is one inside the container, and the one on loopback that leads to it.
     pub(crate) async fn create(
         kind: Kind,
         request: ContainerRequest<GenericImage>,
-        inner_port: u16,
-        port: u16,
+        ports: &[(u16, u16)],
     ) -> Result<Self> {
         let image = request.descriptor();
         let name = format!("onceward-{}-{}", kind.name().to_lowercase(), unique::suffix());
-        let binding = PortBinding {
-            host_ip: Some("127.0.0.1".to_owned()),
-            host_port: Some(port.to_string()),
+        let binding = |(inner, port): &(u16, u16)| {
+            let host_ip = Some("127.0.0.1".to_owned());
+            (
+                format!("{inner}/tcp"),
+                Some(vec![PortBinding { host_ip, host_port: Some(port.to_string()) }]),
+            )
         };
-        let ports = HashMap::from([(format!("{inner_port}/tcp"), Some(vec![binding]))]);
-        let request = request
+        let bindings: HashMap<_, _> = ports.iter().map(binding).collect();
+        // This exposes the ports, but on every interface; the modifier narrows them to loopback.
+        let request = (ports.iter())
+            .fold(request, |request, &(inner, port)| request.with_mapped_port(port, inner.into()))
             .with_container_name(&name)
-            // This exposes the port, but on every interface; the modifier narrows it to loopback.
-            .with_mapped_port(port, inner_port.into())
             .with_host_config_modifier(move |host| {
                 host.publish_all_ports = Some(false);
-                host.port_bindings = Some(ports.clone());
+                host.port_bindings = Some(bindings.clone());
             });
 
         let created = background::run(async move {

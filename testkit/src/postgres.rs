@@ -36,7 +36,7 @@ pub(crate) async fn start(settings: &[String]) -> Result<Server> {
         let request = container::image("ONCEWARD_POSTGRES_IMAGE", IMAGE)
             .with_env_var("POSTGRES_PASSWORD", &password)
             .with_cmd(["postgres".to_owned()].into_iter().chain(settings));
-        Host::Container(Container::create(Kind::Postgres, request, 5432, port).await?)
+        Host::Container(Container::create(Kind::Postgres, request, &[(5432, port)]).await?)
     };
     let url = format!("postgres://postgres:{password}@127.0.0.1:{port}/postgres");
     Server::private(Kind::Postgres, url, host).await

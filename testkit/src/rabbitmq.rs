@@ -26,24 +26,39 @@ const IMAGE: &str = "rabbitmq:4.2.5";
 const ERLANG_FLAGS: &str = "-start_epmd false -kernel inet_dist_use_interface {127,0,0,1} \
                             +sbwt none +sbwtdcpu none +sbwtdio none";
 
-/// Starts a broker with extra lines of `rabbitmq.conf`.
-pub(crate) async fn start(extra: &[String]) -> Result<Server> {
+/// Starts a broker with extra lines of `rabbitmq.conf`, and its management API if that has a port.
+pub(crate) async fn start(extra: &[String], management: Option<u16>) -> Result<Server> {
     let (port, password) = (unique::free_port()?, unique::secret()?);
-    let conf =
+    let mut conf =
         format!("default_user = onceward\ndefault_pass = {password}\n{}\n", extra.join("\n"));
+    if let Some(port) = management {
+        // The image turns the collector off, and queues then do not report their policies.
+        conf += &format!(
+            "management.tcp.port = {port}\nmanagement_agent.disable_metrics_collector = false\n"
+        );
+    }
+    let plugins = if management.is_some() { "[rabbitmq_management].\n" } else { "[].\n" };
 
     let host = if let Some(programs) = installed::rabbitmq()? {
-        prepare(&programs, port, &conf).await?
+        conf.extend(management.map(|_| "management.tcp.ip = 127.0.0.1\n"));
+        prepare(&programs, port, &conf, plugins).await?
     } else {
         let request = container::image("ONCEWARD_RABBITMQ_IMAGE", IMAGE)
-            .with_copy_to("/etc/rabbitmq/conf.d/90-onceward.conf", conf.into_bytes());
-        Host::Container(Container::create(Kind::RabbitMq, request, 5672, port).await?)
+            .with_copy_to("/etc/rabbitmq/conf.d/90-onceward.conf", conf.into_bytes())
+            .with_copy_to("/etc/rabbitmq/enabled_plugins", plugins.as_bytes().to_vec());
+        let ports = Vec::from_iter([(5672, port)].into_iter().chain(management.zip(management)));
+        Host::Container(Container::create(Kind::RabbitMq, request, &ports).await?)
     };
     let url = format!("amqp://onceward:{password}@127.0.0.1:{port}/%2f");
     Server::private(Kind::RabbitMq, url, host).await
 }
 
-async fn prepare(programs: &installed::RabbitMq, port: u16, conf: &str) -> Result<Host> {
+async fn prepare(
+    programs: &installed::RabbitMq,
+    port: u16,
+    conf: &str,
+    plugins: &str,
+) -> Result<Host> {
     let folder = Arc::new(Folder::create("rabbitmq")?);
     let (epmd_port, distribution_port) = (unique::free_port()?, unique::free_port()?);
     let conf = format!("listeners.tcp.1 = 127.0.0.1:{port}\n{conf}");
@@ -65,7 +80,7 @@ async fn prepare(programs: &installed::RabbitMq, port: u16, conf: &str) -> Resul
         ("RABBITMQ_CONFIG_FILES", folder.join("conf.d").into()),
         ("RABBITMQ_ADVANCED_CONFIG_FILE", folder.join("advanced.config").into()),
         ("RABBITMQ_CONF_ENV_FILE", folder.join("rabbitmq-env.conf").into()),
-        ("RABBITMQ_ENABLED_PLUGINS_FILE", folder.write("enabled_plugins", "[].\n")?.into()),
+        ("RABBITMQ_ENABLED_PLUGINS_FILE", folder.write("enabled_plugins", plugins)?.into()),
         ("RABBITMQ_MNESIA_BASE", folder.join("data").into()),
         ("RABBITMQ_LOG_BASE", folder.join("log").into()),
         ("RABBITMQ_LOGS", "-".into()),

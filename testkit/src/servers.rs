@@ -40,7 +40,7 @@ impl Servers {
         let rabbitmq = async {
             match Server::borrowed(Kind::RabbitMq).await? {
                 Some(server) => Ok(server),
-                None => rabbitmq::start(&[]).await,
+                None => rabbitmq::start(&[], None).await,
             }
         };
         let (postgres, rabbitmq) = tokio::try_join!(postgres, rabbitmq)?;
@@ -110,6 +110,7 @@ impl Servers {
 pub struct PrivateServers {
     postgres: Vec<String>,
     rabbitmq: Vec<String>,
+    management: Option<u16>,
 }
 
 impl PrivateServers {
@@ -125,10 +126,18 @@ impl PrivateServers {
         self
     }
 
+    /// Serves RabbitMQ's management API on this port of loopback, to the broker URL's account.
+    pub fn rabbitmq_management(mut self, port: u16) -> Self {
+        self.management = Some(port);
+        self
+    }
+
     /// Starts both, from installed programs or else in containers.
     pub async fn start(self) -> Result<Servers> {
-        let (postgres, rabbitmq) =
-            tokio::try_join!(postgres::start(&self.postgres), rabbitmq::start(&self.rabbitmq))?;
+        let (postgres, rabbitmq) = tokio::try_join!(
+            postgres::start(&self.postgres),
+            rabbitmq::start(&self.rabbitmq, self.management)
+        )?;
         Ok(Servers { postgres, rabbitmq })
     }
 }

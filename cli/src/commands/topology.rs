@@ -20,22 +20,12 @@ pub(crate) struct Topology {
 
 impl Topology {
     pub(crate) async fn run(self, context: &Context<'_>) -> Result<()> {
-        let (config, service) = (&context.config, context.service()?);
-        // The builders want a pool, but never use this one.
-        let pool = PgPool::connect_lazy_with(PgConnectOptions::new());
-        let mut topology = onceward_producer::admin::topology(&config.relay(
-            service,
-            pool.clone(),
-            Secrets::Skip,
-        )?)?;
-        if config.receives() {
-            topology =
-                topology.and(onceward_consumer::admin::topology(&config.consumer(service, pool)?)?);
-        } else if !config.sends() {
+        if !context.config.sends() && !context.config.receives() {
             return Err(usage(
                 "there is nothing to declare: the configuration has no [send] or [receive] table",
             ));
         }
+        let topology = needed(context)?;
         if !self.print {
             Broker::parse(context.amqp_url()?)?.declare(&topology).await?;
         }
@@ -53,4 +43,17 @@ impl Topology {
         }
         Ok(())
     }
+}
+
+/// What the configured workers need on the broker.
+pub(crate) fn needed(context: &Context<'_>) -> Result<onceward_broker::Topology> {
+    let (config, service) = (&context.config, context.service()?);
+    // The builders want a pool, but never use this one.
+    let pool = PgPool::connect_lazy_with(PgConnectOptions::new());
+    let sending =
+        onceward_producer::admin::topology(&config.relay(service, pool.clone(), Secrets::Skip)?)?;
+    if !config.receives() {
+        return Ok(sending);
+    }
+    Ok(sending.and(onceward_consumer::admin::topology(&config.consumer(service, pool)?)?))
 }

@@ -29,7 +29,7 @@ impl Worker {
         }
         let relay = config.relay(context.service()?, context.pool(POOL_SIZE)?, Secrets::Read)?;
         let amqp_url = if config.needs_broker_to_send() { context.amqp_url()? } else { "" };
-        self.serve(relay.health()).await?;
+        self.serve(context.service()?, "relay", relay.health()).await?;
         Ok(relay.run(amqp_url, shutdown).await?)
     }
 
@@ -41,13 +41,13 @@ impl Worker {
             ));
         }
         let consumer = config.consumer(context.service()?, context.pool(POOL_SIZE)?)?;
-        self.serve(consumer.health()).await?;
+        self.serve(context.service()?, "consumer", consumer.health()).await?;
         Ok(consumer.run(context.amqp_url()?, shutdown).await?)
     }
 
-    async fn serve(&self, health: Health) -> Result<()> {
+    async fn serve(&self, service: &str, role: &'static str, health: Health) -> Result<()> {
         match &self.listen {
-            Some(address) => probes::serve(address, health).await,
+            Some(address) => probes::serve(address, service, role, health).await,
             None => Ok(()),
         }
     }

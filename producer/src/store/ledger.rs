@@ -118,7 +118,8 @@ impl<'c> Ledger<'c> {
         });
         if action == Action::Attempt {
             self.deliveries[place].detail = None;
-            self.started.push((place, post));
+            // In a rolling deploy, the terms that were just applied are a newer relay's.
+            self.started.push((place, self.deliveries[place].route.post.unwrap_or(post)));
         }
         action
     }

@@ -26,6 +26,7 @@ pub(crate) struct Route {
     pub(crate) destination: String,
     #[sqlx(json)]
     pub(crate) terms: Terms,
+    pub(crate) post: Option<i64>,
     pub(crate) on_outcome: Option<String>,
 }
 
@@ -57,10 +58,10 @@ pub(crate) async fn establish(
             select $1, lane from unnest($3::text[]) lane where lane not like ':%' order by lane
             on conflict do nothing
         )
-        insert into onceward.route (sender, type, lane, destination, terms, on_outcome)
-        select $1, $2, d.*, $6 from unnest($3::text[], $4::text[], $5::jsonb[]) d order by 3
+        insert into onceward.route (sender, type, lane, destination, terms, on_outcome, post)
+        select $1, $2, d.*, $6, nullif($7, 0) from unnest($3::text[], $4::text[], $5::jsonb[]) d order by 3
         on conflict (sender, type, lane) do update
-        set destination = excluded.destination, terms = excluded.terms,
+        set destination = excluded.destination, terms = excluded.terms, post = excluded.post,
             on_outcome = excluded.on_outcome
         returning key",
     )
@@ -70,6 +71,7 @@ pub(crate) async fn establish(
     .bind(column(&step.destinations, |destination| destination.target.label()))
     .bind(column(&step.destinations, |destination| Json(&destination.terms)))
     .bind(&step.on_outcome)
+    .bind(step.post)
     .fetch_all(db)
     .await
 }

@@ -1,10 +1,11 @@
 //! Agreement threads: workers post their terms, people comment, and nothing ever changes.
 
-use onceward_tests::{Answer, HttpServer, Service, Worker, eventually_eq};
+use onceward_tests::{Answer, HttpServer, Service, Worker};
 use pulldown_cmark::{Event, Options, Parser, Tag};
 use serde_json::{Value, json};
 
-const BINARY: &str = env!("CARGO_BIN_EXE_onceward-under-test");
+use crate::ONCEWARD;
+
 const STEP: &str = "card.charge";
 
 /// A service that sends one step to an endpoint which takes everything.
@@ -15,8 +16,7 @@ struct Shop {
 
 impl Shop {
     async fn open() -> Self {
-        let service = Service::new(BINARY, "shop").await;
-        service.cli(&["migrate"]).await.success();
+        let service = Service::new(ONCEWARD, "shop").await.install().await;
         Self { service, endpoint: HttpServer::start(|_| Answer::status(200)).await }
     }
 
@@ -40,20 +40,15 @@ impl Shop {
 
     /// Sends an operation, and returns the post that its attempt cites.
     async fn post_cited_by(&self, id: &str) -> Value {
-        self.service.cli_with_input(&["send", STEP, id], b"{}").await.success();
-        let delivery =
-            async || self.service.json(&["ops", "show", id]).await["deliveries"][0].take();
-        eventually_eq("it completes", "completed", async || delivery().await["state"].take()).await;
-        delivery().await["attempts"][0]["post"].take()
+        self.service.enqueue(STEP, id, "{}").await;
+        self.service.wait_for_state(id, "completed").await["attempts"][0]["post"].take()
     }
 }
 
 #[tokio::test]
 async fn replicas_share_one_post_and_each_attempt_cites_the_terms_of_its_time() {
     let shop = Shop::open().await;
-    let mut replicas = Vec::new();
-    // Each reads the file as it starts, so it is written once.
-    replicas.push(shop.relay("max_attempts = 3"));
+    let mut replicas = vec![shop.relay("max_attempts = 3")];
     replicas.extend([(); 2].map(|()| shop.service.spawn(&["relay"])));
     for replica in &mut replicas {
         replica.ready().await;
@@ -76,6 +71,17 @@ async fn replicas_share_one_post_and_each_attempt_cites_the_terms_of_its_time() 
     assert_eq!(shop.post_cited_by("charge-1").await, later[0]["key"]);
     let listed = shop.service.json(&["agreement", "list"]).await;
     assert_eq!((&listed["in_force"], &listed["posts"]), (&later[1]["key"], &json!(2)));
+}
+
+#[tokio::test]
+async fn in_a_rolling_deploy_an_old_relay_cites_the_new_terms_that_it_applies() {
+    let shop = Shop::open().await;
+    let mut old = shop.relay("max_attempts = 3");
+    old.ready().await;
+    let mut new = shop.relay("max_attempts = 4");
+    new.ready().await;
+    new.terminate().await;
+    assert_eq!(shop.post_cited_by("charge-1").await, shop.posts().await[1]["key"]);
 }
 
 #[tokio::test]

@@ -1,8 +1,10 @@
 //! The end-to-end tests, one module to a topic. They form one binary so that they share servers.
 
 mod agreements;
+mod audit;
 mod charge_example;
 mod command_line;
+mod doctor;
 mod duplicates;
 mod enqueue;
 mod error_commands;
@@ -11,6 +13,7 @@ mod healing;
 mod http_destinations;
 mod kills;
 mod migrating;
+mod monitoring;
 mod ordering;
 mod outages;
 mod owner_rule;

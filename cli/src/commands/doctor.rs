@@ -1,0 +1,121 @@
+//! `onceward doctor`: looks at the set-up and changes nothing. What it could not check, it says.
+
+mod broker;
+mod durability;
+mod finding;
+mod policies;
+mod snapshots;
+mod work;
+
+use anyhow::{Result, ensure};
+use clap::Args;
+use onceward_broker::{Broker, Topology};
+use onceward_migrations::SchemaError;
+use serde_json::json;
+
+use self::finding::{Check, Findings, Level};
+use self::policies::Management;
+use super::topology;
+use crate::config::Span;
+use crate::context::Context;
+use crate::exit::Unreachable;
+use crate::output::counted;
+
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  onceward doctor
+  ONCEWARD_MANAGEMENT_URL=https://monitor:PASSWORD@rabbit.example:15671 onceward doctor --json")]
+pub(crate) struct Doctor {
+    /// RabbitMQ's management API, with a user and password. Without it, policies are not checked
+    #[arg(long, env = "ONCEWARD_MANAGEMENT_URL", hide_env_values = true, value_name = "URL")]
+    management_url: Option<String>,
+    /// How long a transaction may keep vacuum from working before that is a failure
+    #[arg(long, value_name = "DURATION", default_value = "5m")]
+    max_snapshot_age: Span,
+}
+
+impl Doctor {
+    pub(crate) async fn run(self, context: &Context<'_>) -> Result<()> {
+        let url = self.management_url.as_deref().filter(|url| !url.is_empty());
+        let management = url.map(Management::new).transpose()?;
+        let is_configured = context.config.sends() || context.config.receives();
+        let topology = is_configured.then(|| topology::needed(context)).transpose()?;
+
+        let mut findings = Findings::default();
+        self.examine_database(context, &mut findings).await?;
+        examine_broker(context, topology, management, &mut findings).await?;
+
+        let failed = findings.count(Level::Failed);
+        let report = json!({"ok": failed == 0, "findings": findings.sorted()});
+        let shown = context.out.show(&report, || findings.words());
+        ensure!(!findings.has_missed_a_server, Unreachable("a server is out of reach".to_owned()));
+        ensure!(failed == 0, "{} failed", counted(failed, "check", "checks"));
+        shown
+    }
+
+    async fn examine_database(&self, context: &Context<'_>, findings: &mut Findings) -> Result<()> {
+        let db = &mut match context.reach().await {
+            Ok(db) => db,
+            Err(error) => {
+                findings.out_of_reach(
+                    Check::Schema,
+                    error.downcast::<Unreachable>()?,
+                    "DATABASE_URL",
+                );
+                let rest = [Check::Durability, Check::Snapshots, Check::Coverage, Check::Windows];
+                findings.skip(
+                    &rest,
+                    "PostgreSQL is out of reach",
+                    "run this again once it answers",
+                );
+                return Ok(());
+            }
+        };
+        durability::examine(db, findings).await?;
+        snapshots::examine(db, self.max_snapshot_age.into(), findings).await?;
+        match onceward_migrations::verify(db).await {
+            Ok(()) => {
+                findings.pass(Check::Schema, "it fits this release");
+                work::coverage(db, context.scope(), findings).await?;
+                work::windows(db, context.scope(), context.config.windows()?, findings).await?;
+            }
+            Err(error) => {
+                let remedy = match error {
+                    SchemaError::Database(_) => "use a role that may read the schema onceward",
+                    _ => "use the database and the release that the workers use",
+                };
+                findings.add_advised(Level::Failed, Check::Schema, &error.to_string(), remedy);
+                let rest = [Check::Coverage, Check::Windows];
+                findings.skip(&rest, "the schema cannot be used", "put the schema right first");
+            }
+        }
+        Ok(())
+    }
+}
+
+async fn examine_broker(
+    context: &Context<'_>,
+    topology: Option<Topology>,
+    management: Option<Management>,
+    findings: &mut Findings,
+) -> Result<()> {
+    let both = [Check::Queues, Check::Policies];
+    match (topology, context.amqp_url()) {
+        (None, _) => findings.skip(
+            &both,
+            "the configuration has no [send] or [receive] table to name the queues",
+            "give the workers' file with --config",
+        ),
+        (Some(topology), _) if topology.declarations().is_empty() => {
+            both.into_iter().for_each(|check| findings.pass(check, "this service has no queue"));
+        }
+        (Some(_), Err(_)) => findings.skip(&both, "no broker was named", "set AMQP_URL"),
+        (Some(topology), Ok(url)) => {
+            let broker = Broker::parse(url)?;
+            broker::examine(&broker, &topology, context.config.declares(), findings).await;
+            policies::examine(management.as_ref(), broker.vhost(), &topology, findings).await;
+        }
+    }
+    Ok(())
+}

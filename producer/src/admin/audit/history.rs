@@ -1,0 +1,221 @@
+//! Judges one delivery's history. It does not call the owner's rule, so that a fault in the rule
+//! cannot vouch for itself.
+
+use onceward_protocol::Time;
+use onceward_protocol::terms::{self, Medium, Replay, Terms};
+use onceward_runtime::audit::{Accused, Breach, Report};
+use serde::Deserialize;
+
+/// How the log ends its note on a receipt from a receiver that retries by itself.
+const RECEIVER_OWNS: &str = "owner: receiver";
+
+#[derive(sqlx::FromRow)]
+pub(super) struct History {
+    pub(super) operation: i64,
+    pub(super) route: i32,
+    #[sqlx(flatten)]
+    accused: Accused,
+    state: String,
+    why: Option<String>,
+    attempts_made: i32,
+    sha256: String,
+    is_payload_changed: bool,
+    #[sqlx(json)]
+    pub(super) attempts: Vec<Attempt>,
+    #[sqlx(json)]
+    evidence: Vec<Evidence>,
+    #[sqlx(json)]
+    decisions: Vec<Decision>,
+}
+
+#[derive(Deserialize)]
+struct Decision {
+    at: Time,
+    action: String,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Attempt {
+    number: i32,
+    pub(super) post: i64,
+    at: Time,
+    ended_at: Option<Time>,
+    sha256: String,
+    reason: Option<String>,
+    outcome: Option<String>,
+    detail: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Evidence {
+    attempt: i32,
+    first_at: Time,
+    answer: String,
+    detail: Option<String>,
+}
+
+/// The post that an attempt cites, and its terms for this destination.
+#[derive(sqlx::FromRow)]
+pub(super) struct Cited {
+    at: Time,
+    #[sqlx(json)]
+    terms: Terms,
+}
+
+impl Attempt {
+    fn is_by_a_person(&self) -> bool {
+        matches!(self.reason.as_deref(), Some("operator" | "operator_despite_age"))
+    }
+}
+
+impl History {
+    /// Adds what is wrong with the attempts that were under way at `since`, or came later.
+    pub(super) fn judge<'a>(
+        &self,
+        since: Time,
+        cited: impl Fn(i64) -> Option<&'a Cited>,
+        report: &mut Report,
+    ) {
+        let mut found = vec![
+            (Breach::IncompleteLog, self.missing_attempts()),
+            (Breach::TwoOwners, self.second_owner()),
+            (
+                Breach::ChangedHash,
+                self.is_payload_changed.then(|| {
+                    "the stored payload no longer has the hash that its attempts logged".to_owned()
+                }),
+            ),
+        ];
+        report.examined.deliveries += 1;
+        for (place, attempt) in self.attempts.iter().enumerate() {
+            if attempt.at < since && attempt.ended_at.is_some_and(|ended| ended < since) {
+                continue;
+            }
+            report.examined.attempts += 1;
+            report.examined.timeouts += u64::from(attempt.outcome.as_deref() == Some("unknown"));
+            report.examined.repeats += u64::from(attempt.number > 1);
+            let (own, next) = (cited(attempt.post), self.attempts.get(place + 1));
+            found.extend([
+                (Breach::NoAgreement, uncovered(attempt, own)),
+                (Breach::ChangedHash, self.changed_hash(attempt)),
+                (Breach::IncompleteLog, self.gap_in(attempt, next)),
+            ]);
+            if let Some(before) = self.attempts[..place].last() {
+                let theirs = cited(before.post);
+                found.extend([
+                    (Breach::Overlap, overlap(before, theirs, attempt)),
+                    (Breach::MissingCheck, self.unfounded(before, attempt, [theirs, own])),
+                ]);
+            }
+        }
+        for (breach, detail) in found {
+            detail.into_iter().for_each(|detail| report.add(breach, &self.accused, detail));
+        }
+    }
+
+    fn missing_attempts(&self) -> Option<String> {
+        let (logged, made) = (self.attempts.iter().map(|it| it.number), self.attempts_made);
+        (!logged.clone().eq(1..=made)).then(|| {
+            format!("{made} attempts were made, and the log has {:?}", Vec::from_iter(logged))
+        })
+    }
+
+    fn second_owner(&self) -> Option<String> {
+        let receipts = self.attempts.iter().map(|attempt| (attempt.number, &attempt.detail));
+        let answers = self.evidence.iter().map(|evidence| (evidence.attempt, &evidence.detail));
+        let (number, _) = receipts.chain(answers).find(|(_, detail)| {
+            detail.as_deref().is_some_and(|detail| detail.ends_with(RECEIVER_OWNS))
+        })?;
+        Some(format!("the receiver said of attempt {number} that it owns the retries too"))
+    }
+
+    fn changed_hash(&self, Attempt { number, sha256, .. }: &Attempt) -> Option<String> {
+        (*sha256 != self.sha256)
+            .then(|| format!("attempt {number} carried {sha256}, not {}", self.sha256))
+    }
+
+    /// An attempt needs no outcome while it is out, or if something else settled the delivery
+    /// meanwhile: an earlier attempt's receipt, or a person.
+    fn gap_in(&self, attempt: &Attempt, next: Option<&Attempt>) -> Option<String> {
+        let what_followed = next.map_or(&self.why, |next| &next.reason).as_deref();
+        let is_overtaken = what_followed == Some("lost_by_receiver")
+            || !self.decided_between(attempt, next).is_empty()
+            || next.is_none() && !matches!(self.state.as_str(), "pending" | "failed" | "uncertain");
+        let lacks = match (&attempt.outcome, attempt.ended_at) {
+            _ if attempt.number > 1 && attempt.reason.is_none() => "why it was made",
+            (None, Some(_)) => "how it ended",
+            (None, None) if !is_overtaken => "how it ended",
+            (Some(_), None) => "when it ended",
+            _ => return None,
+        };
+        Some(format!("the log of attempt {} does not say {lacks}", attempt.number))
+    }
+
+    /// What people decided after one attempt had started, and before the next if there is one.
+    fn decided_between(&self, attempt: &Attempt, next: Option<&Attempt>) -> Vec<&str> {
+        let is_between =
+            |it: &&Decision| it.at >= attempt.at && next.is_none_or(|next| it.at <= next.at);
+        self.decisions.iter().filter(is_between).map(|it| it.action.as_str()).collect()
+    }
+
+    /// The terms may have changed between the two attempts, so either's will do.
+    fn unfounded(
+        &self,
+        before: &Attempt,
+        attempt: &Attempt,
+        posts: [Option<&Cited>; 2],
+    ) -> Option<String> {
+        let number = attempt.number;
+        if attempt.is_by_a_person() {
+            let decided = self.decided_between(before, Some(attempt));
+            return (!decided.contains(&"replay") && !decided.contains(&"reopen")).then(|| {
+                format!("attempt {number} was a person's replay, but no decision is logged")
+            });
+        }
+        let in_time = |it: &&Evidence| it.attempt == before.number && it.first_at <= attempt.at;
+        let answers = self.evidence.iter().filter(in_time).map(|it| it.answer.as_str());
+        let heard: Vec<&str> = before.outcome.as_deref().into_iter().chain(answers).collect();
+        let has_heard = |answers: &[&str]| heard.iter().any(|answer| answers.contains(answer));
+        let is_allowed = |Cited { terms, .. }: &Cited| match terms.medium {
+            _ if has_heard(&["never_arrived"]) => true,
+            Medium::Exchange => true,
+            Medium::Receiver if attempt.reason.as_deref() == Some("lost_by_receiver") => {
+                has_heard(&["absent", "transient", "parked", "held"])
+            }
+            Medium::Receiver => has_heard(&["absent", "transient"]),
+            Medium::Http { replay: Replay::Never, .. } => false,
+            Medium::Http { status_url, .. } => !status_url || has_heard(&["absent"]),
+        };
+        // Without any terms there is nothing to hold it to, and that is reported already.
+        let verdicts: Vec<bool> = posts.into_iter().flatten().map(is_allowed).collect();
+        (!verdicts.is_empty() && !verdicts.contains(&true)).then(|| {
+            format!(
+                "attempt {number} left with no answer that allows a replay; heard of attempt {}: {heard:?}",
+                before.number
+            )
+        })
+    }
+}
+
+fn uncovered(Attempt { number, post, at, .. }: &Attempt, cited: Option<&Cited>) -> Option<String> {
+    let fault = match cited {
+        None => "which has no terms for this type and destination",
+        Some(cited) if cited.at > *at => "which was made after it",
+        Some(_) => return None,
+    };
+    Some(format!("attempt {number} cites post {post}, {fault}"))
+}
+
+/// An attempt of which nothing was heard lasts until its timeout, unless the delivery completed.
+fn overlap(before: &Attempt, cited: Option<&Cited>, attempt: &Attempt) -> Option<String> {
+    let has_completed = attempt.reason.as_deref() == Some("lost_by_receiver");
+    let timed_out = cited.map(|cited| terms::after(before.at, cited.terms.timeout));
+    let ended = before.ended_at.or(timed_out.filter(|_| !has_completed))?;
+    let early = (ended - attempt.at).to_std().ok().filter(|early| !early.is_zero())?;
+    Some(format!(
+        "attempt {} started {} before attempt {} had ended",
+        attempt.number,
+        terms::span(early),
+        before.number
+    ))
+}
