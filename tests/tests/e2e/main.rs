@@ -5,9 +5,12 @@ mod audit;
 mod charge_example;
 mod command_line;
 mod doctor;
+mod delivery_decisions;
 mod duplicates;
 mod enqueue;
+mod erasure;
 mod error_commands;
+mod error_decisions;
 mod harness;
 mod healing;
 mod http_destinations;
@@ -17,6 +20,7 @@ mod monitoring;
 mod ordering;
 mod outages;
 mod owner_rule;
+mod pause;
 mod poison;
 mod receiver_rule;
 mod relaying;
@@ -28,6 +32,7 @@ mod sql_handlers;
 mod telemetry;
 mod testkit;
 mod transaction_guard;
+mod transfer;
 
 /// The program under test.
 const ONCEWARD: &str = env!("CARGO_BIN_EXE_onceward-under-test");

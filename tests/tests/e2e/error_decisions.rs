@@ -1,0 +1,282 @@
+//! People's decisions at a receiver: replay, discard, restore, amend, and what the sender learns.
+
+use lapin::BasicProperties;
+use onceward_tests::{Amqp, KIND, Pair, QUICK, Service, eventually_eq, properties, table};
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+
+use crate::BIN;
+
+/// Fails for as long as the table `broken` has a row.
+const BREAKABLE: &str = "insert into ledger (op, total)
+    select $1, ($2->>'total')::int / (1 - (select count(*) from broken)) returning id";
+
+async fn broken_pair(terms: &str) -> Pair {
+    let pair = Pair::new(BIN).await;
+    pair.receiver.execute("create table broken as select 1 as reason").await;
+    pair.receive_with(BREAKABLE, "");
+    pair.send_with(terms);
+    pair
+}
+
+async fn only_key(receiver: &Service) -> String {
+    receiver.wait_for_errors(1).await[0]["key"].to_string()
+}
+
+/// Publishes what the sender's relay would, as the given attempt of `op-1`.
+async fn attempt(pair: &Pair, number: u32) {
+    let (sender, body) = (pair.sender.name(), br#"{"total": 1}"#);
+    let headers = table(&[
+        ("onceward-id", "op-1"),
+        ("onceward-attempt", &number.to_string()),
+        ("onceward-sha256", &hex::encode(Sha256::digest(body))),
+        ("onceward-receipts", &format!("onceward.{sender}.receipts")),
+    ]);
+    let properties = properties(sender, KIND, "x").with_headers(headers);
+    let amqp = Amqp::connect(pair.sender.amqp_url()).await;
+    amqp.publish(&pair.receiver.queue(), KIND, properties, body).await;
+}
+
+/// Waits until the sender has heard `answer` about an attempt.
+async fn heard(pair: &Pair, number: u32, answer: &str) {
+    let is_it = |news: &Value| news["attempt"] == number && news["answer"] == answer;
+    eventually_eq(&format!("attempt {number} is answered {answer}"), true, async || {
+        pair.sender.delivery("op-1").await["late"].as_array().unwrap().iter().any(is_it)
+    })
+    .await;
+}
+
+#[tokio::test]
+async fn a_decision_makes_the_operator_the_one_owner_and_the_sender_learns_its_outcome() {
+    let pair = broken_pair("").await;
+    let (Pair { sender, receiver }, _workers) = (&pair, pair.start().await);
+    pair.enqueue(1..=1).await;
+    let key = only_key(receiver).await;
+    receiver
+        .cli(&["errors", "replay", &key, "--wait", "--by", "on-call", "--note", "first try"])
+        .await
+        .exited(1);
+    eventually_eq("the sender's reason", "held", async || {
+        sender.delivery("op-1").await["reason"].take()
+    })
+    .await;
+
+    receiver.execute("delete from broken").await;
+    sender.cli(&["ops", "replay", "op-1", "--wait"]).await.exited(1);
+    assert_eq!(sender.delivery("op-1").await["attempts"][1]["outcome"], "held");
+    assert_eq!(receiver.count("ledger").await, 0);
+
+    receiver.cli(&["errors", "replay", &key, "--wait"]).await.success();
+    pair.completed(1).await;
+    let record = receiver.json(&["errors", "show", &key]).await;
+    assert_eq!(record["state"], "resolved");
+    let first = &record["decisions"][0];
+    assert_eq!(
+        [&first["action"], &first["by"], &first["note"]],
+        ["replay", "on-call", "first try"]
+    );
+}
+
+#[tokio::test]
+async fn a_discard_keeps_late_attempts_out_and_only_a_restore_brings_it_back() {
+    let pair = broken_pair("").await;
+    let (Pair { sender, receiver }, _workers) = (&pair, pair.start().await);
+    pair.enqueue(1..=1).await;
+    let key = only_key(receiver).await;
+    receiver.execute("delete from broken").await;
+    receiver.cli(&["errors", "discard", &key]).await.success();
+    sender.wait_for_state("op-1", "cancelled").await;
+    attempt(&pair, 2).await;
+    heard(&pair, 2, "cancelled").await;
+    receiver.cli(&["errors", "replay", &key]).await.exited(1);
+    assert_eq!(receiver.cli(&["errors", "body", &key]).await.success().stdout, r#"{"total": 1}"#);
+    assert_eq!(receiver.count("ledger").await, 0);
+
+    let restored = receiver.cli(&["errors", "restore", &key]).await.success();
+    assert!(restored.stderr.contains("Order no longer holds"), "{restored}");
+    sender.wait_for_state("op-1", "failed").await;
+    receiver.cli(&["errors", "replay", &key]).await.success();
+    pair.completed(1).await;
+}
+
+#[tokio::test]
+async fn an_amendment_takes_the_place_of_its_original_for_good() {
+    let pair = broken_pair("").await;
+    let (Pair { sender, receiver }, _workers) = (&pair, pair.start().await);
+    pair.enqueue(1..=1).await;
+    let key = only_key(receiver).await;
+    receiver.execute("delete from broken").await;
+    receiver.write("fixed.json", r#"{"total": 7}"#);
+    receiver.cli(&["errors", "amend", &key, "op-1", "fixed.json"]).await.exited(1);
+    let amended = receiver.json(&["errors", "amend", &key, "op-1/rev-2", "fixed.json"]).await;
+    receiver.cli(&["errors", "amend", &key, "op-1/rev-3", "fixed.json"]).await.exited(1);
+    receiver.cli(&["errors", "restore", &key]).await.exited(1);
+
+    attempt(&pair, 2).await;
+    heard(&pair, 2, "cancelled").await;
+    sender.wait_for_state("op-1", "cancelled").await;
+    receiver.wait_for_effects(1).await;
+    assert_eq!(receiver.count("ledger where op = 'op-1/rev-2' and total = 7").await, 1);
+    assert_eq!(receiver.json(&["errors", "show", &key]).await["amended_by"], amended["key"]);
+}
+
+#[tokio::test]
+async fn a_message_without_an_id_can_be_given_one() {
+    let pair = Pair::new(BIN).await;
+    let (receiver, _consumer) = (&pair.receiver, pair.receiver.start("consume").await);
+    let amqp = Amqp::connect(receiver.amqp_url()).await;
+    amqp.publish(&receiver.queue(), KIND, BasicProperties::default(), br#"{"total": 3}"#).await;
+    receiver
+        .cli(&["errors", "amend", &only_key(receiver).await, "given-1", "--keep-body"])
+        .await
+        .success();
+    receiver.wait_for_effects(1).await;
+    assert_eq!(receiver.effects().await, ["given-1"]);
+}
+
+#[tokio::test]
+async fn decisions_raced_against_a_senders_attempts_never_contradict_it() {
+    const EACH: i64 = 60;
+    let pair = broken_pair(&format!("{QUICK}max_attempts = 1000")).await;
+    pair.receiver.execute("create function book(op text) returns bigint language plpgsql as $$
+        declare number bigint;
+        begin
+            if exists (select from broken) or random() < 0.7 then perform onceward.retry_later('busy'); end if;
+            insert into ledger (op) values (book.op) returning id into number;
+            return number;
+        end $$").await;
+    pair.receive_with("select book($1)", "");
+    let (Pair { sender, receiver }, _workers) = (&pair, pair.start().await);
+    for keyword in ["discard", "replay", "cancel"] {
+        let enqueue = format!(
+            "select onceward.enqueue('{}', '{KIND}', '{keyword}-' || n, '0') from generate_series(1, {EACH}) n",
+            sender.name()
+        );
+        sender.execute(&enqueue).await;
+    }
+    receiver.wait_for_errors(3 * EACH as usize).await;
+
+    receiver.execute("delete from broken").await;
+    let all = |verb| ["--all", "--yes", "--contains", verb];
+    let (discard, replay, cancel) = (
+        [&["errors", "discard"][..], &all("discard")].concat(),
+        [&["errors", "replay"][..], &all("replay")].concat(),
+        [&["ops", "cancel"][..], &all("cancel")].concat(),
+    );
+    let (a, b, c) =
+        tokio::join!(receiver.cli(&discard), receiver.cli(&replay), sender.cli(&cancel));
+    _ = (a.success(), b.success(), c.success());
+    eventually_eq("the number of final deliveries", 3 * EACH, async || {
+        receiver.cli(&replay).await.success();
+        let outbox = sender.json(&["status"]).await["outbox"].take();
+        outbox["completed"].as_i64().unwrap() + outbox["cancelled"].as_i64().unwrap()
+    })
+    .await;
+
+    let completed = sender.json_lines(&["ops", "list", "--state", "completed"]).await;
+    let mut completed: Vec<_> =
+        completed.iter().map(|operation| operation["id"].as_str().unwrap()).collect();
+    let mut effects = receiver.effects().await;
+    completed.sort_unstable();
+    effects.sort_unstable();
+    assert_eq!(completed, effects);
+    assert_eq!(receiver.count("ledger where op like 'replay-%'").await, EACH);
+    assert!((effects.len() as i64) < 3 * EACH, "no discard or cancel won its race");
+}
+
+#[tokio::test]
+async fn two_operators_replaying_an_event_reach_only_the_consumer_that_failed_once() {
+    let pair = broken_pair("").await;
+    let (Pair { sender, receiver: failing }, sound) =
+        (&pair, Service::new(BIN, "shipping").await.install().await);
+    let kind = sender.scratch().broker_name("event");
+    sender.configure(&format!("[send.'{kind}']\nexchange = 'onceward'"));
+    failing.configure(&format!("[receive.'{kind}']\nsql = '''{BREAKABLE}'''"));
+    sound.configure(&format!("[receive.'{kind}']\nsql = 'insert into ledger (op) values ($1)'"));
+    let (_first, _second, other) =
+        tokio::join!(failing.start("consume"), failing.start("consume"), sound.start("consume"));
+    let _relay = sender.start("relay").await;
+    sender.enqueue_many(&kind, 1..=1).await;
+    let key = only_key(failing).await;
+    sound.wait_for_effects(1).await;
+
+    failing.execute("delete from broken").await;
+    let replay = ["errors", "replay", "--all", "--yes", "--wait"];
+    let (one, two) = tokio::join!(failing.json(&replay), failing.json(&replay));
+    assert_eq!(one["changed"].as_i64().unwrap() + two["changed"].as_i64().unwrap(), 1);
+    failing.wait_for_effects(1).await;
+    assert_eq!(failing.json(&["errors", "show", &key]).await["state"], "resolved");
+    sender.enqueue_many(&kind, 2..=2).await;
+    sound.wait_for_effects(2).await;
+    let metrics = other.metrics().await;
+    assert!(
+        metrics.contains(&format!(
+            "onceward_duplicates_dropped_total{{service=\"{}\"}} 0",
+            sound.name()
+        )),
+        "{metrics}"
+    );
+}
+
+#[tokio::test]
+async fn a_record_stays_one_and_bounded_however_large_its_headers_errors_and_history() {
+    let pair = Pair::new(BIN).await;
+    let receiver = &pair.receiver;
+    receiver.execute("create function rant() returns void language plpgsql as $$ begin raise '%', repeat('é', 500000); end $$").await;
+    pair.receive_with("select rant()", "");
+    let _consumer = receiver.start("consume").await;
+    let padding = "x".repeat(130_900);
+    let huge = properties("shop", KIND, "big").with_headers(table(&[("padding", &padding)]));
+    let amqp = Amqp::connect(receiver.amqp_url()).await;
+    amqp.publish_all(&receiver.queue(), KIND, std::iter::repeat_n((huge, b"{}"), 60)).await;
+    let key = only_key(receiver).await;
+    let failures = async || receiver.errors().await[0]["failure_count"].take();
+    eventually_eq("failures", 60, failures).await;
+    for _ in 0..50 {
+        receiver.cli(&["errors", "replay", &key, "--wait"]).await.exited(1);
+    }
+
+    let record = receiver.json(&["errors", "show", &only_key(receiver).await]).await;
+    assert_eq!(
+        (&record["failure_count"], record["failures"].as_array().unwrap().len()),
+        (&json!(110), 100)
+    );
+    assert_eq!(record["failures"][0]["number"], 1);
+    assert!(record["error"].as_str().unwrap().len() <= 4096);
+    assert_eq!(record["properties"]["headers"]["padding"], json!({"string": padding}));
+}
+
+#[tokio::test]
+async fn one_cause_is_one_group_and_a_throttled_replay_outlives_its_command() {
+    let pair = Pair::new(BIN).await;
+    let (Pair { sender, receiver }, _workers) = (&pair, pair.start().await);
+    receiver.execute("alter table ledger add constraint small check (total < 0)").await;
+    pair.enqueue(1..=20).await;
+    sender.enqueue(KIND, "garbled", "{").await;
+    receiver.wait_for_errors(21).await;
+    let groups = receiver.json_lines(&["errors", "groups"]).await;
+    assert_eq!(groups.iter().map(|group| &group["count"]).collect::<Vec<_>>(), [20, 1]);
+
+    receiver
+        .execute("alter table ledger drop constraint small, add at timestamptz default now()")
+        .await;
+    let replay = [
+        "errors",
+        "replay",
+        "--all",
+        "--group",
+        groups[0]["group"].as_str().unwrap(),
+        "--rate",
+        "10/s",
+    ];
+    receiver.cli(&replay).await.exited(2);
+    assert_eq!(receiver.json(&[&replay[..], &["--dry-run"]].concat()).await["matched"], 20);
+    assert_eq!(receiver.json(&["status"]).await["errors"]["replaying"], 0);
+    receiver.execute("create table started as select now() as at").await;
+    receiver.cli(&[&replay[..], &["--yes"]].concat()).await.success();
+    pair.completed(20).await;
+    assert!(
+        receiver.count("ledger, started where ledger.at < started.at + interval '1s'").await <= 10
+    );
+    assert_eq!(receiver.wait_for_errors(1).await[0]["id"], "garbled");
+}
