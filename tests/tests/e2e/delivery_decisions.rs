@@ -3,7 +3,7 @@
 use onceward_tests::{Answer, HttpServer, KIND, Pair, QUICK, Service};
 use serde_json::json;
 
-use crate::BIN;
+use crate::ONCEWARD;
 
 async fn enqueue_in_line(sender: &Service, id: &str, payload: &str) {
     let name = sender.name();
@@ -16,7 +16,7 @@ async fn enqueue_in_line(sender: &Service, id: &str, payload: &str) {
 
 #[tokio::test]
 async fn only_the_receivers_tombstone_makes_a_resolve_final_and_frees_the_key() {
-    let pair = Pair::new(BIN).await;
+    let pair = Pair::new(ONCEWARD).await;
     pair.send_with(QUICK);
     let (Pair { sender, receiver }, (_relay, mut consumer)) = (&pair, pair.start().await);
     enqueue_in_line(sender, "first", r#"{"total": "bad"}"#).await;
@@ -49,7 +49,7 @@ async fn only_the_receivers_tombstone_makes_a_resolve_final_and_frees_the_key() 
 
 #[tokio::test]
 async fn a_cancel_that_comes_too_late_reports_the_effect_and_a_forced_one_is_unverified() {
-    let pair = Pair::new(BIN).await;
+    let pair = Pair::new(ONCEWARD).await;
     pair.receiver.configure(&format!("[consume]\nconcurrency = 1\n[receive.'{KIND}']\nsql = '''select pg_advisory_xact_lock(1)'''"));
     pair.send_with(QUICK);
     let (Pair { sender, receiver }, _workers) = (&pair, pair.start().await);
@@ -75,7 +75,7 @@ async fn a_cancel_that_comes_too_late_reports_the_effect_and_a_forced_one_is_unv
 
 #[tokio::test]
 async fn what_never_left_is_cancelled_at_once_even_without_an_agreement() {
-    let pair = Pair::new(BIN).await;
+    let pair = Pair::new(ONCEWARD).await;
     let (sender, name) = (&pair.sender, pair.sender.name());
     sender
         .execute(&format!(
@@ -105,7 +105,7 @@ async fn a_bulk_replay_leaves_alone_a_request_that_it_could_double() {
         Answer::status(200),
     ])
     .await;
-    let sender = Service::new(BIN, "shop").await.install().await;
+    let sender = Service::new(ONCEWARD, "shop").await.install().await;
     sender.configure(&format!("[send.charge]\nurl = '{}'", server.url("/charges")));
     let _relay = sender.start("relay").await;
     for (id, state) in [("doubtful", "uncertain"), ("refused", "failed")] {
@@ -126,7 +126,7 @@ async fn a_bulk_replay_leaves_alone_a_request_that_it_could_double() {
 
 #[tokio::test]
 async fn a_wrong_rejection_can_be_reopened_again_and_again_until_it_takes_effect_once() {
-    let pair = Pair::new(BIN).await;
+    let pair = Pair::new(ONCEWARD).await;
     let Pair { sender, receiver } = &pair;
     receiver
         .execute(
@@ -155,7 +155,7 @@ async fn a_wrong_rejection_can_be_reopened_again_and_again_until_it_takes_effect
 
 #[tokio::test]
 async fn a_compensation_needs_an_authority_from_the_agreement_and_is_linked_both_ways() {
-    let pair = Pair::new(BIN).await;
+    let pair = Pair::new(ONCEWARD).await;
     let (sender, _consumer) = (&pair.sender, pair.receiver.start("consume").await);
     pair.send_with("compensators = ['finance-lead']");
     let mut relay = sender.start("relay").await;

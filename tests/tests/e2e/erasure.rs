@@ -2,9 +2,9 @@
 
 use onceward_tests::{KIND, Pair, Service};
 
-use crate::BIN;
+use crate::ONCEWARD;
 
-const SECRET: &str = "jane-doe-4711";
+const SECRET: &str = "customer-4711";
 
 /// The tables in which the secret can be found, as text or as bytes.
 async fn traces(service: &Service) -> Vec<String> {
@@ -27,7 +27,7 @@ async fn traces(service: &Service) -> Vec<String> {
 
 #[tokio::test]
 async fn nothing_of_an_erased_operation_is_left_and_it_is_never_sent_or_applied_again() {
-    let pair = Pair::new(BIN).await;
+    let pair = Pair::new(ONCEWARD).await;
     let Pair { sender, receiver } = &pair;
     pair.send_with("on_outcome = 'told'\n[receive.told]\nsql = 'select $2'");
     pair.receive_with(

@@ -5,14 +5,14 @@ use onceward_tests::{Amqp, KIND, Pair, QUICK, Service, eventually_eq, properties
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use crate::BIN;
+use crate::ONCEWARD;
 
 /// Fails for as long as the table `broken` has a row.
 const BREAKABLE: &str = "insert into ledger (op, total)
     select $1, ($2->>'total')::int / (1 - (select count(*) from broken)) returning id";
 
 async fn broken_pair(terms: &str) -> Pair {
-    let pair = Pair::new(BIN).await;
+    let pair = Pair::new(ONCEWARD).await;
     pair.receiver.execute("create table broken as select 1 as reason").await;
     pair.receive_with(BREAKABLE, "");
     pair.send_with(terms);
@@ -122,7 +122,7 @@ async fn an_amendment_takes_the_place_of_its_original_for_good() {
 
 #[tokio::test]
 async fn a_message_without_an_id_can_be_given_one() {
-    let pair = Pair::new(BIN).await;
+    let pair = Pair::new(ONCEWARD).await;
     let (receiver, _consumer) = (&pair.receiver, pair.receiver.start("consume").await);
     let amqp = Amqp::connect(receiver.amqp_url()).await;
     amqp.publish(&receiver.queue(), KIND, BasicProperties::default(), br#"{"total": 3}"#).await;
@@ -188,7 +188,7 @@ async fn decisions_raced_against_a_senders_attempts_never_contradict_it() {
 async fn two_operators_replaying_an_event_reach_only_the_consumer_that_failed_once() {
     let pair = broken_pair("").await;
     let (Pair { sender, receiver: failing }, sound) =
-        (&pair, Service::new(BIN, "shipping").await.install().await);
+        (&pair, Service::new(ONCEWARD, "shipping").await.install().await);
     let kind = sender.scratch().broker_name("event");
     sender.configure(&format!("[send.'{kind}']\nexchange = 'onceward'"));
     failing.configure(&format!("[receive.'{kind}']\nsql = '''{BREAKABLE}'''"));
@@ -220,7 +220,7 @@ async fn two_operators_replaying_an_event_reach_only_the_consumer_that_failed_on
 
 #[tokio::test]
 async fn a_record_stays_one_and_bounded_however_large_its_headers_errors_and_history() {
-    let pair = Pair::new(BIN).await;
+    let pair = Pair::new(ONCEWARD).await;
     let receiver = &pair.receiver;
     receiver.execute("create function rant() returns void language plpgsql as $$ begin raise '%', repeat('é', 500000); end $$").await;
     pair.receive_with("select rant()", "");
@@ -248,7 +248,7 @@ async fn a_record_stays_one_and_bounded_however_large_its_headers_errors_and_his
 
 #[tokio::test]
 async fn one_cause_is_one_group_and_a_throttled_replay_outlives_its_command() {
-    let pair = Pair::new(BIN).await;
+    let pair = Pair::new(ONCEWARD).await;
     let (Pair { sender, receiver }, _workers) = (&pair, pair.start().await);
     receiver.execute("alter table ledger add constraint small check (total < 0)").await;
     pair.enqueue(1..=20).await;

@@ -3,12 +3,12 @@
 use anyhow::ensure;
 use onceward_tests::{Answer, BOOK, HttpServer, KIND, Pair, Service, eventually, eventually_eq};
 
-use crate::BIN;
+use crate::ONCEWARD;
 
 const OTHER: &str = "order.cancel";
 
 async fn two_types() -> Pair {
-    let pair = Pair::new(BIN).await;
+    let pair = Pair::new(ONCEWARD).await;
     let terms = "max_attempts = 1\ntimeout = '500ms'";
     pair.sender.configure(&format!("[send.'*']\nto = ['{}']\n{terms}", pair.receiver.name()));
     pair.receive_with(BOOK, &format!("[receive.'{OTHER}']\nsql = '''{BOOK}'''"));
@@ -62,7 +62,7 @@ async fn a_deadline_does_not_run_during_a_pause() {
         Answer::status(200),
     ])
     .await;
-    let sender = Service::new(BIN, "shop").await.install().await;
+    let sender = Service::new(ONCEWARD, "shop").await.install().await;
     sender.configure(&format!(
         "[send.charge]\nurl = '{}'\nreplay = 'idempotent'\ndeadline = '1h'",
         server.url("/")

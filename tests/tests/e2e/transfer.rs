@@ -5,11 +5,11 @@ use lapin::BasicProperties;
 use onceward_tests::{Amqp, KIND, Pair, eventually_eq, properties, table};
 use serde_json::json;
 
-use crate::BIN;
+use crate::ONCEWARD;
 
 #[tokio::test]
 async fn an_import_keeps_failure_headers_and_acks_only_what_it_has_stored() {
-    let pair = Pair::new(BIN).await;
+    let pair = Pair::new(ONCEWARD).await;
     let (receiver, amqp) = (&pair.receiver, Amqp::connect(pair.receiver.amqp_url()).await);
     let [work, dead] = ["work", "dead"].map(|label| receiver.scratch().broker_name(label));
     amqp.declare_queue(&dead, table(&[])).await;
@@ -69,7 +69,7 @@ async fn an_import_keeps_failure_headers_and_acks_only_what_it_has_stored() {
 #[tokio::test]
 async fn hostile_text_is_inert_in_every_terminal_and_exact_in_an_export() {
     const HOSTILE: &str = "=1+1<script>\u{1b}[2J\u{9b}31m\u{202e}\r";
-    let pair = Pair::new(BIN).await;
+    let pair = Pair::new(ONCEWARD).await;
     let Pair { sender, receiver } = &pair;
     let _workers = pair.start().await;
     let body = json!({"total": HOSTILE}).to_string();
