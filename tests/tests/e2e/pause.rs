@@ -42,7 +42,7 @@ async fn a_receiver_sets_a_paused_type_aside_and_tells_checks_to_wait() {
     sender.enqueue_many(OTHER, 101..=101).await;
     pair.completed(1).await;
     eventually_eq("the answer to a check", "in_progress", async || {
-        sender.delivery("op-1").await["checks"][0]["answer"].take()
+        sender.delivery("op-1").await["checks"][0]["answer"].clone()
     })
     .await;
     assert!(receiver.errors().await.is_empty());
