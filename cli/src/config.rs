@@ -36,6 +36,7 @@ pub(crate) struct Config {
 #[serde(deny_unknown_fields)]
 struct ReceiveTable {
     sql: String,
+    group: Option<usize>,
     #[serde(default)]
     retry_owner: RetryOwner,
     max_attempts: Option<u32>,
@@ -141,8 +142,9 @@ impl Config {
 impl ReceiveTable {
     fn terms(&self) -> Result<Receive, &'static str> {
         let spans = [self.backoff_min, self.backoff_max, self.deadline];
+        let terms = Receive::new().with(self.group, Receive::group);
         match self.retry_owner {
-            RetryOwner::Receiver => Ok(Receive::new().own_retries(retry(self.max_attempts, spans))),
+            RetryOwner::Receiver => Ok(terms.own_retries(retry(self.max_attempts, spans))),
             RetryOwner::Sender
                 if self.max_attempts.is_some() || spans.iter().any(Option::is_some) =>
             {
@@ -150,7 +152,7 @@ impl ReceiveTable {
                     "max_attempts, backoff_min, backoff_max and deadline need retry_owner = \"receiver\"",
                 )
             }
-            RetryOwner::Sender => Ok(Receive::new()),
+            RetryOwner::Sender => Ok(terms),
         }
     }
 }

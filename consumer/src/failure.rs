@@ -5,11 +5,12 @@ use std::time::Duration;
 
 use onceward_protocol::receipt::Reason;
 use onceward_protocol::{terms, text};
+use onceward_runtime::EnqueueError;
 use sqlx::postgres::PgDatabaseError;
 
 /// Why a handler did not complete.
 ///
-/// `?` classifies errors from sqlx by their SQLSTATE, and those from serde_json as
+/// `?` classifies errors from sqlx and `enqueue` by their SQLSTATE, and those from serde_json as
 /// [`invalid`](Self::invalid). Only you can say what any other error means, so map it to one of
 /// the constructors. The text is stored and sent to the sender, and never logged.
 #[derive(Clone, Debug)]
@@ -116,6 +117,15 @@ impl From<sqlx::Error> for Failure {
 impl From<serde_json::Error> for Failure {
     fn from(error: serde_json::Error) -> Self {
         Self::invalid(error)
+    }
+}
+
+impl From<EnqueueError> for Failure {
+    fn from(error: EnqueueError) -> Self {
+        match error {
+            EnqueueError::Database(error) => error.into(),
+            refusal => Self::error(refusal),
+        }
     }
 }
 

@@ -1,17 +1,18 @@
 //! The receiver's metrics. No label comes from a message, so a publisher cannot multiply series.
 
 use metrics::{Counter, Gauge, Histogram, counter, gauge, histogram};
+use onceward_protocol::Time;
 use onceward_protocol::receipt::Reason;
 use strum::VariantNames;
 
 pub(crate) struct Meters {
     service: String,
-    pub(crate) completed: Counter,
+    completed: Counter,
     pub(crate) rejected: Counter,
     pub(crate) duplicates: Counter,
     pub(crate) exhausted: Counter,
     conflicts: Counter,
-    pub(crate) enqueue_to_effect: Histogram,
+    enqueue_to_effect: Histogram,
     pub(crate) errors_open: Gauge,
     pub(crate) errors_undecided: Gauge,
 }
@@ -33,6 +34,15 @@ impl Meters {
         };
         Reason::VARIANTS.iter().for_each(|reason| meters.failures(reason).increment(0));
         meters
+    }
+
+    /// The time is across two machines' clocks, so it is only as good as they agree.
+    pub(crate) fn count_effect(&self, enqueued: Option<Time>) {
+        self.completed.increment(1);
+        if let Some(enqueued) = enqueued {
+            self.enqueue_to_effect
+                .record((chrono::Utc::now() - enqueued).to_std().unwrap_or_default());
+        }
     }
 
     pub(crate) fn count_failure(&self, reason: Reason) {

@@ -5,11 +5,22 @@ use onceward_protocol::terms::{self, Retry, Windows};
 use onceward_runtime::agreement::{Proposal, Side};
 use serde_json::json;
 
-/// A receiver's terms for one type. By default it retries nothing.
-#[derive(Clone, Debug, Default)]
+/// Each member takes a slot in PostgreSQL's shared table of locks.
+const MAX_GROUP: usize = 1000;
+
+/// A receiver's terms for one type. By default each message has its own transaction, and the
+/// receiver retries nothing.
+#[derive(Clone, Debug)]
 #[must_use]
 pub struct Receive {
     pub(crate) retry: Option<Retry>,
+    pub(crate) group: usize,
+}
+
+impl Default for Receive {
+    fn default() -> Self {
+        Self { retry: None, group: 1 }
+    }
 }
 
 impl Receive {
@@ -26,7 +37,21 @@ impl Receive {
         self
     }
 
+    /// Lets up to this many messages that have already arrived share a transaction, each with its
+    /// own inbox row and result. It never waits to fill a group.
+    ///
+    /// Members share `now()`, `SET LOCAL`, locks and the handler timeout. If one fails, all run
+    /// again alone, at no cost to the others. A consumer runs one group of a type at a time, so
+    /// that its groups cannot deadlock with each other.
+    pub fn group(mut self, messages: usize) -> Self {
+        self.group = messages;
+        self
+    }
+
     pub(crate) fn check(&self) -> Result<(), String> {
+        if !(1..=MAX_GROUP).contains(&self.group) {
+            return Err(format!("group must be between 1 and {MAX_GROUP}"));
+        }
         self.retry.as_ref().map_or(Ok(()), terms::check_retry)
     }
 

@@ -41,8 +41,9 @@ mod step;
 mod store;
 
 pub use onceward_migrations::{SchemaError, migrate};
+pub use onceward_runtime::EnqueueError;
 pub use operation::Operation;
-pub use outbox::{EnqueueError, Enqueued, Outbox};
+pub use outbox::{Enqueued, Outbox};
 pub use sqlx;
 #[cfg(feature = "relay")]
 pub use {

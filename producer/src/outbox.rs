@@ -8,11 +8,10 @@ use onceward_protocol::identity::MAX_PAYLOAD_BYTES;
 use onceward_protocol::{Time, terms};
 use onceward_runtime::row::interval;
 use onceward_runtime::trace::{self, TraceContext};
-use sqlx::postgres::PgDatabaseError;
 use sqlx::types::Json;
 use tracing::Instrument;
 
-use crate::{Operation, Tx};
+use crate::{EnqueueError, Operation, Tx};
 
 /// A service's outbox. It holds no connection, and is cheap to clone.
 #[derive(Clone, Debug)]
@@ -27,37 +26,6 @@ pub enum Enqueued {
     New,
     /// The ID was already there, with the same type and payload. Nothing was added.
     Repeat,
-}
-
-/// Why an operation was not enqueued. Roll the transaction back: it may already be aborted, and
-/// sqlx reports the commit of an aborted transaction as a success.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum EnqueueError {
-    /// The ID is in use for something else.
-    #[error(
-        "the ID {id:?} was already enqueued with another type or payload; repeat it byte for byte, or use a new ID"
-    )]
-    #[non_exhaustive]
-    Conflict {
-        /// The ID.
-        id: String,
-    },
-    /// A field is missing or past its limit.
-    #[error("{problem}")]
-    #[non_exhaustive]
-    Invalid {
-        /// The field, as `onceward.enqueue` names it.
-        field: String,
-        /// The cause and the remedy.
-        problem: String,
-    },
-    /// The database has no Onceward schema.
-    #[error("the onceward schema is not installed in this database; run `onceward migrate`")]
-    NotInstalled,
-    /// The database failed.
-    #[error(transparent)]
-    Database(sqlx::Error),
 }
 
 impl Outbox {
@@ -144,24 +112,4 @@ impl Outbox {
 /// chrono's own conversion panics on a time that is far enough away.
 fn database_time(time: SystemTime) -> Time {
     terms::after(Time::UNIX_EPOCH, time.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default())
-}
-
-impl EnqueueError {
-    pub(crate) fn invalid(field: &str, problem: String) -> Self {
-        Self::Invalid { field: field.to_owned(), problem }
-    }
-
-    fn explain(error: sqlx::Error, id: String) -> Self {
-        let cause =
-            error.as_database_error().and_then(|error| error.try_downcast_ref::<PgDatabaseError>());
-        match cause.map(|cause| (cause.code(), cause)) {
-            Some(("OW001", _)) => Self::Conflict { id },
-            Some(("OW002", cause)) => {
-                let problem = cause.message().trim_start_matches("onceward.enqueue: ");
-                Self::invalid(cause.column().unwrap_or_default(), problem.to_owned())
-            }
-            Some(("3F000" | "42883", _)) => Self::NotInstalled,
-            _ => Self::Database(error),
-        }
-    }
 }

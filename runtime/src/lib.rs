@@ -6,6 +6,7 @@
 pub mod agreement;
 pub mod audit;
 pub mod decision;
+mod enqueue_error;
 mod health;
 pub mod pause;
 pub mod presence;
@@ -15,6 +16,7 @@ mod start;
 mod supervisor;
 pub mod trace;
 
+pub use enqueue_error::EnqueueError;
 pub use health::Health;
 pub use session::Session;
 pub use start::{StartError, start};

@@ -17,8 +17,19 @@ pub(crate) async fn lock(
     receiver: &str,
     message: &Envelope,
 ) -> sqlx::Result<Option<Known>> {
-    let found = look_up(tx, receiver, &[&message.sender], &[&message.id], false).await?;
-    Ok(found.into_iter().find_map(|(locked, known)| locked.then_some(known)))
+    Ok(lock_all(tx, receiver, &[message]).await?.pop().flatten())
+}
+
+/// [`lock`], for several in one round trip.
+pub(crate) async fn lock_all(
+    tx: &mut PgConnection,
+    receiver: &str,
+    messages: &[&Envelope],
+) -> sqlx::Result<Vec<Option<Known>>> {
+    let (senders, ids) =
+        (column(messages, |it| it.sender.as_str()), column(messages, |it| it.id.as_str()));
+    let found = look_up(tx, receiver, &senders, &ids, false).await?;
+    Ok(found.into_iter().map(|(locked, known)| locked.then_some(known)).collect())
 }
 
 /// For each ID: whether no worker has its lock, and what is known of it. Changes nothing.

@@ -87,7 +87,10 @@ impl Intake {
     async fn subscribe(&mut self) -> Result<Subscription, Trouble> {
         let settings = &self.shared.settings;
         let queues = [names::inbox(&settings.receiver), names::dead_letters(&settings.receiver)];
-        let prefetch = (settings.concurrency * PREFETCH_PER_HANDLER).try_into().unwrap_or(u16::MAX);
+        let largest_group = settings.steps.values().map(|step| step.terms.group).max().unwrap_or(1);
+        let prefetch = (settings.concurrency.max(largest_group) * PREFETCH_PER_HANDLER)
+            .try_into()
+            .unwrap_or(u16::MAX);
         Subscription::open(&self.broker, &self.name, &self.topology, &queues, prefetch)
             .await
             .map_err(Trouble::elsewhere)
@@ -115,6 +118,11 @@ impl Intake {
                 }
             }
         }
-        jobs.push(message, Source::Broker { redelivered }, Holder::Broker(ack));
+        // One that has been handed out before may be what killed the last process.
+        let step = self.shared.settings.step(&message.envelope.fingerprint.kind);
+        let group = step
+            .filter(|_| !redelivered && message.defect.is_none())
+            .map_or(1, |step| step.terms.group);
+        jobs.push_for_group(message, Source::Broker { redelivered }, Holder::Broker(ack), group);
     }
 }

@@ -21,7 +21,15 @@ pub(super) struct Job {
     pub(super) failure: Option<Failure>,
     /// How often the connection was lost under its handler.
     pub(super) lost_connections: u32,
+    /// How many may share its transaction.
+    group: usize,
     _ticket: Ticket,
+}
+
+impl Job {
+    pub(super) fn kind(&self) -> &str {
+        &self.message.envelope.fingerprint.kind
+    }
 }
 
 /// Who holds a message until its job is done.
@@ -64,11 +72,24 @@ pub(super) struct Jobs {
 struct Waiting {
     jobs: VecDeque<Job>,
     next_ticket: u64,
+    /// The types of which a group is running.
+    grouping: HashSet<String>,
     is_closed: bool,
 }
 
 impl Jobs {
     pub(super) fn push(&self, message: Incoming, source: Source, holder: Holder) {
+        self.push_for_group(message, source, holder, 1);
+    }
+
+    /// Queues a message that may share a transaction with up to `group - 1` others of its type.
+    pub(super) fn push_for_group(
+        &self,
+        message: Incoming,
+        source: Source,
+        holder: Holder,
+        group: usize,
+    ) {
         let (message, mut waiting) = (Arc::new(message), lock(&self.waiting));
         let ticket = waiting.next_ticket;
         waiting.next_ticket += 1;
@@ -84,16 +105,53 @@ impl Jobs {
                 mark,
                 failure: None,
                 lost_connections: 0,
+                group,
                 _ticket,
             });
             self.arrived.notify_one();
         }
     }
 
-    /// The next job. Those whose channel has closed are dropped: the broker has taken them back.
-    pub(super) fn pop(&self) -> Option<Job> {
+    /// The next job, or several that are to share a transaction and then be
+    /// [returned](Self::end_group). Jobs whose channel has closed are dropped: the broker has taken
+    /// them back.
+    pub(super) fn pop(&self) -> Vec<Job> {
+        let Waiting { jobs, grouping, .. } = &mut *lock(&self.waiting);
+        let first = loop {
+            let place =
+                jobs.iter().position(|job| job.group == 1 || !grouping.contains(job.kind()));
+            match place.and_then(|place| jobs.remove(place)) {
+                Some(job) if !job.holder.still_lends() => {}
+                Some(job) if job.group > 1 => break job,
+                alone => return alone.into_iter().collect(),
+            }
+        };
+        let mut group = vec![first];
+        for job in std::mem::take(jobs) {
+            // A twin would get past the lock, which its own transaction holds.
+            let is_twin =
+                || group.iter().any(|member| member.message.envelope.id == job.message.envelope.id);
+            match job.group > group.len() && job.kind() == group[0].kind() && !is_twin() {
+                true => group.push(job),
+                false => jobs.push_back(job),
+            }
+        }
+        if group.len() > 1 {
+            grouping.insert(group[0].kind().to_owned());
+        }
+        group
+    }
+
+    /// Lets the next group of a type start, and has the members that are left run alone.
+    pub(super) fn end_group(&self, kind: &str, left: Vec<Job>) {
         let mut waiting = lock(&self.waiting);
-        std::iter::from_fn(|| waiting.jobs.pop_front()).find(|job| job.holder.still_lends())
+        waiting.grouping.remove(kind);
+        for job in left.into_iter().rev() {
+            if !waiting.is_closed {
+                waiting.jobs.push_front(Job { group: 1, ..job });
+                self.arrived.notify_one();
+            }
+        }
     }
 
     pub(super) async fn arrival(&self) {

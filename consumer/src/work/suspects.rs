@@ -74,7 +74,7 @@ pub(super) async fn clear(
     Ok(Clearance::Go(solitude))
 }
 
-async fn enter(alone: bool) -> Result<SemaphorePermit<'static>, Trouble> {
+pub(super) async fn enter(alone: bool) -> Result<SemaphorePermit<'static>, Trouble> {
     COMPANY.acquire_many(if alone { EVERYONE } else { 1 }).await.map_err(Trouble::elsewhere)
 }
 

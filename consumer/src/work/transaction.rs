@@ -10,7 +10,9 @@ use std::time::Duration;
 
 use onceward_protocol::admission::{Admission, Source};
 use onceward_protocol::receipt::{Answer, Reason, Status};
-use onceward_runtime::trace::{self, TraceContext};
+use onceward_protocol::result::StoredResult;
+use onceward_runtime::row::column;
+use onceward_runtime::trace;
 use onceward_runtime::{Session, Trouble};
 use sqlx::{AssertSqlSafe, Connection, PgConnection};
 use tokio::task::JoinError;
@@ -20,9 +22,9 @@ use tracing::{Instrument, Span};
 use super::job::Job;
 use super::suspects::Mark;
 use super::{Shared, Step};
-use crate::Failure;
 use crate::message::Incoming;
 use crate::store::{self, errors, inbox, marks};
+use crate::{Failure, Tx};
 
 const GUARD: &str =
     "declare onceward_guard no scroll cursor with hold for select onceward.forbid_commit()";
@@ -49,11 +51,11 @@ pub(super) fn session_settings(handler_timeout: Duration) -> String {
 
 /// What came of giving a message to its handler.
 pub(super) enum Outcome {
-    /// Committed now or earlier, or already on record.
-    Settled(Option<Answer>),
+    /// Committed now or earlier: an answer for each message.
+    Settled(Vec<Answer>),
     /// Another worker holds the operation's lock.
     Busy,
-    /// It must be parked without running.
+    /// Something other than running it is called for.
     NotAdmitted,
     /// Rolled back.
     Failed(Failure),
@@ -67,10 +69,14 @@ pub(super) enum Outcome {
 struct Transaction {
     shared: Arc<Shared>,
     step: Arc<Step>,
+    members: Vec<Member>,
+    phase: Arc<AtomicU8>,
+}
+
+struct Member {
     message: Arc<Incoming>,
     source: Source,
     is_marked: bool,
-    phase: Arc<AtomicU8>,
 }
 
 /// Runs in a task of its own, so that neither a panic nor a blocked thread gets past the timeout.
@@ -78,15 +84,17 @@ pub(super) async fn run(
     shared: &Arc<Shared>,
     db: &mut Session,
     step: &Arc<Step>,
-    job: &Job,
+    jobs: &[Job],
 ) -> Result<Outcome, Trouble> {
     let (connection, phase) = (db.take().await?, Arc::new(AtomicU8::new(ADMITTING)));
     let transaction = Transaction {
         shared: shared.clone(),
         step: step.clone(),
-        message: job.message.clone(),
-        source: job.source,
-        is_marked: job.mark != Mark::None,
+        members: column(jobs, |job| Member {
+            message: job.message.clone(),
+            source: job.source,
+            is_marked: job.mark != Mark::None,
+        }),
         phase: phase.clone(),
     };
     let task = AbortOnDropHandle::new(tokio::spawn(transaction.run(connection)));
@@ -115,16 +123,12 @@ impl Transaction {
         self,
         mut connection: PgConnection,
     ) -> (Result<Outcome, Trouble>, Option<PgConnection>) {
-        let span = self.span();
-        let context = trace::continue_in(&span, self.message.trace());
-        let outcome = match self.transact(&mut connection, context).instrument(span.clone()).await {
+        let outcome = match self.transact(&mut connection).await {
             Ok(outcome) => outcome,
             Err(error) => return (Err(error.into()), None),
         };
         let Outcome::Failed(failure) = &outcome else { return (Ok(outcome), Some(connection)) };
-        if let Some(reason) = failure.reason {
-            span.record("error.type", <&str>::from(reason)).record("otel.status_code", "error");
-        }
+
         // This sends the rollback. If it fails, the failure was ours, whatever the handler called it.
         if let Err(error) = connection.ping().await {
             return (Ok(Outcome::ConnectionLost(error.into())), None);
@@ -135,52 +139,44 @@ impl Transaction {
         (Ok(outcome), is_clean.then_some(connection))
     }
 
-    /// An `Err` is never the message's doing: the handler has not run.
-    async fn transact(
-        &self,
-        connection: &mut PgConnection,
-        context: Option<TraceContext>,
-    ) -> sqlx::Result<Outcome> {
-        let (receiver, envelope) = (&self.shared.settings.receiver, &self.message.envelope);
-        let trace = context.map(|context| {
-            format!("; set local onceward.traceparent = '{}'", context.traceparent())
-        });
-        let begin = format!("{}; {GUARD}{}", store::BEGIN, trace.unwrap_or_default());
-        let mut tx = connection.begin_with(AssertSqlSafe(begin)).await?;
-        let known = inbox::lock(&mut tx, receiver, envelope).await?;
-        match known.as_ref().map(|known| known.admit(envelope, self.source)) {
-            Some(Admission::Run) => {}
-            verdict => {
+    /// An `Err` is never a message's doing: no handler has run.
+    async fn transact(&self, connection: &mut PgConnection) -> sqlx::Result<Outcome> {
+        let receiver = &self.shared.settings.receiver;
+        let envelopes = column(&self.members, |member| &member.message.envelope);
+        let mut tx =
+            connection.begin_with(AssertSqlSafe(format!("{}; {GUARD}", store::BEGIN))).await?;
+        let mut records = Vec::new();
+        for (member, known) in
+            self.members.iter().zip(inbox::lock_all(&mut tx, receiver, &envelopes).await?)
+        {
+            let envelope = &member.message.envelope;
+            let verdict = known.as_ref().map(|known| known.admit(envelope, member.source));
+            if verdict != Some(Admission::Run) {
                 tx.rollback().await?;
-                return Ok(match verdict {
-                    None => Outcome::Busy,
-                    // Nothing to write: the usual end of a redelivery.
-                    Some(Admission::Duplicate(answer))
-                        if !self.is_marked && matches!(self.source, Source::Broker { .. }) =>
-                    {
-                        self.shared.meters.duplicates.increment(1);
-                        Outcome::Settled(Some(answer))
-                    }
-                    Some(_) => Outcome::NotAdmitted,
-                });
+                return Ok(self.turned_away(member, verdict));
             }
+            records.extend(
+                known.and_then(|known| {
+                    known.record_of(&envelope.fingerprint).map(|record| record.key)
+                }),
+            );
         }
-        let record =
-            known.and_then(|known| known.record_of(&envelope.fingerprint).map(|record| record.key));
 
         self.phase.store(HANDLING, Ordering::Relaxed);
-        let result = match self.step.handler.run(&mut tx, &self.message).await {
-            Ok(result) => result,
+        let results = match self.handle(&mut tx).await {
+            Ok(results) => results,
             Err(failure) => return Ok(Outcome::Failed(failure)),
         };
         self.phase.store(COMMITTING, Ordering::Relaxed);
         let commit = async {
-            inbox::complete(&mut tx, receiver, &[(envelope, result.as_ref())]).await?;
-            if let Some(record) = record {
+            let done: Vec<_> =
+                envelopes.iter().copied().zip(results.iter().map(Option::as_ref)).collect();
+            inbox::complete(&mut tx, receiver, &done).await?;
+            for record in records {
                 errors::resolve(&mut tx, record).await?;
             }
-            if self.is_marked {
-                marks::remove(&mut tx, receiver, envelope).await?;
+            for member in self.members.iter().filter(|member| member.is_marked) {
+                marks::remove(&mut tx, receiver, &member.message.envelope).await?;
             }
             tx.commit().await
         };
@@ -191,27 +187,63 @@ impl Transaction {
                 Outcome::Failed(Failure::error("the handler left a savepoint open"))
             }
             Ok(()) => {
-                self.count_effect();
-                Outcome::Settled(Some(Answer { result, ..Status::Completed.into() }))
+                envelopes
+                    .iter()
+                    .for_each(|envelope| self.shared.meters.count_effect(envelope.enqueued));
+                Outcome::Settled(
+                    results
+                        .into_iter()
+                        .map(|result| Answer { result, ..Status::Completed.into() })
+                        .collect(),
+                )
             }
         })
     }
 
-    fn count_effect(&self) {
-        let meters = &self.shared.meters;
-        meters.completed.increment(1);
-        if let Some(enqueued) = self.message.envelope.enqueued {
-            meters
-                .enqueue_to_effect
-                .record((chrono::Utc::now() - enqueued).to_std().unwrap_or_default());
+    fn turned_away(&self, member: &Member, verdict: Option<Admission>) -> Outcome {
+        let has_nothing_to_write = self.members.len() == 1
+            && !member.is_marked
+            && matches!(member.source, Source::Broker { .. });
+        match verdict {
+            None => Outcome::Busy,
+            Some(Admission::Duplicate(answer)) if has_nothing_to_write => {
+                self.shared.meters.duplicates.increment(1);
+                Outcome::Settled(vec![answer])
+            }
+            Some(_) => Outcome::NotAdmitted,
         }
     }
 
-    fn span(&self) -> Span {
-        let Incoming { arrival, envelope, .. } = &*self.message;
-        let destination =
-            format_args!("{}:{}:{}", arrival.exchange, arrival.routing_key, arrival.queue);
-        tracing::info_span!(
+    /// Runs the handler for each member, within its own trace.
+    async fn handle(&self, tx: &mut Tx<'_>) -> Result<Vec<Option<StoredResult>>, Failure> {
+        let (mut results, mut last_context) = (Vec::new(), None);
+        for Member { message, .. } in &self.members {
+            let span = span(message);
+            let context = trace::continue_in(&span, message.trace());
+            if context != last_context {
+                // What the handler enqueues then joins the trace, also from SQL.
+                let set = sqlx::query(
+                    "select set_config('onceward.traceparent', coalesce($1, ''), true)",
+                );
+                set.bind(context.as_ref().map(|context| context.traceparent()))
+                    .execute(&mut **tx)
+                    .await?;
+                last_context = context;
+            }
+            let result = self.step.handler.run(tx, message).instrument(span.clone()).await;
+            if let Err(Failure { reason: Some(reason), .. }) = &result {
+                span.record("error.type", <&str>::from(reason)).record("otel.status_code", "error");
+            }
+            results.push(result?);
+        }
+        Ok(results)
+    }
+}
+
+fn span(Incoming { arrival, envelope, .. }: &Incoming) -> Span {
+    let destination =
+        format_args!("{}:{}:{}", arrival.exchange, arrival.routing_key, arrival.queue);
+    tracing::info_span!(
             target: "onceward::span",
             parent: None,
             "process",
@@ -226,9 +258,7 @@ impl Transaction {
             messaging.rabbitmq.destination.routing_key = arrival.routing_key,
             messaging.message.id = arrival.properties.message_id,
             onceward.id = envelope.id,
-            onceward.attempt = envelope.attempt,
-        )
-    }
+            onceward.attempt = envelope.attempt, )
 }
 
 fn panicked(error: JoinError) -> Failure {

@@ -1,4 +1,4 @@
-//! Settles one message at a time: run its handler, or record why not; then acknowledge it.
+//! Settles one message, or one group, at a time: run its handler, or record why not; then acknowledge it.
 //!
 //! The ack comes only after a durable commit that accounts for the message. Trouble with the
 //! database leaves the job in hand, to be taken up again at no cost to the message.
@@ -27,6 +27,8 @@ pub(super) struct Worker {
     shared: Arc<Shared>,
     receipts: mpsc::Sender<Unsent>,
     job: Option<Job>,
+    /// Jobs that share a transaction.
+    group: Vec<Job>,
 }
 
 /// How far a job got.
@@ -41,7 +43,14 @@ impl Pass for Worker {
     const NAME: &'static str = "handler";
 
     async fn pass(&mut self, db: &mut Session) -> Result<Pace, Trouble> {
-        self.job = self.job.take().or_else(|| self.shared.jobs.pop());
+        self.disband();
+        if self.job.is_none() {
+            self.group = self.shared.jobs.pop();
+            if self.group.len() > 1 {
+                return self.run_group(db).await.map(|()| Pace::Again);
+            }
+            self.job = self.group.pop();
+        }
         let Some(job) = &mut self.job else { return Ok(Pace::After(Duration::from_secs(5))) };
         let Progress::Settled(answer) = settle(&self.shared, db, job).await? else {
             return Ok(Pace::After(BUSY_WAIT));
@@ -49,25 +58,8 @@ impl Pass for Worker {
         if let Holder::Deferred(key) = job.holder {
             deferred::remove(db.connection().await?, key).await?;
         }
-        if let Some(Job { message, holder, .. }) = self.job.take() {
-            let envelope = &message.envelope;
-            if let Some(answer) = answer.filter(|_| envelope.sender_owns_retries) {
-                let receipt = Receipt::new(
-                    &envelope.id,
-                    &envelope.fingerprint,
-                    envelope.attempt.unwrap_or(0),
-                    answer,
-                );
-                // If there is no room, the sender's check will recover it.
-                let _ = self.receipts.try_send(Unsent {
-                    sender: envelope.sender.clone(),
-                    check: None,
-                    receipts: vec![receipt],
-                });
-            }
-            if let Holder::Broker(ack) = holder {
-                ack.send();
-            }
+        if let Some(job) = self.job.take() {
+            self.let_go(job, answer);
         }
         Ok(Pace::Again)
     }
@@ -89,6 +81,7 @@ impl Pass for Worker {
             }
         }
         self.shared.jobs.close();
+        self.disband();
         if let Some(job) = self.job.take() {
             suspects::release(&self.shared, db, &job).await;
         }
@@ -102,7 +95,51 @@ impl Pass for Worker {
 
 impl Worker {
     pub(super) fn new(shared: &Arc<Shared>, receipts: mpsc::Sender<Unsent>) -> Self {
-        Self { shared: shared.clone(), receipts, job: None }
+        Self { shared: shared.clone(), receipts, job: None, group: Vec::new() }
+    }
+
+    /// Only a commit counts. Whatever else happens, the members get a run each.
+    async fn run_group(&mut self, db: &mut Session) -> Result<(), Trouble> {
+        let kind = self.group[0].kind().to_owned();
+        let Some(step) = self.shared.settings.step(&kind) else { return Ok(()) };
+        let _company = suspects::enter(false).await?;
+        if let Outcome::Settled(answers) =
+            transaction::run(&self.shared, db, step, &self.group).await?
+        {
+            self.shared.jobs.end_group(&kind, Vec::new());
+            for (job, answer) in std::mem::take(&mut self.group).into_iter().zip(answers) {
+                self.let_go(job, Some(answer));
+            }
+        }
+        Ok(())
+    }
+
+    fn disband(&mut self) {
+        if let Some(kind) = self.group.first().map(|job| job.kind().to_owned()) {
+            self.shared.jobs.end_group(&kind, std::mem::take(&mut self.group));
+        }
+    }
+
+    /// Sends the receipt and the ack.
+    fn let_go(&self, Job { message, holder, .. }: Job, answer: Option<Answer>) {
+        let envelope = &message.envelope;
+        if let Some(answer) = answer.filter(|_| envelope.sender_owns_retries) {
+            let receipt = Receipt::new(
+                &envelope.id,
+                &envelope.fingerprint,
+                envelope.attempt.unwrap_or(0),
+                answer,
+            );
+            // If there is no room, the sender's check will recover it.
+            let _ = self.receipts.try_send(Unsent {
+                sender: envelope.sender.clone(),
+                check: None,
+                receipts: vec![receipt],
+            });
+        }
+        if let Holder::Broker(ack) = holder {
+            ack.send();
+        }
     }
 }
 
@@ -117,7 +154,7 @@ async fn settle(
     let mut timed_out = false;
     if job.failure.is_none() {
         match try_handler(shared, db, job).await? {
-            Outcome::Settled(answer) => return Ok(Progress::Settled(answer)),
+            Outcome::Settled(mut answers) => return Ok(Progress::Settled(answers.pop())),
             Outcome::Busy => return Ok(Progress::NotYet),
             Outcome::NotAdmitted => {}
             Outcome::Failed(failure) => job.failure = Some(failure),
@@ -155,7 +192,9 @@ async fn try_handler(
         return Ok(Outcome::Failed(Failure::new(Reason::NoHandler, error)));
     };
     match suspects::clear(shared, db, job).await? {
-        Clearance::Go(_company) => transaction::run(shared, db, step, job).await,
+        Clearance::Go(_company) => {
+            transaction::run(shared, db, step, std::slice::from_ref(job)).await
+        }
         Clearance::Busy => Ok(Outcome::Busy),
         Clearance::Guilty(failure) => Ok(Outcome::Failed(failure)),
     }

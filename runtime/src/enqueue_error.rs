@@ -1,0 +1,56 @@
+//! The error of an enqueue. Both sides know it, so that a handler can pass it on with `?`.
+
+use sqlx::postgres::PgDatabaseError;
+
+/// Why an operation was not enqueued. Roll the transaction back: it may already be aborted, and
+/// sqlx reports the commit of an aborted transaction as a success.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum EnqueueError {
+    /// The ID is in use for something else.
+    #[error(
+        "the ID {id:?} was already enqueued with another type or payload; repeat it byte for byte, or use a new ID"
+    )]
+    #[non_exhaustive]
+    Conflict {
+        /// The ID.
+        id: String,
+    },
+    /// A field is missing or past its limit.
+    #[error("{problem}")]
+    #[non_exhaustive]
+    Invalid {
+        /// The field, as `onceward.enqueue` names it.
+        field: String,
+        /// The cause and the remedy.
+        problem: String,
+    },
+    /// The database has no Onceward schema.
+    #[error("the onceward schema is not installed in this database; run `onceward migrate`")]
+    NotInstalled,
+    /// The database failed.
+    #[error(transparent)]
+    Database(sqlx::Error),
+}
+
+impl EnqueueError {
+    #[doc(hidden)]
+    pub fn invalid(field: &str, problem: String) -> Self {
+        Self::Invalid { field: field.to_owned(), problem }
+    }
+
+    #[doc(hidden)]
+    pub fn explain(error: sqlx::Error, id: String) -> Self {
+        let cause =
+            error.as_database_error().and_then(|error| error.try_downcast_ref::<PgDatabaseError>());
+        match cause.map(|cause| (cause.code(), cause)) {
+            Some(("OW001", _)) => Self::Conflict { id },
+            Some(("OW002", cause)) => {
+                let problem = cause.message().trim_start_matches("onceward.enqueue: ");
+                Self::invalid(cause.column().unwrap_or_default(), problem.to_owned())
+            }
+            Some(("3F000" | "42883", _)) => Self::NotInstalled,
+            _ => Self::Database(error),
+        }
+    }
+}
