@@ -143,6 +143,13 @@ need_servers() {
     [ ${#missing[@]} = 0 ] || install_servers "${missing[@]}"
 }
 
+# Makes sure that the console's tests will find a browser to drive.
+need_browser() {
+    have chromedriver && return
+    can_use_apt || die "the console's tests need Chrome or Chromium, and its chromedriver on PATH."
+    apt_install chromium chromium-driver
+}
+
 # Makes sure that the tests will find `ps` and `pg_dump`, which containers do not bring along.
 need_test_tools() {
     have pg_dump || installed postgres || install_servers postgres

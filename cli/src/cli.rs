@@ -6,7 +6,7 @@ use clap::{Args, Parser, Subcommand};
 
 use crate::commands::{
     agreement, audit, completions, doctor, errors, inbox, migrate, ops, purge, reconcile, send,
-    status, topology, workers,
+    serve, status, token, topology, workers,
 };
 use crate::commands::{erase, pause};
 use crate::context::Context;
@@ -66,6 +66,11 @@ pub(crate) enum Command {
     Relay(workers::Worker),
     /// Apply the operations sent to this service, with its SQL handlers
     Consume(workers::Worker),
+    /// Serve the console and the HTTP API
+    Serve(serve::Serve),
+    /// Who may use the console and the HTTP API
+    #[command(subcommand)]
+    Token(token::Token),
     /// Enqueue an operation
     Send(send::Send),
     /// Show what needs attention
@@ -102,7 +107,7 @@ pub(crate) enum Command {
 
 impl Command {
     pub(crate) fn is_worker(&self) -> bool {
-        matches!(self, Self::Relay(_) | Self::Consume(_))
+        matches!(self, Self::Relay(_) | Self::Consume(_) | Self::Serve(_))
     }
 
     pub(crate) async fn run(self, global: Global) -> anyhow::Result<()> {
@@ -113,6 +118,8 @@ impl Command {
             Self::Topology(topology) => topology.run(&context()?).await,
             Self::Relay(worker) => worker.relay(&context()?).await,
             Self::Consume(worker) => worker.consume(&context()?).await,
+            Self::Serve(serve) => serve.run(&context()?).await,
+            Self::Token(token) => token.run(&context()?).await,
             Self::Send(send) => send.run(&context()?).await,
             Self::Status => status::run(&context()?).await,
             Self::Ops(ops) => ops.run(&context()?).await,

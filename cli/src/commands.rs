@@ -13,6 +13,8 @@ pub(crate) mod pause;
 pub(crate) mod purge;
 pub(crate) mod reconcile;
 pub(crate) mod send;
+pub(crate) mod serve;
 pub(crate) mod status;
+pub(crate) mod token;
 pub(crate) mod topology;
 pub(crate) mod workers;

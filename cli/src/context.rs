@@ -46,7 +46,7 @@ impl<'a> Context<'a> {
         })
     }
 
-    fn database(&self) -> Result<PgConnectOptions> {
+    pub(crate) fn database(&self) -> Result<PgConnectOptions> {
         let example = "postgres://user:password@localhost/orders";
         let url = self.global.database_url.as_deref().filter(|url| !url.is_empty());
         let url = url.ok_or_else(|| {

@@ -1,6 +1,7 @@
 //! `onceward demo`: two services with separate databases, real workers, some bad luck, and a
 //! check of what came of it.
 
+mod console;
 mod report;
 mod service;
 mod story;
@@ -11,12 +12,13 @@ use anyhow::{Result, bail};
 use clap::Args;
 use onceward_testkit::{Scratch, Servers};
 
+use self::console::Console;
 use self::story::Story;
 use crate::signals;
 
 #[derive(Args)]
 pub(crate) struct Demo {
-    /// Leave it all running, to explore, until Ctrl-C
+    /// Leave it all running, with a console for each service, until Ctrl-C
     #[arg(long)]
     keep: bool,
 }
@@ -57,7 +59,11 @@ impl Demo {
             _ = &mut shutdown => bail!("interrupted"),
         };
         if self.keep {
-            report::invite(&story);
+            let consoles = tokio::select! {
+                consoles = async { tokio::try_join!(Console::open(&story.orders), Console::open(&story.billing)) } => consoles?,
+                _ = &mut shutdown => bail!("interrupted"),
+            };
+            report::invite(&story, &consoles);
             shutdown.await;
         }
         Ok(())

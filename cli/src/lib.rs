@@ -13,6 +13,8 @@ mod options;
 mod output;
 mod probes;
 mod progress;
+mod secret;
+mod serve;
 mod signals;
 mod telemetry;
 

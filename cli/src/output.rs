@@ -92,7 +92,7 @@ impl Output {
 
 /// JSON escapes only the ASCII controls, so the others are escaped here. A stored result may have
 /// line breaks between its tokens, which would break the one object to a line.
-fn json(value: &impl Serialize) -> Result<String> {
+pub(crate) fn json(value: &impl Serialize) -> Result<String> {
     let escape = |c| {
         if matches!(c, '\n' | '\r' | '\t') {
             " ".to_owned()

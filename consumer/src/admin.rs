@@ -4,11 +4,13 @@
 
 pub mod amendment;
 pub mod audit;
+pub mod chart;
 pub mod decisions;
 pub mod erasure;
 pub mod import;
 pub mod inbox;
 pub mod records;
+pub mod search;
 
 use onceward_broker::Topology;
 use onceward_protocol::terms::Windows;

@@ -15,6 +15,7 @@ pub(crate) const MIGRATIONS: &[Migration] = &[
     Migration { version: 2, compatible_from: 1, sql: include_str!("../sql/0002_enqueue.sql") },
     Migration { version: 3, compatible_from: 1, sql: include_str!("../sql/0003_inbox.sql") },
     Migration { version: 4, compatible_from: 1, sql: include_str!("../sql/0004_records.sql") },
+    Migration { version: 5, compatible_from: 1, sql: include_str!("../sql/0005_access.sql") },
 ];
 
 impl Migration {

@@ -3,11 +3,13 @@
 #![allow(missing_docs)]
 
 pub mod audit;
+pub mod chart;
 pub mod compensation;
 pub mod coverage;
 pub mod decisions;
 pub mod erasure;
 pub mod operations;
+pub mod payload;
 pub mod reconcile;
 pub mod status;
 

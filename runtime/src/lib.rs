@@ -3,8 +3,10 @@
 //!
 //! This crate is internal; use `onceward-producer` or `onceward-consumer`.
 
+pub mod access;
 pub mod agreement;
 pub mod audit;
+pub mod chart;
 pub mod decision;
 mod enqueue_error;
 mod health;

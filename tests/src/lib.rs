@@ -4,6 +4,7 @@
 
 mod amqp;
 mod attempt_log;
+mod browser;
 mod eventually;
 mod fake_receiver;
 mod fake_sender;
@@ -23,6 +24,7 @@ mod worker;
 
 pub use amqp::{Amqp, Received, properties, table};
 pub use attempt_log::{between, each};
+pub use browser::Browser;
 pub use eventually::{DEADLINE, eventually, eventually_eq, eventually_within};
 pub use fake_receiver::{Asked, FakeReceiver};
 pub use fake_sender::{Attempt, FakeSender};

@@ -4,6 +4,7 @@ use anyhow::{Result, ensure};
 use onceward_consumer::admin::records::{self, Filter, Summary};
 use onceward_protocol::receipt::Reason;
 
+use super::console::{Console, OPERATOR};
 use super::story::{LOST, ORDINARY, POISON, REPEATED, ROLLED_BACK, Story, payload};
 use crate::commands::ops;
 use crate::commands::status::Status;
@@ -104,10 +105,15 @@ pub(super) async fn check(Story { orders, billing, .. }: &Story) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn invite(Story { orders, billing, .. }: &Story) {
+pub(super) fn invite(Story { orders, billing, .. }: &Story, consoles: &(Console, Console)) {
     println!(
         "
-It is all still running. In another terminal:
+It is all still running. Each of these links logs one browser in:
+
+  orders   {}
+  billing  {}
+
+Or, in another terminal:
 
   alias orders={}
   alias billing={}
@@ -115,9 +121,12 @@ It is all still running. In another terminal:
   orders status
   orders ops show {POISON}
   billing errors list
+  billing token link {OPERATOR}
   echo '{{\"total\": 5}}' | orders send order.submit order-mine
 
 Ctrl-C stops it and cleans up.",
+        consoles.0.link,
+        consoles.1.link,
         orders.launcher().display(),
         billing.launcher().display(),
     );

@@ -6,14 +6,16 @@ use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 
 use anyhow::Result;
-use onceward_testkit::unstable::Watchdog;
+use onceward_testkit::unstable::{Watchdog, free_port};
 use sqlx::{AssertSqlSafe, PgPool};
 
 pub(super) struct Service {
     pub(super) name: String,
     pub(super) pool: PgPool,
     /// The variables that its commands run with.
-    environment: [(&'static str, String); 3],
+    environment: [(&'static str, String); 4],
+    /// Where its console listens, if the demo is kept.
+    pub(super) console_address: String,
     folder: PathBuf,
     _remove_folder: Watchdog,
 }
@@ -33,12 +35,14 @@ impl Service {
         let _remove_folder = Watchdog::arm(r#"rm -rf "$1""#, &folder)?;
         let file = folder.join("onceward.toml");
         fs::write(&file, format!("service = \"{name}\"\n{config}"))?;
+        let console_address = format!("127.0.0.1:{}", free_port()?);
         let environment = [
+            ("ONCEWARD_PUBLIC_URL", format!("http://{console_address}")),
             ("DATABASE_URL", database_url),
             ("AMQP_URL", amqp_url.to_owned()),
             ("ONCEWARD_CONFIG", file.display().to_string()),
         ];
-        let service = Self { name, pool, environment, folder, _remove_folder };
+        let service = Self { name, pool, environment, console_address, folder, _remove_folder };
         service.write_launcher()?;
         Ok(service)
     }

@@ -22,7 +22,7 @@ pub(super) const POISON: &str = "order-poison";
 pub(super) const LOST: &str = "order-lost";
 pub(super) const ROLLED_BACK: &str = "order-rolled-back";
 const KIND: &str = "order.submit";
-const PATIENCE: Duration = Duration::from_secs(90);
+pub(super) const PATIENCE: Duration = Duration::from_secs(90);
 
 const ORDERS_TABLES: &str = "create table orders (id text primary key, total int)";
 /// With no unique constraint on the order: only the inbox keeps an invoice from being made twice.

@@ -4,6 +4,7 @@ mod agreements;
 mod audit;
 mod charge_example;
 mod command_line;
+mod console;
 mod delivery_decisions;
 mod doctor;
 mod duplicates;

@@ -1,0 +1,119 @@
+//! The server behind `onceward serve`: the console's pages and the JSON API.
+//!
+//! A request passes `guard` (other sites, time limit, security headers), then `access` (who, and
+//! in which role), and reaches a page or an endpoint. Both read through the libraries' `admin`
+//! modules and decide through `decisions`, so neither can do what the command line cannot.
+
+mod access;
+mod api;
+mod decisions;
+mod filters;
+mod find;
+mod guard;
+mod jobs;
+mod pages;
+mod problem;
+
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+use axum::extract::DefaultBodyLimit;
+use axum::{Router, middleware};
+use onceward_runtime::Health;
+use sqlx::pool::PoolConnection;
+use sqlx::postgres::PgPoolOptions;
+use sqlx::{PgPool, Postgres};
+use tokio::net::TcpListener;
+use tokio::sync::oneshot;
+
+pub(crate) use self::guard::PublicUrl;
+use self::jobs::Jobs;
+use crate::context::Context;
+
+pub(crate) const DEFAULT_ADDRESS: &str = "127.0.0.1:8470";
+
+/// The largest payload, with room for its encoding.
+const MAX_BODY_BYTES: usize = 2 * onceward_protocol::identity::MAX_PAYLOAD_BYTES;
+const POOL_SIZE: u32 = 12;
+const CONNECTION_WAIT: Duration = Duration::from_secs(5);
+const DRAIN: Duration = Duration::from_secs(10);
+const SESSION_SETTINGS: &str = "set default_transaction_isolation = 'read committed';
+    set jit = off; set statement_timeout = '25s'";
+
+/// What all requests share.
+#[derive(Clone)]
+pub(crate) struct App {
+    pool: PgPool,
+    /// `None` serves every service in the database.
+    service: Option<Arc<str>>,
+    public_url: Option<PublicUrl>,
+    jobs: Jobs,
+}
+
+impl App {
+    pub(crate) fn new(context: &Context<'_>, public_url: Option<PublicUrl>) -> Result<Self> {
+        let pool = PgPoolOptions::new()
+            .max_connections(POOL_SIZE)
+            .acquire_timeout(CONNECTION_WAIT)
+            .after_connect(|db, _| {
+                Box::pin(
+                    async move { sqlx::Executor::execute(db, SESSION_SETTINGS).await.map(drop) },
+                )
+            })
+            .connect_lazy_with(context.database()?);
+        Ok(Self {
+            pool,
+            service: context.scope().map(Into::into),
+            public_url,
+            jobs: Jobs::default(),
+        })
+    }
+
+    async fn db(&self) -> sqlx::Result<PoolConnection<Postgres>> {
+        self.pool.acquire().await
+    }
+}
+
+/// Serves until `shutdown`. It waits for a database that is away, and refuses one that is wrong.
+pub(crate) async fn run(
+    app: App,
+    listener: TcpListener,
+    shutdown: impl Future<Output = ()>,
+) -> Result<()> {
+    let address = listener.local_addr()?;
+    tracing::info!(url = %format_args!("http://{address}"), "serving the console and the API");
+    if !address.ip().is_loopback() && !app.public_url.as_ref().is_some_and(PublicUrl::is_secure) {
+        tracing::warn!(
+            "tokens will cross the network in the clear; put a TLS proxy in front, and name it with --public-url"
+        );
+    }
+    let (drain, draining) = oneshot::channel::<()>();
+    let server = axum::serve(listener, routes(&app));
+    let server = server.with_graceful_shutdown(async { _ = draining.await });
+    let server = tokio::spawn(server.into_future());
+
+    let (mut shutdown, health) = (pin!(shutdown), Health::default());
+    tokio::select! {
+        started = onceward_runtime::start(&app.pool, &health, &[]) => {
+            started?;
+            shutdown.await;
+        }
+        () = &mut shutdown => {}
+    }
+    drop(drain);
+    let _ = tokio::time::timeout(DRAIN, async { tokio::join!(server, app.jobs.idle()) }).await;
+    Ok(())
+}
+
+fn routes(app: &App) -> Router {
+    Router::new()
+        .merge(api::routes(app))
+        .merge(pages::routes(app))
+        .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
+        .layer(middleware::from_fn_with_state(app.clone(), guard::guard))
+        .layer(middleware::from_fn(problem::present))
+        .layer(middleware::map_response(guard::harden))
+        .with_state(app.clone())
+}
