@@ -80,13 +80,23 @@ impl FakeSender {
 
     /// Sends an attempt, claiming to own its retries.
     pub async fn publish(&self, attempt: &Attempt) {
-        let properties = properties(&self.name, KIND, &attempt.id).with_headers(table(&[
+        self.publish_with(attempt, &[("onceward-receipts", &self.receipts())]).await;
+    }
+
+    /// Sends an attempt as an `exchange` step does, asking for no receipt.
+    pub async fn publish_unclaimed(&self, attempt: &Attempt) {
+        self.publish_with(attempt, &[]).await;
+    }
+
+    async fn publish_with(&self, attempt: &Attempt, more: &[(&str, &str)]) {
+        let headers: [(&str, &str); 4] = [
             ("onceward-id", &attempt.id),
             ("onceward-attempt", &attempt.number.to_string()),
             ("onceward-sha256", &attempt.sha256()),
             ("onceward-first-sent", &attempt.first_sent),
-            ("onceward-receipts", &self.receipts()),
-        ]));
+        ];
+        let headers = table(&[&headers, more].concat());
+        let properties = properties(&self.name, KIND, &attempt.id).with_headers(headers);
         let queue = self.receiver.queue();
         self.amqp.publish(&queue, KIND, properties, attempt.payload.as_bytes()).await;
     }

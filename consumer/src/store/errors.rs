@@ -161,6 +161,14 @@ pub(crate) async fn schedule_retry(tx: &mut PgConnection, key: i64, at: Time) ->
     Ok(())
 }
 
+/// Leaves a record to the sender that has claimed its retries, unless a person has taken it.
+pub(crate) async fn yield_to_sender(tx: &mut PgConnection, key: i64) -> sqlx::Result<()> {
+    let update = "update onceward.error_record set owner = 'sender', replay_at = null
+        where key = $1 and owner in ('receiver', 'nobody')";
+    sqlx::query(update).bind(key).execute(tx).await?;
+    Ok(())
+}
+
 /// A record that is due to be replayed.
 pub(crate) struct Replay {
     pub(crate) key: i64,

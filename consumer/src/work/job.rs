@@ -48,8 +48,15 @@ impl Holder {
     }
 }
 
-/// Each message by its ticket, and whether it came from the database.
-type InHand = Arc<Mutex<BTreeMap<u64, (Arc<Incoming>, bool)>>>;
+/// Which message the database has lent.
+#[derive(PartialEq)]
+enum Loan {
+    Record(Source),
+    Deferred(i64),
+}
+
+/// Each message by its ticket.
+type InHand = Arc<Mutex<BTreeMap<u64, (Arc<Incoming>, Option<Loan>)>>>;
 
 /// Keeps a message on the list of those in hand.
 struct Ticket(InHand, u64);
@@ -78,6 +85,8 @@ struct Waiting {
 }
 
 impl Jobs {
+    /// The database lends a message again when its lease ends. If it is still in hand that only
+    /// renews the lease: a copy would keep a second worker waiting for the first.
     pub(super) fn push(&self, message: Incoming, source: Source, holder: Holder) {
         self.push_for_group(message, source, holder, 1);
     }
@@ -90,12 +99,19 @@ impl Jobs {
         holder: Holder,
         group: usize,
     ) {
+        let loan = match holder {
+            Holder::Broker(_) => None,
+            Holder::ErrorStore => Some(Loan::Record(source)),
+            Holder::Deferred(key) => Some(Loan::Deferred(key)),
+        };
+        if loan.is_some() && lock(&self.in_hand).values().any(|(_, held)| *held == loan) {
+            return;
+        }
         let (message, mut waiting) = (Arc::new(message), lock(&self.waiting));
         let ticket = waiting.next_ticket;
         waiting.next_ticket += 1;
         if !waiting.is_closed {
-            lock(&self.in_hand)
-                .insert(ticket, (message.clone(), !matches!(holder, Holder::Broker(_))));
+            lock(&self.in_hand).insert(ticket, (message.clone(), loan));
             let _ticket = Ticket(self.in_hand.clone(), ticket);
             let mark = Mark::None;
             waiting.jobs.push_back(Job {
@@ -175,7 +191,7 @@ impl Jobs {
     }
 
     pub(super) fn replays_in_hand(&self) -> usize {
-        lock(&self.in_hand).values().filter(|(_, is_stored)| *is_stored).count()
+        lock(&self.in_hand).values().filter(|(_, loan)| loan.is_some()).count()
     }
 
     /// The IDs in hand from one sender.

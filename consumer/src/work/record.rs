@@ -54,7 +54,12 @@ pub(super) async fn failure(
             )
         }
         (Admission::Duplicate(answer), _) => (Some(answer), Some(&shared.meters.duplicates)),
-        (Admission::Recorded(answer), _) => (Some(answer), None),
+        (Admission::Recorded(answer), _) => {
+            if let Some(own) = own.filter(|_| envelope.sender_owns_retries) {
+                errors::yield_to_sender(&mut tx, own.key).await?;
+            }
+            (Some(answer), None)
+        }
         (Admission::Reopen, _) => {
             inbox::reopen(&mut tx, receiver, &envelope.sender, &envelope.id).await?;
             return Ok(tx.commit().await.map(|()| Progress::NotYet)?);
@@ -116,7 +121,9 @@ async fn park(
     let (settings, envelope) = (&shared.settings, &job.message.envelope);
     let publisher = if envelope.sender_owns_retries { Owner::Sender } else { Owner::Nobody };
     let holder = own.map(|own| own.owner);
-    let owner = holder.filter(|holder| *holder == Owner::Operator).unwrap_or(publisher);
+    // A copy that claims nothing, such as one through an exchange, does not unseat an owner.
+    let owner =
+        holder.filter(|it| matches!(it, Owner::Operator | Owner::Sender)).unwrap_or(publisher);
     let tried_by =
         holder.filter(|_| matches!(job.source, Source::Replay { .. })).unwrap_or(publisher);
     let entry = Entry { reason, error, retry_after, owner, tried_by };

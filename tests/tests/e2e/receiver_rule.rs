@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use anyhow::ensure;
-use onceward_tests::{Attempt, FakeSender, between, each, eventually};
+use onceward_tests::{Attempt, FakeSender, between, each, eventually, eventually_eq};
 use serde_json::{Value, json};
 
 use crate::ONCEWARD;
@@ -119,6 +119,47 @@ async fn a_receiver_that_owns_retries_replays_a_foreign_failure_but_never_a_clai
     assert_eq!(sender.receiver.effects().await, ["foreign"]);
     assert_eq!(sender.receiver.runs().await, 4);
     assert_eq!(given_up(&sender, 1).await["owner"], "sender");
+}
+
+#[tokio::test]
+async fn a_senders_claim_takes_a_record_from_the_receiver_and_no_other_copy_takes_it_back() {
+    let sender = FakeSender::start(ONCEWARD, "retry_owner = 'receiver'\nbackoff_min = '1h'").await;
+    let payload = r#"{"fail_runs": 99}"#;
+    sender.publish_foreign("order-1", payload).await;
+    assert_eq!(sender.receiver.wait_for_errors(1).await[0]["owner"], "receiver");
+    sender.send(&Attempt::first("order-1", payload)).await;
+    assert_eq!(given_up(&sender, 2).await["owner"], "sender");
+    sender.publish_foreign("order-1", payload).await;
+    assert_eq!(given_up(&sender, 3).await["owner"], "sender");
+}
+
+#[tokio::test]
+async fn a_sender_whose_exchange_copy_failed_first_is_still_the_only_owner() {
+    let sender = FakeSender::start(ONCEWARD, "retry_owner = 'receiver'\nbackoff_min = '1h'").await;
+    let attempt = Attempt::first("order-1", r#"{"fail_runs": 99}"#);
+    sender.publish_unclaimed(&attempt).await;
+    assert_eq!(sender.receiver.wait_for_errors(1).await[0]["owner"], "receiver");
+    assert_eq!(sender.send(&attempt).await["state"], "transient");
+    assert_eq!(given_up(&sender, 1).await["owner"], "sender");
+}
+
+#[tokio::test]
+async fn a_replay_that_outlasts_its_lease_takes_no_second_worker_from_live_traffic() {
+    let sender = FakeSender::start(ONCEWARD, "[consume]\nconcurrency = 2").await;
+    let receiver = &sender.receiver;
+    sender.publish_foreign("slow", r#"{"fail_runs": 1}"#).await;
+    let key = receiver.wait_for_errors(1).await[0]["key"].to_string();
+    let gate = receiver.close_gate().await;
+    receiver.cli(&["errors", "replay", &key]).await.success();
+    receiver.wait_for_blocked(1).await;
+    let lease = receiver.errors().await[0]["replay_at"].take();
+    let is_renewed = async || receiver.errors().await[0]["replay_at"] != lease;
+    eventually_eq("the lease is renewed", true, is_renewed).await;
+
+    sender.publish_foreign("live", "{}").await;
+    receiver.wait_for_blocked(2).await;
+    gate.rollback().await.unwrap();
+    receiver.wait_for_effects(2).await;
 }
 
 #[tokio::test]
