@@ -35,14 +35,16 @@ pub async fn request(
     let mut tx = db.begin().await?;
     routing::hold_turns(&mut tx, scope.sender).await?;
     // Rechecks rejoin their line, so that lost effects come back in their old order. Whoever holds
-    // that line gives way: it may be failing for want of those very effects.
+    // that line gives way: it may be failing for want of those very effects. What a person
+    // completed by hand was never in the inbox, and a replay would apply it a second time.
     let count: i64 = sqlx::query_scalar(
         "with locked as materialized (
             select d.operation, d.route, d.state, d.line
             from onceward.delivery d join onceward.route r on r.key = d.route
             where r.sender = $1 and r.destination = coalesce($2, r.destination) and case
                 when r.lane like ':%' then d.state = 'uncertain' and d.due_at is not null
-                else d.state in ('sent', 'failed', 'uncertain') or (d.state = 'completed' and d.changed_at >= $3)
+                else d.state in ('sent', 'failed', 'uncertain')
+                    or (d.state = 'completed' and d.changed_at >= $3 and d.why is null)
                     or (d.state = 'pending' and d.turn = 'holding' and $3 is not null)
             end
             order by d.operation, d.route for update of d
@@ -98,12 +100,14 @@ pub async fn outstanding(
 ) -> sqlx::Result<i64> {
     sqlx::query_scalar(
         "select count(*) from onceward.delivery d join onceward.route r on r.key = d.route
-         where r.sender = $1 and r.destination = coalesce($2, r.destination) and r.lane not like ':%' and case d.state
-            when 'completed' then d.due_at is not null or d.turn is not null
-            when 'pending' then d.first_sent_at < $3 and d.why in ('absent', 'lost_by_receiver')
-            when 'sent' then d.first_sent_at < $3
-            when 'failed' then d.due_at <= now()
-            when 'uncertain' then d.due_at <= now()
+         where r.sender = $1 and r.destination = coalesce($2, r.destination) and case
+            when d.state in ('failed', 'uncertain') then d.due_at is not null and d.changed_at < $3 and not exists (
+                select from onceward.evidence e
+                where (e.operation, e.route) = (d.operation, d.route) and e.is_check and e.last_at >= $3)
+            when r.lane like ':%' then false
+            when d.state = 'completed' then d.due_at is not null or d.turn is not null
+            when d.state = 'pending' then d.first_sent_at < $3 and d.why in ('absent', 'lost_by_receiver')
+            when d.state = 'sent' then d.first_sent_at < $3
          end and (d.turn is distinct from 'waiting' or not exists (
             select from onceward.delivery h
             where h.turn = 'holding' and h.line = d.line and h.state in ('failed', 'uncertain')))",

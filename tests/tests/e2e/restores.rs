@@ -83,6 +83,26 @@ async fn reconcile_brings_back_exactly_the_effects_that_a_restored_receiver_lost
 }
 
 #[tokio::test]
+async fn reconcile_does_not_replay_what_a_person_applied_by_hand() {
+    let pair = Pair::new(ONCEWARD).await;
+    let Pair { sender, receiver } = &pair;
+    receiver.execute("alter table ledger add check (total <> 1)").await;
+    let backup = dump(receiver).await;
+    let (_relay, mut consumer) = pair.start().await;
+    pair.enqueue(1..=2).await;
+    sender.wait_for_state("op-1", "failed").await;
+    sender.cli(&["ops", "resolve", "op-1", "--as", "applied"]).await.success();
+    sender.wait_for_deliveries("completed", 2).await;
+    consumer.terminate().await;
+    restore(receiver, &backup).await;
+
+    let _consumer = receiver.start("consume").await;
+    assert_eq!(sender.json(&["reconcile", "--since", "1h", "--wait"]).await["to_check"], 1);
+    assert_eq!(receiver.effects().await, ["op-2"]);
+    assert_eq!(each(&sender.delivery("op-1").await["attempts"], "at").len(), 1);
+}
+
+#[tokio::test]
 async fn a_restored_sender_repeats_no_request_that_it_may_have_made_since_the_backup() {
     let api = HttpServer::answering([Answer::status(200)]).await;
     let pair = Pair::new(ONCEWARD).await;
