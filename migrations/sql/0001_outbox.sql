@@ -50,6 +50,8 @@ create table onceward.route (
     -- The agreement post that states them, once a relay has started.
     post bigint,
     on_outcome text,
+    -- When the relay that gave them started.
+    agreed_at timestamptz not null default '-infinity',
     unique (sender, type, lane)
 );
 

@@ -105,6 +105,12 @@ impl Plan {
             .map(|destination| &destination.target)
     }
 
+    /// The terms of each step that goes to a receiver.
+    pub(crate) fn terms_for(&self, receiver: &str) -> impl Iterator<Item = &Terms> {
+        let destinations = self.steps.values().flat_map(|step| &step.destinations);
+        destinations.filter(move |it| it.target.lane() == receiver).map(|it| &it.terms)
+    }
+
     /// What must exist on the broker. Other people's exchanges are theirs to declare.
     pub(crate) fn topology(&self) -> Topology {
         self.targets().fold(Topology::default(), |topology, target| match target {

@@ -421,6 +421,8 @@ impl Rule<'_> {
     fn obstacle(&self, log: &Log, at: Time) -> Option<Why> {
         if matches!(log.why, Some(Why::Operator | Why::OperatorDespiteAge)) {
             None
+        } else if self.is_replay_withdrawn(log) {
+            Some(Why::ReplayNotAllowed)
         } else if log.in_doubt && self.is_key_forgotten(log, at) {
             Some(Why::DedupWindowOver)
         } else if i64::from(log.spent) >= i64::from(self.terms.retry.max_attempts) {
@@ -428,6 +430,16 @@ impl Rule<'_> {
         } else {
             self.is_past_deadline(log, at).then_some(Why::Deadline)
         }
+    }
+
+    /// Whether a replay is waiting that earlier terms allowed, and these do not.
+    fn is_replay_withdrawn(&self, log: &Log) -> bool {
+        let Medium::Http { replay, .. } = self.terms.medium else { return false };
+        matches!(
+            (log.why, replay),
+            (Some(Why::Unknown), Replay::Never | Replay::IfAbsent { .. })
+                | (Some(Why::Absent), Replay::Never)
+        )
     }
 
     fn is_key_forgotten(&self, log: &Log, at: Time) -> bool {

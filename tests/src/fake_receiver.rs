@@ -82,6 +82,11 @@ impl FakeReceiver {
         Self { relay, sender, wire, listener }
     }
 
+    /// The name under which this receives.
+    pub fn name(&self) -> &str {
+        &self.wire.name
+    }
+
     /// Gives the sender other terms, for the next relay to start.
     pub fn send_with(&self, terms: &str) {
         self.sender.configure(&format!("[send.'{KIND}']\nto = ['{}']\n{terms}", self.wire.name));

@@ -46,7 +46,11 @@ impl Pass for Checks {
         }
         let mut messages = Vec::new();
         for (receiver, (step, queues)) in by_receiver {
-            for (kind, check) in draw_up(db, &plan.sender, &receiver, step, queues).await? {
+            // All types share the one check, so a patient type must not hold up a hasty one.
+            let timeouts = plan.terms_for(&receiver).map(|terms| terms.timeout);
+            let timeout = timeouts.min().unwrap_or_default();
+            for (kind, check) in draw_up(db, &plan.sender, &receiver, step, timeout, queues).await?
+            {
                 meters::checks(&plan.sender, &receiver).increment(1);
                 messages.push(Outgoing {
                     exchange: names::inbox(&receiver),
@@ -87,9 +91,9 @@ async fn draw_up(
     sender: &str,
     receiver: &str,
     step: &Agreed,
+    timeout: Duration,
     mut queues: Vec<Queue>,
 ) -> sqlx::Result<Vec<(&'static str, Check)>> {
-    let timeout = step.destinations[0].terms.timeout;
     let mut tx = db.begin().await?;
     let Some(check) = receivers::begin_check(&mut tx, sender, receiver, timeout).await? else {
         return tx.rollback().await.map(|()| Vec::new());

@@ -169,12 +169,8 @@ impl Listener {
 
     /// Warns, once, of a receiver that forgets IDs while we may still be retrying them.
     fn note_window(&mut self, message: &Receipts) {
-        let destinations = self.shared.plan.steps.values().flat_map(|step| &step.destinations);
-        let theirs =
-            destinations.filter(|destination| destination.target.lane() == message.receiver);
-        let Some(deadline) = theirs.map(|destination| destination.terms.deadline()).max() else {
-            return;
-        };
+        let deadlines = self.shared.plan.terms_for(&message.receiver).map(|terms| terms.deadline());
+        let Some(deadline) = deadlines.max() else { return };
         let seconds = message.inbox_window_seconds;
         let is_new = self.windows.insert(message.receiver.clone(), seconds) != Some(seconds);
         let window = seconds.map(|seconds| Duration::from_secs(seconds.into()));

@@ -6,6 +6,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use onceward_protocol::Time;
 use onceward_runtime::{Backoff, Pace, Pass, Session, Trouble};
 use sqlx::PgConnection;
 
@@ -30,10 +31,7 @@ impl Pass for Router {
     const NAME: &'static str = "router";
 
     async fn pass(&mut self, db: &mut Session) -> Result<Pace, Trouble> {
-        // Forgotten on any trouble: the database that comes back may be a restored one.
-        let mut routes = std::mem::take(&mut self.routes);
-        let routed = routes.route(db.connection().await?, &self.shared.plan).await?;
-        self.routes = routes;
+        let routed = self.routes.route(db.connection().await?, &self.shared.plan).await?;
         if routed == Routed::Some {
             self.shared.wake_dispatch.notify_one();
             self.shared.wake_http.notify_one();
@@ -55,7 +53,11 @@ pub(crate) enum Routed {
 
 /// The routes of each type that this process has met.
 #[derive(Default)]
-pub(crate) struct Routes(Option<HashMap<String, Vec<i32>>>);
+pub(crate) struct Routes {
+    known: Option<HashMap<String, Vec<i32>>>,
+    /// When this process first routed, by the database's clock.
+    started: Option<Time>,
+}
 
 impl Routes {
     /// Routes one batch.
@@ -64,9 +66,17 @@ impl Routes {
         db: &mut PgConnection,
         plan: &Plan,
     ) -> sqlx::Result<Routed> {
+        // Forgotten on any trouble: the database that comes back may be a restored one.
+        let known = self.known.take();
+        let started = match self.started {
+            Some(started) => started,
+            None => {
+                *self.started.insert(sqlx::query_scalar("select now()").fetch_one(&mut *db).await?)
+            }
+        };
         let backlog = routing::backlog(db, &plan.sender).await?;
         let mut kinds = backlog.kinds.clone();
-        if self.0.is_none() {
+        if known.is_none() {
             // New terms also govern the deliveries that are already under way.
             kinds.extend(routes::kinds(db, &plan.sender).await?);
             kinds.extend(
@@ -76,10 +86,10 @@ impl Routes {
                     .cloned(),
             );
         }
-        let known = self.0.get_or_insert_default();
+        let mut known = known.unwrap_or_default();
         for kind in kinds {
             if let Some(step) = plan.step(&kind).filter(|_| !known.contains_key(&kind)) {
-                let keys = routes::establish(db, &plan.sender, &kind, step).await?;
+                let keys = routes::establish(db, &plan.sender, &kind, step, started).await?;
                 meters::register(&plan.sender, &kind);
                 known.insert(kind, keys);
             }
@@ -89,13 +99,14 @@ impl Routes {
                 known.get(kind).into_iter().flatten().map(|route| (kind.as_str(), *route))
             })
             .collect();
-        if routes.is_empty() && !backlog.keys_moved {
-            return Ok(Routed::NothingToRoute);
-        }
-        Ok(if routing::route(db, &plan.sender, &routes).await? {
+        let routed = if routes.is_empty() && !backlog.keys_moved {
+            Routed::NothingToRoute
+        } else if routing::route(db, &plan.sender, &routes).await? {
             Routed::Some
         } else {
             Routed::AnotherRelayIsAtIt
-        })
+        };
+        self.known = Some(known);
+        Ok(routed)
     }
 }

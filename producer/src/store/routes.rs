@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use onceward_protocol::Time;
 use onceward_protocol::rule::State;
 use onceward_protocol::terms::Terms;
 use onceward_runtime::row::{column, parsed};
@@ -45,35 +46,41 @@ impl Queue {
     }
 }
 
-/// Gives a type the step's destinations and terms, and returns the keys of its routes.
+/// Gives a type the step's destinations and terms, and returns the keys of its routes. The terms
+/// of a relay that started later stand: during a deploy, the old relays are still running.
 pub(crate) async fn establish(
     db: &mut PgConnection,
     sender: &str,
     kind: &str,
     step: &Agreed,
+    started: Time,
 ) -> sqlx::Result<Vec<i32>> {
-    sqlx::query_scalar(
+    let lanes = column(&step.destinations, |destination| destination.target.lane());
+    sqlx::query(
         "with receivers as (
             insert into onceward.receiver (sender, name)
             select $1, lane from unnest($3::text[]) lane where lane not like ':%' order by lane
             on conflict do nothing
         )
-        insert into onceward.route (sender, type, lane, destination, terms, on_outcome, post)
-        select $1, $2, d.*, $6, nullif($7, 0) from unnest($3::text[], $4::text[], $5::jsonb[]) d order by 3
+        insert into onceward.route as r (sender, type, lane, destination, terms, on_outcome, post, agreed_at)
+        select $1, $2, d.*, $6, nullif($7, 0), $8 from unnest($3::text[], $4::text[], $5::jsonb[]) d order by 3
         on conflict (sender, type, lane) do update
         set destination = excluded.destination, terms = excluded.terms, post = excluded.post,
-            on_outcome = excluded.on_outcome
-        returning key",
+            on_outcome = excluded.on_outcome, agreed_at = excluded.agreed_at
+        where r.agreed_at <= excluded.agreed_at",
     )
     .bind(sender)
     .bind(kind)
-    .bind(column(&step.destinations, |destination| destination.target.lane()))
+    .bind(&lanes)
     .bind(column(&step.destinations, |destination| destination.target.label()))
     .bind(column(&step.destinations, |destination| Json(&destination.terms)))
     .bind(&step.on_outcome)
     .bind(step.post)
-    .fetch_all(db)
-    .await
+    .bind(started)
+    .execute(&mut *db)
+    .await?;
+    let keys = "select key from onceward.route where sender = $1 and type = $2 and lane = any($3)";
+    sqlx::query_scalar(keys).bind(sender).bind(kind).bind(lanes).fetch_all(db).await
 }
 
 /// The types that have ever been routed.

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::ensure;
 use onceward_tests::{
-    Answer, HttpServer, Request, Service, Worker, between, each, eventually, eventually_eq,
+    Answer, HttpServer, Proxy, Request, Service, Worker, between, each, eventually, eventually_eq,
 };
 use serde_json::{Value, json};
 
@@ -216,6 +216,45 @@ async fn a_refused_connection_is_repeated_even_under_never_and_spends_no_budget(
     let api = axum::Router::new().fallback(async |_: String| "ok");
     tokio::spawn(axum::serve(socket.listen(8).unwrap(), api).into_future());
     assert_eq!(sender.wait_for_state("ch-1", "completed").await["spent"], 1);
+}
+
+#[tokio::test]
+async fn an_old_relay_that_reconnects_during_a_deploy_does_not_bring_its_terms_back() {
+    let api = HttpServer::answering([Answer::status(201)]).await;
+    let mut sender = sender_to(&api.url("/charges"), "replay = 'idempotent'").await;
+    let proxy = Proxy::to(sender.database_url()).await;
+    sender.set_env("DATABASE_URL", proxy.url());
+    let mut old = sender.start("relay").await;
+    sender.reset_env("DATABASE_URL");
+    sender.configure(&format!("[send.'{CHARGE}']\nurl = '{}'", api.url("/charges")));
+    let mut new = sender.start("relay").await;
+
+    new.freeze();
+    proxy.cut();
+    sender.enqueue(CHARGE, "by-the-old", PAYLOAD).await;
+    sender.wait_for_state("by-the-old", "completed").await;
+    old.terminate().await;
+    new.thaw();
+
+    api.script(|_| Answer::drop_connection());
+    sender.enqueue(CHARGE, "by-the-new", PAYLOAD).await;
+    let delivery = sender.wait_for_state("by-the-new", "uncertain").await;
+    assert_eq!(stop(&delivery), json!(["replay_not_allowed", ["unknown"]]));
+}
+
+#[tokio::test]
+async fn a_replay_that_is_waiting_does_not_leave_once_the_terms_forbid_it() {
+    let api = HttpServer::answering([Answer::status(503).header("Retry-After", "3600")]).await;
+    let (mut relay, sender) = charging(&api, "replay = 'idempotent'", &["ch-1"]).await;
+    let reason = async || sender.delivery("ch-1").await["reason"].take();
+    eventually_eq("a replay is waiting", "unknown", reason).await;
+    relay.terminate().await;
+    sender.configure(&format!("[send.'{CHARGE}']\nurl = '{}'", api.url("/charges")));
+    let _relay = sender.start("relay").await;
+
+    sender.execute("update onceward.delivery set due_at = now()").await;
+    let delivery = sender.wait_for_state("ch-1", "uncertain").await;
+    assert_eq!(stop(&delivery), json!(["replay_not_allowed", ["unknown"]]));
 }
 
 #[tokio::test]

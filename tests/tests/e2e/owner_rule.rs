@@ -225,6 +225,39 @@ async fn a_stopped_delivery_is_still_asked_about_but_never_replayed() {
 }
 
 #[tokio::test]
+async fn reconcile_waits_for_the_answer_about_a_stopped_delivery_and_not_only_for_the_question() {
+    let parks = |asked: &Asked| asked.check.map_or(state("parked"), |_| Value::Null);
+    let fake = FakeReceiver::start(ONCEWARD, PATIENT, parks).await;
+    fake.sender.enqueue(KIND, "op-1", "{}").await;
+    stops(&fake.sender, "op-1", "failed", "parked").await;
+    let reconcile = async {
+        fake.sender.cli(&["reconcile", "--wait"]).await.success();
+        fake.sender.delivery("op-1").await
+    };
+    let answer_slowly = async {
+        let question = fake.asked(1, |asked| asked.check.is_some()).await.remove(0);
+        tokio::time::sleep(Duration::from_secs(1)).await;
+        fake.say(&[(&question, state("completed"))]).await;
+    };
+    assert_eq!(tokio::join!(reconcile, answer_slowly).0["state"], "completed");
+}
+
+#[tokio::test]
+async fn a_lost_check_about_a_patient_type_does_not_hold_up_a_hasty_one() {
+    let mut fake = FakeReceiver::start(ONCEWARD, PATIENT, silence).await;
+    fake.relay.terminate().await;
+    fake.send_with(&format!("{PATIENT}[send.hasty]\nto = ['{}']\n{IMPATIENT}", fake.name()));
+    let _relay = fake.sender.start("relay").await;
+    fake.sender.enqueue(KIND, "patient", "{}").await;
+    fake.attempt("patient", 1).await;
+    fake.sender.cli(&["reconcile"]).await.success();
+    fake.asked(1, |asked| asked.check.is_some()).await;
+
+    fake.sender.enqueue("hasty", "hasty", "{}").await;
+    fake.asked(1, |asked| asked.check.is_some() && asked.id == "hasty").await;
+}
+
+#[tokio::test]
 async fn checks_take_the_least_recently_asked_first_and_a_superseded_one_still_counts() {
     let mut fake = FakeReceiver::start(ONCEWARD, PATIENT, silence).await;
     fake.sender.enqueue_many(KIND, 1..=600).await;
