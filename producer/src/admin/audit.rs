@@ -16,8 +16,6 @@ use sqlx::PgConnection;
 use self::history::{Cited, History};
 use crate::store::deliveries::Key;
 
-const PAGE: i64 = 1000;
-
 /// Judges the deliveries of one sender, or of all, that have been active since the given time.
 pub async fn audit(
     db: &mut PgConnection,
@@ -26,10 +24,9 @@ pub async fn audit(
     report: &mut Report,
 ) -> sqlx::Result<()> {
     let (mut after, mut posts) = ((0, 0), HashMap::new());
-    loop {
-        let page = histories(db, sender, since, after).await?;
-        let Some(last) = page.last() else { break };
-        after = (last.operation, last.route);
+    while let Some(last) = end_of_page(db, after).await? {
+        let page = histories(db, sender, since, (after, last)).await?;
+        after = last;
         for history in &page {
             for attempt in &history.attempts {
                 if let Entry::Vacant(unread) = posts.entry((attempt.post, history.route)) {
@@ -42,15 +39,28 @@ pub async fn audit(
     waiting_without_agreement(db, sender, report).await
 }
 
+/// By key alone: with the filters too, stale statistics can make each page scan the whole table.
+async fn end_of_page(db: &mut PgConnection, after: Key) -> sqlx::Result<Option<Key>> {
+    sqlx::query_as(
+        "select * from (
+            select operation, route from onceward.delivery where (operation, route) > ($1, $2) order by 1, 2 limit 1000
+         ) page order by 1 desc, 2 desc limit 1",
+    )
+    .bind(after.0)
+    .bind(after.1)
+    .fetch_optional(db)
+    .await
+}
+
 /// Only a repeated delivery needs its evidence, or its payload hashed. An erased one has none.
 async fn histories(
     db: &mut PgConnection,
     sender: Option<&str>,
     since: Time,
-    after: Key,
+    (after, last): (Key, Key),
 ) -> sqlx::Result<Vec<History>> {
     sqlx::query_as(
-        "select d.operation, d.route, o.sender, o.id, o.type, r.destination, d.state, d.why,
+        "select d.route, o.sender, o.id, o.type, r.destination, d.state, d.why,
             d.attempt as attempts_made, encode(o.sha256, 'hex') as sha256,
             case when d.attempt > 1 and sha256(o.payload) <> o.sha256 then not exists (
                 select from onceward.decision x where (x.id, x.sender, x.action) = (o.id, o.sender, 'erase')
@@ -65,10 +75,10 @@ async fn histories(
              from onceward.decision x where (x.id, x.operation, x.route) = (o.id, d.operation, d.route)) as decisions
          from (
             select * from onceward.delivery d
-            where (operation, route) > ($3, $4) and attempt > 0
+            where operation between $3 and $5 and (operation, route) > ($3, $4) and (operation, route) <= ($5, $6)
+                and attempt > 0
                 and route = any(array(select key from onceward.route where sender = coalesce($1, sender)))
                 and (changed_at >= $2 or state in ('pending', 'sent'))
-            order by operation, route limit $5
          ) d
          join onceward.route r on r.key = d.route,
          lateral (select * from onceward.operation where key = d.operation limit 1) o
@@ -78,7 +88,8 @@ async fn histories(
     .bind(since)
     .bind(after.0)
     .bind(after.1)
-    .bind(PAGE)
+    .bind(last.0)
+    .bind(last.1)
     .fetch_all(db)
     .await
 }

@@ -11,7 +11,6 @@ const RECEIVER_OWNS: &str = "owner: receiver";
 
 #[derive(sqlx::FromRow)]
 pub(super) struct History {
-    pub(super) operation: i64,
     pub(super) route: i32,
     #[sqlx(flatten)]
     accused: Accused,
