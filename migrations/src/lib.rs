@@ -52,6 +52,16 @@ pub enum SchemaError {
         /// The first version that differs.
         version: i32,
     },
+    /// The database cannot hold every ID and error text, so a message could be neither applied
+    /// nor kept.
+    #[error(
+        "this database's encoding is {found}, which cannot hold every message's ID; use a database created with ENCODING 'UTF8'"
+    )]
+    #[non_exhaustive]
+    Encoding {
+        /// The database's encoding.
+        found: String,
+    },
     /// Other sessions held the tables for as long as the migration waited.
     #[error(
         "a backup or a long transaction holds the onceward tables; nothing was changed, so run `onceward migrate` again when it has ended"
@@ -68,6 +78,7 @@ pub enum SchemaError {
 /// never queues for long behind a backup, where it would hold up the application in turn.
 pub async fn migrate(pool: &PgPool) -> Result<usize, SchemaError> {
     let mut connection = pool.acquire().await?;
+    check_encoding(&mut connection).await?;
     for _ in 0..TRIES {
         match apply(&mut connection).await {
             Err(SchemaError::Database(error)) if gave_way(&error) => {
@@ -82,6 +93,7 @@ pub async fn migrate(pool: &PgPool) -> Result<usize, SchemaError> {
 
 /// Checks that this release can work with the installed schema.
 pub async fn verify(connection: &mut PgConnection) -> Result<(), SchemaError> {
+    check_encoding(connection).await?;
     match ledger::installed(connection).await? {
         found if found < VERSION => Err(SchemaError::Behind { found }),
         _ => Ok(()),
@@ -95,6 +107,16 @@ pub fn script(after: i32) -> String {
     let steps = steps.map(|migration| format!("{}\n{}\n", migration.sql, ledger::entry(migration)));
     let ledger = (after == 0).then(|| ledger::CREATE.to_owned());
     ledger.into_iter().chain(steps).collect::<Vec<_>>().join("\n")
+}
+
+async fn check_encoding(connection: &mut PgConnection) -> Result<(), SchemaError> {
+    let query = sqlx::query_scalar("select current_setting('server_encoding')");
+    let found: String = query.fetch_one(connection).await?;
+    match found.as_str() {
+        // The latter stores any bytes as they come.
+        "UTF8" | "SQL_ASCII" => Ok(()),
+        _ => Err(SchemaError::Encoding { found }),
+    }
 }
 
 async fn apply(connection: &mut PgConnection) -> Result<usize, SchemaError> {

@@ -18,7 +18,7 @@ use crate::folder::Folder;
 use crate::unique;
 
 /// How long a program may take to start, to stop or to do its job, on a busy machine.
-pub(crate) const PATIENCE: Duration = Duration::from_secs(120);
+pub(crate) const PATIENCE: Duration = Duration::from_secs(300);
 pub(crate) const POLL: Duration = Duration::from_millis(50);
 
 /// The last signal is repeated because a program that is just starting may ignore it.

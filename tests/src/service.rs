@@ -168,6 +168,13 @@ impl Service {
         Worker::start(self.label(arguments), self.command(arguments), None)
     }
 
+    /// Starts another program with the service's URLs.
+    pub fn spawn_program(&self, program: &Path) -> Worker {
+        let mut command = std::process::Command::new(program);
+        command.env("DATABASE_URL", &self.database_url).env("AMQP_URL", &self.amqp_url);
+        Worker::start(program.display().to_string(), command, None)
+    }
+
     /// The command with the service's environment, for a test that needs full control.
     pub fn command(&self, arguments: &[&str]) -> std::process::Command {
         let mut command = std::process::Command::new(&self.binary);

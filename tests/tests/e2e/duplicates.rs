@@ -25,16 +25,14 @@ async fn race(ending: &str) {
         ))
         .await;
     configure(&service, "select submit($1)");
-    let mut gate = service.pool().begin().await.unwrap();
-    sqlx::query("select pg_advisory_xact_lock(1)").execute(&mut *gate).await.unwrap();
+    let gate = service.close_gate().await;
     let mut consumers = [service.start("consume").await, service.start("consume").await];
     service.publish("twin", "{}").await;
     service.publish("twin", "{}").await;
 
     let (amqp, queue) = (service.amqp().await, service.queue());
     eventually_eq("both are handed out", Some(0), async || amqp.depth(&queue).await).await;
-    let at_gate = "pg_stat_activity where datname = current_database() and wait_event = 'advisory'";
-    eventually_eq("the first run is at the gate", 1, async || service.count(at_gate).await).await;
+    service.wait_for_blocked(1).await;
     assert_eq!(service.json(&["inbox", "show", SHOP, "twin"]).await["state"], "in_progress");
     assert_eq!(service.count("runs where last_value = 1").await, 1, "the twin started beside it");
     gate.rollback().await.unwrap();

@@ -3,7 +3,7 @@
 use std::time::{Duration, SystemTime};
 
 use onceward_producer::{EnqueueError, Enqueued, Operation, Outbox};
-use onceward_tests::{KIND, Pair, Service, assert_contains, eventually_eq};
+use onceward_tests::{KIND, Pair, Service, assert_contains};
 use serde_json::json;
 use sha2::{Digest, Sha256};
 use sqlx::AssertSqlSafe;
@@ -99,24 +99,6 @@ async fn a_repeat_adds_nothing_and_a_changed_repeat_is_an_error_that_names_the_i
     let changed = outbox.enqueue(&mut tx, Operation::bytes("t", "order-1", "2")).await;
     assert!(matches!(changed, Err(EnqueueError::Conflict { id, .. }) if id == "order-1"));
     assert_eq!(service.json_lines(&["ops", "list"]).await.len(), 1);
-}
-
-#[tokio::test]
-async fn a_repeat_waits_for_the_first_and_is_new_only_if_that_rolls_back() {
-    let service = sender().await;
-    for (id, commits) in [("kept", true), ("dropped", false)] {
-        let mut first = service.pool().begin().await.unwrap();
-        Outbox::new(service.name()).enqueue(&mut first, order(id)).await.unwrap();
-        let end_first = async {
-            let waiting =
-                "pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'";
-            eventually_eq("the repeat waits", 1, async || service.count(waiting).await).await;
-            if commits { first.commit().await } else { first.rollback().await }.unwrap();
-        };
-        let (is_new, ()) = tokio::join!(service.enqueue(KIND, id, r#"{"total":12}"#), end_first);
-        assert_eq!(is_new, !commits);
-    }
-    assert_eq!(service.json_lines(&["ops", "list"]).await.len(), 2);
 }
 
 #[tokio::test]

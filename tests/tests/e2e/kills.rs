@@ -38,10 +38,12 @@ async fn twenty_thousand_operations_take_effect_once_through_twenty_kills() {
         let (place, before) = (kill as usize % workers.len(), kill * BATCH);
         workers[place].ready().await;
         // Fed in batches, so that a relay still has work in hand when its turn comes.
+        let done = pair.receiver.count("ledger").await;
         pair.enqueue(before + 1..=before + BATCH).await;
         match place % 2 {
+            // Not a wait: it moves the kill through routing, logging and publishing.
             0 => tokio::time::sleep(Duration::from_millis(kill as u64 * 15)).await,
-            _ => reach(&pair.receiver, before - BATCH / 2).await,
+            _ => reach(&pair.receiver, (done + 50).max(before - BATCH / 2)).await,
         }
         assert_eq!(workers[place].exit_status(), None);
         workers[place].kill();
@@ -55,6 +57,7 @@ async fn twenty_thousand_operations_take_effect_once_through_twenty_kills() {
         assert!(worker.terminate().await.success());
     }
     assert_eq!(pair.receiver.count("ledger where op = 'op-' || total").await, 20_000);
+    assert!(pair.receiver.count("ledger where id > 20000").await > 0, "no kill met a handler");
     assert_nothing_ever_failed(&pair.receiver).await;
 }
 
@@ -93,8 +96,7 @@ async fn a_draining_consumer_is_not_ready_and_finishes_its_handler() {
     let pair = Pair::new(ONCEWARD).await;
     let receiver = &pair.receiver;
     pair.receive_with("insert into ledger (op) select $1 from pg_advisory_xact_lock(1)", "");
-    let mut gate = receiver.pool().begin().await.unwrap();
-    sqlx::query("select pg_advisory_xact_lock(1)").execute(&mut *gate).await.unwrap();
+    let gate = receiver.close_gate().await;
     let (_relay, mut consumer) = pair.start().await;
     pair.enqueue(1..=1).await;
     receiver.wait_for_inbox(pair.sender.name(), "op-1", "in_progress").await;

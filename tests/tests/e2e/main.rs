@@ -13,6 +13,7 @@ mod erasure;
 mod error_commands;
 mod error_decisions;
 mod groups;
+mod examples;
 mod harness;
 mod healing;
 mod http_destinations;

@@ -129,3 +129,33 @@ async fn a_schema_from_another_build_is_refused() {
     service.execute("update onceward.migration set sha256 = 'other' where version = 2").await;
     assert_refused(&service, "migration 2 in this database is not the one").await;
 }
+
+/// A service whose database has been made again, in another encoding.
+async fn encoded(encoding: &str) -> Service {
+    let (service, other) = tokio::join!(bare(), bare());
+    let options = service.pool().connect_options();
+    let name = options.get_database().unwrap();
+    other.execute(&format!("drop database {name}")).await;
+    let create = format!("create database {name} template template0 locale 'C' encoding");
+    other.execute(&format!("{create} '{encoding}'")).await;
+    service
+}
+
+#[tokio::test]
+async fn a_database_that_cannot_hold_every_id_is_refused() {
+    let service = encoded("LATIN1").await;
+    assert_contains!(service.cli(&["migrate"]).await.exited(1).stderr, "encoding is LATIN1");
+    service.execute(&service.cli(&["migrate", "--print"]).await.stdout).await;
+    assert_refused(&service, "encoding is LATIN1").await;
+}
+
+#[tokio::test]
+async fn a_database_with_no_encoding_holds_any_id() {
+    let service = encoded("SQL_ASCII").await.install().await;
+    let _workers = tokio::join!(service.start("relay"), service.start("consume"));
+    service.enqueue(KIND, "good-🦀", "{}").await;
+    service.enqueue(KIND, "bad-🦀", r#"{"total": "🦀"}"#).await;
+    service.wait_for_state("good-🦀", "completed").await;
+    service.wait_for_state("bad-🦀", "failed").await;
+    assert_contains!(service.wait_for_record("bad-🦀").await["error"], "🦀");
+}

@@ -37,6 +37,7 @@ async fn on_servers_that_may_be_broken() {
     let servers = Servers::private().rabbitmq_conf(&limit).start().await.unwrap();
     unsendable_operations_cost_their_neighbours_nothing(&servers).await;
     delivery_resumes_after_each_server_restarts(&servers).await;
+    crate::examples::one_order_becomes_one_invoice(&servers).await;
 }
 
 async fn unsendable_operations_cost_their_neighbours_nothing(servers: &Servers) {
