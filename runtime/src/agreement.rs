@@ -8,7 +8,9 @@ use sqlx::{Connection, PgConnection};
 use strum::{Display, EnumString, VariantNames};
 
 pub use self::markdown::markdown;
-pub use self::threads::{Draft, Post, PostError, Summary, Thread, Topic, list, post, read};
+pub use self::threads::{
+    Draft, Post, PostError, Summary, Thread, Topic, list, post, read, read_all,
+};
 use crate::worker_name;
 
 /// Which side of a step a thread belongs to. The sender's is the authority.

@@ -74,15 +74,6 @@ pub(super) async fn thread(
     thread.ok_or_else(|| agreement::PostError::NoThread(topic.clone()).into())
 }
 
-/// Every thread of one service, or of all.
-pub(super) async fn threads(db: &mut PgConnection, service: Option<&str>) -> Outcome<Vec<Thread>> {
-    let mut threads = Vec::new();
-    for summary in agreement::list(db, service).await? {
-        threads.extend(agreement::read(db, &summary.topic).await?);
-    }
-    Ok(threads)
-}
-
 /// Other people's bytes, as a file that no browser will render. The name must be our own words.
 pub(super) fn download(name: &str, bytes: Vec<u8>) -> Response {
     let headers = [

@@ -16,6 +16,7 @@ mod search;
 mod widgets;
 
 use axum::Router;
+use axum::extract::DefaultBodyLimit;
 use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodRouter, get, post};
@@ -29,6 +30,9 @@ use super::App;
 use super::access::Audience::{Anyone, Operators, Readers};
 use super::problem::Problem;
 
+/// The one body that is read before its sender is known.
+pub(super) const MAX_LOGIN_BYTES: usize = 4096;
+
 const STYLE: &str = include_str!("assets/console.css");
 const SCRIPT: &str = include_str!("assets/console.js");
 const ICON: &str = include_str!("assets/icon.svg");
@@ -38,7 +42,11 @@ pub(super) fn routes(app: &App) -> Router<App> {
         (Anyone, "/assets/console.css", asset("text/css; charset=utf-8", STYLE)),
         (Anyone, "/assets/console.js", asset("text/javascript; charset=utf-8", SCRIPT)),
         (Anyone, "/assets/icon.svg", asset("image/svg+xml", ICON)),
-        (Anyone, "/login", get(login::show).post(login::submit)),
+        (
+            Anyone,
+            "/login",
+            get(login::show).post(login::submit).layer(DefaultBodyLimit::max(MAX_LOGIN_BYTES)),
+        ),
         (Anyone, "/logout", post(login::log_out)),
         (Anyone, "/agreements", get(agreements::list)),
         (Anyone, "/agreements/thread", get(agreements::thread)),

@@ -11,7 +11,7 @@ use onceward_runtime::decision::DecisionError;
 use serde_json::json;
 
 use super::guard::header;
-use super::pages;
+use super::{MAX_BODY_BYTES, pages};
 use crate::exit::Usage;
 
 const MAX_DETAIL_BYTES: usize = 1000;
@@ -145,7 +145,11 @@ pub(super) async fn present(request: Request, next: Next) -> Response {
         }
         (None, status @ StatusCode::PAYLOAD_TOO_LARGE) => Problem::new(
             status,
-            format!("The body is over the limit of {} MiB.", super::MAX_BODY_BYTES >> 20),
+            format!(
+                "The body is over the limit: {} MiB, or {} bytes for a login.",
+                MAX_BODY_BYTES >> 20,
+                pages::MAX_LOGIN_BYTES
+            ),
         ),
         (None, status) => {
             let words = axum::body::to_bytes(body, usize::MAX).await.unwrap_or_default();

@@ -65,6 +65,11 @@ pub struct Thread {
 }
 
 impl Thread {
+    fn of(topic: Topic, posts: Vec<Post>) -> Self {
+        let in_force = posts.iter().rfind(|post| post.terms.is_some()).map(|post| post.key);
+        Self { topic, in_force, posts }
+    }
+
     /// What a post is in this thread, such as "terms in force" or "reply to post 3".
     pub fn role_of(&self, post: &Post) -> String {
         match (&post.terms, post.reply_to) {
@@ -120,8 +125,23 @@ pub async fn read(db: &mut PgConnection, topic: &Topic) -> sqlx::Result<Option<T
     .bind(&topic.step)
     .fetch_all(db)
     .await?;
-    let in_force = posts.iter().rfind(|post| post.terms.is_some()).map(|post| post.key);
-    Ok((!posts.is_empty()).then(|| Thread { topic: topic.clone(), in_force, posts }))
+    Ok((!posts.is_empty()).then(|| Thread::of(topic.clone(), posts)))
+}
+
+/// Every thread of one service, or of all, in the order of [`list`].
+pub async fn read_all(db: &mut PgConnection, service: Option<&str>) -> sqlx::Result<Vec<Thread>> {
+    let rows = sqlx::query(
+        "select * from onceward.agreement_post where service = coalesce($1, service)
+         order by step, side desc, service, key",
+    )
+    .bind(service)
+    .try_map(|row: PgRow| Ok((Topic::from_row(&row)?, Post::from_row(&row)?)))
+    .fetch_all(db)
+    .await?;
+    let thread = |rows: &[(Topic, Post)]| {
+        Thread::of(rows[0].0.clone(), rows.iter().map(|row| row.1.clone()).collect())
+    };
+    Ok(rows.chunk_by(|a, b| a.0 == b.0).map(thread).collect())
 }
 
 /// What a person wants to say.

@@ -132,7 +132,7 @@ impl Reply {
     }
 
     #[track_caller]
-    fn is_problem(self, status: u16, detail: &str) {
+    fn fails_with(self, status: u16, detail: &str) {
         let reply = self.is(status).says(detail);
         assert_eq!(reply.header("content-type"), "application/problem+json");
         assert_eq!(reply.json()["status"], status);

@@ -234,7 +234,7 @@ pub(super) async fn threads(State(app): State<App>, params: Params) -> Outcome<R
         .get("side")
         .map(|side| variant("side", side))
         .transpose()?;
-    let mut threads = find::threads(&mut *app.db().await?, app.service.as_deref()).await?;
+    let mut threads = agreement::read_all(&mut *app.db().await?, app.service.as_deref()).await?;
     let fits = |name, value: &str| params.get(name).is_none_or(|asked| asked == value);
     threads.retain(|thread| {
         let topic = &thread.topic;

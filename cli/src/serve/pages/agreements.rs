@@ -19,7 +19,7 @@ const SECTION: &str = "Agreements";
 
 pub(super) async fn list(State(app): State<App>, headers: HeaderMap) -> Outcome<Page> {
     let holder = identify(&app, &headers).await?;
-    let threads = find::threads(&mut *app.db().await?, app.service.as_deref()).await?;
+    let threads = agreement::read_all(&mut *app.db().await?, app.service.as_deref()).await?;
     let body = html! {
         div.heading {
             div {
@@ -101,7 +101,7 @@ pub(super) async fn post(
 
 /// Attempts cite a post by its key alone.
 pub(super) async fn locate(State(app): State<App>, Path(key): Path<i64>) -> Outcome<Redirect> {
-    let threads = find::threads(&mut *app.db().await?, app.service.as_deref()).await?;
+    let threads = agreement::read_all(&mut *app.db().await?, app.service.as_deref()).await?;
     let thread = threads.iter().find(|thread| thread.posts.iter().any(|post| post.key == key));
     let thread = thread.ok_or_else(|| Problem::missing(format!("There is no post {key} here.")))?;
     Ok(to_post(&thread.topic, key))

@@ -132,7 +132,7 @@ pub(super) fn group_table(groups: &[Group], params: &Params, holder: &Holder) ->
                         td.main { a href=(these.link(RECORDS)) { (or_none(&group.kind, "no type")) } small { (gist(&group.error)) } }
                         td { (badge(&group.reason)) }
                         td.number data-unit="in all" { b { (number(group.count)) } }
-                        td.soft data-unit="to" { (ago(group.first_failed_at, holder)) }
+                        td.soft.lesser { (ago(group.first_failed_at, holder)) }
                         td.soft { (ago(group.last_failed_at, holder)) }
                         td.actions { @for (label, action) in decisions { (decide(holder, label, action, &these)) } }
                     }

@@ -1,6 +1,7 @@
 //! Tokens, roles, sessions and other sites.
 
-use onceward_tests::{KIND, Proxy, Service, eventually_eq};
+use anyhow::ensure;
+use onceward_tests::{DEADLINE, KIND, Proxy, Service, eventually_within, http_client};
 use reqwest::Method;
 use serde_json::json;
 
@@ -50,10 +51,10 @@ async fn a_discard_is_refused_with_no_login_by_get_and_from_another_origin() {
     let (page, api) = ("/decide/errors/discard?key=1", "/v1/decisions/errors/discard?key=1");
 
     send(console.form(page, "note=")).await.is(401);
-    send(console.anonymous(Method::POST, api)).await.is_problem(401, "Bearer");
+    send(console.anonymous(Method::POST, api)).await.fails_with(401, "Bearer");
 
     console.page(page, &cookie).await.is(200).says("Discard 1 record");
-    console.get(api).await.is_problem(405, "GET");
+    console.get(api).await.fails_with(405, "GET");
 
     for path in [page, api] {
         let forged = || console.form_from_nowhere(path, "").header("cookie", &cookie);
@@ -85,7 +86,7 @@ async fn only_health_agreements_and_the_login_are_open() {
         assert!(console.page(path, "").await.is(303).header("location").starts_with("/login"));
         send(console.anonymous(Method::GET, path).bearer_auth("guess"))
             .await
-            .is_problem(401, "token");
+            .fails_with(401, "token");
     }
     send(console.form("/agreements/posts", "body=hello")).await.is(401);
 }
@@ -103,13 +104,13 @@ async fn readers_cannot_decide_and_senders_see_only_their_own() {
     console.get(&operation("shopping/1")).await.is(200);
     let list = console.page("/operations?state=pending", &cookie).await.is(200).says("shop/1");
     assert!(!list.text.contains("/decide/"), "a reader is offered a decision");
-    console.post("/v1/decisions/traffic/pause", json!({})).await.is_problem(403, "operator");
+    console.post("/v1/decisions/traffic/pause", json!({})).await.fails_with(403, "operator");
     send(console.form("/decide/traffic/pause", "").header("cookie", &cookie)).await.is(403);
 
     console.token = token(&service, "shop", "sender").await;
     console.get(&operation("shop%2F1")).await.is(200);
-    console.get(&operation("shopping%2F1")).await.is_problem(404, "no operation");
-    console.get("/v1/operations").await.is_problem(403, "reader or operator");
+    console.get(&operation("shopping%2F1")).await.fails_with(404, "no operation");
+    console.get("/v1/operations").await.fails_with(403, "reader or operator");
     send(console.form("/login", &format!("token={}", console.token))).await.is(403);
 }
 
@@ -147,7 +148,7 @@ async fn revoking_a_token_ends_its_sessions_and_links_at_once() {
     let link = link(&service, "15m").await;
 
     service.cli(&["token", "revoke", "on-call", "--key", "1"]).await.success();
-    console.get("/v1/status").await.is_problem(401, "revoked");
+    console.get("/v1/status").await.fails_with(401, "revoked");
     console.page("/", &cookie).await.is(303);
     console.page("/", &other).await.is(200);
 
@@ -191,8 +192,47 @@ async fn a_link_works_once_and_a_session_ends_at_logout_or_in_time() {
 
     let cookie = console.log_in(&console.token).await;
     service.execute("update onceward.pass set expires_at = now()").await;
-    eventually_eq("the session is over", 303, async || console.page("/", &cookie).await.status)
-        .await;
+    console.page("/", &cookie).await.is(303);
+}
+
+#[tokio::test]
+async fn a_kept_demo_prints_a_working_link_for_each_service() {
+    let service = Service::new(ONCEWARD, "demo").await;
+    let mut demo = service.spawn_plain(&["demo", "--keep"]);
+    eventually_within(3 * DEADLINE, "the demo's invitation", async || {
+        assert_eq!(demo.exit_status(), None);
+        ensure!(demo.log().contains("Ctrl-C"), "not yet");
+        Ok(())
+    })
+    .await;
+    let log = demo.log();
+    let links: Vec<_> =
+        log.split_whitespace().filter(|word| word.contains("/login?code=")).collect();
+    assert_eq!(links.len(), 2);
+    for (link, to_decide) in
+        links.into_iter().zip(["0 errors, 1 delivery", "2 errors, 0 deliveries"])
+    {
+        let cookie = send(http_client().get(link)).await.is(303).cookie();
+        let front = link.split("login").next().unwrap();
+        send(http_client().get(front).header("cookie", cookie)).await.is(200).says(to_decide);
+    }
+    assert_eq!(demo.terminate().await.code(), Some(0));
+}
+
+#[tokio::test]
+async fn with_no_service_set_one_server_covers_all_but_a_services_token_does_not() {
+    let service = installed().await;
+    service.enqueue(KIND, "ours", "{}").await;
+    service.execute("select onceward.enqueue('neighbour', 'note.send', 'theirs', '{}')").await;
+    let narrow = token(&service, "team", "operator").await;
+    service.write("onceward.toml", "");
+    let mut console = Console::of(&service).await;
+    console.get("/operations").await.says(">ours<").says(">theirs<");
+    console.get("/v1/inbox/a/b").await.fails_with(400, "name one with `to`");
+
+    console.token = narrow;
+    assert!(!console.get("/operations").await.says(">ours<").text.contains(">theirs<"));
+    console.post("/v1/decisions/traffic/pause", json!({"service": "neighbour"})).await.is(404);
 }
 
 #[tokio::test]

@@ -61,8 +61,9 @@ async fn bad_requests_get_a_problem_that_names_the_cause() {
         ("/v1/errors/7", 404, "record 7"),
         ("/v1/nothing", 404, "nothing at this address"),
     ] {
-        console.get(path).await.is_problem(status, cause);
+        console.get(path).await.fails_with(status, cause);
     }
+    send(console.form("/login", &"x".repeat(5000))).await.is(413).says("4096 bytes");
     for (decision, body, status, cause) in [
         ("errors/discard", json!({}), 400, "`all`"),
         ("errors/discard?key=", json!({}), 400, "`all`"),
@@ -74,7 +75,7 @@ async fn bad_requests_get_a_problem_that_names_the_cause() {
         ("errors/replay?key=7", json!({"rate": "fast"}), 400, "10/s"),
         ("operations/resolve?id=x", json!({}), 400, "`as`"),
     ] {
-        console.post(&format!("/v1/decisions/{decision}"), body).await.is_problem(status, cause);
+        console.post(&format!("/v1/decisions/{decision}"), body).await.fails_with(status, cause);
     }
 }
 
@@ -84,7 +85,7 @@ async fn decisions_on_records_are_counted_first_and_signed_with_the_tokens_name(
     let console = Console::of(&pair.receiver).await;
     let replay = "/v1/decisions/errors/replay?reason=invalid";
     assert_eq!(console.post(replay, json!({"dry_run": true})).await.is(200).json()["matched"], 3);
-    console.post(replay, json!({"all": true, "expected": 2})).await.is_problem(409, "3 match");
+    console.post(replay, json!({"all": true, "expected": 2})).await.fails_with(409, "3 match");
     assert_eq!(console.run("errors/replay?key=1", json!({})).await["failed_again"], 1);
 
     console.run("errors/discard?key=1", json!({"note": "a test order"})).await;
@@ -167,7 +168,7 @@ async fn a_rejection_is_reopened_and_only_a_named_token_may_compensate() {
     orders
         .post("/v1/decisions/operations/compensate?id=op-1", refund.clone())
         .await
-        .is_problem(409, "finance-lead");
+        .fails_with(409, "finance-lead");
     orders.token = token(&pair.sender, "finance-lead", "operator").await;
     described(&orders, "operations/compensate", "id=op-1", refund).await;
     pair.completed(2).await;
