@@ -280,3 +280,24 @@ async fn one_cause_is_one_group_and_a_throttled_replay_outlives_its_command() {
     );
     assert_eq!(receiver.wait_for_errors(1).await[0]["id"], "garbled");
 }
+
+#[tokio::test]
+async fn a_bulk_replay_that_is_killed_halfway_is_finished_by_the_next_and_doubles_nothing() {
+    let pair = broken_pair("").await;
+    let (Pair { sender, receiver }, _workers) = (&pair, pair.start().await);
+    pair.enqueue(1..=700).await;
+    sender.wait_for_deliveries("failed", 700).await;
+    receiver.execute("delete from broken").await;
+
+    // The last record's row lock holds the command in its second batch.
+    let mut holder = receiver.pool().begin().await.unwrap();
+    let lock = "select from onceward.error_record order by key desc limit 1 for update";
+    sqlx::query(lock).execute(&mut *holder).await.unwrap();
+    let mut first = receiver.spawn_plain(&["errors", "replay", "--all", "--yes"]);
+    receiver.wait_for_effects(500).await;
+    first.kill();
+    holder.rollback().await.unwrap();
+
+    assert_eq!(receiver.json(&["errors", "replay", "--all", "--yes", "--wait"]).await["changed"], 200);
+    pair.completed(700).await;
+}
