@@ -9,6 +9,7 @@ mod config;
 mod context;
 mod demo;
 mod exit;
+mod listener;
 mod options;
 mod output;
 mod probes;

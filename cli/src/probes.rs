@@ -53,7 +53,7 @@ pub(crate) async fn serve(
         .route("/readyz", probe(Health::is_ready))
         .route("/livez", probe(Health::is_alive))
         .route("/metrics", get(scrape));
-    tokio::spawn(axum::serve(listener, routes).into_future());
+    tokio::spawn(crate::listener::serve(listener, routes, std::future::pending()));
     Ok(())
 }
 

@@ -90,9 +90,8 @@ pub(crate) async fn run(
         );
     }
     let (drain, draining) = oneshot::channel::<()>();
-    let server = axum::serve(listener, routes(&app));
-    let server = server.with_graceful_shutdown(async { _ = draining.await });
-    let server = tokio::spawn(server.into_future());
+    let server =
+        tokio::spawn(crate::listener::serve(listener, routes(&app), async { _ = draining.await }));
 
     let (mut shutdown, health) = (pin!(shutdown), Health::default());
     tokio::select! {

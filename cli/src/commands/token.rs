@@ -25,7 +25,7 @@ pub(crate) enum Token {
         /// Whose it is. Their decisions and posts are signed with this name
         #[arg(value_parser = name)]
         name: String,
-        /// A sender follows its own operations, a reader sees everything, an operator also decides
+        /// A sender submits and follows its own operations, a reader sees everything, an operator also decides
         #[arg(long, value_parser = one_of::<Role>())]
         role: Role,
     },

@@ -26,6 +26,7 @@ pub(super) type Caller = axum::Extension<Holder>;
 pub(super) enum Audience {
     Anyone,
     AnyToken,
+    Senders,
     Readers,
     Operators,
 }
@@ -34,6 +35,7 @@ impl Audience {
     pub(super) fn roles(self) -> &'static [Role] {
         match self {
             Self::Anyone | Self::AnyToken => &[Role::Sender, Role::Reader, Role::Operator],
+            Self::Senders => &[Role::Sender, Role::Operator],
             Self::Readers => &[Role::Reader, Role::Operator],
             Self::Operators => &[Role::Operator],
         }

@@ -1,6 +1,7 @@
 //! The JSON API. One table makes both its routes and its OpenAPI description.
 
 mod endpoints;
+mod intake;
 mod openapi;
 mod schemas;
 
@@ -10,7 +11,7 @@ use axum::{Extension, Json, Router};
 use strum::VariantArray;
 
 use super::App;
-use super::access::Audience::{self, AnyToken, Anyone, Operators, Readers};
+use super::access::Audience::{self, AnyToken, Anyone, Operators, Readers, Senders};
 use super::decisions::Kind;
 use super::filters::{OPERATION_FILTERS, PAGING, RECORD_FILTERS};
 
@@ -20,6 +21,8 @@ struct Endpoint {
     audience: Audience,
     summary: String,
     query: Vec<&'static str>,
+    /// Each with whether it is required. An endpoint that has any takes a payload as its body.
+    headers: Vec<(&'static str, bool)>,
     /// The fields of its JSON body.
     body: Vec<&'static str>,
     /// Each status of success, with the name of a schema, or else a media type.
@@ -41,6 +44,7 @@ impl Endpoint {
             audience,
             summary: String::new(),
             query: Vec::new(),
+            headers: Vec::new(),
             body: Vec::new(),
             answers,
             route: get(handler),
@@ -75,6 +79,18 @@ fn endpoints() -> Vec<Endpoint> {
         Endpoint::get(Readers, "/v1/operations", operations, "OperationPage")
             .about("Operations, newest first")
             .query(&[OPERATION_FILTERS, PAGING]),
+        Endpoint {
+            method: "post",
+            path: "/v1/operations/{type}".to_owned(),
+            audience: Senders,
+            summary: "Enqueue the body as an operation. A repeat adds `Idempotent-Replayed: true`"
+                .to_owned(),
+            query: vec!["service"],
+            headers: vec![(intake::KEY, true), (intake::ORDERING_KEY, false)],
+            body: Vec::new(),
+            answers: vec![(202, "Operation")],
+            route: post(intake::accept),
+        },
         Endpoint::get(AnyToken, "/v1/operations/{sender}/{*id}", operation, "Operation").about(
             "An operation with every attempt, check and decision. A sender sees only its own",
         ),
@@ -113,6 +129,7 @@ fn endpoints() -> Vec<Endpoint> {
             audience: Readers,
             summary: "Add a post to a thread, signed with the token's name".to_owned(),
             query: Vec::new(),
+            headers: Vec::new(),
             body: POST_FIELDS.to_vec(),
             answers: vec![(201, "Post")],
             route: post(add_post),
@@ -136,6 +153,7 @@ fn decision(kind: Kind) -> Endpoint {
         audience: Operators,
         summary: format!("{}. {}", kind.verb(), kind.meaning()),
         query: kind.subject().to_vec(),
+        headers: Vec::new(),
         body: kind.fields(),
         answers,
         route: post(endpoints::decide).route_layer(Extension(kind)),

@@ -167,6 +167,16 @@ async fn a_compensation_needs_an_authority_from_the_agreement_and_is_linked_both
     let refused = sender.cli(&compensate).await.exited(1);
     assert!(refused.stderr.contains("may not authorise"), "{refused}");
 
+    let token =
+        sender.cli(&["token", "create", "finance-lead", "--role", "operator"]).await.success();
+    for (token, is_allowed) in [(token.stdout.trim(), true), ("made-up", false)] {
+        let mut rehearsal = sender.command(&[&compensate[..], &["--dry-run"]].concat());
+        assert_eq!(
+            rehearsal.env("ONCEWARD_TOKEN", token).output().unwrap().status.success(),
+            is_allowed
+        );
+    }
+
     let role: String =
         sqlx::query_scalar("select session_user::text").fetch_one(sender.pool()).await.unwrap();
     relay.terminate().await;

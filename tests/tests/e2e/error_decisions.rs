@@ -298,6 +298,9 @@ async fn a_bulk_replay_that_is_killed_halfway_is_finished_by_the_next_and_double
     first.kill();
     holder.rollback().await.unwrap();
 
-    assert_eq!(receiver.json(&["errors", "replay", "--all", "--yes", "--wait"]).await["changed"], 200);
+    assert_eq!(
+        receiver.json(&["errors", "replay", "--all", "--yes", "--wait"]).await["changed"],
+        200
+    );
     pair.completed(700).await;
 }

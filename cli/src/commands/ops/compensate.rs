@@ -2,20 +2,22 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context as _, Result};
 use clap::Args;
 use onceward_producer::admin::compensation::{Authority, compensate};
 use onceward_producer::{Enqueued, Operation};
+use onceward_runtime::access::{self, Role};
 use serde_json::json;
 use sqlx::PgConnection;
 
 use crate::commands::send::read_payload;
 use crate::context::Context;
 use crate::options::Decide;
+use crate::secret;
 
 #[derive(Args)]
 #[command(
-    after_help = "Example:\n  onceward ops compensate charge-17 card.refund refund-17 refund.json --note 'charged in error'"
+    after_help = "The step's `compensators` must name your database role, or the token in ONCEWARD_TOKEN.\n\nExample:\n  onceward ops compensate charge-17 card.refund refund-17 refund.json --note 'charged in error'"
 )]
 pub(crate) struct Compensate {
     /// The operation to make up for
@@ -40,7 +42,8 @@ impl Compensate {
         let payload = read_payload(self.file.as_deref())?;
         let operation =
             Operation::bytes(self.kind, &new_id, payload).content_type(self.content_type);
-        let (authority, dry_run) = (Authority::DatabaseRole, decide.dry_run);
+        let (operator, dry_run) = (operator(context, db).await?, decide.dry_run);
+        let authority = operator.as_deref().map_or(Authority::DatabaseRole, Authority::Token);
         let enqueued = compensate(
             db,
             context.service()?,
@@ -58,4 +61,18 @@ impl Compensate {
             Enqueued::New => format!("Enqueued {new_id} to make up for {id}."),
         })
     }
+}
+
+/// The name of the token in the environment, if there is one. An option would show in `ps`.
+async fn operator(context: &Context<'_>, db: &mut PgConnection) -> Result<Option<String>> {
+    let Ok(token) = std::env::var("ONCEWARD_TOKEN") else { return Ok(None) };
+    let holder = access::by_token(db, context.scope(), secret::hash(&token)).await?;
+    let operator = holder.filter(|holder| holder.role == Role::Operator);
+    Ok(Some(
+        operator
+            .context(
+                "ONCEWARD_TOKEN is not an operator's token for this service, or has been revoked",
+            )?
+            .name,
+    ))
 }

@@ -33,6 +33,7 @@ fn operation(endpoint: &Endpoint) -> Value {
         .query
         .iter()
         .map(|name| json!({"name": name, "in": "query", "schema": input(name)}));
+    let in_header = endpoint.headers.iter().map(|(name, required)| json!({"name": name, "in": "header", "required": required, "schema": input(name)}));
     let problem = json!({"application/problem+json": {"schema": schemas::of("Problem")}});
     let mut responses =
         json!({"default": {"description": "What went wrong, and what to do", "content": problem}});
@@ -54,13 +55,16 @@ fn operation(endpoint: &Endpoint) -> Value {
     let mut operation = json!({
         "operationId": std::iter::once(endpoint.method).chain(words).collect::<Vec<_>>().join("_"),
         "summary": endpoint.summary,
-        "parameters": in_path.chain(in_query).collect::<Vec<_>>(),
+        "parameters": in_path.chain(in_query).chain(in_header).collect::<Vec<_>>(),
         "responses": responses,
         "security": match endpoint.audience {
             Audience::Anyone => Vec::new(),
             audience => audience.roles().iter().map(|role| json!({"token": [role.to_string()]})).collect(),
         },
     });
+    if !endpoint.headers.is_empty() {
+        operation["requestBody"] = json!({"content": {"*/*": {}}});
+    }
     if !endpoint.body.is_empty() {
         let fields: Map<_, _> =
             endpoint.body.iter().map(|name| (name.to_string(), input(name))).collect();

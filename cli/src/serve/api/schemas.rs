@@ -7,6 +7,16 @@ use serde_json::{Map, Value, json};
 
 /// Every query parameter and body field: its name, type and meaning.
 pub(super) const INPUTS: &[(&str, &str, &str)] = &[
+    (
+        "Idempotency-Key",
+        "string",
+        "Names the operation among this caller's. The same on every retry",
+    ),
+    (
+        "Onceward-Ordering-Key",
+        "string",
+        "This caller's operations with one key take effect in order",
+    ),
     ("key", "[integer]", "An error record's key. Lists and decisions by filter take several"),
     ("id", "string", "An operation's ID. Lists and decisions on operations take several"),
     (

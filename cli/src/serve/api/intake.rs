@@ -1,0 +1,203 @@
+//! `POST /v1/operations/{type}`: the outbox, for callers that have no transaction in its database.
+//!
+//! It follows the IETF draft on `Idempotency-Key`. The operation's ID is the token's name, a slash
+//! and the key, so no caller can reach another's. A 202 is given only after a durable commit.
+
+use std::time::Duration;
+
+use axum::body::{Body, Bytes, HttpBody};
+use axum::extract::{Path, State};
+use axum::http::header::{CONTENT_TYPE, LOCATION};
+use axum::http::{HeaderMap, StatusCode};
+use axum::response::{AppendHeaders, IntoResponse, Response};
+use axum::{Extension, Json};
+use futures_util::StreamExt;
+use onceward_producer::{EnqueueError, Enqueued, Operation, Outbox};
+use onceward_protocol::envelope::{TRACEPARENT, TRACESTATE};
+use onceward_protocol::identity::{MAX_NAME_BYTES, MAX_PAYLOAD_BYTES};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use sqlx::Connection;
+use tokio::sync::{Semaphore, SemaphorePermit};
+use tokio::time::timeout;
+
+use crate::serve::access::Caller;
+use crate::serve::filters::Params;
+use crate::serve::problem::{Outcome, Problem};
+use crate::serve::{App, find};
+
+pub(super) const KEY: &str = "Idempotency-Key";
+pub(super) const ORDERING_KEY: &str = "Onceward-Ordering-Key";
+
+const BODY_TIMEOUT: Duration = Duration::from_secs(15);
+const ROOM_TIMEOUT: Duration = Duration::from_secs(5);
+const ROOM_BYTES: usize = 64 << 20;
+/// The bytes of all the bodies in hand.
+static ROOM: Semaphore = Semaphore::const_new(ROOM_BYTES);
+
+/// The wait is for a first request with the same key to commit.
+const BEGIN: &str = "begin; set local lock_timeout = '1s';
+    select set_config('synchronous_commit', 'on', true) where current_setting('synchronous_commit') = 'off'";
+
+/// With the slash escaped too, so that no client resolves a `..` in an ID.
+const ESCAPED_IN_PATH: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
+
+pub(super) async fn accept(
+    State(app): State<App>,
+    Extension(holder): Caller,
+    Path(kind): Path<String>,
+    params: Params,
+    headers: HeaderMap,
+    body: Body,
+) -> Outcome<Response> {
+    let service = params.only(&[&["service"]])?.one_service("service", &holder)?;
+    let missing = || {
+        Problem::invalid(format!(
+            "This needs an {KEY} header: a name for the operation, the same on every retry."
+        ))
+    };
+    let id = scoped(&headers, KEY, &holder.name)?.ok_or_else(missing)?;
+    let line = scoped(&headers, ORDERING_KEY, &holder.name)?;
+    let (payload, _room) = read(body).await?;
+
+    let text = |name| headers.get(name).map(|value| String::from_utf8_lossy(value.as_bytes()));
+    let mut operation = Operation::bytes(kind, &id, payload);
+    if let Some(content_type) = text(CONTENT_TYPE.as_str()) {
+        operation = operation.content_type(content_type);
+    }
+    if let Some(line) = line {
+        operation = operation.ordering_key(line);
+    }
+    for name in [TRACEPARENT, TRACESTATE] {
+        if let Some(value) = text(name) {
+            operation = operation.header(name, value);
+        }
+    }
+
+    let mut db = app.db().await?;
+    let mut tx = db.begin_with(BEGIN).await?;
+    let enqueued = Outbox::new(&service).enqueue(&mut tx, operation).await.map_err(refusal)?;
+    tx.commit().await?;
+    let location = (
+        LOCATION.as_str(),
+        format!("/v1/operations/{service}/{}", utf8_percent_encode(&id, ESCAPED_IN_PATH)),
+    );
+    let replayed =
+        (enqueued == Enqueued::Repeat).then(|| ("idempotent-replayed", "true".to_owned()));
+    let operation = find::operation(&mut db, &holder, &service, &id).await?;
+    Ok((
+        StatusCode::ACCEPTED,
+        AppendHeaders([location].into_iter().chain(replayed)),
+        Json(operation),
+    )
+        .into_response())
+}
+
+/// A header's key, behind the caller's name.
+fn scoped(headers: &HeaderMap, name: &str, caller: &str) -> Outcome<Option<String>> {
+    let mut values = headers.get_all(name).iter();
+    let Some(value) = values.next() else { return Ok(None) };
+    let key = value
+        .to_str()
+        .ok()
+        .and_then(unquote)
+        .filter(|key| !key.is_empty() && values.next().is_none());
+    let key = key.ok_or_else(|| {
+        Problem::invalid(format!("Give {name} once, as printable ASCII, bare or in double quotes."))
+    })?;
+    match MAX_NAME_BYTES - caller.len() - 1 {
+        limit if key.len() > limit => Err(Problem::invalid(format!(
+            "{name} is {} bytes; the limit for this token is {limit}.",
+            key.len()
+        ))),
+        _ => Ok(Some(format!("{caller}/{key}"))),
+    }
+}
+
+/// The draft's structured-field string, or the bare key that most clients send.
+fn unquote(value: &str) -> Option<String> {
+    let Some(quoted) = value.trim().strip_prefix('"') else { return Some(value.trim().to_owned()) };
+    let (mut characters, mut key) = (quoted.chars(), String::new());
+    loop {
+        match characters.next()? {
+            // Parameters may follow, and none is defined.
+            '"' => return matches!(characters.next(), None | Some(';')).then_some(key),
+            '\\' => key.push(characters.next().filter(|escaped| matches!(escaped, '"' | '\\'))?),
+            character => key.push(character),
+        }
+    }
+}
+
+/// Refuses a body that declares itself too large before reading any of it.
+async fn read(body: Body) -> Outcome<(Vec<u8>, SemaphorePermit<'static>)> {
+    let too_large = || {
+        let detail = format!(
+            "The payload is over the limit of {MAX_PAYLOAD_BYTES} bytes (8 MiB). Send a reference to the data."
+        );
+        Problem::new(StatusCode::PAYLOAD_TOO_LARGE, detail)
+    };
+    let size = body.size_hint().exact().unwrap_or(MAX_PAYLOAD_BYTES as u64);
+    if size > MAX_PAYLOAD_BYTES as u64 {
+        return Err(too_large());
+    }
+    let Ok(Ok(room)) = timeout(ROOM_TIMEOUT, ROOM.acquire_many(size as u32)).await else {
+        let detail = format!(
+            "The server is at its limit of {} MiB of payloads in hand. Try again in a moment.",
+            ROOM_BYTES >> 20
+        );
+        return Err(Problem::new(StatusCode::SERVICE_UNAVAILABLE, detail));
+    };
+    let whole = async {
+        let (mut chunks, mut payload) = (body.into_data_stream(), Vec::new());
+        while let Some(chunk) = chunks.next().await {
+            let chunk: Bytes = chunk
+                .map_err(|_| Problem::invalid("The body broke off, so nothing was stored."))?;
+            if payload.len() + chunk.len() > MAX_PAYLOAD_BYTES {
+                return Err(too_large());
+            }
+            payload.extend_from_slice(&chunk);
+        }
+        Ok(payload)
+    };
+    let too_slow = |_| {
+        Problem::new(
+            StatusCode::REQUEST_TIMEOUT,
+            format!("The body took over the limit of {BODY_TIMEOUT:?}, so nothing was stored."),
+        )
+    };
+    Ok((timeout(BODY_TIMEOUT, whole).await.map_err(too_slow)??, room))
+}
+
+fn refusal(error: EnqueueError) -> Problem {
+    match error {
+        EnqueueError::Conflict { .. } => Problem::new(
+            StatusCode::UNPROCESSABLE_ENTITY,
+            format!(
+                "This {KEY} was first used with another type or payload. Repeat the request byte for byte, or use a new key."
+            ),
+        ),
+        EnqueueError::Invalid { problem, .. } => Problem::invalid(problem),
+        EnqueueError::Database(sqlx::Error::Database(error))
+            if error.code().as_deref() == Some("55P03") =>
+        {
+            Problem::refused(
+                "A request with this key is still being stored. Repeat this one in a moment.",
+            )
+        }
+        EnqueueError::Database(error) => error.into(),
+        other => Problem::new(StatusCode::SERVICE_UNAVAILABLE, other.to_string()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::unquote;
+
+    #[test]
+    fn a_key_is_the_same_quoted_or_bare() {
+        for header in [r#"a"b\c"#, r#" "a\"b\\c" "#, r#""a\"b\\c";v=1"#] {
+            assert_eq!(unquote(header).as_deref(), Some(r#"a"b\c"#));
+        }
+        assert_eq!([r#""open"#, r#""a", "b""#, r#""\n""#].map(unquote), [None, None, None]);
+    }
+}
