@@ -8,6 +8,7 @@ use futures_util::{FutureExt, StreamExt};
 use lapin::Channel;
 use lapin::options::{BasicCancelOptions, BasicConsumeOptions, BasicQosOptions};
 use lapin::types::{FieldTable, ShortString};
+use onceward_protocol::names;
 use onceward_protocol::properties::Arrival;
 use tokio::sync::mpsc;
 use tokio::task::JoinHandle;
@@ -60,7 +61,13 @@ impl Subscription {
         for queue in queues {
             let (options, arguments) = (BasicConsumeOptions::default(), FieldTable::default());
             let consumer = channel.basic_consume(short(queue)?, "".into(), options, arguments);
-            let consumer = consumer.await.map_err(with_remedy)?;
+            let consumer = match consumer.await {
+                Ok(consumer) => consumer,
+                Err(error) => {
+                    link.close().await;
+                    return Err(with_remedy(error, queue));
+                }
+            };
             consumer_tags.push(consumer.tag());
             // A deleted queue ends its stream without an error.
             let ended = BrokerError::Lost(format!(
@@ -138,10 +145,14 @@ impl Subscription {
 }
 
 /// A queue is missing only if this worker does not declare it.
-fn with_remedy(error: lapin::Error) -> BrokerError {
+fn with_remedy(error: lapin::Error, queue: &str) -> BrokerError {
+    let remedy = match queue.starts_with(&names::inbox("")) {
+        true => "declare it with `onceward topology`",
+        false => "Onceward never declares an existing queue, so create it or correct its name",
+    };
     match error.into() {
         BrokerError::Refused(words) if words.starts_with("NOT_FOUND") => {
-            BrokerError::Refused(format!("{words}; declare it with `onceward topology`"))
+            BrokerError::Refused(format!("{words}; {remedy}"))
         }
         other => other,
     }

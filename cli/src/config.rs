@@ -1,5 +1,6 @@
 //! `onceward.toml`. It only fills in the libraries' builders, so Rust can say all that it can.
 
+mod listen;
 mod mistakes;
 mod send;
 mod values;
@@ -11,6 +12,7 @@ use std::path::Path;
 use anyhow::Result;
 use onceward_consumer::{Consumer, Receive};
 use onceward_producer::{Relay, Retention, Retry};
+use onceward_protocol::listen::Listens;
 use onceward_protocol::terms::Windows;
 use serde::Deserialize;
 use sqlx::PgPool;
@@ -28,6 +30,7 @@ pub(crate) struct Config {
     declare: Option<bool>,
     send: BTreeMap<String, send::SendTable>,
     receive: BTreeMap<String, ReceiveTable>,
+    listen: Vec<listen::ListenTable>,
     consume: ConsumeTable,
     retention: RetentionTable,
 }
@@ -58,6 +61,7 @@ enum RetryOwner {
 struct ConsumeTable {
     concurrency: Option<usize>,
     handler_timeout: Option<Span>,
+    own_queue: Option<bool>,
 }
 
 #[derive(Default, Deserialize)]
@@ -113,7 +117,10 @@ impl Config {
         let consumer = (Consumer::new(service, pool).retention(self.retention()))
             .with(self.declare, Consumer::declare)
             .with(self.consume.concurrency, Consumer::concurrency)
-            .with(self.consume.handler_timeout, Consumer::handler_timeout);
+            .with(self.consume.handler_timeout, Consumer::handler_timeout)
+            .with(self.consume.own_queue, Consumer::own_queue);
+        let consumer =
+            self.listen.iter().map(listen::ListenTable::listen).fold(consumer, Consumer::listen);
         self.receive.iter().try_fold(consumer, |consumer, (kind, table)| {
             let terms =
                 table.terms().map_err(|problem| usage(format!("receive.{kind:?}: {problem}")))?;
@@ -124,6 +131,11 @@ impl Config {
     /// Whether the workers declare their own queues and exchanges.
     pub(crate) fn declares(&self) -> bool {
         self.declare.unwrap_or(true)
+    }
+
+    pub(crate) fn listens(&self) -> Result<Listens> {
+        let listens = self.listen.iter().map(listen::ListenTable::listen).collect();
+        Listens::new(self.service.as_deref().unwrap_or_default(), listens).map_err(usage)
     }
 
     pub(crate) fn windows(&self) -> Result<Windows> {

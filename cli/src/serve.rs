@@ -21,6 +21,7 @@ use std::time::Duration;
 use anyhow::Result;
 use axum::extract::DefaultBodyLimit;
 use axum::{Router, middleware};
+use onceward_protocol::listen::Listens;
 use onceward_runtime::Health;
 use sqlx::pool::PoolConnection;
 use sqlx::postgres::PgPoolOptions;
@@ -49,6 +50,8 @@ pub(crate) struct App {
     /// `None` serves every service in the database.
     service: Option<Arc<str>>,
     public_url: Option<PublicUrl>,
+    /// How the service reads its existing queues, which an amendment must know.
+    listens: Arc<Listens>,
     jobs: Jobs,
 }
 
@@ -67,6 +70,7 @@ impl App {
             pool,
             service: context.scope().map(Into::into),
             public_url,
+            listens: Arc::new(context.config.listens()?),
             jobs: Jobs::default(),
         })
     }

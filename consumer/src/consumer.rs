@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use onceward_broker::{Broker, Topology};
 use onceward_protocol::identity::{check_name, check_service};
+use onceward_protocol::listen::{Listen, Listens};
 use onceward_protocol::terms::{Retention, Windows, check_span};
 use onceward_runtime::{Health, StartError};
 use serde::Serialize;
@@ -31,6 +32,8 @@ pub struct Consumer {
     service: String,
     pool: PgPool,
     steps: BTreeMap<String, Arc<Step>>,
+    listens: Vec<Listen>,
+    own_queue: bool,
     /// The first mistake in a builder call, which `run` reports.
     mistake: Option<String>,
     concurrency: usize,
@@ -47,6 +50,8 @@ impl Consumer {
             service: service.into(),
             pool,
             steps: BTreeMap::new(),
+            listens: Vec::new(),
+            own_queue: true,
             mistake: None,
             concurrency: 8,
             handler_timeout: Duration::from_secs(30),
@@ -83,6 +88,29 @@ impl Consumer {
     /// the first row, if there is one, is the result.
     pub fn handle_sql(self, kind: impl Into<String>, terms: Receive, sql: &str) -> Self {
         self.add(kind.into(), terms, Statement::new(sql))
+    }
+
+    /// Also takes messages from an existing queue, at the cost of one more connection to each
+    /// server. They go to the same handlers and the same inbox.
+    ///
+    /// ```
+    /// # use onceward_consumer::{Consumer, Format, Listen};
+    /// # fn example(consumer: Consumer) -> Consumer {
+    /// consumer
+    ///     .listen(Listen::new("tasks").format(Format::Celery))
+    ///     .listen(Listen::new("legacy.orders").id_from("body:/order/id").sender("shop"))
+    /// # }
+    /// ```
+    pub fn listen(mut self, listen: Listen) -> Self {
+        self.listens.push(listen);
+        self
+    }
+
+    /// Whether the service has a queue of its own, as it does by default. Without one it only
+    /// [listens](Self::listen): it declares nothing, and no Onceward sender can reach it with `to`.
+    pub fn own_queue(mut self, own_queue: bool) -> Self {
+        self.own_queue = own_queue;
+        self
     }
 
     /// How many handlers run at a time. The default is 8, and the pool's size is a cap on it.
@@ -170,10 +198,15 @@ impl Consumer {
         if !(1..=MAX_CONCURRENCY).contains(&self.concurrency) {
             return Err(format!("concurrency must be between 1 and {MAX_CONCURRENCY}"));
         }
+        if !self.own_queue && self.listens.is_empty() {
+            return Err("with own_queue off, the consumer needs a queue to listen to".to_owned());
+        }
         check_span("handler_timeout", self.handler_timeout)?;
         Ok(Settings {
             receiver: self.service.clone(),
             steps: self.steps.clone(),
+            listens: Listens::new(&self.service, self.listens.clone())?,
+            own_queue: self.own_queue,
             concurrency: self.concurrency.min(self.pool.options().get_max_connections() as usize),
             handler_timeout: self.handler_timeout,
             windows: Windows::of(self.retention)?,
@@ -181,6 +214,9 @@ impl Consumer {
     }
 
     pub(crate) fn topology(&self) -> Topology {
+        if !self.own_queue {
+            return Topology::default();
+        }
         let inbox = Topology::default().inbox(&self.service);
         self.steps.keys().fold(inbox, |topology, kind| topology.subscription(&self.service, kind))
     }

@@ -4,8 +4,9 @@ use std::fmt;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use onceward_protocol::envelope::{Defect, Envelope, TRACEPARENT, TRACESTATE};
+use onceward_protocol::envelope::{Defect, Envelope};
 use onceward_protocol::identity::fit_id;
+use onceward_protocol::listen::{Inner, Listens, Reading};
 use onceward_protocol::properties::Arrival;
 use onceward_runtime::trace::TraceContext;
 use serde::de::DeserializeOwned;
@@ -17,22 +18,29 @@ pub(crate) struct Incoming {
     pub(crate) arrival: Arrival,
     pub(crate) envelope: Envelope,
     pub(crate) defect: Option<Defect>,
+    inner: Option<Inner>,
+    trace: Option<TraceContext>,
 }
 
 impl Incoming {
-    pub(crate) fn read(arrival: Arrival) -> Self {
-        let (envelope, defect) = Envelope::read(&arrival);
-        Self { arrival, envelope, defect }
+    pub(crate) fn read(arrival: Arrival, listens: &Listens) -> Self {
+        let Reading { envelope, defect, inner, trace: (parent, state) } = listens.read(&arrival);
+        Self { arrival, envelope, defect, inner, trace: TraceContext::parse(parent, state) }
     }
 
     /// The bytes for the handler.
     pub(crate) fn payload(&self) -> &[u8] {
-        &self.arrival.body
+        self.inner.as_ref().map_or(&self.arrival.body, |inner| &inner.payload)
+    }
+
+    /// The media type of the payload.
+    pub(crate) fn content_type(&self) -> Option<&str> {
+        let outer = &self.arrival.properties.content_type;
+        self.inner.as_ref().map_or(outer, |inner| &inner.content_type).as_deref()
     }
 
     pub(crate) fn trace(&self) -> Option<TraceContext> {
-        let properties = &self.arrival.properties;
-        TraceContext::parse(properties.header(TRACEPARENT), properties.header(TRACESTATE))
+        self.trace.clone()
     }
 }
 
@@ -76,10 +84,10 @@ impl<T> Message<T> {
 
     /// The payload's media type, if the publisher gave one.
     pub fn content_type(&self) -> Option<&str> {
-        self.incoming.arrival.properties.content_type.as_deref()
+        self.incoming.content_type()
     }
 
-    /// The payload exactly as it was sent.
+    /// The payload exactly as it was sent, without any envelope of another framework.
     pub fn bytes(&self) -> &[u8] {
         self.incoming.payload()
     }

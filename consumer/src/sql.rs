@@ -76,7 +76,8 @@ impl Run for Statement {
     }
 }
 
-fn metadata(Incoming { envelope, arrival, .. }: &Incoming) -> Value {
+fn metadata(message: &Incoming) -> Value {
+    let Incoming { envelope, arrival, .. } = message;
     let clean = |text: &str| text::storable(text, usize::MAX);
     let headers = arrival.properties.headers.iter();
     let headers: Map<_, _> = headers
@@ -88,7 +89,7 @@ fn metadata(Incoming { envelope, arrival, .. }: &Incoming) -> Value {
         "type": envelope.fingerprint.kind,
         "sha256": envelope.fingerprint.sha256,
         "attempt": envelope.attempt,
-        "content_type": arrival.properties.content_type.as_deref().map(clean),
+        "content_type": message.content_type().map(clean),
         "correlation_id": arrival.properties.correlation_id.as_deref().map(clean),
         "headers": headers,
     })

@@ -3,6 +3,7 @@
 pub(crate) mod deferred;
 pub(crate) mod discards;
 pub(crate) mod errors;
+pub(crate) mod identities;
 pub(crate) mod inbox;
 pub(crate) mod marks;
 pub(crate) mod notices;

@@ -22,7 +22,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use onceward_broker::{Broker, Publisher, Topology};
-use onceward_protocol::names::ANY_TYPE;
+use onceward_protocol::listen::Listens;
+use onceward_protocol::names::{self, ANY_TYPE};
 use onceward_protocol::terms::Windows;
 use onceward_runtime::presence::Presence;
 use onceward_runtime::{Crew, Health, Session, worker_name};
@@ -49,6 +50,8 @@ pub(crate) struct Step {
 pub(crate) struct Settings {
     pub(crate) receiver: String,
     pub(crate) steps: BTreeMap<String, Arc<Step>>,
+    pub(crate) listens: Listens,
+    pub(crate) own_queue: bool,
     pub(crate) concurrency: usize,
     pub(crate) handler_timeout: Duration,
     pub(crate) windows: Windows,
@@ -87,7 +90,22 @@ pub(crate) async fn run(
     let (checks, unanswered) = mpsc::unbounded_channel();
 
     let mut crew = Crew::new(pool, health);
-    crew.spawn(intake::Intake::new(&shared, broker.clone(), name("deliveries"), topology, checks));
+    let intake = |queues, topology| {
+        intake::Intake::new(
+            &shared,
+            broker.clone(),
+            name("deliveries"),
+            queues,
+            topology,
+            checks.clone(),
+        )
+    };
+    if shared.settings.own_queue {
+        crew.spawn(intake(vec![names::inbox(receiver), names::dead_letters(receiver)], topology));
+    }
+    for queue in shared.settings.listens.queues() {
+        crew.spawn(intake(vec![queue.to_owned()], Topology::default()));
+    }
     crew.spawn(replays::Replays::new(&shared));
     crew.spawn(notices::Notices::new(
         &shared,

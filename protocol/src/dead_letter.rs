@@ -1,6 +1,6 @@
 //! What RabbitMQ and other frameworks write on a message that they have given up on.
 
-use crate::properties::{HeaderValue, Headers, Properties};
+use crate::properties::{Arrival, HeaderValue, Headers, Properties};
 
 /// The headers that hold an error's type and its message.
 const FAILURE_HEADERS: [(&str, &str); 6] = [
@@ -28,7 +28,20 @@ pub fn cause(properties: &Properties) -> Option<String> {
 }
 
 /// The routing key that it was published with, before dead-lettering gave it another.
-pub fn first_routing_key(properties: &Properties) -> Option<String> {
+pub fn routing_key(arrival: &Arrival) -> String {
+    first_routing_key(&arrival.properties).unwrap_or(arrival.routing_key.clone())
+}
+
+/// The queues that it may have been in before it was given up on, first to last.
+pub fn earlier_queues(arrival: &Arrival) -> Vec<String> {
+    let by_header =
+        ["x-first-death-queue", "NServiceBus.FailedQ"].map(|name| arrival.properties.header(name));
+    // MassTransit's convention.
+    let by_name = ["_error", "_skipped"].map(|end| arrival.queue.strip_suffix(end).map(Into::into));
+    by_header.into_iter().chain(by_name).flatten().collect()
+}
+
+fn first_routing_key(properties: &Properties) -> Option<String> {
     properties.header("x-original-routingKey").or_else(|| {
         match deaths(properties).last()?.get("routing-keys")? {
             HeaderValue::Array(keys) => keys.first()?.to_text(),

@@ -26,6 +26,8 @@ pub const RECEIPTS: &str = "onceward-receipts";
 pub const DESPITE_AGE: &str = "onceward-despite-age";
 /// Set when a person has reopened a rejection: the last attempt whose rejection no longer stands.
 pub const REOPENS: &str = "onceward-reopens";
+/// On an amendment: the ID of the operation that it corrects.
+pub const AMENDS: &str = "onceward-amends";
 /// W3C trace context.
 pub const TRACEPARENT: &str = "traceparent";
 /// W3C trace context, the vendors' part.
@@ -117,16 +119,20 @@ impl Envelope {
 
     /// Reads any publisher's message. With a defect, the envelope is only good for display.
     pub fn read(arrival: &Arrival) -> (Self, Option<Defect>) {
+        Self::unchecked(arrival).checked(arrival, None)
+    }
+
+    /// What the AMQP properties and our own headers say.
+    pub(crate) fn unchecked(arrival: &Arrival) -> Self {
         let properties = &arrival.properties;
         let given = |text: Option<String>| text.filter(|text| !text.is_empty());
         let time = |name| properties.header(name)?.parse::<Time>().ok().filter(is_storable);
         let sender = properties.app_id.clone().unwrap_or_default();
-        let mut envelope = Self {
+        Self {
             id: given(properties.header(ID)).or(properties.message_id.clone()).unwrap_or_default(),
             fingerprint: Fingerprint {
                 kind: given(properties.kind.clone())
-                    .or_else(|| dead_letter::first_routing_key(properties))
-                    .unwrap_or(arrival.routing_key.clone()),
+                    .unwrap_or_else(|| dead_letter::routing_key(arrival)),
                 sha256: Hash::of(&arrival.body),
             },
             attempt: properties.header(ATTEMPT).and_then(|number| number.parse().ok()),
@@ -138,15 +144,24 @@ impl Envelope {
             despite_age: properties.header(DESPITE_AGE).is_some_and(|value| value == "true"),
             reopens: properties.header(REOPENS).and_then(|number| number.parse().ok()).unwrap_or(0),
             sender,
-        };
-        let defect = envelope.defect(arrival);
+        }
+    }
+
+    /// Looks for a defect, unless one has been found already, and makes its names safe to store.
+    pub(crate) fn checked(
+        mut self,
+        arrival: &Arrival,
+        found: Option<Defect>,
+    ) -> (Self, Option<Defect>) {
+        let defect =
+            found.filter(|_| arrival.undecodable.is_none()).or_else(|| self.defect(arrival));
         if defect.is_some() {
-            for name in [&mut envelope.sender, &mut envelope.id, &mut envelope.fingerprint.kind] {
+            for name in [&mut self.sender, &mut self.id, &mut self.fingerprint.kind] {
                 *name = text::storable(name, MAX_NAME_BYTES);
             }
-            envelope.sender_owns_retries = false;
+            self.sender_owns_retries = false;
         }
-        (envelope, defect)
+        (self, defect)
     }
 
     fn defect(&self, arrival: &Arrival) -> Option<Defect> {
@@ -168,7 +183,9 @@ impl Envelope {
             }
         }
         let claimed = arrival.properties.header(SHA256)?;
-        if claimed.eq_ignore_ascii_case(&self.fingerprint.sha256.to_string()) {
+        let is_claimed = |hash: Hash| claimed.eq_ignore_ascii_case(&hash.to_string());
+        // The fingerprint may cover only an inner message.
+        if is_claimed(self.fingerprint.sha256) || is_claimed(Hash::of(&arrival.body)) {
             return None;
         }
         defect(

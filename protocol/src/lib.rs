@@ -8,6 +8,7 @@ pub mod dead_letter;
 pub mod envelope;
 pub mod http;
 pub mod identity;
+pub mod listen;
 pub mod names;
 pub mod properties;
 pub mod receipt;

@@ -5,6 +5,7 @@
 mod amqp;
 mod attempt_log;
 mod browser;
+mod clients;
 mod eventually;
 mod fake_receiver;
 mod fake_sender;

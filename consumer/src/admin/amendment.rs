@@ -5,13 +5,14 @@
 
 use onceward_protocol::envelope::{self, Envelope};
 use onceward_protocol::identity::{self, Hash};
+use onceward_protocol::listen::Listens;
 use onceward_protocol::properties::Arrival;
 use onceward_runtime::decision::{self, DecisionError, Signature, Subject, refuse};
 use sqlx::{Connection, PgConnection};
 
 use super::records;
 use crate::message::Incoming;
-use crate::store::{self, discards, errors, inbox};
+use crate::store::{self, discards, errors, identities, inbox};
 
 #[derive(Clone, Debug)]
 pub struct Amendment {
@@ -20,6 +21,8 @@ pub struct Amendment {
     pub kind: Option<String>,
     /// None keeps the original's.
     pub body: Option<Vec<u8>>,
+    /// How the receiver reads its existing queues.
+    pub listens: Listens,
 }
 
 /// Returns the key of the new record, which a running consumer takes up at once.
@@ -36,8 +39,9 @@ pub async fn amend(
     else {
         return refuse(format!("there is no error record {key} here"));
     };
-    let (receiver, original) = (record.summary.receiver, Incoming::read(arrival));
-    let corrected = Incoming::read(correct(&original, amendment));
+    let (receiver, original) =
+        (record.summary.receiver, Incoming::read(arrival, &amendment.listens));
+    let corrected = Incoming::read(correct(&original, amendment), &Listens::default());
     let (old, new) = (&original.envelope, &corrected.envelope);
     if let Some(defect) = &corrected.defect {
         return refuse(defect.error.clone());
@@ -63,6 +67,12 @@ pub async fn amend(
     let Some(discarded) = discards::discard(&mut tx, &[key], "amend").await?.pop() else {
         return refuse(format!("record {key} is closed; only an open one can be amended"));
     };
+    if identities::differs(&mut tx, key, old).await? {
+        return refuse(format!(
+            "record {key} was read under another [[listen]]; give --config the consumer's file, or \
+             replay the record if that file has changed"
+        ));
+    }
     let new_key = errors::keep(&mut tx, &receiver, &corrected).await?;
     sqlx::query(
         "update onceward.error_record new
@@ -92,14 +102,18 @@ pub async fn amend(
 }
 
 /// The original's properties and headers, but for those that tied it to its sender's attempts.
-fn correct(original: &Incoming, Amendment { id, kind, body }: Amendment) -> Arrival {
+/// It has no envelope: a new body that has one, like the original's, is taken out of it.
+fn correct(original: &Incoming, Amendment { id, kind, body, listens }: Amendment) -> Arrival {
     let Envelope { sender, fingerprint, .. } = &original.envelope;
-    let body = body.unwrap_or_else(|| original.payload().to_vec());
+    let edited =
+        body.map(|body| Incoming::read(Arrival { body, ..original.arrival.clone() }, &listens));
+    let body = edited.as_ref().unwrap_or(original).payload().to_vec();
     let mut properties = original.arrival.properties.clone();
+    properties.content_type = original.content_type().map(Into::into);
     properties.headers.retain(|name, _| !name.starts_with("onceward-"));
     properties.set_header(envelope::ID, &id);
     properties.set_header(envelope::SHA256, Hash::of(&body));
-    properties.set_header("onceward-amends", &original.envelope.id);
+    properties.set_header(envelope::AMENDS, &original.envelope.id);
     properties.message_id = (!id.is_empty()).then(|| identity::message_id(sender, &id));
     properties.app_id = Some(sender.clone());
     properties.kind = kind.or(Some(fingerprint.kind.clone()));

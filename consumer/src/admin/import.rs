@@ -4,6 +4,8 @@ use std::time::Duration;
 
 use onceward_broker::{Broker, BrokerError, Subscription, Topology};
 use onceward_protocol::dead_letter;
+use onceward_protocol::listen::Listens;
+use onceward_protocol::properties::Arrival;
 use onceward_protocol::receipt::{Owner, Reason};
 use onceward_runtime::decision::{self, Signature, Subject};
 use sqlx::{Connection, PgConnection};
@@ -28,12 +30,22 @@ pub struct Import {
     subscription: Subscription,
     queue: String,
     receiver: String,
+    listens: Listens,
+    /// The queue that its records are filed under.
+    origin: String,
     pub done: u64,
 }
 
 impl Import {
-    /// Subscribes to the queue, which it never declares.
-    pub async fn begin(broker: &Broker, queue: &str, receiver: &str) -> Result<Self, BrokerError> {
+    /// Subscribes to the queue, which it never declares. Its messages are read `like` those of
+    /// another, if one is given.
+    pub async fn begin(
+        broker: &Broker,
+        queue: &str,
+        receiver: &str,
+        listens: Listens,
+        like: Option<&str>,
+    ) -> Result<Self, BrokerError> {
         let subscription = Subscription::open(
             broker,
             "onceward import",
@@ -42,7 +54,14 @@ impl Import {
             PREFETCH,
         )
         .await?;
-        Ok(Self { subscription, queue: queue.to_owned(), receiver: receiver.to_owned(), done: 0 })
+        Ok(Self {
+            subscription,
+            queue: queue.to_owned(),
+            receiver: receiver.to_owned(),
+            listens,
+            origin: like.unwrap_or(queue).to_owned(),
+            done: 0,
+        })
     }
 
     /// Stores the next batch, and returns whether there may be more.
@@ -59,8 +78,11 @@ impl Import {
             );
         }
         let deliveries = self.subscription.take(PREFETCH.into())?;
+        let read = |arrival| {
+            Incoming::read(Arrival { queue: self.origin.clone(), ..arrival }, &self.listens)
+        };
         let (messages, acks): (Vec<_>, Vec<_>) =
-            deliveries.into_iter().map(|it| (Incoming::read(it.arrival), it.ack)).unzip();
+            deliveries.into_iter().map(|it| (read(it.arrival), it.ack)).unzip();
         let operations: Vec<_> = messages
             .iter()
             .map(|it| (&*self.receiver, &*it.envelope.sender, &*it.envelope.id))

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use onceward_protocol::envelope::Envelope;
-use onceward_protocol::identity::Hash;
+use onceward_protocol::identity::{Fingerprint, Hash};
 use onceward_protocol::properties::{Arrival, Properties};
 use onceward_protocol::receipt::{Owner, Reason};
 use onceward_protocol::{Time, text};
@@ -89,7 +89,7 @@ pub(crate) async fn keep(
     receiver: &str,
     message: &Incoming,
 ) -> sqlx::Result<i64> {
-    let Incoming { arrival, envelope, defect } = message;
+    let Incoming { arrival, envelope, defect, .. } = message;
     sqlx::query_scalar(
         "with record as (
             insert into onceward.error_record
@@ -174,27 +174,33 @@ pub(crate) struct Replay {
     pub(crate) key: i64,
     pub(crate) failures: i32,
     pub(crate) attempt: Option<i32>,
-    pub(crate) arrival: Arrival,
+    /// The sender, ID and fingerprint that it is filed under, if its message named an operation.
+    pub(crate) identity: Option<(String, String, Fingerprint)>,
 }
 
 /// Takes due replays of the given types, or of any. The lease only spares work: if two consumers
 /// take one record, the second finds it stale under the operation's lock.
+///
+/// A consumer that `listens` also takes those whose type it may read differently.
 pub(crate) async fn take_replays(
     db: &mut PgConnection,
     receiver: &str,
     kinds: Option<&[&str]>,
+    listens: bool,
     limit: usize,
-) -> sqlx::Result<Vec<Replay>> {
+) -> sqlx::Result<Vec<(Replay, Arrival)>> {
     sqlx::query(
         "with taken as (
             update onceward.error_record set replay_at = now() + $4
             where key = any(array(
                 select key from onceward.error_record
-                where receiver = $1 and replay_at <= now() and ($2::text[] is null or type = any($2) or not identified)
+                where receiver = $1 and replay_at <= now()
+                    and ($2::text[] is null or type = any($2) or not identified
+                        or $5 and reason in ('no_handler', 'imported'))
                     and not array[type, '*'] && array(
                         select p.type from onceward.pause p where p.service = $1 and p.side = 'receive')
                 order by replay_at, key limit $3 for update skip locked))
-            returning key, failures, attempt
+            returning key, failures, attempt, identified, sender, id, type, sha256
         )
         select * from taken, lateral (select * from onceward.error_message where record = key limit 1) message order by key",
     )
@@ -202,13 +208,19 @@ pub(crate) async fn take_replays(
     .bind(kinds)
     .bind(limit as i64)
     .bind(interval(REPLAY_LEASE))
+    .bind(listens)
     .try_map(|row: PgRow| {
-        Ok(Replay {
+        let identity = || -> sqlx::Result<_> {
+            let fingerprint = Fingerprint { kind: row.try_get("type")?, sha256: Hash(row.try_get("sha256")?) };
+            Ok((row.try_get("sender")?, row.try_get("id")?, fingerprint))
+        };
+        let replay = Replay {
             key: row.try_get("key")?,
             failures: row.try_get("failures")?,
             attempt: row.try_get("attempt")?,
-            arrival: read_arrival(&row)?,
-        })
+            identity: row.try_get::<bool, _>("identified")?.then(identity).transpose()?,
+        };
+        Ok((replay, read_arrival(&row)?))
     })
     .fetch_all(db)
     .await

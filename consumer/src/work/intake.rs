@@ -2,6 +2,8 @@
 //!
 //! During an outage it keeps what it has and does not subscribe again. Handing messages back would
 //! count against them at the broker.
+//!
+//! Each existing queue has an intake and a connection of its own, so that its absence stops no other.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -27,6 +29,7 @@ pub(super) struct Intake {
     shared: Arc<Shared>,
     broker: Broker,
     name: String,
+    queues: Vec<String>,
     topology: Topology,
     checks: UnboundedSender<Asked>,
     subscription: Option<Subscription>,
@@ -70,6 +73,7 @@ impl Intake {
         shared: &Arc<Shared>,
         broker: Broker,
         name: String,
+        queues: Vec<String>,
         topology: Topology,
         checks: UnboundedSender<Asked>,
     ) -> Self {
@@ -77,6 +81,7 @@ impl Intake {
             shared: shared.clone(),
             broker,
             name,
+            queues,
             topology,
             checks,
             subscription: None,
@@ -86,12 +91,11 @@ impl Intake {
 
     async fn subscribe(&mut self) -> Result<Subscription, Trouble> {
         let settings = &self.shared.settings;
-        let queues = [names::inbox(&settings.receiver), names::dead_letters(&settings.receiver)];
         let largest_group = settings.steps.values().map(|step| step.terms.group).max().unwrap_or(1);
         let prefetch = (settings.concurrency.max(largest_group) * PREFETCH_PER_HANDLER)
             .try_into()
             .unwrap_or(u16::MAX);
-        Subscription::open(&self.broker, &self.name, &self.topology, &queues, prefetch)
+        Subscription::open(&self.broker, &self.name, &self.topology, &self.queues, prefetch)
             .await
             .map_err(Trouble::elsewhere)
     }
@@ -101,7 +105,7 @@ impl Intake {
         // What a policy made the broker dead-letter has usually been handed out before.
         let redelivered = arrival.redelivered
             || arrival.queue == names::dead_letters(&self.shared.settings.receiver);
-        let mut message = Incoming::read(arrival);
+        let mut message = Incoming::read(arrival, &self.shared.settings.listens);
         if let kind @ (CHECK_TYPE | CANCEL_TYPE) = message.envelope.fingerprint.kind.as_str() {
             match Check::parse(&message.arrival.body) {
                 Ok(check) => {

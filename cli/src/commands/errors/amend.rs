@@ -37,7 +37,12 @@ impl Amend {
     pub(super) async fn run(self, context: &Context<'_>, db: &mut PgConnection) -> Result<()> {
         let Self { key, new_id, decide, .. } = self;
         let body = (!self.keep_body).then(|| read_payload(self.file.as_deref())).transpose()?;
-        let amendment = Amendment { id: new_id.clone(), kind: self.kind, body };
+        let amendment = Amendment {
+            id: new_id.clone(),
+            kind: self.kind,
+            body,
+            listens: context.config.listens()?,
+        };
         let new_key = amendment::amend(
             db,
             context.scope(),

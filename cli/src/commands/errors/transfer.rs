@@ -40,6 +40,9 @@ pub(crate) struct Import {
     /// The dead-letter queue to empty into the error store
     #[arg(long)]
     queue: String,
+    /// Read its messages like those of this listened queue, if they do not say where they failed
+    #[arg(long, value_name = "QUEUE")]
+    like: Option<String>,
     #[command(flatten)]
     decide: Decide,
 }
@@ -53,6 +56,10 @@ impl Import {
                 self.queue
             )));
         }
+        let (listens, like) = (context.config.listens()?, self.like.as_deref());
+        if let Some(like) = like.filter(|like| !listens.queues().any(|queue| queue == *like)) {
+            return Err(usage(format!("--like: no [[listen]] has the queue {like:?}")));
+        }
         let waiting = broker.ready_in(&self.queue).await?;
         if self.decide.dry_run {
             let words = || format!("Would import {}.", counted(waiting, "message", "messages"));
@@ -60,7 +67,8 @@ impl Import {
         }
         let (signature, progress) =
             (self.decide.signature()?, Progress::new("import", waiting.into()));
-        let mut import = import::Import::begin(&broker, &self.queue, receiver).await?;
+        let mut import =
+            import::Import::begin(&broker, &self.queue, receiver, listens, like).await?;
         let explain = |error| match error {
             ImportError::Broker(error) => anyhow::Error::from(error),
             ImportError::Database(error) => error.into(),

@@ -36,7 +36,7 @@ pub(in crate::serve) async fn carry_out(
     }
     let db = &mut *app.db().await?;
     match kind {
-        Kind::Amend => amend_record(db, holder, params, choices).await,
+        Kind::Amend => amend_record(app, db, holder, params, choices).await,
         Kind::Compensate => compensate_operation(db, holder, params, choices).await,
         Kind::Pause | Kind::Resume => brake(db, holder, kind, choices).await,
         _ => change_what_is_held(db, holder, kind, params, choices).await,
@@ -44,6 +44,7 @@ pub(in crate::serve) async fn carry_out(
 }
 
 async fn amend_record(
+    app: &App,
     db: &mut PgConnection,
     holder: &Holder,
     params: &Params,
@@ -55,6 +56,7 @@ async fn amend_record(
         id: id.to_owned(),
         kind: set(&choices.kind).map(Into::into),
         body: choices.payload()?,
+        listens: (*app.listens).clone(),
     };
     let dry_run = choices.dry_run;
     let new_key =

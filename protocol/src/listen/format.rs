@@ -1,0 +1,210 @@
+//! Where each framework puts a message's identity, payload and trace context.
+
+use serde::Deserialize;
+
+use super::json::{Json, Object};
+use super::{Inner, cloudevents};
+use crate::dead_letter;
+use crate::envelope::Defect;
+use crate::identity::fit_id;
+use crate::properties::{Arrival, HeaderValue};
+use crate::receipt::Reason;
+
+pub(super) const JSON: &str = "application/json";
+
+/// The framework that publishes to a queue. What it leaves unsaid is read as in [`Format::Amqp`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, strum::Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum Format {
+    /// The ID is `message_id`, the sender `app_id`, and the type `type` or else the routing key.
+    #[default]
+    Amqp,
+    /// CloudEvents, binary or structured. The sender is the event's `source`.
+    CloudEvents,
+    /// MassTransit, in its envelope or as raw JSON.
+    MassTransit,
+    /// NServiceBus.
+    NServiceBus,
+    /// DotNetCore.CAP.
+    Cap,
+    /// Wolverine.
+    Wolverine,
+    /// Spring AMQP, whose publisher must be told to create message IDs.
+    Spring,
+    /// Celery. Each retry of a task is an operation of its own.
+    Celery,
+    /// Debezium Server with the outbox event router.
+    Debezium,
+    /// Watermill.
+    Watermill,
+}
+
+/// What a format knows better than the AMQP properties do.
+#[derive(Default)]
+pub(super) struct Found {
+    pub(super) id: Option<String>,
+    /// Set only by a format whose IDs are unique within a source.
+    pub(super) sender: Option<String>,
+    pub(super) kind: Option<String>,
+    pub(super) inner: Option<Inner>,
+    pub(super) trace: (Option<String>, Option<String>),
+}
+
+impl Format {
+    pub(super) fn read(self, arrival: &Arrival) -> Result<Found, Defect> {
+        let header = |name| header(arrival, name);
+        let named = |id, kind| Found { id, kind, ..Found::default() };
+        Ok(match self {
+            Self::Amqp => Found::default(),
+            Self::CloudEvents => cloudevents::read(arrival)?,
+            Self::MassTransit => masstransit(arrival)?,
+            // The header lists the message's class and its interfaces, each with its assembly.
+            Self::NServiceBus => named(
+                header("NServiceBus.MessageId"),
+                header("NServiceBus.EnclosedMessageTypes").and_then(first_of),
+            ),
+            Self::Cap => named(header("cap-msg-id"), header("cap-msg-name")),
+            Self::Wolverine => Found { trace: (header("parent-id"), None), ..Found::default() },
+            Self::Spring => named(None, header("__TypeId__")),
+            Self::Celery => celery(arrival).unwrap_or_default(),
+            Self::Debezium => debezium(arrival),
+            Self::Watermill => named(header("_watermill_message_uuid"), header("name")),
+        })
+    }
+}
+
+/// For a message in which no ID was found: what would have found one.
+pub(super) fn advice(arrival: &Arrival, configured: Option<Format>) -> Option<String> {
+    use Format::{Amqp, Cap, Celery, CloudEvents, Debezium, MassTransit, NServiceBus, Watermill};
+    let fits = |format: &Format| match format {
+        Amqp => arrival.properties.message_id.as_ref().is_some_and(|id| !id.is_empty()),
+        _ => format.read(arrival).is_ok_and(|found| found.id.is_some()),
+    };
+    // Debezium comes late, since others also have a header called `id`.
+    let likeliest_first =
+        [CloudEvents, MassTransit, NServiceBus, Cap, Celery, Watermill, Debezium, Amqp];
+    let Some(format) = likeliest_first.into_iter().find(fits) else {
+        return header(arrival, "__TypeId__").map(|_| {
+            "It looks like format = \"spring\", which sends an ID only after \
+             setCreateMessageIds(true) on the publisher's message converter"
+                .to_owned()
+        });
+    };
+    Some(match configured {
+        Some(configured) if configured == format => {
+            format!("Without id_from, format = \"{format}\" would have fitted")
+        }
+        Some(_) => format!("format = \"{format}\" would have fitted: set that, and replay it"),
+        None => format!("A [[listen]] with format = \"{format}\" would have fitted"),
+    })
+}
+
+/// A header that is not empty. Some clients send text as a byte array.
+pub(super) fn header(arrival: &Arrival, name: &str) -> Option<String> {
+    let text = match arrival.properties.headers.get(name)? {
+        HeaderValue::Bytes(bytes) => String::from_utf8(bytes.clone()).ok(),
+        value => value.to_text(),
+    };
+    text.filter(|text| !text.is_empty())
+}
+
+pub(super) fn has_content_type(arrival: &Arrival, prefix: &str) -> bool {
+    let content_type = arrival.properties.content_type.as_deref().unwrap_or_default();
+    content_type.to_ascii_lowercase().starts_with(prefix)
+}
+
+pub(super) fn invalid(error: &str) -> Defect {
+    Defect { reason: Reason::Invalid, error: error.to_owned() }
+}
+
+fn first_of(types: String) -> Option<String> {
+    types.split([';', ',']).next().map(str::trim).filter(|it| !it.is_empty()).map(Into::into)
+}
+
+/// A message that MassTransit redelivers gets a new ID, and keeps its first in a header.
+fn masstransit(arrival: &Arrival) -> Result<Found, Defect> {
+    let is_declared = has_content_type(arrival, "application/vnd.masstransit+json");
+    let is_envelope = |body: &Object<'_>| {
+        body.get("message").is_some()
+            && (is_declared || body.get("messageType").and_then(|it| it.item(0)).is_some())
+    };
+    // Raw JSON has its type in a header, and may have members with any name.
+    let raw_type = header(arrival, "MT-MessageType").and_then(first_of);
+    let may_be_envelope = is_declared || raw_type.is_none();
+    let body = may_be_envelope.then(|| Object::parse(&arrival.body)).flatten().filter(is_envelope);
+    if is_declared && body.is_none() {
+        return Err(invalid(
+            "its content type is that of a MassTransit envelope, but the body is not a JSON \
+             object with a `message`; fix the publisher",
+        ));
+    }
+    let member = |key| body.as_ref()?.get(key);
+    let headers = member("headers").and_then(Json::object);
+    let either = |name| headers.as_ref().and_then(|it| it.name(name)).or(header(arrival, name));
+    Ok(Found {
+        id: either("MT-OriginalMessageId")
+            .or_else(|| member("messageId")?.name())
+            .or_else(|| header(arrival, "MessageId")),
+        sender: None,
+        kind: member("messageType").and_then(|types| types.item(0)?.name()).or(raw_type),
+        inner: member("message")
+            .map(|message| Inner { payload: message.bytes(), content_type: Some(JSON.into()) }),
+        trace: (either("MT-Activity-Id"), None),
+    })
+}
+
+/// A retry has its task's ID. It asks for another run, so it must not pass for a duplicate.
+fn celery(arrival: &Arrival) -> Option<Found> {
+    let (task, id, retries) = match header(arrival, "task") {
+        Some(task) => (task, header(arrival, "id")?, header(arrival, "retries")),
+        // Version 1 of the protocol.
+        None => {
+            let body = Object::parse(&arrival.body)?;
+            (body.name("task")?, body.name("id")?, body.name("retries"))
+        }
+    };
+    let id = match retries.filter(|retries| retries != "0") {
+        Some(retries) => fit_id(format!("{id}/retry-{retries}")),
+        None => id,
+    };
+    Some(Found { id: Some(id), kind: Some(task), ..Found::default() })
+}
+
+fn debezium(arrival: &Arrival) -> Found {
+    // By default the routing key is empty, and the exchange is named after the aggregate.
+    let route = || {
+        let exchange = header(arrival, "x-first-death-exchange");
+        [dead_letter::routing_key(arrival), exchange.unwrap_or(arrival.exchange.clone())]
+            .into_iter()
+            .find(|name| !name.is_empty())
+    };
+    // Unless told to expand it, the router sends the payload column as a JSON string.
+    let inner = Json::parse(&arrival.body).map(without_schema).map(|value| Inner {
+        payload: value.string().map_or_else(|| value.bytes(), String::into_bytes),
+        content_type: None,
+    });
+    Found {
+        id: converted(arrival, "id"),
+        sender: None,
+        kind: converted(arrival, "eventType").or_else(|| converted(arrival, "type")).or_else(route),
+        inner,
+        trace: (converted(arrival, "traceparent"), converted(arrival, "tracestate")),
+    }
+}
+
+/// A header that may have been through Kafka Connect's JSON converter: bare, in quotes, or beside
+/// its schema.
+pub(super) fn converted(arrival: &Arrival, name: &str) -> Option<String> {
+    let text = header(arrival, name)?;
+    match Json::parse(text.as_bytes()) {
+        Some(json) => without_schema(json).name(),
+        None => Some(text),
+    }
+}
+
+fn without_schema(json: Json<'_>) -> Json<'_> {
+    let wrapper = json.object().filter(|object| object.has_only(&["schema", "payload"]));
+    wrapper.and_then(|wrapper| wrapper.get("payload")).unwrap_or(json)
+}

@@ -1,0 +1,88 @@
+//! The places in a message that `id_from`, `type_from` and `sender` can name.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::format::{self, Format};
+use super::json::Json;
+use crate::dead_letter;
+use crate::identity::check_name;
+use crate::properties::{Arrival, Properties};
+
+type Getter = fn(&Properties) -> &Option<String>;
+
+const PROPERTIES: [(&str, Getter); 5] = [
+    ("message_id", |properties| &properties.message_id),
+    ("correlation_id", |properties| &properties.correlation_id),
+    ("type", |properties| &properties.kind),
+    ("app_id", |properties| &properties.app_id),
+    ("user_id", |properties| &properties.user_id),
+];
+
+#[derive(Clone, Debug)]
+pub(super) enum Place {
+    Header(String),
+    /// A JSON Pointer into the body as it arrived.
+    Body(String),
+    Property(&'static str, Getter),
+    RoutingKey,
+    /// The same for every message.
+    Fixed(String),
+}
+
+impl Place {
+    /// A place if it is written like one, else a fixed name.
+    pub(super) fn or_name(text: &str) -> Result<Self, String> {
+        match text.split(':').next() {
+            Some("header" | "body" | "property" | "routing_key") => text.parse(),
+            _ => check_name("name", text).map(|()| Self::Fixed(text.to_owned())),
+        }
+    }
+
+    pub(super) fn read(&self, arrival: &Arrival, format: Format) -> Option<String> {
+        let found = match self {
+            Self::Fixed(name) => return Some(name.clone()),
+            Self::Header(name) if format == Format::Debezium => format::converted(arrival, name),
+            Self::Header(name) => format::header(arrival, name),
+            Self::Body(pointer) => Json::parse(&arrival.body)?.at(pointer)?.name(),
+            Self::Property(_, get) => get(&arrival.properties).clone(),
+            Self::RoutingKey => Some(dead_letter::routing_key(arrival)),
+        };
+        found.filter(|text| !text.is_empty())
+    }
+}
+
+impl FromStr for Place {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match text.split_once(':') {
+            Some(("header", name)) if !name.is_empty() => Ok(Self::Header(name.to_owned())),
+            Some(("body", pointer)) if pointer.starts_with('/') => Ok(Self::Body(pointer.into())),
+            Some(("property", name)) => match PROPERTIES.iter().find(|(known, _)| *known == name) {
+                Some(&(name, get)) => Ok(Self::Property(name, get)),
+                None => Err(format!(
+                    "{name:?} is not one of the properties {}",
+                    PROPERTIES.map(|(name, _)| name).join(", ")
+                )),
+            },
+            None if text == "routing_key" => Ok(Self::RoutingKey),
+            _ => Err(format!(
+                "{text:?} is not a place; write it like \"header:x-id\", \"body:/order/id\", \
+                 \"property:correlation_id\" or \"routing_key\""
+            )),
+        }
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Header(name) => write!(f, "header:{name}"),
+            Self::Body(pointer) => write!(f, "body:{pointer}"),
+            Self::Property(name, _) => write!(f, "property:{name}"),
+            Self::RoutingKey => f.write_str("routing_key"),
+            Self::Fixed(name) => f.write_str(name),
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! The Python examples: two producers, and a receiver that knows only the protocol document.
+
+use onceward_tests::{KIND, Pair, QUICK, Worker, assert_contains, each, properties, table};
+use serde_json::json;
+
+use crate::ONCEWARD;
+
+async fn an_order_and_its_operation_commit_together(example: &str) {
+    let pair = Pair::new(ONCEWARD).await;
+    let place = async |id, total| pair.sender.python(&[example, id, total]).await;
+    assert_eq!(place("order-1", "12").await.success().stdout, "new\n");
+    assert_eq!(place("order-1", "12").await.success().stdout, "repeat\n");
+    assert_contains!(place("order-1", "13").await.exited(1).stderr, "with another total");
+    // The order's own insert fails, after its operation was enqueued.
+    assert_contains!(place("order-2", "-1").await.exited(1).stderr, "check constraint");
+    assert_eq!(pair.sender.count("orders").await, 1);
+    assert_eq!(pair.sender.json_lines(&["ops", "list"]).await.len(), 1);
+
+    let _workers = pair.start().await;
+    pair.completed(1).await;
+    assert_eq!(pair.receiver.count("ledger where op = 'order-1' and total = 12").await, 1);
+}
+
+#[tokio::test]
+async fn with_psycopg_an_order_and_its_operation_commit_together() {
+    an_order_and_its_operation_commit_together("examples/python/enqueue_psycopg.py").await;
+}
+
+#[tokio::test]
+async fn with_django_an_order_and_its_operation_commit_together() {
+    an_order_and_its_operation_commit_together("examples/python/enqueue_django.py").await;
+}
+
+/// A pair whose receiver has the example's tables, and none of Onceward's.
+async fn foreign_pair() -> Pair {
+    let pair = Pair::new(ONCEWARD).await;
+    pair.receiver.execute("drop schema onceward cascade").await;
+    pair.receiver.execute(include_str!("../../../examples/python/receiver.sql")).await;
+    pair
+}
+
+async fn receiver(pair: &Pair) -> Worker {
+    pair.receiver.spawn_python(&["examples/python/receiver.py", pair.receiver.name()]).await
+}
+
+#[tokio::test]
+async fn the_python_receiver_completes_fails_for_now_parks_and_cancels() {
+    let pair = foreign_pair().await;
+    pair.send_with("backoff_min = '50ms'");
+    let sender = &pair.sender;
+    // A sequence is not rolled back, so only the first insert of a 2 fails.
+    let deadlock_once = "create sequence tries;
+        create function stumble() returns trigger language plpgsql as $$ begin
+            if nextval('tries') = 1 then raise deadlock_detected; end if;
+            return new;
+        end $$;
+        create trigger stumble before insert on ledger
+        for each row when (new.total = 2) execute function stumble()";
+    pair.receiver.execute(deadlock_once).await;
+    let _workers = (receiver(&pair).await, sender.start("relay").await);
+
+    pair.enqueue(1..=1).await;
+    assert_eq!(sender.wait_for_state("op-1", "completed").await["result"], json!({"invoice": 1}));
+
+    pair.enqueue(2..=2).await;
+    let retried = sender.wait_for_state("op-2", "completed").await;
+    assert_eq!(each(&retried["attempts"], "outcome"), ["transient", "completed"]);
+
+    sender.enqueue(KIND, "no-total", "{}").await;
+    assert_contains!(sender.wait_for_state("no-total", "failed").await.to_string(), "KeyError");
+    sender.json(&["ops", "resolve", "no-total", "--as", "cancelled"]).await;
+    sender.wait_for_state("no-total", "cancelled").await;
+    assert_eq!(pair.receiver.count("inbox where answer->>'state' = 'cancelled'").await, 1);
+    pair.receiver.wait_for_effects(2).await;
+}
+
+#[tokio::test]
+async fn the_python_receiver_drops_a_duplicate_keeps_a_conflict_and_heals_a_purged_queue() {
+    let pair = foreign_pair().await;
+    pair.send_with(QUICK);
+    let (sender, amqp, queue) = (&pair.sender, pair.sender.amqp().await, pair.receiver.queue());
+    pair.enqueue(1..=3).await;
+    let mut relay = sender.start("relay").await;
+    sender.wait_for_deliveries("sent", 3).await;
+    assert!(relay.terminate().await.success());
+    let taken = amqp.drain(&queue).await;
+    let first = taken.iter().find(|it| it.header("onceward-id").as_deref() == Some("op-1"));
+    let first = first.expect("the first attempt of op-1");
+    amqp.publish_all(&queue, "", [(); 2].map(|()| (first.properties.clone(), &first.body))).await;
+    let headers = table(&[("onceward-id", "op-1"), ("onceward-attempt", "1")]);
+    let changed = properties(sender.name(), KIND, "op-1").with_headers(headers);
+    amqp.publish(&queue, "", changed, br#"{"total": 99}"#).await;
+
+    let _workers = (receiver(&pair).await, sender.start("relay").await);
+    pair.completed(3).await;
+    assert_eq!(pair.receiver.count("inbox where answer->>'reason' = 'conflict'").await, 1);
+    assert_eq!(each(&sender.delivery("op-1").await["attempts"], "reason"), [""]);
+    for lost in ["op-2", "op-3"] {
+        let delivery = sender.delivery(lost).await;
+        assert_contains!(delivery["checks"].to_string(), "absent");
+        assert_eq!(each(&delivery["attempts"], "reason"), ["", "absent"], "{delivery:#}");
+    }
+}
