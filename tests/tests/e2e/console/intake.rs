@@ -57,12 +57,12 @@ async fn every_kind_of_repeat_ends_as_one_operation_until_it_is_purged() {
     );
     let location = accepted[0].header("location");
     assert_eq!(intake.get(location).await.is(200).json()["deliveries"][0]["state"], "pending");
-    submit(&intake, "../a b", r#"{"total": 13}"#).await.is_problem(422, "another type or payload");
+    submit(&intake, "../a b", r#"{"total": 13}"#).await.fails_with(422, "another type or payload");
 
     let mut first = sender.pool().begin().await.unwrap();
     let uncommitted = sqlx::query("select onceward.enqueue($1, $2, 'shop/slow', $3)");
     uncommitted.bind(sender.name()).bind(KIND).bind(ORDER).execute(&mut *first).await.unwrap();
-    submit(&intake, "slow", ORDER).await.is_problem(409, "still being stored");
+    submit(&intake, "slow", ORDER).await.fails_with(409, "still being stored");
     first.rollback().await.unwrap();
 
     let _workers = pair.start().await;
@@ -111,10 +111,10 @@ async fn what_is_past_a_limit_is_refused_by_name_and_nothing_is_stored() {
     intake
         .post(&format!("/v1/operations/{KIND}"), 1.into())
         .await
-        .is_problem(400, "Idempotency-Key");
+        .fails_with(400, "Idempotency-Key");
     submit(&intake, &"k".repeat(251), ORDER)
         .await
-        .is_problem(400, "the limit for this token is 250");
+        .fails_with(400, "the limit for this token is 250");
     let declared = answer(begin(&intake, "content-length: 8388609", b"").await).await;
     let chunk = [b"800001\r\n", &vec![b'x'; 0x80_0001][..]].concat();
     let undeclared = answer(begin(&intake, "transfer-encoding: chunked", &chunk).await).await;
