@@ -32,7 +32,7 @@ apt_install() {
             chmod +x "$policy"
         fi
         new_units=
-        for unit in postgresql.service rabbitmq-server.service epmd.service epmd.socket prometheus.service; do
+        for unit in postgresql.service rabbitmq-server.service epmd.service epmd.socket prometheus.service pgbouncer.service; do
             [ -e "/lib/systemd/system/$unit" ] || new_units="$new_units $unit"
         done
         export DEBIAN_FRONTEND=noninteractive
@@ -156,6 +156,21 @@ need_test_tools() {
     have ps && return
     can_use_apt || die "the tests need ps. Install procps."
     apt_install procps
+}
+
+# Makes sure of the pooler and the certificate tool that the tests of production set-ups use.
+need_production_tools() {
+    local missing=()
+    have pgbouncer || [ -x /usr/sbin/pgbouncer ] || missing+=(pgbouncer)
+    have openssl || missing+=(openssl)
+    [ ${#missing[@]} != 0 ] || return 0
+    if can_use_apt; then
+        apt_install "${missing[@]}"
+    elif have brew && ! is_root; then
+        brew install "${missing[@]}" >&2
+    else
+        say "warning: some tests will fail until you install: ${missing[*]}"
+    fi
 }
 
 # Makes sure of promtool, which checks the alert rules. conda-forge's Prometheus lacks it.

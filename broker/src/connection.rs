@@ -9,6 +9,7 @@ use lapin::{Connection, ConnectionProperties};
 use tokio::time::timeout;
 
 use crate::screen::{self, Withheld};
+use crate::tls::Tls;
 use crate::{BrokerError, Topology};
 
 /// Covers the AMQP handshake too, which lapin's own timeout does not.
@@ -20,30 +21,38 @@ const HEARTBEAT: u16 = 10;
 /// The addresses of one broker or cluster.
 #[derive(Clone)]
 pub struct Broker {
-    addresses: Arc<[AMQPUri]>,
+    addresses: Arc<[(AMQPUri, Option<Tls>)]>,
     /// The address in use. It moves on at each failure.
     current: Arc<AtomicUsize>,
 }
 
 impl Broker {
-    /// Reads one URL, or several separated by commas.
+    /// Reads one URL, or several separated by commas or line breaks.
     pub fn parse(urls: &str) -> Result<Self, BrokerError> {
         let parse = |url: &str| {
-            let mut address: AMQPUri = url.trim().parse().map_err(|_| BrokerError::Url)?;
+            let mut address: AMQPUri = url.parse().map_err(|_| BrokerError::Url)?;
             address.query.heartbeat.get_or_insert(HEARTBEAT);
             // Most clients read `amqp://host/` as the default virtual host, and none has no name.
             if address.vhost.is_empty() {
                 address.vhost = "/".to_owned();
             }
-            Ok(address)
+            let tls = Tls::of(url, &address).map_err(BrokerError::Setting)?;
+            Ok((address, tls))
         };
-        let addresses = urls.split(',').map(parse).collect::<Result<_, BrokerError>>()?;
+        let urls = urls.split([',', '\n']).map(str::trim).filter(|url| !url.is_empty());
+        let addresses: Arc<[_]> = urls.map(parse).collect::<Result<_, BrokerError>>()?;
+        let (first, _) = addresses.first().ok_or(BrokerError::Url)?;
+        // Messages would go to one or the other, depending on which node answered.
+        if addresses.iter().any(|(address, _)| address.vhost != first.vhost) {
+            let problem = "its addresses name different virtual hosts; write the same one in each";
+            return Err(BrokerError::Setting(problem.to_owned()));
+        }
         Ok(Self { addresses, current: Arc::default() })
     }
 
     /// The virtual host.
     pub fn vhost(&self) -> &str {
-        &self.addresses[0].vhost
+        &self.addresses[0].0.vhost
     }
 
     /// Declares the topology.
@@ -78,17 +87,21 @@ impl Broker {
         topology: &Topology,
     ) -> Result<Link, BrokerError> {
         let index = self.current.load(Ordering::Relaxed);
-        let address = &self.addresses[index];
+        let (address, tls) = &self.addresses[index];
         let properties = ConnectionProperties::default().with_connection_name(name.into());
-        let cause =
-            match timeout(CONNECT_TIMEOUT, screen::connect(address.clone(), properties)).await {
-                Ok(Ok((connection, withheld))) => {
-                    topology.declare(&connection).await?;
-                    return Ok(Link { connection, withheld });
-                }
-                Ok(Err(error)) => error.to_string(),
-                Err(_) => format!("no answer within {CONNECT_TIMEOUT:?}"),
-            };
+        let cause = match timeout(
+            CONNECT_TIMEOUT,
+            screen::connect(address.clone(), tls.clone(), properties),
+        )
+        .await
+        {
+            Ok(Ok((connection, withheld))) => {
+                topology.declare(&connection).await?;
+                return Ok(Link { connection, withheld });
+            }
+            Ok(Err(error)) => error.to_string(),
+            Err(_) => format!("no answer within {CONNECT_TIMEOUT:?}"),
+        };
         self.current.store((index + 1) % self.addresses.len(), Ordering::Relaxed);
         let address = format!("{}:{}", address.authority.host, address.authority.port);
         Err(BrokerError::Unreachable { address, cause })

@@ -10,6 +10,7 @@ mod inspection;
 mod publisher;
 mod screen;
 mod subscription;
+mod tls;
 mod topology;
 
 pub use acks::Ack;
@@ -27,6 +28,9 @@ pub enum BrokerError {
         "the AMQP URL is not valid: write it as amqp://user:password@host:5672/vhost, with special characters percent-encoded"
     )]
     Url,
+    /// The URL asks for something that cannot be done.
+    #[error("the AMQP URL cannot be used: {0}")]
+    Setting(String),
     /// No connection could be made.
     #[error("cannot connect to RabbitMQ at {address}: {cause}")]
     Unreachable {

@@ -37,9 +37,21 @@ pub(crate) struct Global {
     /// The service's PostgreSQL database
     #[arg(long, global = true, env = "DATABASE_URL", hide_env_values = true, value_name = "URL")]
     pub(crate) database_url: Option<String>,
+    /// A file that holds that URL
+    #[arg(
+        long,
+        global = true,
+        env = "DATABASE_URL_FILE",
+        hide_env_values = true,
+        value_name = "FILE"
+    )]
+    pub(crate) database_url_file: Option<String>,
     /// RabbitMQ; for a cluster, several URLs separated by commas
     #[arg(long, global = true, env = "AMQP_URL", hide_env_values = true, value_name = "URL")]
     pub(crate) amqp_url: Option<String>,
+    /// A file that holds that URL, or one on each line
+    #[arg(long, global = true, env = "AMQP_URL_FILE", hide_env_values = true, value_name = "FILE")]
+    pub(crate) amqp_url_file: Option<String>,
     /// The configuration file [default: onceward.toml]
     #[arg(long, global = true, env = "ONCEWARD_CONFIG", value_name = "FILE")]
     pub(crate) config: Option<PathBuf>,
@@ -71,7 +83,7 @@ pub(crate) enum Command {
     /// Who may use the console and the HTTP API
     #[command(subcommand)]
     Token(token::Token),
-    /// Enqueue an operation
+    /// Enqueue an operation, or a file of them
     Send(send::Send),
     /// Show what needs attention
     Status,

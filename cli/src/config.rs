@@ -76,7 +76,7 @@ impl Config {
     /// A file that was named must exist. The default one need not.
     pub(crate) fn load(path: Option<&Path>) -> Result<Self> {
         let file = path.unwrap_or(Path::new(DEFAULT_PATH));
-        match std::fs::read_to_string(file) {
+        match std::fs::File::open(file).and_then(crate::input::text) {
             Ok(text) => {
                 toml::from_str(&text).map_err(|error| usage(mistakes::explain(file, &text, &error)))
             }

@@ -1,16 +1,19 @@
 //! What every command starts from: the configuration, the servers and the output.
 
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use anyhow::Result;
 use onceward_protocol::identity::check_service;
+use onceward_runtime::pooler;
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
-use sqlx::{ConnectOptions, Connection, PgConnection, PgPool};
+use sqlx::{Connection, PgConnection, PgPool};
 
 use crate::cli::Global;
 use crate::config::Config;
 use crate::exit::{Unreachable, usage};
 use crate::output::Output;
+use crate::urls::{self, DATABASE_EXAMPLE};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 
@@ -18,6 +21,9 @@ pub(crate) struct Context<'a> {
     global: &'a Global,
     pub(crate) config: Config,
     pub(crate) out: Output,
+    /// Read when first needed, and only once: a file may be a pipe.
+    amqp_url: OnceLock<String>,
+    database: OnceLock<PgConnectOptions>,
 }
 
 impl<'a> Context<'a> {
@@ -25,7 +31,13 @@ impl<'a> Context<'a> {
         let mut config = Config::load(global.config.as_deref())?;
         config.service = global.service.clone().or(config.service);
         config.service.as_deref().map(check_service).transpose().map_err(usage)?;
-        Ok(Self { global, config, out: Output::new(global.json) })
+        Ok(Self {
+            global,
+            config,
+            out: Output::new(global.json),
+            amqp_url: OnceLock::new(),
+            database: OnceLock::new(),
+        })
     }
 
     /// The service, for commands that otherwise cover every service in the database.
@@ -40,26 +52,30 @@ impl<'a> Context<'a> {
     }
 
     pub(crate) fn amqp_url(&self) -> Result<&str> {
-        let url = self.global.amqp_url.as_deref().filter(|url| !url.is_empty());
-        url.ok_or_else(|| {
+        let Global { amqp_url, amqp_url_file, .. } = self.global;
+        if let Some(url) = self.amqp_url.get() {
+            return Ok(url);
+        }
+        let url = urls::given("AMQP_URL", amqp_url.as_deref(), amqp_url_file.as_deref())?;
+        let url = url.ok_or_else(|| {
             usage("which broker? Set --amqp-url or AMQP_URL, such as amqp://guest:guest@localhost")
-        })
+        })?;
+        Ok(self.amqp_url.get_or_init(|| url))
     }
 
     pub(crate) fn database(&self) -> Result<PgConnectOptions> {
-        let example = "postgres://user:password@localhost/orders";
-        let url = self.global.database_url.as_deref().filter(|url| !url.is_empty());
-        let url = url.ok_or_else(|| {
-            usage(format!("which database? Set --database-url or DATABASE_URL, such as {example}"))
-        })?;
-        // The parser's own message may quote the password.
-        let options =
-            url.starts_with("postgres").then(|| url.parse::<PgConnectOptions>().ok()).flatten();
-        let options = options.ok_or_else(|| {
-            usage(format!("the database URL is not valid: write it as {example}, with special characters percent-encoded"))
-        })?;
-        let name = options.get_application_name().unwrap_or("onceward").to_owned();
-        Ok(options.application_name(&name).disable_statement_logging())
+        let Global { database_url, database_url_file, .. } = self.global;
+        if let Some(options) = self.database.get() {
+            return Ok(options.clone());
+        }
+        let url =
+            urls::given("DATABASE_URL", database_url.as_deref(), database_url_file.as_deref())?;
+        let options = urls::database(&url.ok_or_else(|| {
+            usage(format!(
+                "which database? Set --database-url or DATABASE_URL, such as {DATABASE_EXAMPLE}"
+            ))
+        })?)?;
+        Ok(self.database.get_or_init(|| options).clone())
     }
 
     /// A pool that connects when it is first used, for those who wait for the server.
@@ -69,6 +85,18 @@ impl<'a> Context<'a> {
 
     /// A connection, to a database in any state.
     pub(crate) async fn reach(&self) -> Result<PgConnection> {
+        let (mut connection, options) = (self.reach_any().await?, self.database()?);
+        let is_shared = pooler::shares_sessions(&mut connection, &options);
+        let is_shared = tokio::time::timeout(CONNECT_TIMEOUT, is_shared).await.map_err(|_| {
+            Unreachable(format!(
+                "PostgreSQL, or its pooler, gave no answer within {CONNECT_TIMEOUT:?}"
+            ))
+        })?;
+        if is_shared? { Err(usage(pooler::REFUSAL)) } else { Ok(connection) }
+    }
+
+    /// A connection that may lead through a transaction pooler, and so must keep no state.
+    pub(crate) async fn reach_any(&self) -> Result<PgConnection> {
         let options = self.database()?;
         let cause =
             match tokio::time::timeout(CONNECT_TIMEOUT, PgConnection::connect_with(&options)).await

@@ -46,7 +46,7 @@ fn status(error: &anyhow::Error) -> u8 {
     let broker = error.downcast_ref::<BrokerError>();
     if error.is::<Usage>()
         || matches!(error.downcast_ref(), Some(StartError::Config(_)))
-        || matches!(broker, Some(BrokerError::Url))
+        || matches!(broker, Some(BrokerError::Url | BrokerError::Setting(_)))
     {
         2
     } else if error.is::<Unreachable>()

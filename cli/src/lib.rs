@@ -9,6 +9,7 @@ mod config;
 mod context;
 mod demo;
 mod exit;
+mod input;
 mod listener;
 mod options;
 mod output;
@@ -18,6 +19,7 @@ mod secret;
 mod serve;
 mod signals;
 mod telemetry;
+mod urls;
 
 use std::process::ExitCode;
 

@@ -1,5 +1,6 @@
 //! Progress bars for long work, on standard error and only on a terminal.
 
+use std::io::Read;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -14,6 +15,28 @@ impl Progress {
         let bar =
             ProgressBar::new(total.unsigned_abs()).with_style(style.expect("a valid template"));
         Self(bar.with_message(work).with_finish(ProgressFinish::AndClear))
+    }
+
+    /// For reading a file, or a pipe, whose size is unknown.
+    pub(crate) fn bytes(work: &'static str, total: Option<u64>) -> Self {
+        let (bar, template) = match total {
+            Some(total) => {
+                (ProgressBar::new(total), "{msg} {wide_bar} {bytes}/{total_bytes}, {eta} left")
+            }
+            None => (ProgressBar::no_length(), "{msg} {spinner} {bytes}"),
+        };
+        let bar = bar.with_style(ProgressStyle::with_template(template).expect("a valid template"));
+        Self(bar.with_message(work).with_finish(ProgressFinish::AndClear))
+    }
+
+    /// Moves the bar as the source is read.
+    pub(crate) fn follow<R: Read>(&self, source: R) -> impl Read + use<R> {
+        self.0.wrap_read(source)
+    }
+
+    /// Clears the bar, even while something follows it.
+    pub(crate) fn clear(self) {
+        self.0.finish_and_clear();
     }
 
     pub(crate) fn set(&self, done: i64) {

@@ -22,10 +22,10 @@ use anyhow::Result;
 use axum::extract::DefaultBodyLimit;
 use axum::{Router, middleware};
 use onceward_protocol::listen::Listens;
-use onceward_runtime::Health;
+use onceward_runtime::{Health, pooler};
 use sqlx::pool::PoolConnection;
-use sqlx::postgres::PgPoolOptions;
-use sqlx::{PgPool, Postgres};
+use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
+use sqlx::{PgConnection, PgPool, Postgres};
 use tokio::net::TcpListener;
 use tokio::sync::oneshot;
 
@@ -57,15 +57,15 @@ pub(crate) struct App {
 
 impl App {
     pub(crate) fn new(context: &Context<'_>, public_url: Option<PublicUrl>) -> Result<Self> {
+        let options = context.database()?;
         let pool = PgPoolOptions::new()
             .max_connections(POOL_SIZE)
             .acquire_timeout(CONNECTION_WAIT)
-            .after_connect(|db, _| {
-                Box::pin(
-                    async move { sqlx::Executor::execute(db, SESSION_SETTINGS).await.map(drop) },
-                )
+            .after_connect({
+                let options = options.clone();
+                move |db, _| Box::pin(prepare(db, options.clone()))
             })
-            .connect_lazy_with(context.database()?);
+            .connect_lazy_with(options);
         Ok(Self {
             pool,
             service: context.scope().map(Into::into),
@@ -78,6 +78,14 @@ impl App {
     async fn db(&self) -> sqlx::Result<PoolConnection<Postgres>> {
         self.pool.acquire().await
     }
+}
+
+/// Requests can come before the start has refused a pooler, and must not run behind one.
+async fn prepare(db: &mut PgConnection, options: PgConnectOptions) -> sqlx::Result<()> {
+    if pooler::shares_sessions(db, &options).await? {
+        return Err(sqlx::Error::Configuration(pooler::REFUSAL.into()));
+    }
+    sqlx::Executor::execute(db, SESSION_SETTINGS).await.map(drop)
 }
 
 /// Serves until `shutdown`. It waits for a database that is away, and refuses one that is wrong.
@@ -98,8 +106,10 @@ pub(crate) async fn run(
         tokio::spawn(crate::listener::serve(listener, routes(&app), async { _ = draining.await }));
 
     let (mut shutdown, health) = (pin!(shutdown), Health::default());
+    // Without `prepare`, whose refusal the pool would report as a timeout.
+    let plain = PgPool::connect_lazy_with(PgConnectOptions::clone(&app.pool.connect_options()));
     tokio::select! {
-        started = onceward_runtime::start(&app.pool, &health, &[]) => {
+        started = onceward_runtime::start(&plain, &health, &[]) => {
             started?;
             shutdown.await;
         }

@@ -17,6 +17,7 @@ use onceward_protocol::terms::Windows;
 use sqlx::PgConnection;
 
 pub use crate::store::purge::Purged;
+pub use crate::work::rehearsal::rehearse;
 use crate::{Consumer, StartError};
 
 /// What the consumer needs on the broker.

@@ -30,7 +30,7 @@ const MAX_CONCURRENCY: usize = 1000;
 #[must_use]
 pub struct Consumer {
     service: String,
-    pool: PgPool,
+    pub(crate) pool: PgPool,
     steps: BTreeMap<String, Arc<Step>>,
     listens: Vec<Listen>,
     own_queue: bool,

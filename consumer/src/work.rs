@@ -12,6 +12,7 @@ mod job;
 mod notices;
 mod receipts;
 mod record;
+pub(crate) mod rehearsal;
 mod replays;
 mod suspects;
 mod transaction;

@@ -52,12 +52,14 @@ begin
 end
 $$;
 
+-- It runs with its owner's rights, so that a producer needs none on any table. The other forms
+-- call this one. Change it with CREATE OR REPLACE, which keeps its grants.
 create function onceward.enqueue(
     sender text, type text, id text, payload bytea,
     ordering_key text default null, not_before timestamptz default null,
     headers jsonb default null, content_type text default null
 ) returns boolean
-language plpgsql as $$
+language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
 #variable_conflict use_column
 declare
     hash bytea := sha256(enqueue.payload);
@@ -133,6 +135,9 @@ begin
     return false;
 end
 $$;
+
+revoke execute on function onceward.enqueue(text, text, text, bytea, text, timestamptz, jsonb, text)
+    from public;
 
 -- Text and json are kept as typed. jsonb has already been rewritten by PostgreSQL.
 create function onceward.enqueue(

@@ -30,16 +30,18 @@ pub(crate) fn entry(migration: &Migration) -> String {
     )
 }
 
-/// The installed version, once it is known to be ours and not too new.
+/// The installed version, once it is known to be ours and not too new. Its statements are unnamed,
+/// so that a migration can run behind a transaction pooler.
 pub(crate) async fn installed(connection: &mut PgConnection) -> Result<i32, SchemaError> {
     // A query on the catalog, unlike `to_regclass`, never answers from this session's cache.
     let exists = "select exists (select from pg_catalog.pg_tables where schemaname = 'onceward' and tablename = 'migration')";
-    if !sqlx::query_scalar::<_, bool>(exists).fetch_one(&mut *connection).await? {
+    if !sqlx::query_scalar::<_, bool>(exists).persistent(false).fetch_one(&mut *connection).await? {
         return Ok(0);
     }
     let entries: Vec<(i32, i32, String)> = sqlx::query_as(
         "select version, compatible_from, sha256 from onceward.migration order by version",
     )
+    .persistent(false)
     .fetch_all(connection)
     .await?;
     for ((version, _, checksum), ours) in entries.iter().zip(MIGRATIONS) {

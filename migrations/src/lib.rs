@@ -5,13 +5,15 @@
 //! `migrate` from `onceward-producer` or `onceward-consumer`.
 
 mod catalog;
+mod grant;
 mod ledger;
 
 use std::time::Duration;
 
-use sqlx::{AssertSqlSafe, Connection, PgConnection, PgPool};
+use sqlx::{AssertSqlSafe, Connection, PgConnection, PgPool, Row};
 
 use crate::catalog::MIGRATIONS;
+pub use crate::grant::Grant;
 
 /// The schema version that this release installs and needs.
 pub const VERSION: i32 = MIGRATIONS.len() as i32;
@@ -110,8 +112,9 @@ pub fn script(after: i32) -> String {
 }
 
 async fn check_encoding(connection: &mut PgConnection) -> Result<(), SchemaError> {
-    let query = sqlx::query_scalar("select current_setting('server_encoding')");
-    let found: String = query.fetch_one(connection).await?;
+    // Not a prepared statement, which is unsafe here behind a transaction pooler.
+    let query = sqlx::raw_sql("select current_setting('server_encoding')");
+    let found: String = query.fetch_one(connection).await?.try_get(0)?;
     match found.as_str() {
         // The latter stores any bytes as they come.
         "UTF8" | "SQL_ASCII" => Ok(()),

@@ -3,6 +3,7 @@
 #![allow(missing_docs)]
 
 pub mod audit;
+pub mod bulk;
 pub mod chart;
 pub mod compensation;
 pub mod coverage;

@@ -25,6 +25,8 @@
 
 mod operation;
 mod outbox;
+#[doc(hidden)]
+pub mod recorded;
 
 #[cfg(feature = "relay")]
 #[doc(hidden)]

@@ -16,7 +16,7 @@ use crate::{EnqueueError, Operation, Tx};
 /// A service's outbox. It holds no connection, and is cheap to clone.
 #[derive(Clone, Debug)]
 pub struct Outbox {
-    sender: String,
+    pub(crate) sender: String,
 }
 
 /// What an enqueue did.
@@ -62,6 +62,8 @@ impl Outbox {
         let is_new = sqlx::query_scalar(
             "select onceward.enqueue($1, $2, $3, $4, $5, greatest($6, clock_timestamp() + $7), $8, $9)",
         )
+        // Behind a transaction pooler, a statement's name may stand for another client's SQL.
+        .persistent(false)
         .bind(&self.sender)
         .bind(&operation.kind)
         .bind(&operation.id)
@@ -81,7 +83,7 @@ impl Outbox {
     }
 
     /// Refuses what PostgreSQL would reject without naming the field.
-    fn check_sendable(&self, operation: &Operation) -> Result<(), EnqueueError> {
+    pub(crate) fn check_sendable(&self, operation: &Operation) -> Result<(), EnqueueError> {
         let names = [("sender", &self.sender), ("type", &operation.kind), ("id", &operation.id)];
         let mut texts = (names.into_iter())
             .chain(operation.ordering_key.iter().map(|key| ("ordering_key", key)))
@@ -110,6 +112,6 @@ impl Outbox {
 }
 
 /// chrono's own conversion panics on a time that is far enough away.
-fn database_time(time: SystemTime) -> Time {
+pub(crate) fn database_time(time: SystemTime) -> Time {
     terms::after(Time::UNIX_EPOCH, time.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default())
 }

@@ -11,6 +11,7 @@ pub mod decision;
 mod enqueue_error;
 mod health;
 pub mod pause;
+pub mod pooler;
 pub mod presence;
 pub mod row;
 mod session;

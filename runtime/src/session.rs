@@ -8,7 +8,7 @@ use std::time::Duration;
 use sqlx::{Connection, PgConnection, PgPool};
 use tokio::time::timeout;
 
-use crate::Trouble;
+use crate::{Trouble, pooler};
 
 /// How long the pool may take before we look for the cause ourselves.
 const POOL_PATIENCE: Duration = Duration::from_secs(1);
@@ -77,7 +77,22 @@ impl Session {
         }
     }
 
+    /// Whether the pool leads to a transaction pooler. It leaves no setting behind.
+    pub(crate) async fn is_shared(&self) -> Result<bool, Trouble> {
+        let mut connection = self.open().await?;
+        let is_shared =
+            pooler::shares_sessions(&mut connection, &self.pool.connect_options()).await?;
+        connection.close().await?;
+        Ok(is_shared)
+    }
+
     async fn connect(&self) -> Result<PgConnection, Trouble> {
+        let mut connection = self.open().await?;
+        sqlx::raw_sql(sqlx::AssertSqlSafe(self.settings.as_str())).execute(&mut connection).await?;
+        Ok(connection)
+    }
+
+    async fn open(&self) -> Result<PgConnection, Trouble> {
         // The pool retries a refused connection in silence, and then only says that it timed out.
         let cause = async {
             tokio::time::sleep(POOL_PATIENCE).await;
@@ -87,11 +102,9 @@ impl Session {
             }
             std::future::pending().await
         };
-        let mut connection = tokio::select! {
-            pooled = self.pool.acquire() => pooled?.detach(),
-            error = cause => return Err(error.into()),
-        };
-        sqlx::raw_sql(sqlx::AssertSqlSafe(self.settings.as_str())).execute(&mut connection).await?;
-        Ok(connection)
+        tokio::select! {
+            pooled = self.pool.acquire() => Ok(pooled?.detach()),
+            error = cause => Err(error.into()),
+        }
     }
 }

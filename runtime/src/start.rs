@@ -7,7 +7,7 @@ use sqlx::PgPool;
 
 use crate::agreement::{self, Proposal};
 use crate::supervisor::bounded;
-use crate::{Backoff, Health, Session, Trouble};
+use crate::{Backoff, Health, Session, Trouble, pooler};
 
 const PATIENCE: Duration = Duration::from_secs(5);
 
@@ -35,7 +35,7 @@ pub async fn start(
         let outcome = bounded(PATIENCE, try_start(Session::new(pool), proposals)).await;
         pulse.end(outcome.as_ref().err().map(ToString::to_string));
         match outcome {
-            Ok(started) => return started.map_err(StartError::Schema),
+            Ok(started) => return started,
             Err(_) => tokio::time::sleep(backoff.wait()).await,
         }
     }
@@ -44,12 +44,24 @@ pub async fn start(
 async fn try_start(
     mut db: Session,
     proposals: &[Proposal],
-) -> Result<Result<Vec<i64>, SchemaError>, Trouble> {
+) -> Result<Result<Vec<i64>, StartError>, Trouble> {
+    match db.is_shared().await {
+        Ok(false) => {}
+        Ok(true) => return Ok(Err(StartError::Config(pooler::REFUSAL.to_owned()))),
+        // PgBouncer's words. Waiting would not help.
+        Err(trouble) if trouble.to_string().contains("unsupported startup parameter") => {
+            let remedy = "connect to PostgreSQL directly, or leave that parameter out";
+            return Ok(Err(StartError::Config(format!(
+                "a pooler refused us ({trouble}); {remedy}"
+            ))));
+        }
+        Err(trouble) => return Err(trouble),
+    }
     let connection = db.connection().await?;
     let posts = match onceward_migrations::verify(connection).await {
         Ok(()) => Ok(agreement::propose(connection, proposals).await?),
         Err(SchemaError::Database(error)) => return Err(error.into()),
-        Err(wrong_schema) => Err(wrong_schema),
+        Err(wrong_schema) => Err(StartError::Schema(wrong_schema)),
     };
     db.close().await;
     Ok(posts)

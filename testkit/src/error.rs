@@ -1,8 +1,8 @@
-//! Why servers could not be had, controlled or cleaned up.
+//! Why a helper could not do its job.
 
 use std::fmt::Display;
 
-/// Why servers could not be had, controlled or cleaned up.
+/// Why a helper could not do its job.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {

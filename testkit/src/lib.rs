@@ -1,4 +1,8 @@
-//! Real PostgreSQL and RabbitMQ servers for tests, with nothing left behind.
+//! Helpers for the tests of a service that uses Onceward.
+//!
+//! - [`enqueued`] reads back what a service has enqueued.
+//! - [`deliver`] and [`deliver_twice`] run a consumer's handlers with no broker.
+//! - [`Servers`] gives real PostgreSQL and RabbitMQ servers, with nothing left behind:
 //!
 //! ```no_run
 //! # async fn test() -> Result<(), onceward_testkit::Error> {
@@ -19,6 +23,7 @@
 
 mod background;
 mod container;
+mod deliver;
 mod error;
 mod folder;
 mod installed;
@@ -26,13 +31,16 @@ mod postgres;
 mod process;
 mod rabbitmq;
 mod scratch;
+mod sent;
 mod server;
 mod servers;
 mod unique;
 mod watchdog;
 
+pub use deliver::{Outcome, deliver, deliver_twice};
 pub use error::Error;
 pub use scratch::Scratch;
+pub use sent::{Sent, enqueued};
 pub use servers::Servers;
 
 /// What only Onceward's own tests and demo need. It may change in any release.

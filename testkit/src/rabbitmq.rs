@@ -26,8 +26,34 @@ const IMAGE: &str = "rabbitmq:4.2.5";
 const ERLANG_FLAGS: &str = "-start_epmd false -kernel inet_dist_use_interface {127,0,0,1} \
                             +sbwt none +sbwtdcpu none +sbwtdio none";
 
+const TLS_CONF: &str = "\
+ssl_options.verify = verify_peer
+ssl_options.fail_if_no_peer_cert = true
+ssl_cert_login_from = common_name
+auth_mechanisms.1 = PLAIN
+auth_mechanisms.2 = EXTERNAL
+";
+
+/// A second listener, with TLS.
+#[derive(Debug)]
+pub(crate) struct Tls {
+    pub(crate) port: u16,
+    pub(crate) pem: [String; 3],
+}
+
+impl Tls {
+    /// Each file's contents, by its option's name.
+    fn files(&self) -> impl Iterator<Item = (&'static str, &String)> {
+        ["cacertfile", "certfile", "keyfile"].into_iter().zip(&self.pem)
+    }
+}
+
 /// Starts a broker with extra lines of `rabbitmq.conf`, and its management API if that has a port.
-pub(crate) async fn start(extra: &[String], management: Option<u16>) -> Result<Server> {
+pub(crate) async fn start(
+    extra: &[String],
+    management: Option<u16>,
+    tls: Option<&Tls>,
+) -> Result<Server> {
     let (port, password) = (unique::free_port()?, unique::secret()?);
     let mut conf =
         format!("default_user = onceward\ndefault_pass = {password}\n{}\n", extra.join("\n"));
@@ -37,16 +63,30 @@ pub(crate) async fn start(extra: &[String], management: Option<u16>) -> Result<S
             "management.tcp.port = {port}\nmanagement_agent.disable_metrics_collector = false\n"
         );
     }
-    let plugins = if management.is_some() { "[rabbitmq_management].\n" } else { "[].\n" };
+    conf.extend(tls.map(|_| TLS_CONF));
+    let plugins =
+        [management.map(|_| "rabbitmq_management"), tls.map(|_| "rabbitmq_auth_mechanism_ssl")];
+    let plugins = format!("[{}].\n", Vec::from_iter(plugins.into_iter().flatten()).join(","));
 
     let host = if let Some(programs) = installed::rabbitmq()? {
         conf.extend(management.map(|_| "management.tcp.ip = 127.0.0.1\n"));
-        prepare(&programs, port, &conf, plugins).await?
+        prepare(&programs, port, &conf, &plugins, tls).await?
     } else {
-        let request = container::image("ONCEWARD_RABBITMQ_IMAGE", IMAGE)
-            .with_copy_to("/etc/rabbitmq/conf.d/90-onceward.conf", conf.into_bytes())
-            .with_copy_to("/etc/rabbitmq/enabled_plugins", plugins.as_bytes().to_vec());
-        let ports = Vec::from_iter([(5672, port)].into_iter().chain(management.zip(management)));
+        let mut request = container::image("ONCEWARD_RABBITMQ_IMAGE", IMAGE)
+            .with_copy_to("/etc/rabbitmq/enabled_plugins", plugins.into_bytes());
+        let mut ports =
+            Vec::from_iter([(5672, port)].into_iter().chain(management.zip(management)));
+        if let Some(tls) = tls {
+            ports.push((5671, tls.port));
+            conf += "listeners.ssl.1 = 5671\n";
+            for (option, pem) in tls.files() {
+                let path = format!("/etc/rabbitmq/{option}.pem");
+                conf += &format!("ssl_options.{option} = {path}\n");
+                request = request.with_copy_to(path, pem.clone().into_bytes());
+            }
+        }
+        let request =
+            request.with_copy_to("/etc/rabbitmq/conf.d/90-onceward.conf", conf.into_bytes());
         Host::Container(Container::create(Kind::RabbitMq, request, &ports).await?)
     };
     let url = format!("amqp://onceward:{password}@127.0.0.1:{port}/%2f");
@@ -58,10 +98,17 @@ async fn prepare(
     port: u16,
     conf: &str,
     plugins: &str,
+    tls: Option<&Tls>,
 ) -> Result<Host> {
     let folder = Arc::new(Folder::create("rabbitmq")?);
     let (epmd_port, distribution_port) = (unique::free_port()?, unique::free_port()?);
-    let conf = format!("listeners.tcp.1 = 127.0.0.1:{port}\n{conf}");
+    let mut conf = format!("listeners.tcp.1 = 127.0.0.1:{port}\n{conf}");
+    if let Some(tls) = tls {
+        conf += &format!("listeners.ssl.1 = 127.0.0.1:{}\n", tls.port);
+        for (option, pem) in tls.files() {
+            conf += &format!("ssl_options.{option} = {}\n", folder.write(option, pem)?.display());
+        }
+    }
     folder.write(".erlang.cookie", &unique::secret()?)?;
 
     let environment: Vec<(_, OsString)> = vec![

@@ -40,7 +40,7 @@ impl Servers {
         let rabbitmq = async {
             match Server::borrowed(Kind::RabbitMq).await? {
                 Some(server) => Ok(server),
-                None => rabbitmq::start(&[], None).await,
+                None => rabbitmq::start(&[], None, None).await,
             }
         };
         let (postgres, rabbitmq) = tokio::try_join!(postgres, rabbitmq)?;
@@ -111,6 +111,7 @@ pub struct PrivateServers {
     postgres: Vec<String>,
     rabbitmq: Vec<String>,
     management: Option<u16>,
+    tls: Option<rabbitmq::Tls>,
 }
 
 impl PrivateServers {
@@ -132,11 +133,18 @@ impl PrivateServers {
         self
     }
 
+    /// Serves AMQP over TLS on this port of loopback, to clients with a certificate, whose common
+    /// name can be their login. `pem` holds the CA, and the broker's certificate and key.
+    pub fn rabbitmq_tls(mut self, port: u16, pem: [String; 3]) -> Self {
+        self.tls = Some(rabbitmq::Tls { port, pem });
+        self
+    }
+
     /// Starts both, from installed programs or else in containers.
     pub async fn start(self) -> Result<Servers> {
         let (postgres, rabbitmq) = tokio::try_join!(
             postgres::start(&self.postgres),
-            rabbitmq::start(&self.rabbitmq, self.management)
+            rabbitmq::start(&self.rabbitmq, self.management, self.tls.as_ref())
         )?;
         Ok(Servers { postgres, rabbitmq })
     }

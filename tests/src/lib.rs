@@ -4,6 +4,7 @@
 
 mod amqp;
 mod attempt_log;
+mod authority;
 mod browser;
 mod clients;
 mod eventually;
@@ -15,6 +16,7 @@ mod http_server;
 mod operator;
 mod output;
 mod pair;
+mod pooler;
 mod proxy;
 mod publishing;
 mod raw_amqp;
@@ -25,6 +27,7 @@ mod worker;
 
 pub use amqp::{Amqp, Received, properties, table};
 pub use attempt_log::{between, each};
+pub use authority::Authority;
 pub use browser::Browser;
 pub use eventually::{DEADLINE, eventually, eventually_eq, eventually_within};
 pub use fake_receiver::{Asked, FakeReceiver};
@@ -34,6 +37,7 @@ pub use http_client::http_client;
 pub use http_server::{Answer, HttpServer, Request};
 pub use output::Output;
 pub use pair::{BOOK, KIND, Pair, QUICK};
+pub use pooler::Pooler;
 pub use proxy::Proxy;
 pub use publishing::SHOP;
 pub use raw_amqp::RawAmqp;

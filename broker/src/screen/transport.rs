@@ -13,16 +13,18 @@ use async_rs::{Runtime, Tokio};
 use futures_util::io::{AsyncRead, AsyncWrite};
 use futures_util::{Stream, TryFutureExt};
 use lapin::tcp::AMQPUriTcpExt;
-use lapin::uri::AMQPUri;
+use lapin::uri::{AMQPScheme, AMQPUri};
 use lapin::{AsyncTcpStream, Connection, ConnectionProperties};
 
 use super::frames::{Screen, Withheld};
+use crate::tls::Tls;
 
 type Socket = AsyncTcpStream<<Tokio as Reactor>::TcpStream>;
 
 /// Connects as lapin would, with the screen in place.
 pub(crate) async fn connect(
     uri: AMQPUri,
+    tls: Option<Tls>,
     properties: ConnectionProperties,
 ) -> lapin::Result<(Connection, Withheld)> {
     let withheld = Withheld::default();
@@ -31,7 +33,13 @@ pub(crate) async fn connect(
     let runtime = Runtime::new(RuntimeParts::new(tokio.clone(), reactor));
     let (plain, shared) = (Runtime::new(tokio), withheld.clone());
     let open = async move |uri: AMQPUri, _| {
-        let socket = uri.connect_async(&plain).await?;
+        // lapin's own TLS would trust the system's authorities beside a private one.
+        let tcp = AMQPUri { scheme: AMQPScheme::AMQP, ..uri };
+        let mut socket = tcp.connect_async(&plain).await?;
+        if let Some(tls) = &tls {
+            let connector = tls.connector().map_err(io::Error::other)?;
+            socket = socket.into_rustls(&connector, &tls.server_name).await?;
+        }
         Ok(AsyncTcpStream::Plain(Screened::new(socket, shared.clone())))
     };
     let connection = Connection::connector(uri, runtime, open, properties).await?;

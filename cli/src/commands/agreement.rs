@@ -117,7 +117,7 @@ impl Post {
     async fn run(self, db: &mut PgConnection, context: &Context<'_>) -> Result<()> {
         let author = signer(self.by.as_deref())?;
         let body = match self.text.as_str() {
-            "-" => std::io::read_to_string(std::io::stdin()).context("cannot read the post")?,
+            "-" => crate::input::text(std::io::stdin()).context("cannot read the post")?,
             _ => self.text,
         };
         let choice = Choice { step: Some(self.step), side: self.side };

@@ -2,9 +2,9 @@
 
 use std::io::Write;
 
-use anyhow::Result;
+use anyhow::{Context as _, Result};
 use clap::Args;
-use onceward_migrations::VERSION;
+use onceward_migrations::{Grant, VERSION};
 use serde_json::json;
 use sqlx::Connection;
 
@@ -19,28 +19,43 @@ pub(crate) struct Migrate {
     /// With --print: only what a database at this schema version lacks
     #[arg(long, requires = "print", value_name = "VERSION", value_parser = clap::value_parser!(i32).range(0..))]
     after: Option<i32>,
+    /// Give an existing role the rights of a producer, worker or operator. May be repeated
+    #[arg(long = "grant", value_name = "producer|worker|operator=ROLE")]
+    grants: Vec<Grant>,
 }
 
 impl Migrate {
     pub(crate) async fn run(self, context: &Context<'_>) -> Result<()> {
         if self.print {
-            return Ok(write!(
-                std::io::stdout(),
-                "{}",
-                onceward_migrations::script(self.after.unwrap_or(0))
-            )?);
+            let schema = onceward_migrations::script(self.after.unwrap_or(0));
+            let grants: String = self.grants.iter().map(Grant::script).collect();
+            return Ok(write!(std::io::stdout(), "{schema}{grants}")?);
         }
         // A pool would only say that it timed out.
-        context.reach().await?.close().await?;
+        context.reach_any().await?.close().await?;
         let pool = context.pool(1)?;
         let applied = onceward_migrations::migrate(&pool).await?;
+        Grant::apply(&self.grants, &pool)
+            .await
+            .context("the schema is up to date, but no rights were granted")?;
         pool.close().await;
-        context.out.show(&json!({"applied": applied, "version": VERSION}), || match applied {
-            0 => "The schema is up to date.".to_owned(),
-            _ => format!(
-                "Applied {}. The schema is at version {VERSION}.",
-                counted(applied, "migration", "migrations")
-            ),
-        })
+        let granted: Vec<_> = (self.grants.iter())
+            .map(|grant| json!({"role": grant.role(), "rights": grant.rights()}))
+            .collect();
+        context.out.show(
+            &json!({"applied": applied, "version": VERSION, "granted": granted}),
+            || {
+                let schema = match applied {
+                    0 => "The schema is up to date.".to_owned(),
+                    _ => format!(
+                        "Applied {}. The schema is at version {VERSION}.",
+                        counted(applied, "migration", "migrations")
+                    ),
+                };
+                self.grants.iter().fold(schema, |words, grant| {
+                    format!("{words}\nGranted {} rights to {}.", grant.rights(), grant.role())
+                })
+            },
+        )
     }
 }

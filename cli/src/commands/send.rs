@@ -1,28 +1,35 @@
 //! `onceward send`.
 
-use std::fs::File;
-use std::io::Read;
-use std::path::{Path, PathBuf};
+mod lines;
 
-use anyhow::{Result, ensure};
+use std::path::PathBuf;
+
+use anyhow::Result;
 use clap::Args;
 use onceward_producer::{Enqueued, Operation, Outbox};
-use onceward_protocol::identity::MAX_PAYLOAD_BYTES;
 use serde_json::json;
 use sqlx::Connection;
 
 use crate::config::Span;
 use crate::context::Context;
-use crate::exit::usage;
+use crate::input;
+
+/// Whatever the role's default: a repeat must see an operation that has just been committed.
+const BEGIN: &str = "begin isolation level read committed";
+
+const EXAMPLES: &str = r#"Examples:
+  echo '{"total": 12}' | onceward send order.submit order-014
+  echo '{"type": "order.submit", "id": "order-015", "payload": {"total": 7}}' | onceward send --lines -"#;
 
 #[derive(Args)]
-#[command(after_help = "Example:\n  echo '{\"total\": 12}' | onceward send order.submit order-014")]
+#[command(after_help = EXAMPLES)]
 pub(crate) struct Send {
     /// The operation's type
-    #[arg(value_name = "TYPE")]
-    kind: String,
+    #[arg(value_name = "TYPE", required_unless_present = "lines")]
+    kind: Option<String>,
     /// Its ID. Sending the same ID and bytes again adds nothing
-    id: String,
+    #[arg(required_unless_present = "lines")]
+    id: Option<String>,
     /// Its payload, byte for byte [default: standard input]
     file: Option<PathBuf>,
     /// Keep it in order with others that have this key
@@ -34,49 +41,43 @@ pub(crate) struct Send {
     /// The payload's media type
     #[arg(long, value_name = "TYPE", default_value = "application/json")]
     content_type: String,
+    /// Do not convert a JSON payload from UTF-16 to UTF-8
+    #[arg(long)]
+    raw: bool,
+    /// Enqueue all or none of a file: JSON Lines, or an array, of {"type", "id", "payload"}
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["kind", "ordering_key", "delay", "content_type", "raw"])]
+    lines: Option<PathBuf>,
+    /// With --lines: commit after every N operations, and not only at the end
+    #[arg(long, value_name = "N", conflicts_with = "kind", value_parser = clap::value_parser!(u64).range(1..))]
+    commit_every: Option<u64>,
 }
 
 impl Send {
     pub(crate) async fn run(self, context: &Context<'_>) -> Result<()> {
-        let (outbox, mut db) = (Outbox::new(context.service()?), context.connect().await?);
-        let payload = read_payload(self.file.as_deref())?;
-        let mut operation =
-            Operation::bytes(self.kind, &self.id, payload).content_type(self.content_type);
+        if let Some(file) = &self.lines {
+            return lines::run(context, file, self.commit_every).await;
+        }
+        let (kind, id) = (self.kind.unwrap_or_default(), self.id.unwrap_or_default());
+        let (outbox, mut db) = (Outbox::new(context.service()?), context.reach_any().await?);
+        let is_json = !self.raw && input::is_json(&self.content_type);
+        let payload = input::payload(self.file.as_deref(), is_json)?;
+        let mut operation = Operation::bytes(kind, &id, payload).content_type(self.content_type);
         if let Some(key) = self.ordering_key {
             operation = operation.ordering_key(key);
         }
         if let Some(delay) = self.delay {
             operation = operation.delay(delay.0);
         }
-        let mut tx = db.begin().await?;
+        let mut tx = db.begin_with(BEGIN).await?;
         let is_new = outbox.enqueue(&mut tx, operation).await? == Enqueued::New;
         tx.commit().await?;
         context.out.show(&json!({"new": u8::from(is_new), "repeated": u8::from(!is_new)}), || {
             match is_new {
-                true => format!("Enqueued {}.", self.id),
+                true => format!("Enqueued {id}."),
                 false => {
-                    format!("{} was already enqueued with these bytes. Nothing was added.", self.id)
+                    format!("{id} was already enqueued with these bytes. Nothing was added.")
                 }
             }
         })
     }
-}
-
-/// Reads a file, or standard input, but no further than it takes to see that it is too large.
-pub(crate) fn read_payload(file: Option<&Path>) -> Result<Vec<u8>> {
-    let file = file.filter(|file| *file != Path::new("-"));
-    let unreadable = |error| {
-        usage(format!("cannot read {}: {error}", file.unwrap_or(Path::new("the input")).display()))
-    };
-    let source: Box<dyn Read> = match file {
-        Some(file) => Box::new(File::open(file).map_err(unreadable)?),
-        None => Box::new(std::io::stdin()),
-    };
-    let mut payload = Vec::new();
-    source.take(MAX_PAYLOAD_BYTES as u64 + 1).read_to_end(&mut payload).map_err(unreadable)?;
-    ensure!(
-        payload.len() <= MAX_PAYLOAD_BYTES,
-        "the payload is over the limit of {MAX_PAYLOAD_BYTES} bytes (8 MiB); send a reference to the data"
-    );
-    Ok(payload)
 }

@@ -1,6 +1,7 @@
 //! A `[send."type"]` table.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use onceward_producer::{Http, Step};
@@ -11,7 +12,7 @@ use super::{Rate, Span, With, retry};
 const DEFAULT_DEDUP_WINDOW: Duration = Duration::from_secs(24 * 3600);
 const DEFAULT_SETTLE: Duration = Duration::from_secs(60);
 
-/// Only the relay needs the variables that `headers_env` names.
+/// Only the relay needs what `headers_env` and `headers_file` name.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Secrets {
     Read,
@@ -37,6 +38,7 @@ pub(super) struct SendTable {
     status_url: Option<String>,
     settle: Option<Span>,
     headers_env: BTreeMap<String, String>,
+    headers_file: BTreeMap<String, PathBuf>,
     rate_limit: Option<Rate>,
     concurrency: Option<usize>,
 }
@@ -97,6 +99,12 @@ impl SendTable {
                 std::env::var(variable).ok().filter(|value| !value.is_empty()).ok_or_else(unset)?,
             );
         }
+        for (header, file) in self.headers_file.iter().filter(|_| secrets == Secrets::Read) {
+            let value = crate::input::secret(file).map_err(|problem| {
+                format!("the file that headers_file names for {header} {problem}")
+            })?;
+            http = http.header(header, value);
+        }
         Ok(http
             .with::<String>(self.status_url.as_ref(), Http::status_url)
             .with(self.concurrency, Http::concurrency)
@@ -105,11 +113,18 @@ impl SendTable {
 
     /// A key that would do nothing is more likely a mistake than a wish.
     fn check_for_idle_keys(&self) -> Result<(), String> {
+        let in_env = |header: &&String| {
+            self.headers_env.keys().any(|name| name.eq_ignore_ascii_case(header))
+        };
+        if let Some(header) = self.headers_file.keys().find(in_env) {
+            return Err(format!("{header} is in both headers_env and headers_file; keep one"));
+        }
         let url = ("a url", self.url.is_some());
         let needs = [
             ("replay", self.replay.is_some(), url),
             ("status_url", self.status_url.is_some(), url),
             ("headers_env", !self.headers_env.is_empty(), url),
+            ("headers_file", !self.headers_file.is_empty(), url),
             ("rate_limit", self.rate_limit.is_some(), url),
             ("concurrency", self.concurrency.is_some(), url),
             (

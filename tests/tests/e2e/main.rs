@@ -26,6 +26,8 @@ mod outages;
 mod owner_rule;
 mod pause;
 mod poison;
+mod poolers;
+mod production;
 mod python;
 mod receiver_rule;
 mod relaying;
@@ -33,11 +35,14 @@ mod repeats;
 mod restores;
 mod retention;
 mod rust_handlers;
+mod saved_files;
+mod secrets;
 mod sql_handlers;
 mod telemetry;
 mod testkit;
 mod transaction_guard;
 mod transfer;
+mod without_a_broker;
 
 /// The program under test.
 const ONCEWARD: &str = env!("CARGO_BIN_EXE_onceward-under-test");

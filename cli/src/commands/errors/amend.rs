@@ -8,8 +8,8 @@ use onceward_consumer::admin::amendment::{self, Amendment};
 use serde_json::json;
 use sqlx::PgConnection;
 
-use crate::commands::send::read_payload;
 use crate::context::Context;
+use crate::input;
 use crate::options::Decide;
 
 #[derive(Args)]
@@ -29,6 +29,9 @@ pub(crate) struct Amend {
     /// Its type, if that was wrong too
     #[arg(long = "type", value_name = "TYPE")]
     kind: Option<String>,
+    /// Do not convert a JSON payload from UTF-16 to UTF-8
+    #[arg(long)]
+    raw: bool,
     #[command(flatten)]
     decide: Decide,
 }
@@ -36,7 +39,9 @@ pub(crate) struct Amend {
 impl Amend {
     pub(super) async fn run(self, context: &Context<'_>, db: &mut PgConnection) -> Result<()> {
         let Self { key, new_id, decide, .. } = self;
-        let body = (!self.keep_body).then(|| read_payload(self.file.as_deref())).transpose()?;
+        let body = (!self.keep_body)
+            .then(|| input::payload(self.file.as_deref(), !self.raw))
+            .transpose()?;
         let amendment = Amendment {
             id: new_id.clone(),
             kind: self.kind,

@@ -10,8 +10,8 @@ use onceward_runtime::access::{self, Role};
 use serde_json::json;
 use sqlx::PgConnection;
 
-use crate::commands::send::read_payload;
 use crate::context::Context;
+use crate::input;
 use crate::options::Decide;
 use crate::secret;
 
@@ -32,6 +32,9 @@ pub(crate) struct Compensate {
     /// The payload's media type
     #[arg(long, value_name = "TYPE", default_value = "application/json")]
     content_type: String,
+    /// Do not convert a JSON payload from UTF-16 to UTF-8
+    #[arg(long)]
+    raw: bool,
     #[command(flatten)]
     decide: Decide,
 }
@@ -39,7 +42,8 @@ pub(crate) struct Compensate {
 impl Compensate {
     pub(super) async fn run(self, context: &Context<'_>, db: &mut PgConnection) -> Result<()> {
         let Self { id, new_id, decide, .. } = self;
-        let payload = read_payload(self.file.as_deref())?;
+        let payload =
+            input::payload(self.file.as_deref(), !self.raw && input::is_json(&self.content_type))?;
         let operation =
             Operation::bytes(self.kind, &new_id, payload).content_type(self.content_type);
         let (operator, dry_run) = (operator(context, db).await?, decide.dry_run);

@@ -1,0 +1,98 @@
+//! Files as people save them. Every file and pipe that the command reads comes through here.
+
+mod operations;
+mod records;
+mod text;
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use onceward_protocol::identity::MAX_PAYLOAD_BYTES;
+use serde::de::IgnoredAny;
+
+pub(crate) use self::operations::Operations;
+pub(crate) use self::text::read as text;
+use crate::exit::usage;
+use crate::output::inert;
+
+/// A file, or standard input.
+pub(crate) struct Source {
+    pub(crate) name: String,
+    /// Unknown for a pipe.
+    pub(crate) size: Option<u64>,
+    pub(crate) bytes: Box<dyn Read>,
+}
+
+impl Source {
+    /// No name, or `-`, means standard input.
+    pub(crate) fn open(file: Option<&Path>) -> Result<Self> {
+        let Some(path) = file.filter(|file| *file != Path::new("-")) else {
+            let name = "the input".to_owned();
+            return Ok(Self { name, size: None, bytes: Box::new(io::stdin()) });
+        };
+        let name = path.display().to_string();
+        let file = File::open(path).map_err(|error| unreadable(&name, &error))?;
+        let size = file.metadata().ok().filter(|file| file.is_file()).map(|file| file.len());
+        Ok(Self { name, size, bytes: Box::new(file) })
+    }
+}
+
+/// A payload's bytes, untouched, with one exception that it reports: if the payload `is_json`
+/// and in UTF-16, which no receiver would decode, it becomes UTF-8.
+pub(crate) fn payload(file: Option<&Path>, is_json: bool) -> Result<Vec<u8>> {
+    let Source { name, bytes, .. } = Source::open(file)?;
+    // No further than it takes to see that it is too large, even in UTF-16.
+    let mut bytes = bytes.take(2 * MAX_PAYLOAD_BYTES as u64 + 4);
+    let mut payload = Vec::new();
+    bytes.read_to_end(&mut payload).map_err(|error| unreadable(&name, &error))?;
+    let check_size = |is_within| {
+        ensure!(
+            is_within,
+            "the payload is over the limit of {MAX_PAYLOAD_BYTES} bytes (8 MiB); send a reference to the data"
+        );
+        Ok(())
+    };
+    check_size(bytes.limit() > 0)?;
+    let json = is_json.then(|| {
+        let text = text(&payload[..])?;
+        serde_json::from_str::<IgnoredAny>(&text)?;
+        Ok::<_, io::Error>(text)
+    });
+    let converted = json.as_ref().and_then(|json| json.as_ref().ok());
+    if let Some(json) = converted.filter(|_| text::is_utf16(&payload)) {
+        note(&format!(
+            "{name} is JSON in UTF-16, and was converted to UTF-8; --raw keeps its bytes"
+        ));
+        payload = json.clone().into_bytes();
+    }
+    check_size(payload.len() <= MAX_PAYLOAD_BYTES)?;
+    if let Some(Err(error)) = json {
+        note(&format!("{name} is not JSON ({error}); its bytes are taken as they are"));
+    }
+    Ok(payload)
+}
+
+/// Whether a media type is JSON, as `application/json` and `application/ld+json; v=1` are.
+pub(crate) fn is_json(media_type: &str) -> bool {
+    let essence = media_type.split(';').next().unwrap_or_default().trim().to_ascii_lowercase();
+    essence.ends_with("/json") || essence.ends_with("+json")
+}
+
+/// A secret that has a file to itself, without the white space around it.
+pub(crate) fn secret(file: &Path) -> Result<String, String> {
+    match File::open(file).and_then(text) {
+        Ok(secret) if secret.trim().is_empty() => Err("is empty".to_owned()),
+        Ok(secret) => Ok(secret.trim().to_owned()),
+        Err(error) => Err(format!("cannot be read: {error}")),
+    }
+}
+
+pub(crate) fn note(words: &str) {
+    eprintln!("note: {}", inert(words));
+}
+
+fn unreadable(name: &str, error: &io::Error) -> anyhow::Error {
+    usage(format!("cannot read {name}: {error}"))
+}

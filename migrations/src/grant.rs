@@ -1,0 +1,59 @@
+//! The least that each kind of database role needs.
+
+use std::str::FromStr;
+
+use sqlx::{AssertSqlSafe, PgPool};
+
+use crate::SchemaError;
+
+const SCRIPT: &str = include_str!("../sql/grant.sql");
+
+/// Rights for an existing role, written `producer=ROLE`, `worker=ROLE` or `operator=ROLE`.
+#[derive(Clone, Debug)]
+pub struct Grant {
+    rights: String,
+    role: String,
+}
+
+impl Grant {
+    /// The statement that gives them. It only ever adds, and may be run again.
+    pub fn script(&self) -> String {
+        SCRIPT.replace("{rights}", &self.rights).replace("{role}", &self.role)
+    }
+
+    /// Gives all of the grants, or none.
+    pub async fn apply(grants: &[Self], pool: &PgPool) -> Result<(), SchemaError> {
+        if !grants.is_empty() {
+            let script: String = grants.iter().map(Self::script).collect();
+            sqlx::raw_sql(AssertSqlSafe(script)).execute(pool).await?;
+        }
+        Ok(())
+    }
+
+    /// `producer`, `worker` or `operator`.
+    pub fn rights(&self) -> &str {
+        &self.rights
+    }
+
+    /// The role's name.
+    pub fn role(&self) -> &str {
+        &self.role
+    }
+}
+
+impl FromStr for Grant {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let Some((rights @ ("producer" | "worker" | "operator"), role)) = text.split_once('=')
+        else {
+            return Err("write producer=ROLE, worker=ROLE or operator=ROLE");
+        };
+        // The name goes into a literal, inside dollar quotes.
+        let is_unsafe = |c: char| c.is_control() || matches!(c, '\'' | '"' | '\\' | '$');
+        if !(1..=63).contains(&role.len()) || role.contains(is_unsafe) {
+            return Err("a role's name takes 1 to 63 bytes, without quotes, backslashes or $");
+        }
+        Ok(Self { rights: rights.to_owned(), role: role.to_owned() })
+    }
+}

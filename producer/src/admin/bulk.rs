@@ -1,0 +1,56 @@
+//! Enqueues many operations in one round trip, each through `onceward.enqueue`.
+
+use futures_util::TryStreamExt;
+use sqlx::types::Json;
+
+use crate::outbox::database_time;
+use crate::{EnqueueError, Operation, Outbox, Tx};
+
+/// Why the transaction must be rolled back.
+#[derive(Debug)]
+pub struct Refusal {
+    /// The operation that was being enqueued.
+    pub index: usize,
+    pub error: EnqueueError,
+}
+
+/// Enqueues in order, and returns how many were new. It takes `not_before`, but no `delay`.
+pub async fn enqueue(
+    outbox: &Outbox,
+    tx: &mut Tx<'_>,
+    operations: &[Operation],
+) -> Result<u64, Refusal> {
+    fn column<'a, T>(all: &'a [Operation], field: impl Fn(&'a Operation) -> T) -> Vec<T> {
+        all.iter().map(field).collect()
+    }
+    for (index, operation) in operations.iter().enumerate() {
+        outbox.check_sendable(operation).map_err(|error| Refusal { index, error })?;
+    }
+    let mut rows = sqlx::query_scalar::<_, bool>(
+        "select onceward.enqueue($1, type, id, payload, ordering_key, not_before, headers, content_type)
+         from unnest($2, $3, $4, $5, $6, $7, $8)
+            as given (type, id, payload, ordering_key, not_before, headers, content_type)",
+    )
+    .persistent(false)
+    .bind(&outbox.sender)
+    .bind(column(operations, |each| each.kind.as_str()))
+    .bind(column(operations, |each| each.id.as_str()))
+    .bind(column(operations, |each| each.payload.as_slice()))
+    .bind(column(operations, |each| each.ordering_key.as_deref()))
+    .bind(column(operations, |each| each.not_before.map(database_time)))
+    .bind(column(operations, |each| (!each.headers.is_empty()).then_some(Json(&each.headers))))
+    .bind(column(operations, |each| each.content_type.as_deref()))
+    .fetch(&mut **tx);
+    // PostgreSQL sends each row as it is made, so the rows ahead of an error say whose it is.
+    let (mut index, mut new) = (0, 0);
+    loop {
+        match rows.try_next().await {
+            Ok(Some(is_new)) => (index, new) = (index + 1, new + u64::from(is_new)),
+            Ok(None) => return Ok(new),
+            Err(error) => {
+                let id = operations.get(index).map(|each| each.id.clone()).unwrap_or_default();
+                return Err(Refusal { index, error: EnqueueError::explain(error, id) });
+            }
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! A private certificate authority, made with `openssl`.
+
+use std::fs;
+use std::process::Command;
+
+use tempfile::TempDir;
+
+/// Some builds of `openssl` have no configuration, and others add extensions of their own.
+const CONFIG: &str = "\
+[req]\ndistinguished_name = name\n[name]\n\
+[authority]\nbasicConstraints = critical, CA:true\nkeyUsage = keyCertSign\n\
+[holder]\nbasicConstraints = CA:false\nsubjectAltName = IP:127.0.0.1\n\
+keyUsage = digitalSignature\nextendedKeyUsage = serverAuth, clientAuth\n";
+
+/// Its own certificate is `ca.pem`. Its files are removed on drop.
+#[derive(Debug)]
+pub struct Authority(TempDir);
+
+impl Authority {
+    /// An authority that has issued `NAME.pem` and `NAME.key` to each name, for 127.0.0.1.
+    pub fn issuing(names: &[&str]) -> Self {
+        let this = Self(TempDir::with_prefix("onceward-authority-").expect("a temporary folder"));
+        fs::write(this.path("openssl.cnf"), CONFIG).expect("a writable folder");
+        this.request("ca", "-x509 -days 2 -extensions authority -out ca.pem");
+        for (serial, name) in (1..).zip(names) {
+            this.request(name, "-out request.pem");
+            this.openssl(&format!(
+                "x509 -req -sha256 -in request.pem -CA ca.pem -CAkey ca.key -set_serial {serial} \
+                 -days 2 -extfile openssl.cnf -extensions holder -out {name}.pem"
+            ));
+        }
+        this
+    }
+
+    /// Where one of its files is.
+    pub fn path(&self, file: &str) -> String {
+        self.0.path().join(file).display().to_string()
+    }
+
+    /// What one of its files holds.
+    pub fn read(&self, file: &str) -> String {
+        fs::read_to_string(self.path(file)).expect("a file of this authority")
+    }
+
+    fn request(&self, name: &str, more: &str) {
+        self.openssl(&format!("ecparam -name prime256v1 -genkey -noout -out {name}.key"));
+        self.openssl(&format!(
+            "req -new -sha256 -config openssl.cnf -key {name}.key -subj /CN={name} {more}"
+        ));
+    }
+
+    fn openssl(&self, arguments: &str) {
+        let mut command = Command::new("openssl");
+        command.args(arguments.split_whitespace()).current_dir(self.0.path());
+        let output = command.output().expect("openssl is installed");
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    }
+}
