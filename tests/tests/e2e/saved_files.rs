@@ -120,7 +120,7 @@ async fn a_file_committed_in_parts_says_how_far_it_got_and_resumes() {
 async fn a_payload_file_keeps_its_bytes_unless_a_note_says_otherwise() {
     let (service, text) = (service().await, "{\"total\": 12}\r\n");
     let (marked, wide) = (format!("\u{feff}{text}").into_bytes(), utf16(text));
-    let cases: [(&[u8], &[&str], &[u8], &str); 5] = [
+    let cases: [(&[u8], &[&str], &[u8], _); 5] = [
         (&marked, &[], &marked, ""),
         (&wide, &[], text.as_bytes(), "converted to UTF-8"),
         (&wide, &["--raw"], &wide, ""),

@@ -17,7 +17,7 @@ async fn submit(tx: &mut Tx<'_>, order: Message<String>) -> Result<Option<String
         "reject" => return Err(Failure::reject("credit limit")),
         "later" => return Err(Failure::retry_later("stock locked", Duration::from_secs(5))),
         "panic" => panic!("oops"),
-        "commit" => drop(sqlx::raw_sql("commit").execute(&mut **tx).await?),
+        "commit" => _ = sqlx::raw_sql("commit").execute(&mut **tx).await?,
         _ => {}
     }
     Ok(order.header("tenant"))
