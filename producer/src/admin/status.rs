@@ -19,18 +19,24 @@ pub struct Tally {
     pub oldest_unresolved_seconds: Option<f64>,
 }
 
-/// A delayed operation's age runs from when it is due.
+/// A delayed operation's age runs from when it is due. Only the first operation in each state is
+/// looked up, since a bad deploy can leave a million.
 pub async fn tally(db: &mut PgConnection, sender: Option<&str>) -> sqlx::Result<Tally> {
     let rows: Vec<(String, i64, Option<f64>)> = sqlx::query_as(
-        "select state, count(*), extract(epoch from now() - min(since))::float8 from (
-            select state, case when state in ('pending', 'sent', 'failed', 'uncertain') then (
-                select greatest(enqueued_at, not_before) from onceward.operation where key = operation) end as since
+        "with counted as (
+            select state, count(*), min(coalesce(first_sent_at, due_at)) as due,
+                min(operation) filter (where attempt > 0 or coalesce(due_at <= now(), true)) as first
             from onceward.delivery
             where route = any(array(select key from onceward.route where sender = coalesce($1, sender)))
+            group by state
             union all
-            select 'pending', (select greatest(enqueued_at, not_before) from onceward.operation where key = operation)
+            select 'pending', count(*), min(not_before), min(operation) filter (where not_before is null)
             from onceward.unrouted where sender = coalesce($1, sender)
-        ) deliveries group by state",
+        )
+        select state, sum(count)::bigint, extract(epoch from now() - min(least(due, (
+                select greatest(enqueued_at, not_before) from onceward.operation where key = first)))
+            filter (where state in ('pending', 'sent', 'failed', 'uncertain')))::float8
+        from counted group by state",
     )
     .bind(sender)
     .fetch_all(db)
@@ -63,19 +69,21 @@ pub struct Holdup {
 
 pub async fn holdups(db: &mut PgConnection, sender: Option<&str>) -> sqlx::Result<Vec<Holdup>> {
     sqlx::query_as(
-        "select r.sender, r.type, r.destination, d.state, reason, max(d.detail) as detail, count(*)
-         from onceward.route r
-         join onceward.delivery d on d.route = r.key,
-         lateral (select onceward.route_hold(r) as hold offset 0) route,
-         lateral (select onceward.delivery_reason(d, hold) as reason) why
-         where r.sender = coalesce($1, r.sender) and d.state in ('pending', 'sent', 'failed', 'uncertain')
-            and reason is not null
-         group by 1, 2, 3, 4, 5
+        r#"with route as materialized (
+            select *, onceward.route_hold(r) as hold from onceward.route r where sender = coalesce($1, sender)
+         )
+         select sender, type, destination, state, reason, detail collate "default", count from route, (
+            select d.route, d.state, onceward.delivery_reason(d, hold) as reason, max(d.detail collate "C") as detail, count(*)
+            from route r join onceward.delivery d on d.route = r.key
+            where d.state in ('pending', 'sent', 'failed', 'uncertain')
+            group by 1, 2, 3
+         ) held
+         where held.route = route.key and reason is not null
          union all
          select sender, type, null, 'pending', 'no_agreement', null, count(*)
          from onceward.unrouted where sender = coalesce($1, sender)
          group by sender, type having onceward.terms_in_force(sender, type) is null
-         order by count desc, type limit 100",
+         order by count desc, type limit 100"#,
     )
     .bind(sender)
     .fetch_all(db)
