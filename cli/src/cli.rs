@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 
+use crate::commands::decisions;
 use crate::commands::{
     agreement, audit, completions, doctor, errors, inbox, migrate, ops, purge, reconcile, send,
     serve, status, token, topology, workers,
@@ -99,6 +100,8 @@ pub(crate) enum Command {
     /// Each step's retry agreement, and what people have said of it
     #[command(subcommand)]
     Agreement(agreement::Agreement),
+    /// List people's decisions, newest first
+    Decisions(decisions::Decisions),
     /// Stop sending or applying a type, without parking or spending anything
     Pause(pause::Brake),
     /// End a pause
@@ -138,6 +141,7 @@ impl Command {
             Self::Inbox(inbox) => inbox.run(&context()?).await,
             Self::Errors(errors) => errors.run(&context()?).await,
             Self::Agreement(agreement) => agreement.run(&context()?).await,
+            Self::Decisions(decisions) => decisions.run(&context()?).await,
             Self::Pause(brake) => brake.pause(&context()?).await,
             Self::Resume(brake) => brake.resume(&context()?).await,
             Self::Erase(erase) => erase.run(&context()?).await,

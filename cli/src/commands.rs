@@ -3,6 +3,7 @@
 pub(crate) mod agreement;
 pub(crate) mod audit;
 pub(crate) mod completions;
+pub(crate) mod decisions;
 pub(crate) mod doctor;
 pub(crate) mod erase;
 pub(crate) mod errors;

@@ -17,7 +17,7 @@ use sqlx::PgPool;
 use tracing::Instrument;
 
 use crate::handler::{Run, Typed};
-use crate::sql::Statement;
+use crate::sql::{self, Statement};
 use crate::work::{self, Settings, Step};
 use crate::{Failure, Handler, Message, Payload, Receive, Tx};
 
@@ -167,6 +167,11 @@ impl Consumer {
             _ = &mut shutdown => return Ok(()),
         };
         let topology = if self.declare { self.topology() } else { Topology::default() };
+        let _ = tokio::time::timeout(
+            Duration::from_secs(2),
+            sql::warn_of_mistakes(&self.pool, &settings),
+        )
+        .await;
         work::run(settings, &self.pool, broker, topology, &self.health, shutdown).await;
         Ok(())
     }

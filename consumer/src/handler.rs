@@ -59,6 +59,11 @@ mod sealed {
 
 /// A handler with its types erased.
 pub(crate) trait Run: Send + Sync + 'static {
+    /// The statement, if it is one.
+    fn sql(&self) -> Option<sqlx::SqlStr> {
+        None
+    }
+
     fn run<'a>(
         &'a self,
         tx: &'a mut Tx<'_>,

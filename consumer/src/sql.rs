@@ -12,10 +12,11 @@ use onceward_protocol::text;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value, json};
 use sqlx::types::Json;
-use sqlx::{AssertSqlSafe, SqlSafeStr, SqlStr};
+use sqlx::{AssertSqlSafe, Executor, PgPool, Postgres, SqlSafeStr, SqlStr, Type};
 
 use crate::handler::Run;
 use crate::message::{Incoming, not_the_json_expected, without_bom};
+use crate::work::Settings;
 use crate::{Failure, Tx};
 
 pub(crate) struct Statement {
@@ -67,6 +68,10 @@ impl Statement {
 }
 
 impl Run for Statement {
+    fn sql(&self) -> Option<SqlStr> {
+        Some(self.sql.clone())
+    }
+
     fn run<'a>(
         &'a self,
         tx: &'a mut Tx<'_>,
@@ -74,6 +79,31 @@ impl Run for Statement {
     ) -> BoxFuture<'a, Result<Option<StoredResult>, Failure>> {
         Box::pin(self.execute(tx, message))
     }
+}
+
+/// Warns of statements that PostgreSQL cannot prepare. It is no refusal, since a table may come
+/// with the next migration.
+pub(crate) async fn warn_of_mistakes(pool: &PgPool, settings: &Settings) -> sqlx::Result<()> {
+    let types = [
+        <String as Type<Postgres>>::type_info(),
+        Value::type_info(),
+        Value::type_info(),
+        <Vec<u8> as Type<Postgres>>::type_info(),
+    ];
+    for (kind, sql) in
+        settings.steps.iter().filter_map(|(kind, step)| Some((kind, step.handler.sql()?)))
+    {
+        if let Err(sqlx::Error::Database(error)) =
+            pool.acquire().await?.prepare_with(sql, &types).await
+        {
+            tracing::warn!(
+                r#type = kind,
+                error = error.message(),
+                "this handler's SQL will park every message as it is"
+            );
+        }
+    }
+    Ok(())
 }
 
 fn metadata(message: &Incoming) -> Value {

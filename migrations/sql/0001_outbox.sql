@@ -108,6 +108,8 @@ create table onceward.attempt (
     ended_at timestamptz,
     sha256 bytea not null,
     worker text not null,
+    -- Where it went, for a URL or an exchange, which a later agreement may change.
+    destination text,
     -- Why it was repeated; null for a first attempt.
     reason text,
     outcome text,

@@ -117,7 +117,8 @@ create table onceward.notice (
     type text not null,
     sha256 bytea not null,
     attempt integer,
-    is_restore boolean not null,
+    -- 'restore', or what discarded it.
+    action text not null,
     primary key (receiver, key)
 );
 

@@ -258,7 +258,8 @@ impl Known {
 
     fn is_too_old(&self, own: Option<&Record>, first_sent: Option<Time>) -> bool {
         let behind_mark = first_sent.is_some() && first_sent <= self.purged_up_to;
-        behind_mark && !own.is_some_and(Record::proves_unapplied)
+        // One that a pause has set aside passed this test when it arrived.
+        behind_mark && !self.deferred && !own.is_some_and(Record::proves_unapplied)
     }
 }
 

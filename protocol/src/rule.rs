@@ -82,7 +82,7 @@ pub enum Why {
     LostByReceiver,
     /// A person asked.
     Operator,
-    /// A person asked, having been told that it was too old.
+    /// A person asked, although the destination may have forgotten it.
     OperatorDespiteAge,
     /// The budget is spent.
     Exhausted,
@@ -104,6 +104,8 @@ pub enum Why {
     Redirected,
     /// This database was restored, and its log may lack attempts that were made.
     SenderRestored,
+    /// The step's URL has changed, and the new one may know nothing of a request to the old.
+    UrlChanged,
     /// Its payload has been erased, so it cannot be sent again.
     Erased,
     /// A person has cancelled it, and the receiver is being asked for a tombstone.
@@ -323,6 +325,19 @@ impl Rule<'_> {
         }
     }
 
+    /// The log of a delivery whose last request went to a URL that its step no longer has. Neither
+    /// the new one's memory of keys nor its status can be trusted about that request.
+    pub fn on_new_url(&self, log: &Log) -> Log {
+        let is_asked_for = log.state == State::Pending && log.budget_from.is_none();
+        match (log.in_doubt || log.state == State::Sent) && !is_asked_for {
+            true => Log {
+                due_at: None,
+                ..self.stop(&Log { in_doubt: true, ..log.clone() }, Why::UrlChanged)
+            },
+            false => log.clone(),
+        }
+    }
+
     /// The log of a delivery that was unfinished in a backup which has now been restored.
     pub fn on_restore(&self, log: &Log) -> Log {
         self.stop(&Log { in_doubt: true, ..log.clone() }, Why::SenderRestored)
@@ -419,8 +434,11 @@ impl Rule<'_> {
 
     /// What forbids an attempt at the given time, if anything.
     fn obstacle(&self, log: &Log, at: Time) -> Option<Why> {
-        if matches!(log.why, Some(Why::Operator | Why::OperatorDespiteAge)) {
+        if log.why == Some(Why::OperatorDespiteAge) {
             None
+        } else if log.why == Some(Why::Operator) {
+            // It was safe when the person asked, but it has had to wait since.
+            (log.in_doubt && self.is_key_forgotten(log, at)).then_some(Why::DedupWindowOver)
         } else if self.is_replay_withdrawn(log) {
             Some(Why::ReplayNotAllowed)
         } else if log.in_doubt && self.is_key_forgotten(log, at) {

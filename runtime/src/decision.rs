@@ -99,3 +99,37 @@ pub async fn log(
     .await?;
     Ok(())
 }
+
+/// A decision with what it was about.
+#[derive(Clone, Debug, Serialize, sqlx::FromRow)]
+#[allow(missing_docs)]
+pub struct Entry {
+    pub key: i64,
+    pub service: String,
+    pub sender: Option<String>,
+    pub id: Option<String>,
+    pub record: Option<i64>,
+    #[serde(flatten)]
+    #[sqlx(flatten)]
+    pub decision: Decision,
+}
+
+/// Up to `limit` decisions of one service or all, newest first, from those whose key is below `before`.
+pub async fn list(
+    db: &mut PgConnection,
+    service: Option<&str>,
+    id: Option<&str>,
+    before: Option<i64>,
+    limit: i64,
+) -> sqlx::Result<Vec<Entry>> {
+    let page = "select * from onceward.decision
+        where ($1::text is null or service = $1) and ($2::text is null or id = $2) and key < $3 order by key desc limit $4";
+    sqlx::query_as(page)
+        .bind(service)
+        .bind(id)
+        .bind(before.unwrap_or(i64::MAX))
+        .bind(limit)
+        .persistent(false)
+        .fetch_all(db)
+        .await
+}

@@ -59,7 +59,10 @@ pub(crate) async fn erase(
         Vec::new()
     };
     let mut total = received::Erased::default();
-    for id in ids.iter().map(String::as_str).filter(|outcome| *outcome != id).chain([id]) {
+    let copies = received::amendments(&mut tx, service, sender, id).await?;
+    for id in
+        ids.iter().chain(&copies).map(String::as_str).filter(|outcome| *outcome != id).chain([id])
+    {
         let received::Erased { inbox, errors, discarded } =
             received::erase(&mut tx, service, sender, id, signature).await?;
         total = received::Erased {

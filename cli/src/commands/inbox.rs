@@ -46,7 +46,7 @@ async fn reopen(context: &Context<'_>, sender: &str, id: &str, decide: &Decide) 
     );
     context.out.show(&json!({"id": id, "dry_run": dry_run}), || match dry_run {
         true => format!("Would reopen {id}."),
-        false => format!("Reopened {id}. It runs when its sender publishes it again."),
+        false => format!("Reopened {id}. It runs when it is published again; at an Onceward sender, use `ops reopen`."),
     })
 }
 

@@ -47,6 +47,7 @@ impl Status {
             pauses: pause::list(db, service).await?,
             warnings: status::short_windows(db, service).await?,
         };
+        status.warnings.extend(status::likely_typos(db, service).await?);
         status.warnings.extend(status.own_warnings());
         Ok(status)
     }
@@ -142,7 +143,7 @@ impl Status {
         format!(
             "{summary}\n{}",
             table(
-                &["COUNT", "TYPE", "DESTINATION", "STATE", "REASON", "DETAIL"],
+                &["COUNT", "TYPE", "DESTINATION", "STATE", "REASON", "FOR EXAMPLE"],
                 self.holdups.iter().map(row)
             )
         )

@@ -59,3 +59,24 @@ pub async fn erase(
     decision::log(tx, signature, "erase", &subjects).await?;
     Ok(Erased { inbox, errors: keys.len() as u64, discarded })
 }
+
+/// The IDs under which an operation's records were amended, since the copies hold its data too.
+pub async fn amendments(
+    tx: &mut PgConnection,
+    receiver: &str,
+    sender: &str,
+    id: &str,
+) -> sqlx::Result<Vec<String>> {
+    sqlx::query_scalar(
+        "with recursive copy as (
+            select key, id from onceward.error_record where (receiver, sender, id) = ($1, $2, $3)
+            union select e.key, e.id from onceward.error_record e join copy on e.amends = copy.key
+        )
+        select distinct id from copy where id <> $3",
+    )
+    .bind(receiver)
+    .bind(sender)
+    .bind(id)
+    .fetch_all(tx)
+    .await
+}

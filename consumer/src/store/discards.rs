@@ -2,6 +2,7 @@
 //!
 //! Each leaves a notice for the sender, so that it learns the outcome without having to ask.
 
+use onceward_protocol::envelope::Envelope;
 use onceward_runtime::decision::Subject;
 use sqlx::PgConnection;
 
@@ -23,7 +24,8 @@ impl From<Changed> for Subject {
 /// Closes open records, each with a tombstone that keeps its copies out.
 ///
 /// A conflict gets none, since its ID belongs to another payload. Nor does one that is too old: it
-/// may have been applied, so "cancelled" could be untrue, and the purge mark keeps it out.
+/// may have been applied, so "cancelled" could be untrue, and the purge mark keeps it out. But
+/// whoever amends it has found that it was not, and the copy must be the only one.
 pub(crate) async fn discard(
     tx: &mut PgConnection,
     keys: &[i64],
@@ -38,12 +40,12 @@ pub(crate) async fn discard(
         ), tombstones as (
             insert into onceward.inbox (receiver, sender, id, type, sha256, first_sent_at, state)
             select receiver, sender, id, type, sha256, first_sent_at, 'cancelled' from discarded
-            where identified and reason not in ('conflict', 'too_old')
+            where identified and reason <> 'conflict' and (reason <> 'too_old' or $2 = 'amend')
             on conflict do nothing
             returning receiver, sender, id, sha256
         ), notices as (
-            insert into onceward.notice (receiver, sender, id, type, sha256, attempt, is_restore)
-            select receiver, sender, id, type, sha256, attempt, false from discarded
+            insert into onceward.notice (receiver, sender, id, type, sha256, attempt, action)
+            select receiver, sender, id, type, sha256, attempt, $2 from discarded
             where wants_receipts and (reason = 'conflict' or (receiver, sender, id, sha256) in (select * from tombstones))
         )
         select key, receiver, sender, id from discarded",
@@ -56,6 +58,25 @@ pub(crate) async fn discard(
         .into_iter()
         .map(Into::into)
         .collect())
+}
+
+/// Makes an operation's discards permanent.
+pub(crate) async fn seal(
+    tx: &mut PgConnection,
+    receiver: &str,
+    operation: &Envelope,
+) -> sqlx::Result<()> {
+    sqlx::query(
+        "update onceward.error_record set closed_by = 'sender'
+         where (receiver, sender, id, sha256) = ($1, $2, $3, $4) and closed_by = 'discard'",
+    )
+    .bind(receiver)
+    .bind(&operation.sender)
+    .bind(&operation.id)
+    .bind(operation.fingerprint.sha256.0)
+    .execute(tx)
+    .await?;
+    Ok(())
 }
 
 /// Opens discarded records again, held for the operator. One that was amended, erased or resolved
@@ -77,8 +98,8 @@ pub(crate) async fn restore(tx: &mut PgConnection, keys: &[i64]) -> sqlx::Result
             where (i.receiver, i.sender, i.id, i.type, i.sha256) = (r.receiver, r.sender, r.id, r.type, r.sha256)
                 and i.state = 'cancelled' and r.identified
         ), notices as (
-            insert into onceward.notice (receiver, sender, id, type, sha256, attempt, is_restore)
-            select receiver, sender, id, type, sha256, attempt, true from restored where wants_receipts
+            insert into onceward.notice (receiver, sender, id, type, sha256, attempt, action)
+            select receiver, sender, id, type, sha256, attempt, 'restore' from restored where wants_receipts
         )
         select key, receiver, sender, id from restored",
     );

@@ -12,7 +12,7 @@ pub(crate) struct Notice {
     pub(crate) kind: String,
     pub(crate) sha256: [u8; 32],
     pub(crate) attempt: Option<i32>,
-    pub(crate) is_restore: bool,
+    pub(crate) action: String,
 }
 
 pub(crate) async fn oldest(db: &mut PgConnection, receiver: &str) -> sqlx::Result<Vec<Notice>> {

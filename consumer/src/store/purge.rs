@@ -33,6 +33,8 @@ pub(crate) async fn batch(
                     and (select true from onceward.error_record e
                          where (e.receiver, e.sender, e.id) = (i.receiver, i.sender, i.id) and e.state = 'open'
                          limit 1) is null
+                    and (select true from onceward.deferred w
+                         where (w.receiver, w.sender, w.id) = (i.receiver, i.sender, i.id) limit 1) is null
                 order by settled_at limit $4 for update skip locked))
             returning sender, first_sent_at
         ), marked as (

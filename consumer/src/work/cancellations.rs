@@ -24,6 +24,8 @@ pub(super) async fn answer(
         };
         let subject = Subject::operation(receiver, &request.sender, &question.id);
         match known.cancellation(question) {
+            // A discard's tombstone is now a promise too.
+            Cancellation::TooLate(answer) if answer.status == Status::Cancelled => {}
             Cancellation::TooLate(answer) => {
                 answers.push(answer);
                 continue;
@@ -34,6 +36,7 @@ pub(super) async fn answer(
             }
             Cancellation::AlreadyBarred => {}
         }
+        discards::seal(&mut tx, receiver, &operation).await?;
         let record = known.record_of(&question.fingerprint).map(|record| record.key);
         discards::discard(&mut tx, record.as_slice(), "sender").await?;
         cancelled.push(Subject { record, ..subject });

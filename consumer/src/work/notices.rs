@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use onceward_broker::{Fate, Publisher};
 use onceward_protocol::identity::{Fingerprint, Hash};
-use onceward_protocol::receipt::{Receipt, Status};
+use onceward_protocol::receipt::{Answer, Receipt, Status};
 use onceward_runtime::{Pace, Pass, Session, Trouble};
 
 use super::Shared;
@@ -58,9 +58,16 @@ impl Pass for Notices {
 
 fn receipt(notice: &Notice) -> Unsent {
     let fingerprint = Fingerprint { kind: notice.kind.clone(), sha256: Hash(notice.sha256) };
-    let status = if notice.is_restore { Status::Held } else { Status::Cancelled };
-    let mut receipt =
-        Receipt::new(&notice.id, &fingerprint, notice.attempt.unwrap_or(0), status.into());
-    receipt.restored = notice.is_restore;
+    let (status, words) = match notice.action.as_str() {
+        "restore" => (Status::Held, "restored by the receiver's operator"),
+        "amend" => {
+            (Status::Cancelled, "amended at the receiver: a corrected copy takes its place there")
+        }
+        "sender" => (Status::Cancelled, "the receiver has left a tombstone"),
+        _ => (Status::Cancelled, "discarded by the receiver's operator"),
+    };
+    let answer = Answer { error: Some(words.to_owned()), ..status.into() };
+    let mut receipt = Receipt::new(&notice.id, &fingerprint, notice.attempt.unwrap_or(0), answer);
+    receipt.restored = status == Status::Held;
     Unsent { sender: notice.sender.clone(), check: None, receipts: vec![receipt] }
 }

@@ -185,9 +185,9 @@ fn observe(shared: &Shared, job: &Job, entry: &Entry<'_>, recorded: &Recorded) {
     tracing::warn!(
         key = recorded.key,
         reason = %entry.reason,
-        sender = ?envelope.sender,
-        id = ?envelope.id,
-        r#type = ?envelope.fingerprint.kind,
+        sender = envelope.sender,
+        id = envelope.id,
+        r#type = envelope.fingerprint.kind,
         "kept in the error store; see `onceward errors show {}`",
         recorded.key,
     );

@@ -30,6 +30,7 @@ pub struct Run {
     /// Operations that are enqueued while it runs were not in the count that the person agreed to.
     last_operation: i64,
     after: Key,
+    is_rehearsal: bool,
     /// The deliveries that it has changed.
     pub done: i64,
     /// Those of them that are final only once their receiver has answered.
@@ -67,6 +68,7 @@ impl Run {
             started,
             last_operation,
             after: (0, 0),
+            is_rehearsal: false,
             done: 0,
             asking: 0,
             skipped: BTreeMap::new(),
@@ -92,6 +94,25 @@ impl Run {
         Ok(count)
     }
 
+    /// Finds out what it would change and skip, and changes nothing.
+    pub async fn rehearse(
+        &mut self,
+        db: &mut PgConnection,
+        signature: &Signature,
+    ) -> sqlx::Result<()> {
+        if self.reaches_unrouted() {
+            self.done = self
+                .unrouted("select count(*)")
+                .build_query_scalar()
+                .persistent(false)
+                .fetch_one(&mut *db)
+                .await?;
+        }
+        self.is_rehearsal = true;
+        while self.advance(db, signature).await? {}
+        Ok(())
+    }
+
     /// Does the next batch, and returns whether there may be more.
     pub async fn advance(
         &mut self,
@@ -99,7 +120,8 @@ impl Run {
         signature: &Signature,
     ) -> sqlx::Result<bool> {
         // These first, since a relay may be turning them into the others.
-        if self.reaches_unrouted()
+        if !self.is_rehearsal
+            && self.reaches_unrouted()
             && self.after == (0, 0)
             && self.cancel_unrouted(db, signature).await?
         {
@@ -128,6 +150,10 @@ impl Run {
                 self.asking += 1;
                 asked.insert((delivery.route.sender.clone(), delivery.route.lane.clone()));
             }
+        }
+        if self.is_rehearsal {
+            self.after = last;
+            return ledger.tx.rollback().await.map(|()| true);
         }
         for (sender, receiver) in &asked {
             receivers::check_now(&mut ledger.tx, sender, Some(receiver)).await?;

@@ -140,6 +140,8 @@ pub struct Attempt {
     /// Why it was repeated.
     pub reason: Option<String>,
     pub detail: Option<String>,
+    /// Where it went, for a URL or an exchange.
+    pub destination: Option<String>,
     pub worker: String,
     /// The agreement post that governed it.
     pub post: i64,
@@ -213,7 +215,7 @@ const DELIVERIES: &str = "
 
 const ATTEMPTS: &str = "
     select operation, route, number, at, encode(sha256, 'hex') as sha256, coalesce(outcome, 'sent') as outcome,
-        ended_at, reason, detail, worker, post
+        ended_at, reason, detail, destination, worker, post
     from onceward.attempt where operation = any($1) order by number";
 
 const EVIDENCE: &str =

@@ -4,6 +4,7 @@ use onceward_protocol::Time;
 use onceward_runtime::decision::{self, Signature, Subject};
 use sqlx::{Connection, PgConnection};
 
+use crate::plan::Plan;
 use crate::relay::router::{Routed, Routes};
 use crate::store::deliveries::{Key, Pick};
 use crate::store::ledger::Ledger;
@@ -136,11 +137,33 @@ pub async fn doubt_unfinished_requests(
     dry_run: bool,
 ) -> Result<usize, RestoreError> {
     let plan = relay.plan()?;
+    if !dry_run {
+        return Ok(doubt(db, &plan, Some(signature)).await?);
+    }
     let mut tx = db.begin().await?;
+    let count = doubt(&mut tx, &plan, None).await?;
+    tx.rollback().await?;
+    Ok(count)
+}
+
+/// Commits a batch at a time, since each outcome takes a lock. With no signature, it only counts.
+async fn doubt(
+    db: &mut PgConnection,
+    plan: &Plan,
+    signature: Option<&Signature>,
+) -> sqlx::Result<usize> {
     // What was unrouted in the backup may have been sent since, too.
     let mut routes = Routes::default();
-    while routes.route(&mut tx, &plan).await? != Routed::NothingToRoute {}
-    sqlx::query("set local synchronous_commit to default").execute(&mut *tx).await?;
+    while routes.route(db, plan).await? != Routed::NothingToRoute {}
+    // These carry on by themselves, but cancelling one now needs its receiver's promise.
+    sqlx::query(
+        "update onceward.delivery d set in_doubt = true from onceward.route r
+         where r.key = d.route and r.sender = $1 and r.lane not like ':%' and d.state = 'pending' and $2",
+    )
+    .bind(&plan.sender)
+    .bind(signature.is_some())
+    .execute(&mut *db)
+    .await?;
     let (mut count, mut after) = (0, (0, 0));
     loop {
         let keys: Vec<Key> = sqlx::query_as(
@@ -155,23 +178,18 @@ pub async fn doubt_unfinished_requests(
         .bind(after.0)
         .bind(after.1)
         .bind(BATCH)
-        .fetch_all(&mut *tx)
+        .fetch_all(&mut *db)
         .await?;
         let Some(last) = keys.last() else { break };
         (count, after) = (count + keys.len(), *last);
-        if !dry_run {
-            let mut ledger = Ledger::open(&mut tx, Pick::Keys(&keys)).await?;
+        if let Some(signature) = signature {
+            let mut ledger = Ledger::open(db, Pick::Keys(&keys)).await?;
             ledger.deliveries.retain(|delivery| !delivery.log.state.is_final());
             (0..ledger.deliveries.len())
                 .for_each(|place| ledger.apply(place, |rule, log| rule.on_restore(log)));
             ledger.log_decision(signature, "doubt_after_restore").await?;
             ledger.commit().await?;
         }
-    }
-    if dry_run {
-        tx.rollback().await?
-    } else {
-        tx.commit().await?
     }
     Ok(count)
 }

@@ -7,7 +7,7 @@ mod endpoint;
 mod lease;
 mod rate;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -21,6 +21,7 @@ use self::lease::Lease;
 use super::Shared;
 use crate::meters;
 use crate::plan::{Agreed, Target};
+use crate::store::attempts;
 use crate::store::deliveries::{Key, Pick};
 use crate::store::ledger::{Ledger, Report};
 use crate::store::routes::{self, Queue, URL_LANE};
@@ -34,6 +35,8 @@ pub(super) struct Requests {
     steps: HashMap<task::Id, String>,
     /// What endpoints have said and the database does not have yet.
     unsaved: Vec<(Key, Report)>,
+    /// The steps that have been reported as left to another relay.
+    superseded: HashSet<String>,
     poll: Backoff,
 }
 
@@ -83,8 +86,15 @@ impl Pass for Requests {
 
 impl Requests {
     pub(super) fn new(shared: &Arc<Shared>) -> Self {
-        let (open, steps, unsaved) = Default::default();
-        Self { shared: shared.clone(), open, steps, unsaved, poll: Backoff::millis(20, 250) }
+        let (open, steps, unsaved, superseded) = Default::default();
+        Self {
+            shared: shared.clone(),
+            open,
+            steps,
+            unsaved,
+            superseded,
+            poll: Backoff::millis(20, 250),
+        }
     }
 
     /// Starts what the step's limits allow, and returns how soon more may be allowed.
@@ -111,8 +121,21 @@ impl Requests {
         // Taken before the database starts its own, so ours ends first.
         let started = Lease::now();
         let mut ledger = Ledger::open(db, Pick::Due(&shares)).await?;
+        let was_due = !ledger.deliveries.is_empty();
+        // A relay that started later has another URL, and its terms say nothing about ours.
+        ledger.deliveries.retain(|delivery| delivery.route.destination == endpoint.label());
+        if was_due && ledger.deliveries.is_empty() && self.superseded.insert(step.name.clone()) {
+            tracing::warn!(
+                step = step.name,
+                "left to a newer relay, which has another URL; restart this one to take it back"
+            );
+        }
+        let moved = attempts::sent_elsewhere(&mut ledger.tx, &ledger.deliveries).await?;
         let mut checks = Vec::new();
         for place in 0..ledger.deliveries.len() {
+            if moved.contains(&ledger.deliveries[place].key) && ledger.stop_if_in_doubt(place) {
+                continue;
+            }
             if ledger.come_due(place, step.post) == Action::Check {
                 let delivery = &ledger.deliveries[place];
                 checks.push((delivery.key, delivery.id.clone(), delivery.log.attempt));

@@ -133,11 +133,26 @@ impl Listener {
         let places: HashMap<(String, String), usize> = (ledger.deliveries.iter().enumerate())
             .map(|(place, delivery)| ((delivery.route.lane.clone(), delivery.id.clone()), place))
             .collect();
+        let latest_checks =
+            match ledger.deliveries.iter().any(|delivery| delivery.log.awaits_tombstone()) {
+                true => receivers::latest_checks(&mut ledger.tx, sender).await?,
+                false => Vec::new(),
+            };
         for (message, receipt) in receipts {
             let Some(&place) = places.get(&(message.receiver.clone(), receipt.id.clone())) else {
                 continue;
             };
             let delivery = &ledger.deliveries[place];
+            // Only the answer to our request is a promise: an earlier discard can be taken back.
+            let answers_request = |(name, check): &(String, i64)| {
+                *name == message.receiver && Some(*check) == message.check
+            };
+            if delivery.log.awaits_tombstone()
+                && receipt.answer().status == Status::Cancelled
+                && !latest_checks.iter().any(answers_request)
+            {
+                continue;
+            }
             // News of another payload under this ID says nothing about ours.
             if receipt.sha256 == delivery.sha256 && receipt.kind == delivery.route.kind {
                 ledger.hear(place, &report(message, receipt, ledger.now));

@@ -50,8 +50,8 @@ pub(super) async fn start(
 ) -> sqlx::Result<Vec<Attempt>> {
     let contents: Vec<Content> = sqlx::query_as(
         "with logged as (
-            insert into onceward.attempt (at, worker, operation, route, number, post, sha256, reason)
-            select now(), $1, * from unnest($2::bigint[], $3::integer[], $4::integer[], $5::bigint[], $6::bytea[], $7::text[])
+            insert into onceward.attempt (at, worker, operation, route, number, post, sha256, reason, destination)
+            select now(), $1, * from unnest($2::bigint[], $3::integer[], $4::integer[], $5::bigint[], $6::bytea[], $7::text[], $8::text[])
         )
         select key, enqueued_at, content_type, coalesce(headers, '{}') as headers, payload
         from onceward.operation where key = any($2)",
@@ -63,6 +63,7 @@ pub(super) async fn start(
     .bind(column(started, |(_, post)| *post))
     .bind(column(started, |(delivery, _)| delivery.sha256.0))
     .bind(column(started, |(delivery, _)| delivery.stored.why.map(<&str>::from)))
+.bind(column(started, |(delivery, _)| delivery.route.lane.starts_with(':').then_some(&delivery.route.destination)))
     .fetch_all(tx)
     .await?;
     let contents: HashMap<i64, Content> =
@@ -89,6 +90,28 @@ pub(super) async fn start(
         })
     };
     started.iter().map(attempt).collect()
+}
+
+/// The deliveries whose latest attempt went somewhere other than their route does now.
+pub(crate) async fn sent_elsewhere(
+    tx: &mut PgConnection,
+    deliveries: &[Delivery],
+) -> sqlx::Result<Vec<Key>> {
+    let tried: Vec<_> = deliveries.iter().filter(|delivery| delivery.log.attempt > 0).collect();
+    if tried.is_empty() {
+        return Ok(Vec::new());
+    }
+    sqlx::query_as(
+        "select a.operation, a.route
+         from unnest($1::bigint[], $2::integer[], $3::integer[], $4::text[]) d (operation, route, number, destination)
+         join onceward.attempt a using (operation, route, number) where a.destination <> d.destination",
+    )
+    .bind(column(&tried, |delivery| delivery.key.0))
+    .bind(column(&tried, |delivery| delivery.key.1))
+    .bind(column(&tried, |delivery| delivery.log.attempt))
+    .bind(column(&tried, |delivery| &delivery.route.destination))
+    .fetch_all(tx)
+    .await
 }
 
 /// How something came to be heard.
@@ -127,7 +150,9 @@ pub(super) async fn record(tx: &mut PgConnection, heard: &[Heard]) -> sqlx::Resu
             returning h.place
         )
         insert into onceward.evidence as e (operation, route, attempt, is_check, answer, detail, times, first_at, last_at)
-        select operation, route, attempt, is_check, answer, max(detail), count(*), now(), now()
+        select operation, route, attempt, is_check, answer, max(detail), count(*),
+            -- One transaction's receipts stay in their order.
+            now() + case when is_check then 0 else min(place) - 1 end * interval '1 microsecond', now()
         from heard where not is_silence and place not in (select place from ended)
         group by 1, 2, 3, 4, 5
         on conflict (operation, route, attempt, is_check, answer)

@@ -41,6 +41,12 @@ impl Delivery {
         Fingerprint { kind: self.route.kind.clone(), sha256: self.sha256 }
     }
 
+    /// Whether the router should look at its line. A holder that has stopped may have to give way.
+    fn moves_line(&self) -> bool {
+        let has_stopped = self.log.state.is_stopped() && !self.stored.state.is_stopped();
+        self.next_turn() != self.turn.as_deref() || (has_stopped && self.turn.is_some())
+    }
+
     /// Its place in its line after this change: a final delivery leaves, a reopened one rejoins.
     fn next_turn(&self) -> Option<&str> {
         let has_left = self.log.state.is_final() && self.log.due_at.is_none();
@@ -166,10 +172,7 @@ fn read_log(row: &PgRow) -> sqlx::Result<Log> {
 
 /// Writes the deliveries back, and returns whether any line has moved.
 pub(super) async fn save(tx: &mut PgConnection, changed: &[&Delivery]) -> sqlx::Result<bool> {
-    let moved: Vec<_> = changed
-        .iter()
-        .filter(|delivery| delivery.next_turn() != delivery.turn.as_deref())
-        .collect();
+    let moved: Vec<_> = changed.iter().filter(|delivery| delivery.moves_line()).collect();
     sqlx::query(
         "with moved as (
             insert into onceward.moved_key (sender, ordering_key) select * from unnest($17::text[], $18::text[])

@@ -124,6 +124,24 @@ impl<'c> Ledger<'c> {
         action
     }
 
+    /// For a delivery whose last request went to another URL. Returns whether that stops it.
+    pub(crate) fn stop_if_in_doubt(&mut self, place: usize) -> bool {
+        let before = self.deliveries[place].log.clone();
+        self.apply(place, |rule, log| rule.on_new_url(log));
+        if before.state == State::Sent {
+            let (key, detail) =
+                (self.deliveries[place].key, Some("no answer within the timeout".to_owned()));
+            self.heard.push(Heard {
+                key,
+                attempt: before.attempt,
+                via: Via::Silence,
+                answer: "unknown",
+                detail,
+            });
+        }
+        self.deliveries[place].log != before
+    }
+
     /// Logs a report, and acts on it.
     pub(crate) fn hear(&mut self, place: usize, report: &Report) {
         let before = self.deliveries[place].log.clone();
@@ -217,7 +235,7 @@ fn observe(delivery: &Delivery) {
     meters::outcomes(&route.sender, &route.kind, log.state).increment(1);
     if log.state.is_stopped() && !stored.state.is_stopped() {
         let reason = log.why.map(<&str>::from);
-        tracing::warn!(?id, destination = route.destination, state = %log.state, reason, "stopped; a person must decide");
+        tracing::warn!(id, destination = route.destination, state = %log.state, reason, "stopped; a person must decide");
         if matches!(log.why, Some(Why::Exhausted | Why::Deadline)) {
             meters::exhausted(&route.sender, &route.kind).increment(1);
         }

@@ -64,10 +64,21 @@ fn payload(delivery: &Delivery) -> String {
         destination: &delivery.route.destination,
         state: delivery.log.state,
         attempts: delivery.log.attempt,
-        result: delivery.result.as_ref().and_then(StoredResult::raw),
+        result: delivery.result.as_ref().and_then(fit_for_jsonb),
         result_cut: delivery.result.as_ref().is_some_and(|result| result.cut),
         reason: delivery.log.why.map(Into::into),
         detail: delivery.detail.as_deref(),
     };
     serde_json::to_string(&outcome).expect("an outcome holds only what JSON can express")
+}
+
+/// A result that `jsonb` would refuse, for a NUL, half a surrogate or its depth, goes as a string
+/// of its JSON text. Otherwise a SQL handler could never learn of the outcome.
+fn fit_for_jsonb(result: &StoredResult) -> Option<Box<RawValue>> {
+    match result.json.contains("\\u0000")
+        || serde_json::from_str::<serde_json::Value>(&result.json).is_err()
+    {
+        true => serde_json::value::to_raw_value(&result.json).ok(),
+        false => result.raw(),
+    }
 }

@@ -56,14 +56,14 @@ pub(crate) async fn heard_from(
     Ok(())
 }
 
-/// Lets the next check go at once, for one receiver or all.
+/// Supersedes any check that is out, and lets the next go at once, for one receiver or all.
 pub(crate) async fn check_now(
     tx: &mut PgConnection,
     sender: &str,
     receiver: Option<&str>,
 ) -> sqlx::Result<()> {
     sqlx::query(
-        "update onceward.receiver set next_check_at = now(), unanswered = 0
+        "update onceward.receiver set next_check_at = now(), unanswered = 0, check_number = check_number + 1
          where sender = $1 and name = coalesce($2, name)",
     )
     .bind(sender)
@@ -71,4 +71,13 @@ pub(crate) async fn check_now(
     .execute(tx)
     .await?;
     Ok(())
+}
+
+/// The number of each receiver's latest check.
+pub(crate) async fn latest_checks(
+    tx: &mut PgConnection,
+    sender: &str,
+) -> sqlx::Result<Vec<(String, i64)>> {
+    let latest = "select name, check_number from onceward.receiver where sender = $1";
+    sqlx::query_as(latest).bind(sender).fetch_all(tx).await
 }

@@ -77,6 +77,7 @@ pub(crate) async fn route(
     .fetch_all(&mut *tx)
     .await?;
     if !keys.is_empty() {
+        give_way(&mut tx, sender, &keys).await?;
         pass_turns(&mut tx, sender, &keys).await?;
     }
     tx.commit().await?;
@@ -87,6 +88,24 @@ pub(crate) async fn route(
 pub(crate) async fn hold_turns(tx: &mut PgConnection, sender: &str) -> sqlx::Result<()> {
     let lock = "select pg_advisory_xact_lock(hashtextextended('onceward.route/' || $1, 0))";
     sqlx::query(lock).bind(sender).execute(tx).await?;
+    Ok(())
+}
+
+/// A holder that is not on the wire gives way to an earlier delivery that has been reopened: it may
+/// be failing for want of that very effect.
+async fn give_way(tx: &mut PgConnection, sender: &str, keys: &[String]) -> sqlx::Result<()> {
+    sqlx::query(
+        "update onceward.delivery d set turn = 'waiting', due_at = null
+         where d.turn = 'holding' and d.line = any(array(
+                select $1 || '/' || lane || '/' || ordering_key
+                from unnest($2::text[]) ordering_key, (select distinct lane from onceward.route where sender = $1) lanes))
+            and d.state in ('pending', 'failed', 'uncertain') 
+            and d.operation > (select min(w.operation) from onceward.delivery w where w.turn = 'waiting' and w.line = d.line)",
+    )
+    .bind(sender)
+    .bind(keys)
+    .execute(tx)
+    .await?;
     Ok(())
 }
 

@@ -81,7 +81,10 @@ impl Rule<'_> {
             (Order::Replay { despite_risk: false }, _) if self.could_double(log) => Err(
                 "it may have been applied, and its destination would not notice a repeat; check, then replay it by its ID",
             ),
-            (Order::Replay { .. }, _) if log.why == Some(Why::TooOld) => {
+            (Order::Replay { .. }, _)
+                if log.why == Some(Why::TooOld)
+                    || (log.in_doubt && self.is_key_forgotten(log, self.now)) =>
+            {
                 Ok(self.reopen(log, Why::OperatorDespiteAge))
             }
             (Order::Replay { .. }, _) => Ok(self.reopen(log, Why::Operator)),
@@ -110,9 +113,9 @@ impl Rule<'_> {
         match self.terms.medium {
             Medium::Receiver => log.why == Some(Why::TooOld),
             Medium::Exchange => false,
-            // A restored log does not know when the first request left.
+            // A restored log does not know when the first request left, nor a new URL its key.
             Medium::Http { replay: Replay::Idempotent { .. }, .. }
-                if log.why != Some(Why::SenderRestored) =>
+                if !matches!(log.why, Some(Why::SenderRestored | Why::UrlChanged)) =>
             {
                 log.in_doubt && self.is_key_forgotten(log, self.now)
             }
@@ -122,9 +125,8 @@ impl Rule<'_> {
 
     /// A copy in a queue or an error store could still be applied, whatever we write down here.
     fn may_be_with_receiver(&self, log: &Log) -> bool {
-        let never_arrived =
-            log.attempt == 1 && matches!(log.why, Some(Why::NeverArrived | Why::Refused));
-        self.terms.medium == Medium::Receiver && log.attempt > 0 && !never_arrived
+        let never_left = log.attempt == 0 || (log.attempt == 1 && log.why == Some(Why::Refused));
+        self.terms.medium == Medium::Receiver && (log.in_doubt || !never_left)
     }
 
     fn ask_for_tombstone(&self, log: &Log, resolution: Resolution) -> Log {

@@ -5,6 +5,7 @@ mod audit;
 mod charge_example;
 mod command_line;
 mod console;
+mod crossed_decisions;
 mod delivery_decisions;
 mod doctor;
 mod duplicates;

@@ -57,8 +57,10 @@ impl Amend {
             decide.dry_run,
         )
         .await?;
-        match decide.dry_run {
-            true => context.out.show(&json!({"dry_run": true}), || format!("Would discard record {key}, and apply {new_id} in its place.")),
+        eprintln!(
+            "Order no longer holds for an amendment: later operations with its key may go first."
+        );
+        match decide.dry_run { true => context.out.show(&json!({"id": new_id, "amends": key, "dry_run": true}), || format!("Would discard record {key}, and apply {new_id} in its place.")),
             false => context.out.show(&json!({"key": new_key, "id": new_id, "amends": key}), || {
                 format!("Discarded record {key}. A running consumer applies {new_id}, record {new_key}, in its place.")
             }),

@@ -68,7 +68,7 @@ impl Records {
         context.out.show(
             &json!({"matched": matched, "changed": run.done, "failed_again": failed}),
             || match action {
-                Action::Replay { .. } if wait => format!("Replayed {records}."),
+                Action::Replay { .. } if wait => format!("Ran {records} again."),
                 Action::Replay { .. } => {
                     format!("Marked {records} for replay. A running consumer takes it from here.")
                 }

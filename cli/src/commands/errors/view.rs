@@ -66,7 +66,7 @@ pub(super) fn words(Detail { summary, origin, failures, decisions }: &Detail) ->
         ("Closed by", summary.closed_by.clone()),
         ("Amends", summary.amends.map(|key| format!("record {key}"))),
         ("Amended by", summary.amended_by.map(|key| format!("record {key}"))),
-        ("Retried by", summary.closed_at.is_none().then(|| summary.owner.clone())),
+        ("Owner", summary.closed_at.is_none().then(|| summary.owner.clone())),
         ("Receiver", Some(summary.receiver.clone())),
         ("Sender", Some(summary.sender.clone())),
         ("ID", summary.id.clone()),

@@ -49,8 +49,15 @@ impl Deliveries {
         let matched = run.count(db).await?;
         let intent = format!("{}: {}", order.name(), counted(matched, "delivery", "deliveries"));
         if self.decide.dry_run {
-            return context.out.show(&json!({"matched": matched, "dry_run": true}), || {
-                format!("Would {intent}.")
+            run.rehearse(db, &self.decide.signature()?).await?;
+            let report = json!({"matched": matched, "changed": run.done, "skipped": run.skipped, "dry_run": true});
+            let skipped = run
+                .skipped
+                .iter()
+                .map(|(why, count)| format!("\nWould leave {count} alone: {why}."));
+            let changed = counted(run.done, "delivery", "deliveries");
+            return context.out.show(&report, || {
+                format!("Would {}: {changed}.{}", order.name(), skipped.collect::<String>())
             });
         }
         if self.all {
@@ -89,9 +96,15 @@ fn words(run: &Run, order: Order, waited: bool) -> String {
         order.name(),
         counted(run.done, "delivery", "deliveries")
     )];
+    if run.done > 0 && matches!(order, Order::Resolve { force: true, .. }) {
+        lines.push(
+            "A receiver has not been told, and can still apply it; discard its error record there."
+                .to_owned(),
+        );
+    }
     if run.asking > 0 && !waited {
         lines.push(format!(
-            "{} will be final once the receiver has answered; a relay must be running.",
+            "{} will be final once the receiver has answered; a relay must be running. If it cannot promise, use `ops resolve --force`.",
             run.asking
         ));
     }

@@ -42,8 +42,11 @@ pub(crate) fn timeline(delivery: &Delivery) -> Vec<Event> {
     let mut add = |at, what, detail| events.push(Event { at, what, detail });
     for attempt in &delivery.attempts {
         let reason = attempt.reason.as_ref().map(|reason| format!("because {reason}"));
+        let elsewhere =
+            attempt.destination.as_ref().filter(|to| delivery.destination.as_ref() != Some(to));
         let facts = [
             reason,
+            elsewhere.map(|to| format!("to {to}")),
             Some(format!("sha256 {}", &attempt.sha256[..12])),
             Some(format!("by {}", attempt.worker)),
         ];

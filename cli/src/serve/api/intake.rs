@@ -181,7 +181,7 @@ fn refusal(error: EnqueueError) -> Problem {
             if error.code().as_deref() == Some("55P03") =>
         {
             Problem::refused(
-                "A request with this key is still being stored. Repeat this one in a moment.",
+                "A request with this key, or with its ordering key, is still being stored. Repeat this one in a moment.",
             )
         }
         EnqueueError::Database(error) => error.into(),

@@ -112,7 +112,7 @@ const OBJECTS: &[(&str, &[&str])] = &[
     (
         "Attempt",
         &[
-            "number:integer at:time sha256:string outcome:string ended_at:time? reason:string?",
+            "number:integer at:time destination:string? sha256:string outcome:string ended_at:time? reason:string?",
             "detail:string? worker:string post:integer",
         ],
     ),

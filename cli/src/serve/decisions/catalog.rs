@@ -111,7 +111,7 @@ impl Kind {
                 "A running consumer puts each message through the inbox again, so none can take effect twice. Its sender stops retrying it."
             }
             Self::Discard => {
-                "Each message is kept but never applied, even if it arrives again, and its sender's delivery is cancelled. Restore takes that back."
+                "Each message is kept but never applied, even if it arrives again, and its sender's delivery is cancelled. One that is too old stays uncertain there. Restore takes that back."
             }
             Self::Restore => {
                 "Each discarded record is open again, and can be replayed. Order no longer holds for it: later operations may have been applied."
