@@ -22,6 +22,7 @@
 //! [`Servers::start`] says where the servers come from. Unix only.
 
 mod background;
+mod cluster;
 mod container;
 mod deliver;
 mod error;
@@ -46,6 +47,7 @@ pub use servers::Servers;
 /// What only Onceward's own tests and demo need. It may change in any release.
 #[doc(hidden)]
 pub mod unstable {
+    pub use crate::cluster::Node;
     pub use crate::server::Server;
     pub use crate::servers::PrivateServers;
     pub use crate::unique::free_port;

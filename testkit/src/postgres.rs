@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use sqlx::{Connection, PgConnection};
 use testcontainers::ImageExt;
+use url::Url;
 
 use crate::container::{self, Container};
 use crate::error::{Result, Step};
@@ -24,36 +25,8 @@ const SETTINGS: [&str; 2] = [
 /// Starts a server with extra `name=value` settings.
 pub(crate) async fn start(settings: &[String]) -> Result<Server> {
     let (port, password) = (unique::free_port()?, unique::secret()?);
-    let settings = SETTINGS
-        .into_iter()
-        .chain(settings.iter().map(String::as_str))
-        .flat_map(|setting| ["-c".to_owned(), setting.to_owned()]);
-
     let host = if let Some(programs) = installed::postgres()? {
-        let launch = prepare(&programs, port, &password, settings).await?;
-        Host::installed(launch, None)
-    } else {
-        let request = container::image("ONCEWARD_POSTGRES_IMAGE", IMAGE)
-            .with_env_var("POSTGRES_PASSWORD", &password)
-            .with_cmd(["postgres".to_owned()].into_iter().chain(settings));
-        Host::Container(Container::create(Kind::Postgres, request, &[(5432, port)]).await?)
-    };
-    let url = format!("postgres://postgres:{password}@127.0.0.1:{port}/postgres");
-    Server::private(Kind::Postgres, url, host).await
-}
-
-async fn prepare(
-    programs: &Path,
-    port: u16,
-    password: &str,
-    settings: impl Iterator<Item = String>,
-) -> Result<Launch> {
-    // PostgreSQL refuses to run as root.
-    let folder = Arc::new(Folder::create("postgres")?.without_root()?);
-    folder.write("password", password)?;
-    let initdb = Launch {
-        program: programs.join("initdb"),
-        arguments: [
+        let arguments = [
             "--pgdata=data",
             "--username=postgres",
             "--pwfile=password",
@@ -62,23 +35,68 @@ async fn prepare(
             "--encoding=UTF8",
             "--locale=C",
             "--no-sync",
-        ]
-        .map(OsString::from)
-        .into(),
+        ];
+        let initdb = in_new_folder(&programs, "initdb", &arguments)?;
+        initdb.folder.write("password", &password)?;
+        prepare(initdb, port, settings).await?
+    } else {
+        let request = container::image("ONCEWARD_POSTGRES_IMAGE", IMAGE)
+            .with_env_var("POSTGRES_PASSWORD", &password)
+            .with_cmd(["postgres"].into_iter().chain(options(settings)));
+        Host::Container(Container::create(Kind::Postgres, request, &[(5432, port)]).await?)
+    };
+    Server::private(Kind::Postgres, url(&password, port), host).await
+}
+
+/// Starts a streaming standby of the private server at `primary`.
+pub(crate) async fn start_standby(primary: &str, settings: &[String]) -> Result<Server> {
+    const STEP: &str = "start a standby";
+    let programs = installed::postgres()?.ok_or("it needs an installed PostgreSQL").step(STEP)?;
+    let (port, primary) = (unique::free_port()?, Url::parse(primary).step(STEP)?);
+    let arguments = [
+        "--pgdata=data",
+        "--write-recovery-conf",
+        "--checkpoint=fast",
+        "--no-sync",
+        "--dbname",
+        primary.as_str(),
+    ];
+    let backup = in_new_folder(&programs, "pg_basebackup", &arguments)?;
+    let host = prepare(backup, port, settings).await?;
+    Server::private(Kind::Postgres, url(primary.password().unwrap_or_default(), port), host).await
+}
+
+fn url(password: &str, port: u16) -> String {
+    format!("postgres://postgres:{password}@127.0.0.1:{port}/postgres")
+}
+
+fn options(settings: &[String]) -> impl Iterator<Item = &str> {
+    let settings = SETTINGS.into_iter().chain(settings.iter().map(String::as_str));
+    settings.flat_map(|setting| ["-c", setting])
+}
+
+fn in_new_folder(programs: &Path, name: &str, arguments: &[&str]) -> Result<Launch> {
+    Ok(Launch {
+        // PostgreSQL refuses to run as root.
+        folder: Arc::new(Folder::create("postgres")?.without_root()?),
+        program: programs.join(name),
+        arguments: arguments.iter().map(OsString::from).collect(),
         environment: vec![("PATH", installed::path_with(programs)?), ("LC_ALL", "C".into())],
         // Not KILL, which would leave backends and shared memory behind.
         last_signal: "QUIT",
-        folder,
-    };
-    initdb.run().await?;
-
-    let place =
-        ["-D", "data", "-h", "127.0.0.1", "-k", "", "-p", &port.to_string()].map(OsString::from);
-    Ok(Launch {
-        program: programs.join("postgres"),
-        arguments: place.into_iter().chain(settings.map(OsString::from)).collect(),
-        ..initdb
     })
+}
+
+/// Runs the program that makes the data directory, and returns the server that is to use it.
+async fn prepare(maker: Launch, port: u16, settings: &[String]) -> Result<Host> {
+    maker.run().await?;
+    let place = ["-D", "data", "-h", "127.0.0.1", "-k", "", "-p", &port.to_string()];
+    let server = Launch {
+        program: maker.program.with_file_name("postgres"),
+        arguments: place.into_iter().chain(options(settings)).map(OsString::from).collect(),
+        ..maker
+    };
+    Ok(Host::installed(server, None))
 }
 
 pub(crate) async fn connect(url: &str) -> Result<PgConnection> {

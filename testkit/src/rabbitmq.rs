@@ -48,6 +48,20 @@ impl Tls {
     }
 }
 
+/// What an installed broker's peers and tools need to reach it.
+#[derive(Debug)]
+pub(crate) struct Distribution {
+    pub(crate) cookie: String,
+    pub(crate) epmd_port: u16,
+    pub(crate) port: u16,
+}
+
+impl Distribution {
+    pub(crate) fn new(cookie: String) -> Result<Self> {
+        Ok(Self { cookie, epmd_port: unique::free_port()?, port: unique::free_port()? })
+    }
+}
+
 /// Starts a broker with extra lines of `rabbitmq.conf`, and its management API if that has a port.
 pub(crate) async fn start(
     extra: &[String],
@@ -55,8 +69,7 @@ pub(crate) async fn start(
     tls: Option<&Tls>,
 ) -> Result<Server> {
     let (port, password) = (unique::free_port()?, unique::secret()?);
-    let mut conf =
-        format!("default_user = onceward\ndefault_pass = {password}\n{}\n", extra.join("\n"));
+    let mut conf = format!("{}{}\n", account(&password), extra.join("\n"));
     if let Some(port) = management {
         // The image turns the collector off, and queues then do not report their policies.
         conf += &format!(
@@ -70,7 +83,8 @@ pub(crate) async fn start(
 
     let host = if let Some(programs) = installed::rabbitmq()? {
         conf.extend(management.map(|_| "management.tcp.ip = 127.0.0.1\n"));
-        prepare(&programs, port, &conf, &plugins, tls).await?
+        let distribution = Distribution::new(unique::secret()?)?;
+        prepare(&programs, port, &distribution, &conf, &plugins, tls).await?
     } else {
         let mut request = container::image("ONCEWARD_RABBITMQ_IMAGE", IMAGE)
             .with_copy_to("/etc/rabbitmq/enabled_plugins", plugins.into_bytes());
@@ -89,19 +103,30 @@ pub(crate) async fn start(
             request.with_copy_to("/etc/rabbitmq/conf.d/90-onceward.conf", conf.into_bytes());
         Host::Container(Container::create(Kind::RabbitMq, request, &ports).await?)
     };
-    let url = format!("amqp://onceward:{password}@127.0.0.1:{port}/%2f");
-    Server::private(Kind::RabbitMq, url, host).await
+    Server::private(Kind::RabbitMq, url(&password, port), host).await
 }
 
-async fn prepare(
+pub(crate) fn account(password: &str) -> String {
+    format!("default_user = onceward\ndefault_pass = {password}\n")
+}
+
+pub(crate) fn url(password: &str, port: u16) -> String {
+    format!("amqp://onceward:{password}@127.0.0.1:{port}/%2f")
+}
+
+pub(crate) fn node_name(port: u16) -> String {
+    format!("onceward-{port}@localhost")
+}
+
+pub(crate) async fn prepare(
     programs: &installed::RabbitMq,
     port: u16,
+    distribution: &Distribution,
     conf: &str,
     plugins: &str,
     tls: Option<&Tls>,
 ) -> Result<Host> {
     let folder = Arc::new(Folder::create("rabbitmq")?);
-    let (epmd_port, distribution_port) = (unique::free_port()?, unique::free_port()?);
     let mut conf = format!("listeners.tcp.1 = 127.0.0.1:{port}\n{conf}");
     if let Some(tls) = tls {
         conf += &format!("listeners.ssl.1 = 127.0.0.1:{}\n", tls.port);
@@ -109,7 +134,7 @@ async fn prepare(
             conf += &format!("ssl_options.{option} = {}\n", folder.write(option, pem)?.display());
         }
     }
-    folder.write(".erlang.cookie", &unique::secret()?)?;
+    folder.write(".erlang.cookie", &distribution.cookie)?;
 
     let environment: Vec<(_, OsString)> = vec![
         ("PATH", installed::path_with(&programs.erlang)?),
@@ -117,9 +142,9 @@ async fn prepare(
         ("ERL_AFLAGS", ERLANG_FLAGS.into()),
         ("ERL_CRASH_DUMP_SECONDS", "0".into()),
         ("ERL_EPMD_ADDRESS", "127.0.0.1".into()),
-        ("ERL_EPMD_PORT", epmd_port.to_string().into()),
-        ("RABBITMQ_NODENAME", format!("onceward-{port}@localhost").into()),
-        ("RABBITMQ_DIST_PORT", distribution_port.to_string().into()),
+        ("ERL_EPMD_PORT", distribution.epmd_port.to_string().into()),
+        ("RABBITMQ_NODENAME", node_name(port).into()),
+        ("RABBITMQ_DIST_PORT", distribution.port.to_string().into()),
         // Any free port: the default range has room for only eleven `rabbitmqctl`s.
         ("RABBITMQ_CTL_DIST_PORT_MIN", "0".into()),
         ("RABBITMQ_CTL_DIST_PORT_MAX", "0".into()),
@@ -144,7 +169,7 @@ async fn prepare(
         last_signal: "KILL",
     };
     let epmd = Launch { program: programs.erlang.join("epmd"), ..broker.clone() };
-    let epmd = listening(epmd.spawn()?, epmd_port).await?;
+    let epmd = listening(epmd.spawn()?, distribution.epmd_port).await?;
     Ok(Host::installed(broker, Some(epmd)))
 }
 

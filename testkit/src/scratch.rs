@@ -29,7 +29,9 @@ struct Made {
 }
 
 impl Scratch {
-    pub(crate) fn new(postgres_url: &str, amqp_url: &str) -> Self {
+    /// A space on any two servers.
+    #[doc(hidden)]
+    pub fn new(postgres_url: &str, amqp_url: &str) -> Self {
         Self {
             postgres_url: postgres_url.to_owned(),
             amqp_url: amqp_url.to_owned(),

@@ -113,6 +113,21 @@ impl Server {
         Ok(server)
     }
 
+    /// A private PostgreSQL on its own, with extra `name=value` settings.
+    pub async fn postgres(settings: &[String]) -> Result<Self> {
+        postgres::start(settings).await
+    }
+
+    /// A private PostgreSQL that copies the one at `primary`, and then follows it.
+    pub async fn postgres_standby(primary: &str, settings: &[String]) -> Result<Self> {
+        postgres::start_standby(primary, settings).await
+    }
+
+    /// A private RabbitMQ on its own.
+    pub async fn rabbitmq() -> Result<Self> {
+        rabbitmq::start(&[], None, None).await
+    }
+
     /// The URL, with its password.
     pub fn url(&self) -> &str {
         &self.url
@@ -190,7 +205,7 @@ impl Server {
     }
 
     /// Runs one of the server's own tools in the server's environment.
-    pub(crate) async fn run_tool(&self, name: &str, arguments: &[&str]) -> Result<String> {
+    pub async fn run_tool(&self, name: &str, arguments: &[&str]) -> Result<String> {
         match &self.host {
             Host::Borrowed => Err(self.not_ours()),
             Host::Container(container) => {
