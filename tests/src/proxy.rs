@@ -1,14 +1,21 @@
 //! A TCP proxy on loopback that breaks the network on demand.
 
+mod trap;
+
 use std::io;
 use std::net::Ipv4Addr;
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use tokio::io::copy_bidirectional;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::tcp::{ReadHalf, WriteHalf};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::watch;
 use tokio::task::JoinHandle;
 use url::Url;
+
+pub use self::trap::Moment;
+use self::trap::{Side, Trap};
 
 /// Stands between a client and one server. Dropping it cuts every connection.
 #[derive(Debug)]
@@ -20,6 +27,8 @@ pub struct Proxy {
 
 #[derive(Debug, Default)]
 struct State {
+    server: String,
+    trap: Option<Trap>,
     /// What becomes of the next connection.
     new: Fate,
     existing: Vec<watch::Sender<Fate>>,
@@ -40,20 +49,15 @@ impl Proxy {
     pub async fn to(url: &str) -> Self {
         let first = if url.starts_with("amqp") { url.split(',').next() } else { None };
         let mut url = Url::parse(first.unwrap_or(url)).expect("a URL");
-        let port = url.port_or_known_default().unwrap_or_else(|| match url.scheme() {
-            "postgres" | "postgresql" => 5432,
-            "amqp" => 5672,
-            scheme => panic!("no default port for {scheme}"),
-        });
-        let server = format!("{}:{port}", url.host_str().expect("a URL with a TCP host"));
+        let server = address(&url);
 
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.expect("a port");
-        let address = listener.local_addr().expect("a bound port");
-        url.set_ip_host(address.ip()).expect("a URL with a host");
-        url.set_port(Some(address.port())).expect("a URL with a host");
+        let bound = listener.local_addr().expect("a bound port");
+        url.set_ip_host(bound.ip()).expect("a URL with a host");
+        url.set_port(Some(bound.port())).expect("a URL with a host");
 
-        let state = Arc::default();
-        let acceptor = tokio::spawn(accept(listener, server, Arc::clone(&state)));
+        let state = Arc::new(Mutex::new(State { server, ..State::default() }));
+        let acceptor = tokio::spawn(accept(listener, Arc::clone(&state)));
         Self { url: url.into(), state, acceptor }
     }
 
@@ -65,6 +69,21 @@ impl Proxy {
     /// Resets every open connection. New ones are not affected.
     pub fn cut(&self) {
         self.state().decide_existing(Fate::Cut);
+    }
+
+    /// Resets the next connection that reaches `moment` once its client has sent `after`, which may
+    /// be empty. The trap is set at once, and holds until the returned future ends or is dropped.
+    pub fn cut_at(&self, moment: Moment, after: &str) -> impl Future<Output = ()> + use<> {
+        let (trap, sprung) = Trap::new(moment, after);
+        self.state().trap = Some(trap);
+        async { sprung.await.expect("the trap is not replaced") }
+    }
+
+    /// Resets every open connection, and leads new ones to the server of another URL.
+    pub fn redirect(&self, url: &str) {
+        let mut state = self.state();
+        state.server = address(&Url::parse(url).expect("a URL"));
+        state.decide_existing(Fate::Cut);
     }
 
     /// Resets every open connection, and each new one as it arrives, until [`heal`](Self::heal).
@@ -119,38 +138,85 @@ impl State {
     }
 }
 
-async fn accept(listener: TcpListener, server: String, state: Arc<Mutex<State>>) {
+fn address(url: &Url) -> String {
+    let port = url.port_or_known_default().unwrap_or_else(|| match url.scheme() {
+        "postgres" | "postgresql" => 5432,
+        "amqp" => 5672,
+        scheme => panic!("no default port for {scheme}"),
+    });
+    format!("{}:{port}", url.host_str().expect("a URL with a TCP host"))
+}
+
+async fn accept(listener: TcpListener, shared: Arc<Mutex<State>>) {
     loop {
         let (client, _) = listener.accept().await.expect("the proxy accepts");
-        let mut state = state.lock().expect("no holder panics");
+        let mut state = shared.lock().expect("no holder panics");
         let (control, fate) = watch::channel(state.new);
         state.accepted += 1;
         state.existing.retain(|link| !link.is_closed());
-        state.existing.push(control);
-        tokio::spawn(carry(client, server.clone(), fate));
+        state.existing.push(control.clone());
+        let link = Link { state: Arc::clone(&shared), control, is_primed: AtomicBool::new(false) };
+        tokio::spawn(link.carry(client, state.server.clone(), fate));
     }
 }
 
-async fn carry(
-    mut client: TcpStream,
-    address: String,
-    mut fate: watch::Receiver<Fate>,
-) -> io::Result<()> {
-    // Kept out here, so that a silenced connection stays open at the server's end too.
-    let mut server = None;
-    let pass = async {
-        let server = server.insert(TcpStream::connect(address).await?);
-        client.set_nodelay(true)?;
-        server.set_nodelay(true)?;
-        copy_bidirectional(&mut client, server).await.map(drop)
-    };
-    tokio::select! {
-        biased;
-        _ = fate.wait_for(|fate| *fate != Fate::Pass) => {}
-        ended = pass => return ended,
+/// One connection through the proxy.
+struct Link {
+    state: Arc<Mutex<State>>,
+    control: watch::Sender<Fate>,
+    /// Whether its client has sent what the trap waits for.
+    is_primed: AtomicBool,
+}
+
+impl Link {
+    async fn carry(
+        self,
+        mut client: TcpStream,
+        address: String,
+        mut fate: watch::Receiver<Fate>,
+    ) -> io::Result<()> {
+        // Kept out here, so that a silenced connection stays open at the server's end too.
+        let mut server = None;
+        let pass = async {
+            let server = server.insert(TcpStream::connect(address).await?);
+            client.set_nodelay(true)?;
+            server.set_nodelay(true)?;
+            let (client, server) = (client.split(), server.split());
+            let up = self.pump(Side::Client, client.0, server.1);
+            let down = self.pump(Side::Server, server.0, client.1);
+            tokio::try_join!(up, down).map(drop)
+        };
+        tokio::select! {
+            biased;
+            _ = fate.wait_for(|fate| *fate != Fate::Pass) => {}
+            ended = pass => return ended,
+        }
+        let _ = fate.wait_for(|fate| *fate == Fate::Cut).await;
+        // With no linger, closing sends a reset.
+        client.set_zero_linger()?;
+        server.map_or(Ok(()), |server| server.set_zero_linger())
     }
-    let _ = fate.wait_for(|fate| *fate == Fate::Cut).await;
-    // With no linger, closing sends a reset.
-    client.set_zero_linger()?;
-    server.map_or(Ok(()), |server| server.set_zero_linger())
+
+    async fn pump(
+        &self,
+        side: Side,
+        mut from: ReadHalf<'_>,
+        mut to: WriteHalf<'_>,
+    ) -> io::Result<()> {
+        let mut bytes = Vec::with_capacity(64 << 10);
+        while from.read_buf(&mut bytes).await? > 0 {
+            if self.springs_trap(side, &bytes) {
+                self.control.send_replace(Fate::Cut);
+                return std::future::pending().await;
+            }
+            to.write_all(&bytes).await?;
+            bytes.clear();
+        }
+        to.shutdown().await
+    }
+
+    fn springs_trap(&self, side: Side, bytes: &[u8]) -> bool {
+        let trap = &mut self.state.lock().expect("no holder panics").trap;
+        trap.take_if(|trap| trap.is_touched(side, bytes, &self.is_primed)).is_some_and(Trap::spring)
+    }
 }

@@ -40,14 +40,24 @@ impl Service {
 
     /// A service on the given servers.
     pub async fn on(servers: &Servers, binary: impl Into<PathBuf>, label: &str) -> Self {
-        let scratch = servers.scratch().await;
+        Self::at(servers.postgres().url(), servers.amqp_url(), binary, label).await
+    }
+
+    /// A service on the servers with these URLs.
+    pub async fn at(
+        postgres: &str,
+        amqp_url: &str,
+        binary: impl Into<PathBuf>,
+        label: &str,
+    ) -> Self {
+        let scratch = Scratch::new(postgres, amqp_url);
         let database_url = scratch.database(label).await.expect("a scratch database");
         let pool = PgPoolOptions::new().connect_lazy(&database_url).expect("a valid URL");
         let service = Self {
             binary: binary.into(),
             name: scratch.service(label),
             database_url,
-            amqp_url: servers.amqp_url().to_owned(),
+            amqp_url: amqp_url.to_owned(),
             overrides: BTreeMap::new(),
             pool,
             folder: TempDir::with_prefix("onceward-service-").expect("a temporary folder"),

@@ -22,6 +22,7 @@ pub struct Worker {
     watchdog: Option<Watchdog>,
     log: File,
     address: Option<String>,
+    shows_log: bool,
 }
 
 impl Worker {
@@ -36,7 +37,7 @@ impl Worker {
         // Workers wait for their servers for ever, so one would outlive a killed test run.
         let watchdog = Watchdog::arm(r#"kill -s KILL "$1""#, child.id().to_string());
         let watchdog = Some(watchdog.expect("a watchdog"));
-        Self { label, child, watchdog, log, address }
+        Self { label, child, watchdog, log, address, shows_log: true }
     }
 
     /// The process ID.
@@ -98,6 +99,13 @@ impl Worker {
         // Seeking would move the child's write position too.
         let _ = self.log.read_exact_at(&mut bytes, 0);
         String::from_utf8_lossy(&bytes).into_owned()
+    }
+
+    /// Kills the process, and hands over its log in place of showing it.
+    pub fn into_log(mut self) -> String {
+        self.kill();
+        self.shows_log = false;
+        self.log()
     }
 
     /// Waits until the log contains `text`.
@@ -165,6 +173,9 @@ impl Drop for Worker {
     fn drop(&mut self) {
         let status = self.exit_status();
         self.kill();
+        if !self.shows_log {
+            return;
+        }
         // The test runner captures this and shows it only for a test that fails, also by `Err`.
         let log = self.log();
         let lines: Vec<_> = log.lines().collect();

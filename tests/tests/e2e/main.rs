@@ -2,8 +2,10 @@
 
 mod agreements;
 mod audit;
+mod chaos;
 mod charge_example;
 mod command_line;
+mod commits;
 mod console;
 mod crossed_decisions;
 mod delivery_decisions;

@@ -3,6 +3,7 @@
 //! The other programs that tests need as processes are modes of it, because linking is slow.
 
 mod abortive_consumer;
+mod chaos;
 mod own_servers;
 
 use std::process::ExitCode;
@@ -10,6 +11,7 @@ use std::process::ExitCode;
 fn main() -> anyhow::Result<ExitCode> {
     match std::env::args_os().nth(1).as_ref().and_then(|mode| mode.to_str()) {
         Some("abortive-consumer") => abortive_consumer::main()?,
+        Some("chaos") => return chaos::main(),
         Some("own-servers") => own_servers::main()?,
         _ => return Ok(onceward::main()),
     }

@@ -1,0 +1,65 @@
+//! Recognises the worst moments to lose a connection, in traffic that is not encrypted.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use tokio::sync::oneshot;
+
+/// The size, class and method of a `basic.ack` frame, which is also a publisher's confirm.
+const BASIC_ACK: &[u8] = b"\0\0\0\x0d\0\x3c\0\x50";
+
+/// The bytes that a cut swallows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Moment {
+    /// A client's `COMMIT`, so that PostgreSQL rolls back.
+    Commit,
+    /// PostgreSQL's word that it has committed.
+    Committed,
+    /// RabbitMQ's word that it has a published message.
+    Confirm,
+    /// A consumer's word that it is done with a message.
+    Ack,
+}
+
+/// Who sent some bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Side {
+    Client,
+    Server,
+}
+
+#[derive(Debug)]
+pub(super) struct Trap {
+    moment: Moment,
+    after: String,
+    sprung: oneshot::Sender<()>,
+}
+
+impl Trap {
+    pub(super) fn new(moment: Moment, after: &str) -> (Self, oneshot::Receiver<()>) {
+        let (sprung, news) = oneshot::channel();
+        (Self { moment, after: after.to_owned(), sprung }, news)
+    }
+
+    /// A pattern that two reads share is missed, and the trap then waits for the next.
+    pub(super) fn is_touched(&self, side: Side, bytes: &[u8], is_primed: &AtomicBool) -> bool {
+        let (sender, pattern): (_, &[u8]) = match self.moment {
+            Moment::Commit => (Side::Client, b"commit\0"),
+            Moment::Committed => (Side::Server, b"C\0\0\0\x0bCOMMIT\0"),
+            Moment::Confirm => (Side::Server, BASIC_ACK),
+            Moment::Ack => (Side::Client, BASIC_ACK),
+        };
+        let holds = |part: &[u8]| bytes.windows(part.len()).any(|it| it.eq_ignore_ascii_case(part));
+        if !self.after.is_empty() {
+            let primes = side == Side::Client && holds(self.after.as_bytes());
+            if !is_primed.fetch_or(primes, Ordering::Relaxed) && !primes {
+                return false;
+            }
+        }
+        side == sender && holds(pattern)
+    }
+
+    /// False if nobody waits for it any more.
+    pub(super) fn spring(self) -> bool {
+        self.sprung.send(()).is_ok()
+    }
+}
