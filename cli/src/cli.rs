@@ -9,7 +9,7 @@ use crate::commands::{
     agreement, audit, completions, doctor, errors, inbox, migrate, ops, purge, reconcile, send,
     serve, status, token, topology, workers,
 };
-use crate::commands::{erase, pause};
+use crate::commands::{erase, pause, probe};
 use crate::context::Context;
 use crate::demo;
 use crate::telemetry::LogFormat;
@@ -114,6 +114,8 @@ pub(crate) enum Command {
     Audit(audit::Audit),
     /// Diagnose the set-up, and say what to do about each finding
     Doctor(doctor::Doctor),
+    /// Ask a health route, for a container's health check
+    Probe(probe::Probe),
     /// Print a shell's completion script
     Completions(completions::Completions),
     /// Remove now what is past its retention
@@ -148,6 +150,7 @@ impl Command {
             Self::Reconcile(reconcile) => reconcile.run(&context()?).await,
             Self::Audit(audit) => audit.run(&context()?).await,
             Self::Doctor(doctor) => doctor.run(&context()?).await,
+            Self::Probe(probe) => probe.run().await,
             Self::Completions(completions) => completions.run(),
             Self::Purge => purge::run(&context()?).await,
         }

@@ -11,6 +11,7 @@ pub(crate) mod inbox;
 pub(crate) mod migrate;
 pub(crate) mod ops;
 pub(crate) mod pause;
+pub(crate) mod probe;
 pub(crate) mod purge;
 pub(crate) mod reconcile;
 pub(crate) mod send;

@@ -69,6 +69,26 @@ async fn a_worker_that_has_lost_its_database_says_so_in_its_metrics() {
 }
 
 #[tokio::test]
+async fn a_probe_passes_only_while_the_worker_is_ready() {
+    let mut pair = Pair::new(ONCEWARD).await;
+    let proxy = Proxy::to(pair.sender.database_url()).await;
+    pair.sender.set_env("DATABASE_URL", proxy.url());
+    let mut relay = pair.sender.start("relay").await;
+    let (ready, alive) = (relay.url("/readyz"), relay.url("/livez"));
+    let probe = async |url: &str| pair.sender.cli(&["probe", url]).await;
+    probe(&ready).await.success();
+
+    proxy.refuse();
+    relay.unready().await;
+    assert!(probe(&ready).await.exited(1).stderr.contains("503 Service Unavailable: "));
+    probe(&alive).await.success();
+
+    relay.kill();
+    probe(&alive).await.exited(1);
+    probe("localhost:9464").await.exited(2);
+}
+
+#[tokio::test]
 async fn bash_completes_commands_with_the_printed_script() {
     let service = Service::new(ONCEWARD, "shell").await;
     service.configure("this is not TOML, and need not be");
