@@ -78,16 +78,30 @@ installed() {
     return 1
 }
 
-# Whether a container engine has, or can pull, the image that variable $1 or compose.yaml names.
+# The image that variable $1 names, or else its default in compose.yaml.
+image_of() {
+    if [ -n "${!1:-}" ]; then echo "${!1}"; else sed -n "s/.*{$1:-\(.*\)}.*/\1/p" compose.yaml; fi
+}
+
+# Whether a container engine has that image, or can pull it.
 image_available() {
-    local image=${!1:-}
-    [ -n "$image" ] || image=$(sed -n "s/.*{$1:-\(.*\)}.*/\1/p" compose.yaml)
+    local image
+    image=$(image_of "$1")
     have docker && docker info >/dev/null 2>&1 || return 1
     docker image inspect "$image" >/dev/null 2>&1 && return
     say "Pulling $image"
     docker pull --quiet "$image" >/dev/null 2>&1 && return
     say "The container engine could not pull $image."
     return 1
+}
+
+# Whether the testkit can start server $1. An image that variable $2 names has no substitute.
+can_start() {
+    if [ -n "${!2:-}" ]; then
+        image_available "$2" || die "$2 names ${!2}, which no container engine here has."
+    else
+        installed "$1" || image_available "$2"
+    fi
 }
 
 # Where micromamba puts the servers. Under root, PostgreSQL runs as a user who cannot enter /root.
@@ -136,10 +150,8 @@ need_servers() {
         ONCEWARD_SERVERS_PREFIX=$(cache_prefix)
         export ONCEWARD_SERVERS_PREFIX
     fi
-    [ -n "${DATABASE_URL:-}" ] || installed postgres || image_available ONCEWARD_POSTGRES_IMAGE ||
-        missing+=(postgres)
-    [ -n "${AMQP_URL:-}" ] || installed rabbitmq || image_available ONCEWARD_RABBITMQ_IMAGE ||
-        missing+=(rabbitmq)
+    [ -n "${DATABASE_URL:-}" ] || can_start postgres ONCEWARD_POSTGRES_IMAGE || missing+=(postgres)
+    [ -n "${AMQP_URL:-}" ] || can_start rabbitmq ONCEWARD_RABBITMQ_IMAGE || missing+=(rabbitmq)
     [ ${#missing[@]} = 0 ] || install_servers "${missing[@]}"
 }
 
@@ -178,4 +190,40 @@ need_promtool() {
     have promtool && return
     can_use_apt || die "promtool is missing. Install Prometheus (macOS: brew install prometheus)."
     apt_install prometheus
+}
+
+need_docker() {
+    docker info >/dev/null 2>&1 || die "this needs the docker command, and an engine that answers it."
+}
+
+# Makes sure of actionlint, which checks the GitHub workflow. Debian has no package of it.
+need_actionlint() {
+    local tools
+    tools=$(dirname "$(cache_prefix)")/tools
+    PATH=$PATH:$tools/bin
+    have actionlint && return
+    say "Installing actionlint into $tools"
+    if have micromamba; then
+        micromamba create --yes --quiet --root-prefix "$tools-packages" --prefix "$tools" \
+            --override-channels --channel conda-forge actionlint >&2
+    elif have go; then
+        GOBIN=$tools/bin go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.7
+    else
+        die "actionlint is missing. Install it (macOS: brew install actionlint), micromamba or Go."
+    fi
+}
+
+# Sets the profile, the version and the one target folder of the scripts that make and check packages.
+# shellcheck disable=SC2034 # Those scripts use them.
+need_release_settings() {
+    need_toolchain
+    profile=${ONCEWARD_PROFILE:-release}
+    version=$(cargo pkgid --package onceward | sed 's/.*[#@]//')
+    CARGO_TARGET_DIR=$(cargo metadata --no-deps --format-version 1 |
+        sed 's/.*"target_directory":"\([^"]*\)".*/\1/')
+    export CARGO_TARGET_DIR
+    programs=$CARGO_TARGET_DIR/${profile/#dev/debug}
+    dist=$CARGO_TARGET_DIR/dist
+    archive=onceward-$version-$(rustc -vV | sed -n 's/^host: //p')
+    [ "$profile" = release ] || archive=$archive-$profile
 }

@@ -7,6 +7,9 @@ use std::path::{self, Path, PathBuf};
 use crate::error::{Error, Result, Step};
 
 const PREFIX: &str = "ONCEWARD_SERVERS_PREFIX";
+/// An image that is asked for by name comes before installed programs.
+pub(crate) const POSTGRES_IMAGE: &str = "ONCEWARD_POSTGRES_IMAGE";
+pub(crate) const RABBITMQ_IMAGE: &str = "ONCEWARD_RABBITMQ_IMAGE";
 const HOMEBREW: [&str; 3] =
     ["/opt/homebrew/opt", "/usr/local/opt", "/home/linuxbrew/.linuxbrew/opt"];
 
@@ -19,7 +22,8 @@ pub(crate) struct RabbitMq {
 
 /// The folder that holds `initdb` and `postgres`.
 pub(crate) fn postgres() -> Result<Option<PathBuf>> {
-    let Some(folder) = postgres_with(&["initdb", "postgres"])? else {
+    let found = postgres_with(&["initdb", "postgres"])?;
+    let Some(folder) = found.filter(|_| variable(POSTGRES_IMAGE).is_none()) else {
         return Ok(None);
     };
     // A link on PATH may have no `pg_dump` beside it, or another version's.
@@ -49,7 +53,8 @@ pub(crate) fn rabbitmq() -> Result<Option<RabbitMq>> {
         .chain(on_path)
         .chain([PathBuf::from("/usr")])
         .chain(homebrew("rabbitmq"))
-        .find_map(|prefix| rabbitmq_in(&prefix)))
+        .find_map(|prefix| rabbitmq_in(&prefix))
+        .filter(|_| variable(RABBITMQ_IMAGE).is_none()))
 }
 
 /// Our `PATH`, with `first` in front.

@@ -40,7 +40,7 @@ pub(crate) async fn start(settings: &[String]) -> Result<Server> {
         initdb.folder.write("password", &password)?;
         prepare(initdb, port, settings).await?
     } else {
-        let request = container::image("ONCEWARD_POSTGRES_IMAGE", IMAGE)
+        let request = container::image(installed::POSTGRES_IMAGE, IMAGE)
             .with_env_var("POSTGRES_PASSWORD", &password)
             .with_cmd(["postgres"].into_iter().chain(options(settings)));
         Host::Container(Container::create(Kind::Postgres, request, &[(5432, port)]).await?)

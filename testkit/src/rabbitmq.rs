@@ -86,7 +86,7 @@ pub(crate) async fn start(
         let distribution = Distribution::new(unique::secret()?)?;
         prepare(&programs, port, &distribution, &conf, &plugins, tls).await?
     } else {
-        let mut request = container::image("ONCEWARD_RABBITMQ_IMAGE", IMAGE)
+        let mut request = container::image(installed::RABBITMQ_IMAGE, IMAGE)
             .with_copy_to("/etc/rabbitmq/enabled_plugins", plugins.into_bytes());
         let mut ports =
             Vec::from_iter([(5672, port)].into_iter().chain(management.zip(management)));

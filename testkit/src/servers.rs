@@ -24,7 +24,8 @@ impl Servers {
     /// 1. `DATABASE_URL` or `AMQP_URL`. The database account must be allowed to create databases.
     /// 2. Installed programs, run privately on loopback: those under the prefix that
     ///    `ONCEWARD_SERVERS_PREFIX` names, on `PATH`, or where Debian or Homebrew puts them.
-    /// 3. A container. `ONCEWARD_POSTGRES_IMAGE` and `ONCEWARD_RABBITMQ_IMAGE` replace the images.
+    /// 3. A container. `ONCEWARD_POSTGRES_IMAGE` and `ONCEWARD_RABBITMQ_IMAGE` name other images,
+    ///    which then come before installed programs.
     ///
     /// # Errors
     ///
