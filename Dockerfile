@@ -1,0 +1,33 @@
+# The onceward command, with no shell, as a user without rights.
+#
+#   docker build --tag onceward:local .
+#   docker build --tag onceward:local --file Dockerfile --target prebuilt UNPACKED_RELEASE_ARCHIVE
+#
+# The base image's C library must be no older than the one that the binary was built with.
+ARG RUST_IMAGE=rust:1.95.0-slim-trixie
+ARG BASE_IMAGE=gcr.io/distroless/cc-debian13:nonroot
+
+FROM ${BASE_IMAGE} AS base
+LABEL org.opencontainers.image.title="Onceward" \
+      org.opencontainers.image.description="A transactional outbox and deduplicating inbox for PostgreSQL and RabbitMQ" \
+      org.opencontainers.image.licenses="MIT OR Apache-2.0"
+ENV PATH=/opt/onceward:$PATH
+# onceward.toml is read from here, if one is mounted.
+WORKDIR /etc/onceward
+# By number, so that Kubernetes can tell that it is not root.
+USER 65532:65532
+ENTRYPOINT ["onceward"]
+CMD ["--help"]
+
+# Before the compiler's stage, because the legacy builder runs every stage up to its target.
+FROM base AS prebuilt
+COPY . /opt/onceward/
+
+FROM ${RUST_IMAGE} AS build
+WORKDIR /src
+COPY . .
+ARG PROFILE=release
+RUN cargo install --locked --profile "$PROFILE" --path cli --root /out
+
+FROM base
+COPY --from=build /out/bin/onceward /src/LICENSE-APACHE /src/LICENSE-MIT /opt/onceward/
