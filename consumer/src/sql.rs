@@ -48,8 +48,8 @@ impl Statement {
         message: &Incoming,
     ) -> Result<Option<StoredResult>, Failure> {
         let parse = || serde_json::from_slice::<&RawValue>(without_bom(message.payload()));
-        let payload =
-            self.uses.contains(&2).then(parse).transpose().map_err(not_the_json_expected)?;
+        let payload = (self.uses.contains(&2).then(parse).transpose())
+            .map_err(|error| message.explain(not_the_json_expected(error)))?;
         let mut rows = sqlx::query(self.sql.clone())
             .bind(&message.envelope.id)
             .bind(payload.map(Json))

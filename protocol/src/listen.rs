@@ -74,23 +74,28 @@ impl Listen {
         let mut found = self.format.read(arrival)?;
         let read = |place: &Option<Place>, what: &str, reason| {
             let Some(place) = place else { return Ok(None) };
-            let missing = || Defect {
-                reason,
-                error: format!(
-                    "the message has no {what} at `{place}`; correct the [[listen]] for {} and \
-                     replay it, or fix the publisher",
+            let missing = || {
+                let hint = match place.holds_inexact_number(arrival) {
+                    true => {
+                        ", only a number with a fraction or an exponent, which may have been rounded"
+                    }
+                    false => "",
+                };
+                let error = format!(
+                    "the message has no {what} at `{place}`{hint}; correct the [[listen]] for {} \
+                     and replay it, or fix the publisher",
                     self.queue
-                ),
+                );
+                Defect { reason, error }
             };
             place.read(arrival, self.format).map(Some).ok_or_else(missing)
         };
-        if let Some(sender) = read(&self.sender, "sender", Reason::Invalid)? {
-            // The ID was unique only within the sender that it came with. A URI has no space.
-            if let Some(source) = found.sender.replace(sender) {
-                found.id = found.id.map(|id| fit_id(format!("{source} {id}")));
-            }
-        }
+        let sender = read(&self.sender, "sender", Reason::Invalid)?;
         found.id = read(&self.id_from, "ID", Reason::NoId)?.or(found.id);
+        // The ID was unique only within the sender that it came with. A URI has no space.
+        if let Some(source) = sender.and_then(|sender| found.sender.replace(sender)) {
+            found.id = found.id.map(|id| fit_id(format!("{source} {id}")));
+        }
         found.kind = read(&self.type_from, "type", Reason::Invalid)?.or(found.kind);
         if self.format == Format::CloudEvents && found.id.is_none() {
             let error = "the message is no CloudEvent with an `id`".to_owned();

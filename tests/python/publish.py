@@ -54,6 +54,16 @@ def with_celery() -> None:
     task_in(protocol=1).apply_async(kwargs={"total": 2}, task_id="t-2")
 
 
+def with_opaque_celery() -> None:
+    """A compressed task, and a pickled one."""
+    from celery import Celery
+
+    app = Celery(broker=URL)
+    app.conf.update(task_default_queue=QUEUE, broker_transport_options={"confirm_publish": True})
+    app.send_task("shop.bill", task_id="compressed", compression="gzip")
+    app.send_task("shop.bill", task_id="pickled", serializer="pickle")
+
+
 def with_cloudevents() -> None:
     """One event in three encodings, and then the same ID from another source."""
     from cloudevents.core.bindings import amqp, rabbitmq
@@ -73,4 +83,9 @@ def with_cloudevents() -> None:
         publish(message.body, headers=message.headers, content_type=message.content_type)
 
 
-{"pika": with_pika, "celery": with_celery, "cloudevents": with_cloudevents}[CLIENT]()
+{
+    "pika": with_pika,
+    "celery": with_celery,
+    "opaque-celery": with_opaque_celery,
+    "cloudevents": with_cloudevents,
+}[CLIENT]()

@@ -77,20 +77,37 @@ impl Format {
 
 /// For a message in which no ID was found: what would have found one.
 pub(super) fn advice(arrival: &Arrival, configured: Option<Format>) -> Option<String> {
-    use Format::{Amqp, Cap, Celery, CloudEvents, Debezium, MassTransit, NServiceBus, Watermill};
+    use Format::{
+        Amqp, Cap, Celery, CloudEvents, Debezium, MassTransit, NServiceBus, Spring, Watermill,
+    };
+    let has_message_id = arrival.properties.message_id.as_ref().is_some_and(|id| !id.is_empty());
+    let is_spring = header(arrival, "__TypeId__").is_some();
     let fits = |format: &Format| match format {
-        Amqp => arrival.properties.message_id.as_ref().is_some_and(|id| !id.is_empty()),
+        Amqp => has_message_id,
+        Spring => has_message_id && is_spring,
+        // Many have a header called `id`, so it takes Kafka Connect's JSON or the router's exchange.
+        Debezium => converted(arrival, "id").is_some_and(|id| {
+            let has_its_route = [&arrival.exchange, &arrival.routing_key]
+                .iter()
+                .any(|name| name.starts_with("outbox.event."));
+            !is_spring && (has_its_route || Some(id) != header(arrival, "id"))
+        }),
         _ => format.read(arrival).is_ok_and(|found| found.id.is_some()),
     };
-    // Debezium comes late, since others also have a header called `id`.
     let likeliest_first =
-        [CloudEvents, MassTransit, NServiceBus, Cap, Celery, Watermill, Debezium, Amqp];
+        [CloudEvents, MassTransit, NServiceBus, Cap, Celery, Watermill, Spring, Debezium, Amqp];
     let Some(format) = likeliest_first.into_iter().find(fits) else {
-        return header(arrival, "__TypeId__").map(|_| {
-            "It looks like format = \"spring\", which sends an ID only after \
-             setCreateMessageIds(true) on the publisher's message converter"
-                .to_owned()
-        });
+        let advice = match is_spring {
+            true => {
+                "It looks like format = \"spring\", which sends an ID only after \
+                 setCreateMessageIds(true) on the publisher's message converter"
+            }
+            false => header(arrival, "id").map(|_| {
+                "If its header `id` is the same on every copy, give its [[listen]] \
+                 id_from = \"header:id\""
+            })?,
+        };
+        return Some(advice.to_owned());
     };
     Some(match configured {
         Some(configured) if configured == format => {
@@ -162,7 +179,8 @@ fn celery(arrival: &Arrival) -> Option<Found> {
         // Version 1 of the protocol.
         None => {
             let body = Object::parse(&arrival.body)?;
-            (body.name("task")?, body.name("id")?, body.name("retries"))
+            let count = |it: Json<'_>| it.string().or_else(|| String::from_utf8(it.bytes()).ok());
+            (body.name("task")?, body.name("id")?, body.get("retries").and_then(count))
         }
     };
     let id = match retries.filter(|retries| retries != "0") {
@@ -198,7 +216,8 @@ fn debezium(arrival: &Arrival) -> Found {
 /// its schema.
 pub(super) fn converted(arrival: &Arrival, name: &str) -> Option<String> {
     let text = header(arrival, name)?;
-    match Json::parse(text.as_bytes()) {
+    // Bare text such as `12e45` only looks like a number.
+    match Json::parse(text.as_bytes()).filter(|json| !json.is_number()) {
         Some(json) => without_schema(json).name(),
         None => Some(text),
     }

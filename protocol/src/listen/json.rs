@@ -38,13 +38,21 @@ impl<'a> Json<'a> {
         serde_json::from_str(self.0.get()).ok()
     }
 
-    /// A string that is not empty, or a number as it was written.
+    /// A string that is not empty, or a whole number as it was written.
     pub(super) fn name(self) -> Option<String> {
-        let written = self.0.get();
-        match written.starts_with(|c: char| c == '-' || c.is_ascii_digit()) {
-            true => Some(written.to_owned()),
+        match self.is_number() {
+            true => (!self.is_inexact()).then(|| self.0.get().to_owned()),
             false => self.string().filter(|text| !text.is_empty()),
         }
+    }
+
+    pub(super) fn is_number(self) -> bool {
+        self.0.get().starts_with(|c: char| c == '-' || c.is_ascii_digit())
+    }
+
+    /// Such a number has been a float: two IDs may have become one, or one may have two spellings.
+    pub(super) fn is_inexact(self) -> bool {
+        self.is_number() && self.0.get().contains(['.', 'e', 'E'])
     }
 
     pub(super) fn bytes(self) -> Vec<u8> {

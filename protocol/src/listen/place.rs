@@ -7,7 +7,7 @@ use super::format::{self, Format};
 use super::json::Json;
 use crate::dead_letter;
 use crate::identity::check_name;
-use crate::properties::{Arrival, Properties};
+use crate::properties::{Arrival, HeaderValue, Properties};
 
 type Getter = fn(&Properties) -> &Option<String>;
 
@@ -42,6 +42,7 @@ impl Place {
     pub(super) fn read(&self, arrival: &Arrival, format: Format) -> Option<String> {
         let found = match self {
             Self::Fixed(name) => return Some(name.clone()),
+            Self::Header(_) if self.holds_inexact_number(arrival) => None,
             Self::Header(name) if format == Format::Debezium => format::converted(arrival, name),
             Self::Header(name) => format::header(arrival, name),
             Self::Body(pointer) => Json::parse(&arrival.body)?.at(pointer)?.name(),
@@ -49,6 +50,19 @@ impl Place {
             Self::RoutingKey => Some(dead_letter::routing_key(arrival)),
         };
         found.filter(|text| !text.is_empty())
+    }
+
+    pub(super) fn holds_inexact_number(&self, arrival: &Arrival) -> bool {
+        match self {
+            Self::Header(name) => matches!(
+                arrival.properties.headers.get(name),
+                Some(HeaderValue::F32(_) | HeaderValue::F64(_))
+            ),
+            Self::Body(pointer) => (Json::parse(&arrival.body))
+                .and_then(|body| body.at(pointer))
+                .is_some_and(Json::is_inexact),
+            _ => false,
+        }
     }
 }
 

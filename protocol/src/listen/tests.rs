@@ -150,7 +150,10 @@ fn a_cloudevent_is_its_source_and_id_in_every_spelling() {
         let events = listen(Format::CloudEvents);
         assert_eq!(seen(events.clone(), arrival), ["/shop", "7", "placed", "[1]"], "{arrival:?}");
         assert_eq!(read(events.clone(), arrival).trace.0.as_deref(), Some(TRACE));
-        assert_eq!(seen(events.sender("all"), arrival)[..2], ["all", "/shop 7"]);
+        assert_eq!(seen(events.clone().sender("all"), arrival)[..2], ["all", "/shop 7"]);
+        let routed = Arrival { routing_key: "9".into(), ..arrival.clone() };
+        let by_place = events.sender("all").id_from("routing_key");
+        assert_eq!(seen(by_place, &routed)[..2], ["all", "/shop 9"]);
     }
 }
 
@@ -185,16 +188,38 @@ fn places_say_where_things_are_and_nothing_stands_in_for_them() {
 }
 
 #[test]
+fn a_number_that_has_been_a_float_is_no_id() {
+    for number in ["7.0", "1.2e+21", "-1E3"] {
+        let mut arrival = message(&[], &format!(r#"{{"id": {number}}}"#));
+        arrival.properties.headers.insert("n".into(), HeaderValue::F64(number.into()));
+        for place in ["body:/id", "header:n"] {
+            let defect = read(Listen::new("q").id_from(place), &arrival).defect.unwrap();
+            assert!(
+                defect.reason == Reason::NoId && defect.error.contains("rounded"),
+                "{defect:?}"
+            );
+        }
+        assert_eq!(seen(listen(Format::Debezium), &message(&[("id", number)], ""))[1], number);
+    }
+}
+
+#[test]
 fn a_message_with_no_id_is_told_which_format_would_have_fitted() {
     for (format, headers) in [
         ("celery", &[("id", "7"), ("task", "t")][..]),
         ("cloudevents", &[("id", "7"), ("source", "s"), ("specversion", "1.0")]),
-        ("debezium", &[("id", "7")]),
+        ("debezium", &[("id", "\"7\"")]),
+        ("spring", &[("id", "7"), ("__TypeId__", "com.shop.Order")]),
         ("watermill", &[("_watermill_message_uuid", "7")]),
     ] {
         let defect = Listens::default().read(&message(headers, "")).defect.unwrap();
         assert!(defect.error.contains(&format!("format = \"{format}\"")), "{defect:?}");
     }
+    let mut bare = message(&[("id", "7")], "");
+    let advice = |arrival: &Arrival| Listens::default().read(arrival).defect.unwrap().error;
+    assert!(advice(&bare).contains("id_from = \"header:id\"") && !advice(&bare).contains("format"));
+    bare.exchange = "outbox.event.order".into();
+    assert!(advice(&bare).contains("format = \"debezium\""));
     assert!(!Listens::default().read(&message(&[], "")).defect.unwrap().error.contains("format"));
 }
 

@@ -255,3 +255,13 @@ async fn a_mistake_in_a_listen_table_is_wrong_usage() {
     legacy.listen_with("id_from = 'x-id'");
     assert_contains!(legacy.service.cli(&["consume"]).await.exited(2).stderr, "header:x-id");
 }
+
+#[tokio::test]
+async fn a_compressed_or_pickled_task_is_parked_with_its_cause() {
+    let legacy = Legacy::undeclared("format = 'celery'").await;
+    legacy.publish_with("opaque-celery").await;
+    let _consumer = legacy.service.start("consume").await;
+    for (id, cause) in [("compressed", "compression = "), ("pickled", "x-python-serialize")] {
+        assert_contains!(legacy.service.wait_for_record(id).await["error"], cause);
+    }
+}
