@@ -13,6 +13,7 @@ use anyhow::Result;
 use onceward_consumer::{Consumer, Receive};
 use onceward_producer::{Relay, Retention, Retry};
 use onceward_protocol::listen::Listens;
+use onceward_protocol::names::ANY_TYPE;
 use onceward_protocol::terms::Windows;
 use serde::Deserialize;
 use sqlx::PgPool;
@@ -97,6 +98,15 @@ impl Config {
 
     pub(crate) fn receives(&self) -> bool {
         !self.receive.is_empty()
+    }
+
+    /// Each step whose `on_outcome` has no handler in this file, with that type.
+    pub(crate) fn unhandled_outcomes(&self) -> impl Iterator<Item = (&String, &String)> {
+        (self.send.iter())
+            .filter_map(|(step, table)| Some((step, table.on_outcome.as_ref()?)))
+            .filter(|(_, kind)| {
+                ![kind.as_str(), ANY_TYPE].iter().any(|it| self.receive.contains_key(*it))
+            })
     }
 
     pub(crate) fn relay(&self, service: &str, pool: PgPool, secrets: Secrets) -> Result<Relay> {

@@ -6,6 +6,9 @@ use std::process::ExitCode;
 use onceward_broker::BrokerError;
 use onceward_producer::{EnqueueError, SchemaError, StartError};
 use onceward_protocol::text;
+use onceward_runtime::advice;
+use onceward_runtime::agreement::PostError;
+use onceward_runtime::decision::DecisionError;
 
 use crate::output::inert_lines;
 
@@ -32,17 +35,35 @@ pub(crate) fn report(outcome: anyhow::Result<()>) -> ExitCode {
     {
         return ExitCode::SUCCESS;
     }
-    eprintln!("error: {}", inert_lines(&text::chain(error.as_ref())));
+    eprintln!("error: {}", inert_lines(&words(&error)));
     ExitCode::from(status(&error))
 }
 
+/// The error with its causes, and a remedy where the database's own words have none.
+pub(crate) fn words(error: &anyhow::Error) -> String {
+    let mut words = text::chain(error.as_ref());
+    // sqlx adds the line in PostgreSQL's own source, which people take for one of theirs.
+    if let Some(cause) = database(error).and_then(sqlx::Error::as_database_error) {
+        words = words.replace(&cause.to_string(), cause.message());
+    }
+    match database(error).and_then(advice::denial) {
+        Some(_) => format!("{words}; {}", advice::GRANT),
+        None => advice::explain(&words),
+    }
+}
+
+/// The libraries' errors are transparent, so this one is not among their causes.
+fn database(error: &anyhow::Error) -> Option<&sqlx::Error> {
+    match (error.downcast_ref(), error.downcast_ref(), error.downcast_ref(), error.downcast_ref()) {
+        (Some(SchemaError::Database(error)), ..)
+        | (_, Some(EnqueueError::Database(error)), ..)
+        | (.., Some(DecisionError::Database(error)), _)
+        | (.., Some(PostError::Database(error))) => Some(error),
+        _ => error.downcast_ref(),
+    }
+}
+
 fn status(error: &anyhow::Error) -> u8 {
-    let database = match (error.downcast_ref(), error.downcast_ref()) {
-        (Some(SchemaError::Database(error)), _) | (_, Some(EnqueueError::Database(error))) => {
-            Some(error)
-        }
-        _ => error.downcast_ref::<sqlx::Error>(),
-    };
     let broker = error.downcast_ref::<BrokerError>();
     if error.is::<Usage>()
         || matches!(error.downcast_ref(), Some(StartError::Config(_)))
@@ -51,7 +72,7 @@ fn status(error: &anyhow::Error) -> u8 {
         2
     } else if error.is::<Unreachable>()
         || matches!(broker, Some(BrokerError::Unreachable { .. } | BrokerError::Lost(_)))
-        || matches!(database, Some(sqlx::Error::Io(_) | sqlx::Error::PoolTimedOut))
+        || matches!(database(error), Some(sqlx::Error::Io(_) | sqlx::Error::PoolTimedOut))
     {
         3
     } else {

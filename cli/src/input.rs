@@ -1,5 +1,6 @@
 //! Files as people save them. Every file and pipe that the command reads comes through here.
 
+mod layout;
 mod operations;
 mod records;
 mod text;
@@ -12,8 +13,9 @@ use anyhow::{Result, ensure};
 use onceward_protocol::identity::MAX_PAYLOAD_BYTES;
 use serde::de::IgnoredAny;
 
+pub(crate) use self::layout::is_same_json;
 pub(crate) use self::operations::Operations;
-pub(crate) use self::text::read as text;
+pub(crate) use self::text::{is_utf16, read as text};
 use crate::exit::usage;
 use crate::output::inert;
 
@@ -40,8 +42,8 @@ impl Source {
 }
 
 /// A payload's bytes, untouched, with one exception that it reports: if the payload `is_json`
-/// and in UTF-16, which no receiver would decode, it becomes UTF-8.
-pub(crate) fn payload(file: Option<&Path>, is_json: bool) -> Result<Vec<u8>> {
+/// and in UTF-16, which no receiver would decode, it becomes UTF-8. With `is_raw`, anything goes.
+pub(crate) fn payload(file: Option<&Path>, is_json: bool, is_raw: bool) -> Result<Vec<u8>> {
     let Source { name, bytes, .. } = Source::open(file)?;
     // No further than it takes to see that it is too large, even in UTF-16.
     let mut bytes = bytes.take(2 * MAX_PAYLOAD_BYTES as u64 + 4);
@@ -55,13 +57,18 @@ pub(crate) fn payload(file: Option<&Path>, is_json: bool) -> Result<Vec<u8>> {
         Ok(())
     };
     check_size(bytes.limit() > 0)?;
-    let json = is_json.then(|| {
+    // Most likely the command before the pipe has failed, and the ID would be spent on that.
+    let is_blank = || text(&payload[..]).is_ok_and(|text| text.trim().is_empty());
+    if !is_raw && (payload.is_empty() || (is_json && is_blank())) {
+        return Err(usage(format!("{name} is empty; give a payload, or --raw if that is meant")));
+    }
+    let json = (is_json && !is_raw).then(|| {
         let text = text(&payload[..])?;
         serde_json::from_str::<IgnoredAny>(&text)?;
         Ok::<_, io::Error>(text)
     });
     let converted = json.as_ref().and_then(|json| json.as_ref().ok());
-    if let Some(json) = converted.filter(|_| text::is_utf16(&payload)) {
+    if let Some(json) = converted.filter(|_| is_utf16(&payload)) {
         note(&format!(
             "{name} is JSON in UTF-16, and was converted to UTF-8; --raw keeps its bytes"
         ));

@@ -109,7 +109,7 @@ pub(crate) async fn run(
     // Without `prepare`, whose refusal the pool would report as a timeout.
     let plain = PgPool::connect_lazy_with(PgConnectOptions::clone(&app.pool.connect_options()));
     tokio::select! {
-        started = onceward_runtime::start(&plain, &health, &[]) => {
+        started = onceward_runtime::start_as_operator(&plain, &health) => {
             started?;
             shutdown.await;
         }

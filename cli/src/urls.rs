@@ -1,5 +1,7 @@
 //! The servers' URLs: where they come from, and what is checked before they are used.
 
+mod parameters;
+
 use std::fs::File;
 use std::path::Path;
 
@@ -12,6 +14,9 @@ use crate::exit::usage;
 use crate::input;
 
 pub(crate) const DATABASE_EXAMPLE: &str = "postgres://user:password@localhost/orders";
+
+/// libpq's word for the system's CAs, in place of a file.
+const SYSTEM: &str = "system";
 
 /// A URL that is given outright or in a file. `variable` names the former.
 pub(crate) fn given(
@@ -33,25 +38,40 @@ pub(crate) fn given(
 
 pub(crate) fn database(url: &str) -> Result<PgConnectOptions> {
     // The parser's own message may quote the password.
-    let parsed = url.parse::<Url>().ok().filter(|url| url.scheme().starts_with("postgres"));
-    let parsed = parsed.and_then(|url| Some((PgConnectOptions::from_url(&url).ok()?, url)));
-    let (mut options, url) = parsed.ok_or_else(|| {
-        usage(format!("the database URL is not valid: write it as {DATABASE_EXAMPLE}, with special characters percent-encoded"))
-    })?;
-    let mut names_authority = std::env::var_os("PGSSLROOTCERT").is_some();
+    let invalid = || {
+        usage(format!(
+            "the database URL is not valid: write it as {DATABASE_EXAMPLE}, with one host, and special characters percent-encoded"
+        ))
+    };
+    let is_ours = |url: &Url| {
+        url.scheme().starts_with("postgres") && !url.host_str().unwrap_or_default().contains(',')
+    };
+    let mut url = url.parse::<Url>().ok().filter(is_ours).ok_or_else(invalid)?;
+    parameters::check_environment().map_err(usage)?;
+    parameters::screen(&mut url).map_err(usage)?;
+    let mut options = PgConnectOptions::from_url(&url).map_err(|_| invalid())?;
+    let mut authority = std::env::var("PGSSLROOTCERT").ok();
     for (parameter, file) in url.query_pairs() {
         let is_authority = matches!(&*parameter, "sslrootcert" | "ssl-root-cert" | "ssl-ca");
-        names_authority |= is_authority;
-        if is_authority || matches!(&*parameter, "sslcert" | "ssl-cert" | "sslkey" | "ssl-key") {
+        if is_authority {
+            authority = Some(file.to_string());
+        }
+        if (is_authority && file != SYSTEM)
+            || matches!(&*parameter, "sslcert" | "ssl-cert" | "sslkey" | "ssl-key")
+        {
             File::open(&*file).map_err(|error| {
                 usage(format!("cannot read the database URL's {parameter}, {file}: {error}"))
             })?;
         }
     }
+    if authority.as_deref() == Some(SYSTEM) {
+        // sqlx always trusts the system's CAs. Anyone can get one of their certificates, so the name counts.
+        options = options.ssl_root_cert_from_pem(Vec::new()).ssl_mode(PgSslMode::VerifyFull);
+    }
     // In these modes sqlx would ignore the CA, and accept any server.
     let is_lax =
         matches!(options.get_ssl_mode(), PgSslMode::Allow | PgSslMode::Prefer | PgSslMode::Require);
-    if names_authority && is_lax {
+    if authority.is_some() && is_lax {
         options = options.ssl_mode(PgSslMode::VerifyFull);
     }
     let name = options.get_application_name().unwrap_or("onceward").to_owned();

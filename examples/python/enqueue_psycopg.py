@@ -12,6 +12,11 @@ import psycopg
 SERVICE = os.environ.get("ONCEWARD_SERVICE", "orders")
 
 
+def connect() -> psycopg.Connection:
+    # Behind PgBouncer in transaction mode, one client's prepared statements collide with another's.
+    return psycopg.connect(os.environ["DATABASE_URL"], autocommit=True, prepare_threshold=None)
+
+
 def enqueue(db: psycopg.Connection, kind: str, operation_id: str, payload: object) -> bool:
     """Enqueues in the current transaction. True if new, False for a repeat."""
     # A repeat must have the same bytes, so the order of keys is fixed.
@@ -29,7 +34,7 @@ def place_order(db: psycopg.Connection, order_id: str, total: int) -> bool:
 
 
 if __name__ == "__main__":
-    with psycopg.connect(os.environ["DATABASE_URL"], autocommit=True) as db:
+    with connect() as db:
         db.execute("create table if not exists orders (id text, total int check (total > 0))")
         try:
             print("new" if place_order(db, sys.argv[1], int(sys.argv[2])) else "repeat")

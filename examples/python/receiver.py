@@ -3,9 +3,11 @@
 psql "$DATABASE_URL" -f receiver.sql; DATABASE_URL=... AMQP_URL=... python receiver.py billing
 
 It exits when it loses a server, so run it under a supervisor. To stay short, it takes only what
-senders address to it with `to`, and never rejects, purges or reads its `.dead` queue.
+senders address to it with `to`. Anything else goes to its `.dead` queue, which it does not read.
+It never purges, and never answers `rejected`.
 """
 
+import contextlib
 import hashlib
 import json
 import os
@@ -13,6 +15,7 @@ import sys
 from typing import Any
 
 import pika
+import pika.exceptions
 import psycopg
 from psycopg.types.json import Jsonb
 
@@ -20,7 +23,8 @@ Json = dict[str, Any]
 
 SERVICE, QUEUE = sys.argv[1], f"onceward.{sys.argv[1]}"
 db = psycopg.connect(os.environ["DATABASE_URL"], autocommit=True)
-channel = pika.BlockingConnection(pika.URLParameters(os.environ["AMQP_URL"])).channel()
+broker = pika.BlockingConnection(pika.URLParameters(os.environ["AMQP_URL"]))
+channel = broker.channel()
 
 
 def handle(operation_id: str, body: bytes) -> object:
@@ -95,8 +99,13 @@ def receive(properties: pika.BasicProperties, body: bytes) -> None:
         about = {"id": headers["onceward-id"], "attempt": int(headers["onceward-attempt"])}
         about |= {"type": properties.type, "sha256": sha256}
         reply["receipts"] = [receipt(about, apply(sender, about, body))]
+        if headers.get("onceward-receipts") != f"onceward.{sender}.receipts":
+            return
     sent_as = pika.BasicProperties(type="onceward.receipts", delivery_mode=2)
-    channel.basic_publish(f"onceward.{sender}.receipts", "", json.dumps(reply), sent_as)
+    # A missing exchange closes the channel, so this has its own. A receipt may be lost.
+    with contextlib.suppress(pika.exceptions.ChannelClosedByBroker), broker.channel() as replies:
+        replies.confirm_delivery()
+        replies.basic_publish(f"onceward.{sender}.receipts", "", json.dumps(reply), sent_as)
 
 
 def declare(name: str, more: Json) -> None:
@@ -114,5 +123,12 @@ declare(QUEUE, {"x-dead-letter-exchange": DEAD, "x-dead-letter-strategy": "at-le
 channel.basic_qos(prefetch_count=16)
 for delivery, properties, body in channel.consume(QUEUE):
     assert delivery and delivery.delivery_tag and properties and body is not None
-    receive(properties, body)
-    channel.basic_ack(delivery.delivery_tag)
+    try:
+        receive(properties, body)
+    except Exception as error:
+        if db.closed or broker.is_closed:
+            raise
+        print(f"moved a message to {DEAD}: {error!r}", file=sys.stderr)
+        channel.basic_reject(delivery.delivery_tag, requeue=False)
+    else:
+        channel.basic_ack(delivery.delivery_tag)

@@ -9,6 +9,7 @@ pub mod compensation;
 pub mod coverage;
 pub mod decisions;
 pub mod erasure;
+pub mod names;
 pub mod operations;
 pub mod payload;
 pub mod reconcile;

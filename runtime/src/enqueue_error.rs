@@ -9,7 +9,7 @@ use sqlx::postgres::PgDatabaseError;
 pub enum EnqueueError {
     /// The ID is in use for something else.
     #[error(
-        "the ID {id:?} was already enqueued with another type or payload; repeat it byte for byte, or use a new ID"
+        "the ID {id:?} was already enqueued with another type or payload; repeat it byte for byte (spacing, line ends and a byte order mark count), or use a new ID"
     )]
     #[non_exhaustive]
     Conflict {

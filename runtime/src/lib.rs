@@ -4,6 +4,7 @@
 //! This crate is internal; use `onceward-producer` or `onceward-consumer`.
 
 pub mod access;
+pub mod advice;
 pub mod agreement;
 pub mod audit;
 pub mod chart;
@@ -22,7 +23,7 @@ pub mod trace;
 pub use enqueue_error::EnqueueError;
 pub use health::Health;
 pub use session::Session;
-pub use start::{StartError, start};
+pub use start::{StartError, start, start_as_operator};
 pub use supervisor::{Backoff, Crew, Pace, Pass, Trouble};
 
 /// This process, as the logs of attempts and failures name it: `host:pid`.

@@ -5,10 +5,12 @@
 use sqlx::postgres::PgConnectOptions;
 use sqlx::{Connection, PgConnection, Row};
 
+use crate::advice::STATEMENT_MODE;
+
 /// Why workers and most commands stop there.
-pub const REFUSAL: &str = "the database URL leads to a pooler in transaction mode, such as \
-    PgBouncer, where only enqueueing and migrating are safe; connect to PostgreSQL directly, or \
-    through a pool in session mode";
+pub const REFUSAL: &str = "the database URL leads to a pooler in transaction mode or statement \
+    mode, such as PgBouncer, where this is not safe; connect to PostgreSQL directly, or through a \
+    pool in session mode";
 
 /// On a busy pooler, one round can miss by chance.
 const ROUNDS: usize = 16;
@@ -28,7 +30,10 @@ pub async fn shares_sessions(
     let (ours, mut is_shared) = (backend(db).await?, false);
     for _ in 0..ROUNDS {
         // A pooler lends the connection that it got back last, and must then find us another.
-        let mut tx = other.begin().await?;
+        let mut tx = match other.begin().await {
+            Err(error) if error.to_string().contains(STATEMENT_MODE) => return Ok(true),
+            begun => begun?,
+        };
         is_shared = backend(&mut tx).await? == ours || backend(db).await? != ours;
         tx.rollback().await?;
         if is_shared {

@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use onceward_migrations::SchemaError;
-use sqlx::PgPool;
+use sqlx::{PgConnection, PgPool};
 
 use crate::agreement::{self, Proposal};
 use crate::supervisor::bounded;
-use crate::{Backoff, Health, Session, Trouble, pooler};
+use crate::{Backoff, Health, Session, Trouble, advice, pooler};
 
 const PATIENCE: Duration = Duration::from_secs(5);
 
@@ -23,8 +23,32 @@ pub enum StartError {
     Schema(SchemaError),
 }
 
+/// A set of rights that `migrate --grant` gives, and a table that no other set may add to.
+#[derive(Clone, Copy)]
+struct Rights {
+    name: &'static str,
+    table: &'static str,
+}
+
+const WORKER: Rights = Rights { name: "worker", table: "onceward.worker" };
+const OPERATOR: Rights = Rights { name: "operator", table: "onceward.token" };
+
 /// Verifies the schema and posts the worker's terms. Returns the post that governs each proposal.
 pub async fn start(
+    pool: &PgPool,
+    health: &Health,
+    proposals: &[Proposal],
+) -> Result<Vec<i64>, StartError> {
+    start_with(WORKER, pool, health, proposals).await
+}
+
+/// The same checks for the console's server, which has no terms and needs other rights.
+pub async fn start_as_operator(pool: &PgPool, health: &Health) -> Result<(), StartError> {
+    start_with(OPERATOR, pool, health, &[]).await.map(drop)
+}
+
+async fn start_with(
+    rights: Rights,
     pool: &PgPool,
     health: &Health,
     proposals: &[Proposal],
@@ -32,8 +56,8 @@ pub async fn start(
     let (pulse, mut backoff) = (health.pulse("start"), Backoff::millis(100, 2000));
     loop {
         pulse.begin(PATIENCE);
-        let outcome = bounded(PATIENCE, try_start(Session::new(pool), proposals)).await;
-        pulse.end(outcome.as_ref().err().map(ToString::to_string));
+        let outcome = bounded(PATIENCE, try_start(rights, Session::new(pool), proposals)).await;
+        pulse.end(outcome.as_ref().err().map(|trouble| advice::explain(&trouble.to_string())));
         match outcome {
             Ok(started) => return started,
             Err(_) => tokio::time::sleep(backoff.wait()).await,
@@ -42,6 +66,7 @@ pub async fn start(
 }
 
 async fn try_start(
+    rights: Rights,
     mut db: Session,
     proposals: &[Proposal],
 ) -> Result<Result<Vec<i64>, StartError>, Trouble> {
@@ -59,10 +84,32 @@ async fn try_start(
     }
     let connection = db.connection().await?;
     let posts = match onceward_migrations::verify(connection).await {
-        Ok(()) => Ok(agreement::propose(connection, proposals).await?),
+        Ok(()) if rights.are_held(connection).await? => {
+            Ok(agreement::propose(connection, proposals).await?)
+        }
+        Ok(()) => Err(rights.refusal(connection).await?),
+        Err(SchemaError::Database(error)) if advice::denial(&error).is_some() => {
+            Err(rights.refusal(connection).await?)
+        }
         Err(SchemaError::Database(error)) => return Err(error.into()),
         Err(wrong_schema) => Err(StartError::Schema(wrong_schema)),
     };
     db.close().await;
     Ok(posts)
+}
+
+impl Rights {
+    async fn are_held(self, db: &mut PgConnection) -> sqlx::Result<bool> {
+        let may_add = sqlx::query_scalar("select has_table_privilege($1, 'insert')");
+        may_add.bind(self.table).fetch_one(db).await
+    }
+
+    async fn refusal(self, db: &mut PgConnection) -> sqlx::Result<StartError> {
+        let role: String = sqlx::query_scalar("select current_user::text").fetch_one(db).await?;
+        let name = self.name;
+        Ok(StartError::Config(format!(
+            "the database role {role} lacks the {name} rights that this needs; use another role, \
+             or as the schema's owner run `onceward migrate --grant {name}={role}`"
+        )))
+    }
 }

@@ -32,6 +32,20 @@ impl Authority {
         this
     }
 
+    /// Makes `NAME.pem` and `NAME.key`, self-signed: with the extensions of an `authority` or of a
+    /// `holder`, or else in version 1.
+    pub fn self_sign(&self, name: &str, extensions: Option<&str>) {
+        // From 3.2 on, version 1 has to be asked for.
+        let help = Command::new("openssl").args(["req", "-help"]).output().expect("openssl runs");
+        let knows_v1 =
+            String::from_utf8_lossy(&[help.stdout, help.stderr].concat()).contains("-x509v1");
+        let form = match extensions {
+            Some(section) => format!("-x509 -extensions {section}"),
+            None => (if knows_v1 { "-x509v1" } else { "-x509" }).to_owned(),
+        };
+        self.request(name, &format!("{form} -days 2 -out {name}.pem"));
+    }
+
     /// Where one of its files is.
     pub fn path(&self, file: &str) -> String {
         self.0.path().join(file).display().to_string()

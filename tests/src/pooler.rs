@@ -23,7 +23,8 @@ pub struct Pooler {
 }
 
 impl Pooler {
-    /// Serves the database as `transaction`, on three server connections, and as `session`.
+    /// Serves the database as `transaction`, on three server connections, as `statement`
+    /// and as `session`.
     pub async fn before(service: &Service) -> Self {
         let port = free_port().expect("a free port");
         let server: PgConnectOptions = service.database_url().parse().expect("a valid URL");
@@ -41,6 +42,7 @@ impl Pooler {
             format!(
                 "[databases]\n\
                  transaction = {target} pool_mode=transaction pool_size=3\n\
+                 statement = {target} pool_mode=statement pool_size=3\n\
                  session = {target} pool_mode=session pool_size=40\n\
                  [pgbouncer]\n\
                  listen_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\nauth_type = any\n"
@@ -62,7 +64,7 @@ impl Pooler {
         Self { port, _process: process }
     }
 
-    /// The URL of the pool in `transaction` or `session` mode.
+    /// The URL of the pool in `transaction`, `statement` or `session` mode.
     pub fn url(&self, mode: &str) -> String {
         format!("postgres://anyone@127.0.0.1:{}/{mode}", self.port)
     }

@@ -1,8 +1,10 @@
 //! `onceward doctor`: looks at the set-up and changes nothing. What it could not check, it says.
 
+mod bindings;
 mod broker;
 mod durability;
 mod finding;
+mod management;
 mod policies;
 mod snapshots;
 mod work;
@@ -10,15 +12,14 @@ mod work;
 use anyhow::{Result, ensure};
 use clap::Args;
 use onceward_broker::{Broker, Topology};
-use onceward_migrations::SchemaError;
 use serde_json::json;
 
 use self::finding::{Check, Findings, Level};
-use self::policies::Management;
+use self::management::Management;
 use super::topology;
 use crate::config::Span;
 use crate::context::Context;
-use crate::exit::Unreachable;
+use crate::exit::{self, Unreachable};
 use crate::output::counted;
 
 #[derive(Args)]
@@ -27,7 +28,7 @@ Examples:
   onceward doctor
   ONCEWARD_MANAGEMENT_URL=https://monitor:PASSWORD@rabbit.example:15671 onceward doctor --json")]
 pub(crate) struct Doctor {
-    /// RabbitMQ's management API, with a user and password. Without it, policies are not checked
+    /// RabbitMQ's management API, with a user and password. Without it, policies and bindings are not checked
     #[arg(long, env = "ONCEWARD_MANAGEMENT_URL", hide_env_values = true, value_name = "URL")]
     management_url: Option<String>,
     /// How long a transaction may keep vacuum from working before that is a failure
@@ -43,6 +44,7 @@ impl Doctor {
         let topology = is_configured.then(|| topology::needed(context)).transpose()?;
 
         let mut findings = Findings::default();
+        work::outcomes(&context.config, &mut findings);
         self.examine_database(context, &mut findings).await?;
         examine_broker(context, topology, management, &mut findings).await?;
 
@@ -81,11 +83,9 @@ impl Doctor {
                 work::windows(db, context.scope(), context.config.windows()?, findings).await?;
             }
             Err(error) => {
-                let remedy = match error {
-                    SchemaError::Database(_) => "use a role that may read the schema onceward",
-                    _ => "use the database and the release that the workers use",
-                };
-                findings.add_advised(Level::Failed, Check::Schema, &error.to_string(), remedy);
+                let remedy = "use the database and the release that the workers use";
+                let words = exit::words(&error.into());
+                findings.add_advised(Level::Failed, Check::Schema, &words, remedy);
                 let rest = [Check::Coverage, Check::Windows];
                 findings.skip(&rest, "the schema cannot be used", "put the schema right first");
             }
@@ -100,21 +100,26 @@ async fn examine_broker(
     management: Option<Management>,
     findings: &mut Findings,
 ) -> Result<()> {
-    let both = [Check::Queues, Check::Policies];
+    let (all, listens) =
+        ([Check::Queues, Check::Bindings, Check::Policies], context.config.listens()?);
+    let listened: Vec<_> = listens.queues().collect();
     match (topology, context.amqp_url()) {
         (None, _) => findings.skip(
-            &both,
+            &all,
             "the configuration has no [send] or [receive] table to name the queues",
             "give the workers' file with --config",
         ),
-        (Some(topology), _) if topology.declarations().is_empty() => {
-            both.into_iter().for_each(|check| findings.pass(check, "this service has no queue"));
+        (Some(topology), _) if topology.declarations().is_empty() && listened.is_empty() => {
+            all.into_iter().for_each(|check| findings.pass(check, "this service has no queue"));
         }
-        (Some(_), Err(_)) => findings.skip(&both, "no broker was named", "set AMQP_URL"),
+        (Some(_), Err(_)) => findings.skip(&all, "no broker was named", "set AMQP_URL"),
         (Some(topology), Ok(url)) => {
             let broker = Broker::parse(url)?;
-            broker::examine(&broker, &topology, context.config.declares(), findings).await;
-            policies::examine(management.as_ref(), broker.vhost(), &topology, findings).await;
+            let (management, vhost) = (management.as_ref(), broker.vhost());
+            let declares = context.config.declares();
+            broker::examine(&broker, &topology, &listened, declares, findings).await;
+            bindings::examine(management, vhost, &topology, declares, findings).await;
+            policies::examine(management, vhost, &topology, &listened, findings).await;
         }
     }
     Ok(())

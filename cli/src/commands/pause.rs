@@ -2,14 +2,16 @@
 
 use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
+use onceward_producer::admin::names;
 use onceward_runtime::agreement;
 use onceward_runtime::pause::{self, Pause, Target};
 use serde_json::json;
-use sqlx::Connection;
+use sqlx::{Connection, PgConnection};
 
 use crate::context::Context;
 use crate::exit::usage;
 use crate::options::Decide;
+use crate::output::inert;
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -61,6 +63,8 @@ impl Brake {
         };
         let (mut db, signature, dry_run) =
             (context.connect().await?, self.decide.signature()?, self.decide.dry_run);
+        let warnings = if is_pause { warnings(&mut db, &target).await? } else { Vec::new() };
+        warnings.iter().for_each(|warning| eprintln!("warning: {}", inert(warning)));
         let mut tx = db.begin().await?;
         let changed = match is_pause {
             true => pause::impose(&mut tx, &target, &signature).await?,
@@ -77,7 +81,7 @@ impl Brake {
             pauses.iter().map(|pause| format!("{label} {}.\n", pause.words())).collect::<String>()
         };
         context.out.show(
-            &json!({"changed": changed, "paused": in_force, "dry_run": dry_run}),
+            &json!({"changed": changed, "paused": in_force, "warnings": warnings, "dry_run": dry_run}),
             || match (is_pause, dry_run) {
                 _ if changed.is_empty() && in_force.is_empty() => "Nothing is paused.".to_owned(),
                 (true, _) if changed.is_empty() => listed("Already paused:", &in_force),
@@ -93,4 +97,10 @@ impl Brake {
         );
         Ok(())
     }
+}
+
+/// A pause of a mistyped name stops nothing. It is no error, since the name may be about to be used.
+pub(crate) async fn warnings(db: &mut PgConnection, target: &Target) -> sqlx::Result<Vec<String>> {
+    let Target { service, side, kind, destination } = target;
+    names::warnings(db, service, *side, kind.as_deref(), destination.as_deref()).await
 }

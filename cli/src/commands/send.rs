@@ -1,6 +1,7 @@
 //! `onceward send`.
 
 mod lines;
+mod repeats;
 
 use std::path::PathBuf;
 
@@ -10,6 +11,7 @@ use onceward_producer::{Enqueued, Operation, Outbox};
 use serde_json::json;
 use sqlx::Connection;
 
+use self::repeats::Repeats;
 use crate::config::Span;
 use crate::context::Context;
 use crate::input;
@@ -41,7 +43,7 @@ pub(crate) struct Send {
     /// The payload's media type
     #[arg(long, value_name = "TYPE", default_value = "application/json")]
     content_type: String,
-    /// Do not convert a JSON payload from UTF-16 to UTF-8
+    /// Take the payload's bytes as they are, even if empty or in UTF-16
     #[arg(long)]
     raw: bool,
     /// Enqueue all or none of a file: JSON Lines, or an array, of {"type", "id", "payload"}
@@ -59,8 +61,8 @@ impl Send {
         }
         let (kind, id) = (self.kind.unwrap_or_default(), self.id.unwrap_or_default());
         let (outbox, mut db) = (Outbox::new(context.service()?), context.reach_any().await?);
-        let is_json = !self.raw && input::is_json(&self.content_type);
-        let payload = input::payload(self.file.as_deref(), is_json)?;
+        let is_json = input::is_json(&self.content_type);
+        let payload = input::payload(self.file.as_deref(), is_json, self.raw)?;
         let mut operation = Operation::bytes(kind, &id, payload).content_type(self.content_type);
         if let Some(key) = self.ordering_key {
             operation = operation.ordering_key(key);
@@ -69,13 +71,19 @@ impl Send {
             operation = operation.delay(delay.0);
         }
         let mut tx = db.begin_with(BEGIN).await?;
-        let is_new = outbox.enqueue(&mut tx, operation).await? == Enqueued::New;
+        let mut repeats = Repeats::default();
+        if is_json && !self.raw {
+            repeats.find(&outbox, &mut tx, std::slice::from_mut(&mut operation)).await?;
+        }
+        let enqueued = outbox.enqueue(&mut tx, operation).await.map_err(anyhow::Error::from);
+        repeats.report(enqueued.as_ref().err());
+        let is_new = enqueued? == Enqueued::New;
         tx.commit().await?;
         context.out.show(&json!({"new": u8::from(is_new), "repeated": u8::from(!is_new)}), || {
             match is_new {
                 true => format!("Enqueued {id}."),
                 false => {
-                    format!("{id} was already enqueued with these bytes. Nothing was added.")
+                    format!("{id} was already enqueued with this payload. Nothing was added.")
                 }
             }
         })

@@ -30,7 +30,7 @@ pub(super) struct SendTable {
     backoff_max: Option<Span>,
     timeout: Option<Span>,
     deadline: Option<Span>,
-    on_outcome: Option<String>,
+    pub(super) on_outcome: Option<String>,
     compensators: Vec<String>,
     url: Option<String>,
     replay: Option<Replay>,

@@ -15,6 +15,10 @@ impl FromStr for Span {
 
     fn from_str(text: &str) -> Result<Self, String> {
         match humantime::parse_duration(text.trim()) {
+            // humantime reads it as months.
+            Ok(_) if text.split(|c: char| !c.is_alphabetic()).any(|unit| unit == "M") => {
+                Err(format!("in {text:?}, M could be minutes or months; write m, or days as d"))
+            }
             Ok(span) if span <= LONGEST => Ok(Self(span)),
             Ok(_) => Err(format!("{text:?} is more than 100 years")),
             Err(_) => Err(format!(
@@ -91,6 +95,7 @@ mod tests {
             spans,
             [Some(500), Some(30_000), Some(7_200_000), Some(604_800_000), Some(5_400_000), None]
         );
+        assert_eq!(["30M", "1h30M", "1M 2s"].map(millis), [None; 3]);
     }
 
     #[test]
@@ -98,5 +103,6 @@ mod tests {
         let spacing = |text: &str| text.parse::<Rate>().map(|rate| rate.spacing().as_millis()).ok();
         let rates = ["10", "10/s", "600 / m", "5/10s", "0", "5/0s"].map(spacing);
         assert_eq!(rates, [Some(100), Some(100), Some(100), Some(2000), None, None]);
+        assert_eq!(spacing("600/M"), None);
     }
 }

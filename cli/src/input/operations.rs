@@ -9,7 +9,8 @@ use onceward_protocol::Time;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::records::{Quotes, Record, Records};
+use super::layout::compact;
+use super::records::{Record, Records};
 use super::text::Text;
 
 pub(crate) struct Operations<R> {
@@ -34,11 +35,11 @@ struct Fields<'a> {
     id: &'a RawValue,
     #[serde(borrow, alias = "Payload")]
     payload: &'a RawValue,
-    #[serde(borrow)]
+    #[serde(borrow, alias = "OrderingKey")]
     ordering_key: Option<&'a RawValue>,
-    #[serde(borrow)]
+    #[serde(borrow, alias = "NotBefore")]
     not_before: Option<&'a RawValue>,
-    #[serde(borrow)]
+    #[serde(borrow, alias = "Headers")]
     headers: Option<&'a RawValue>,
 }
 
@@ -89,11 +90,7 @@ impl<R: Read> Operations<R> {
 /// A payload on one line is left as it is. The indentation and line ends of any other are the
 /// file's, and would make the same export conflict with itself when it is saved another way.
 fn without_layout(json: &str) -> String {
-    if !json.contains(['\r', '\n']) {
-        return json.to_owned();
-    }
-    let mut quotes = Quotes::default();
-    json.chars().filter(|next| quotes.enclose(*next) || !next.is_ascii_whitespace()).collect()
+    if json.contains(['\r', '\n']) { compact(json) } else { json.to_owned() }
 }
 
 /// A string, or the digits of a whole number of any size.

@@ -4,7 +4,7 @@
 
 use std::io::Read;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 use onceward_protocol::identity::MAX_PAYLOAD_BYTES;
 
 use super::text::Text;
@@ -41,10 +41,13 @@ impl<R: Read> Records<R> {
                 ']' if self.array.is_some() => self.array = None,
                 // Files that were joined have a byte order mark each, and DOS ends one with Ctrl-Z.
                 ',' | '\u{feff}' | '\u{1a}' => {}
-                _ => ensure!(
-                    character.is_whitespace(),
-                    r#"line {line}: found {character:?} where an operation should start; write each as {{"type": ..., "id": ..., "payload": ...}}"#
-                ),
+                _ if character.is_whitespace() => {}
+                _ => {
+                    self.text.check_for_utf8(character)?;
+                    bail!(
+                        r#"line {line}: found {character:?} where an operation should start; write each as {{"type": ..., "id": ..., "payload": ...}}"#
+                    )
+                }
             }
         }
         if let Some(line) = self.array {

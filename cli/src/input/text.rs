@@ -24,7 +24,7 @@ impl Encoding {
     }
 }
 
-pub(super) fn is_utf16(start: &[u8]) -> bool {
+pub(crate) fn is_utf16(start: &[u8]) -> bool {
     matches!(Encoding::of(start), Encoding::Utf16 { .. })
 }
 
@@ -78,6 +78,10 @@ impl<R: Read> Text<R> {
     }
 
     fn utf8(&mut self, first: u8) -> io::Result<char> {
+        // UTF-16's NULs or its mark, as PowerShell's `>>` appends them to any file.
+        if first == 0 || (first >= 0xfe && self.continuation()? == first ^ 1) {
+            return Err(self.mixed());
+        }
         if first.is_ascii() {
             return Ok(first.into());
         }
@@ -100,16 +104,36 @@ impl<R: Read> Text<R> {
         decoded.ok_or_else(|| self.undecodable())
     }
 
+    /// Refuses a character that is really the first two bytes of JSON in UTF-8.
+    pub(super) fn check_for_utf8(&self, character: char) -> io::Result<()> {
+        let Encoding::Utf16 { is_big_endian } = self.encoding else { return Ok(()) };
+        let bytes = if is_big_endian { u16::to_be_bytes } else { u16::to_le_bytes };
+        match u16::try_from(character).map(bytes) {
+            Ok([b'{' | b'[', 1..=0xff] | [0xef, 0xbb]) => Err(self.mixed()),
+            _ => Ok(()),
+        }
+    }
+
+    fn mixed(&self) -> io::Error {
+        self.refusal(match self.encoding {
+            Encoding::Utf8 => "looks like UTF-16 and those before it UTF-8: mixed encodings",
+            _ => "looks like UTF-8 and those before it UTF-16: mixed encodings",
+        })
+    }
+
     fn continuation(&mut self) -> io::Result<u8> {
         self.bytes.next().unwrap_or_else(|| Err(self.undecodable()))
     }
 
     fn undecodable(&self) -> io::Error {
-        let problem = match self.encoding {
+        self.refusal(match self.encoding {
             Encoding::Utf8 => "is not UTF-8, and its code page cannot be known",
             Encoding::Utf16 { .. } => "has half of a UTF-16 character",
             Encoding::Utf32 => "is UTF-32, or not text",
-        };
+        })
+    }
+
+    fn refusal(&self, problem: &str) -> io::Error {
         let words = format!("line {} {problem}; save the file as UTF-8", self.line);
         io::Error::new(ErrorKind::InvalidData, words)
     }

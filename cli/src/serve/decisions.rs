@@ -3,6 +3,7 @@
 
 mod bulk;
 mod catalog;
+mod forecast;
 mod single;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -10,9 +11,10 @@ use onceward_runtime::access::Holder;
 use onceward_runtime::decision::Signature;
 use serde::Deserialize;
 
-pub(super) use self::bulk::{Run, count, start};
+pub(super) use self::bulk::{Run, start};
 pub(super) use self::catalog::{Kind, Many};
-pub(super) use self::single::carry_out;
+pub(super) use self::forecast::{Forecast, UNFIT};
+pub(super) use self::single::{Done, carry_out};
 use super::problem::{Outcome, Problem};
 
 /// What the person chose: a form's fields, or a JSON body.

@@ -14,7 +14,7 @@ use serde::Serialize;
 use tokio::sync::{Semaphore, watch};
 
 use super::App;
-use super::decisions::{Kind, Run};
+use super::decisions::{Forecast, Kind, Run, UNFIT};
 use super::filters::Params;
 use super::problem::{Outcome, Problem};
 use crate::secret;
@@ -35,6 +35,8 @@ pub(super) struct Jobs {
 pub(super) struct Job {
     pub(super) kind: Kind,
     pub(super) filter: Params,
+    /// How many it was expected to change.
+    pub(super) foreseen: i64,
     service: Option<String>,
     report: watch::Sender<Report>,
     /// Set once every batch is done.
@@ -132,16 +134,22 @@ impl Jobs {
 }
 
 impl Job {
-    pub(super) fn new(kind: Kind, filter: &Params, holder: &Holder, matched: i64) -> Outcome<Self> {
+    pub(super) fn new(
+        kind: Kind,
+        filter: &Params,
+        holder: &Holder,
+        forecast: &Forecast,
+    ) -> Outcome<Self> {
         let report = Report {
             // Random, so that a link from before a restart never shows another job.
             key: secret::hash(&secret::generate()?).to_string()[..16].to_owned(),
             decision: kind.to_string(),
             by: holder.name.clone(),
             state: Stage::Running,
-            matched,
+            matched: forecast.matched,
             changed: 0,
-            skipped: BTreeMap::new(),
+            // The run will never meet these.
+            skipped: forecast.skipped.get(UNFIT).map(|count| (UNFIT, *count)).into_iter().collect(),
             waiting: 0,
             failed_again: 0,
             error: None,
@@ -150,6 +158,7 @@ impl Job {
         Ok(Self {
             kind,
             filter,
+            foreseen: forecast.changed,
             service,
             report: watch::Sender::new(report),
             finished: OnceLock::new(),
@@ -163,7 +172,11 @@ impl Job {
     async fn work(&self, app: &App, mut run: Run, signature: &Signature) -> sqlx::Result<()> {
         let db = &mut *app.db().await?;
         while run.advance(db, signature).await? {
-            self.report.send_modify(|report| (report.changed, report.skipped) = run.tally());
+            let (changed, skipped) = run.tally();
+            self.report.send_modify(|report| {
+                report.changed = changed;
+                report.skipped.extend(skipped);
+            });
         }
         let needs_workers =
             !matches!(self.kind, Kind::Discard | Kind::Restore) && run.tally().0 > 0;

@@ -1,6 +1,7 @@
 //! Enqueues many operations in one round trip, each through `onceward.enqueue`.
 
 use futures_util::TryStreamExt;
+use onceward_protocol::identity::Hash;
 use sqlx::types::Json;
 
 use crate::outbox::database_time;
@@ -20,9 +21,6 @@ pub async fn enqueue(
     tx: &mut Tx<'_>,
     operations: &[Operation],
 ) -> Result<u64, Refusal> {
-    fn column<'a, T>(all: &'a [Operation], field: impl Fn(&'a Operation) -> T) -> Vec<T> {
-        all.iter().map(field).collect()
-    }
     for (index, operation) in operations.iter().enumerate() {
         outbox.check_sendable(operation).map_err(|error| Refusal { index, error })?;
     }
@@ -53,4 +51,43 @@ pub async fn enqueue(
             }
         }
     }
+}
+
+/// Makes a repeat of each operation whose payload `is_same` as the stored one in other bytes, by
+/// giving it the stored bytes. Returns how many, or none if this role may not read the outbox.
+pub async fn adopt_stored(
+    outbox: &Outbox,
+    tx: &mut Tx<'_>,
+    operations: &mut [Operation],
+    is_same: impl Fn(&[u8], &[u8]) -> bool,
+) -> sqlx::Result<Option<u64>> {
+    let may_read = "select exists (
+        select from pg_catalog.pg_class c join pg_catalog.pg_namespace n on n.oid = relnamespace
+        where nspname = 'onceward' and relname = 'operation' and has_table_privilege(c.oid, 'select'))";
+    if !sqlx::query_scalar::<_, bool>(may_read).persistent(false).fetch_one(&mut **tx).await? {
+        return Ok(None);
+    }
+    let mut others = sqlx::query_as::<_, (i64, Vec<u8>)>(
+        "select place, payload from unnest($2, $3) with ordinality as given (id, sha256, place), lateral (
+            select payload from onceward.operation o where o.sender = $1 and o.id = given.id
+                and o.sha256 <> decode(given.sha256, 'hex') and not o.erased limit 1) stored",
+    )
+    .persistent(false)
+    .bind(&outbox.sender)
+    // An ID with a NUL is for `enqueue` to refuse, by name.
+    .bind(column(operations, |each| (!each.id.contains('\0')).then(|| each.id.clone())))
+    .bind(column(operations, |each| Hash::of(&each.payload).to_string()))
+    .fetch(&mut **tx);
+    let mut adopted = 0;
+    while let Some((place, stored)) = others.try_next().await? {
+        let given = &mut operations[place as usize - 1].payload;
+        if is_same(given, &stored) {
+            (*given, adopted) = (stored, adopted + 1);
+        }
+    }
+    Ok(Some(adopted))
+}
+
+fn column<'a, T>(all: &'a [Operation], field: impl Fn(&'a Operation) -> T) -> Vec<T> {
+    all.iter().map(field).collect()
 }

@@ -94,12 +94,9 @@ impl Run {
         Ok(count)
     }
 
-    /// Finds out what it would change and skip, and changes nothing.
-    pub async fn rehearse(
-        &mut self,
-        db: &mut PgConnection,
-        signature: &Signature,
-    ) -> sqlx::Result<()> {
+    /// Finds out what it would change and skip, and changes nothing. It stops once it has looked at
+    /// about `most`, and returns whether that was all.
+    pub async fn rehearse(&mut self, db: &mut PgConnection, most: i64) -> sqlx::Result<bool> {
         if self.reaches_unrouted() {
             self.done = self
                 .unrouted("select count(*)")
@@ -109,8 +106,13 @@ impl Run {
                 .await?;
         }
         self.is_rehearsal = true;
-        while self.advance(db, signature).await? {}
-        Ok(())
+        let unsigned = Signature { by: String::new(), note: None };
+        for _ in 0..=most / BATCH {
+            if !self.advance(db, &unsigned).await? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// Does the next batch, and returns whether there may be more.
@@ -127,7 +129,8 @@ impl Run {
         {
             return Ok(true);
         }
-        let mut query = self.routed("select d.operation, d.route");
+        let mut query =
+            self.routed("select d.operation, d.route, d.turn is not distinct from 'waiting'");
         query.push(" and o.key >= ").push_bind(self.after.0);
         query
             .push(" and r.lane <> ':none' and (d.operation, d.route) > (")
@@ -135,13 +138,18 @@ impl Run {
             .push(", ")
             .push_bind(self.after.1);
         query.push(") order by 1, 2 limit ").push_bind(BATCH);
-        let keys: Vec<Key> = query.build_query_as().persistent(false).fetch_all(&mut *db).await?;
+        let batch: Vec<(i64, i32, bool)> =
+            query.build_query_as().persistent(false).fetch_all(&mut *db).await?;
+        let keys: Vec<Key> =
+            batch.iter().map(|&(operation, route, _)| (operation, route)).collect();
         let Some(&last) = keys.last() else { return Ok(false) };
 
         let mut ledger = Ledger::open(db, Pick::Keys(&keys)).await?;
         let mut asked = BTreeSet::new();
         for place in 0..ledger.deliveries.len() {
-            match self.apply(&mut ledger, place) {
+            let (operation, route) = ledger.deliveries[place].key;
+            let awaits_turn = batch.binary_search(&(operation, route, true)).is_ok();
+            match self.apply(&mut ledger, place, awaits_turn) {
                 Ok(()) => self.done += 1,
                 Err(why) => *self.skipped.entry(why).or_default() += 1,
             }
@@ -182,11 +190,21 @@ impl Run {
         .await
     }
 
-    fn apply(&self, ledger: &mut Ledger<'_>, place: usize) -> Result<(), &'static str> {
+    fn apply(
+        &self,
+        ledger: &mut Ledger<'_>,
+        place: usize,
+        awaits_turn: bool,
+    ) -> Result<(), &'static str> {
         let sends_again = matches!(self.order, Order::Replay { .. } | Order::Reopen);
         let delivery = &ledger.deliveries[place];
         if sends_again && delivery.is_erased {
             return Err("its payload has been erased");
+        }
+        if awaits_turn
+            && matches!((self.order, delivery.log.state), (Order::Replay { .. }, State::Pending))
+        {
+            return Err("it waits for its turn; settle the one that `ops show` says it waits for");
         }
         if !self.filter.states.is_empty() && !self.filter.states.contains(&delivery.log.state) {
             return Err("its state has changed meanwhile");

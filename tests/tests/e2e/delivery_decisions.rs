@@ -182,7 +182,11 @@ async fn a_compensation_needs_an_authority_from_the_agreement_and_is_linked_both
     relay.terminate().await;
     pair.send_with(&format!("compensators = ['{role}']"));
     let _relay = sender.start("relay").await;
-    assert_eq!(sender.json(&compensate).await["new"], true);
+    let mistyped = ["ops", "compensate", "op-1", "refnud", "refund-1", "refund.json", "--dry-run"];
+    let warned = sender.cli(&mistyped).await.success();
+    assert!(warned.stderr.contains("\"refnud\"; check its spelling"), "{warned}");
+    let first = sender.json(&compensate).await;
+    assert_eq!((&first["new"], first["warnings"].as_array().unwrap().len()), (&true.into(), 0));
     assert_eq!(sender.json(&compensate).await["new"], false);
     pair.completed(2).await;
     assert_eq!(sender.operation("op-1").await["compensated_by"], json!(["refund-1"]));

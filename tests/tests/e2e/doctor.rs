@@ -1,5 +1,6 @@
 //! The doctor passes a sound set-up, names each fault with its remedy, and changes nothing.
 
+use std::process::Stdio;
 use std::time::Duration;
 
 use anyhow::ensure;
@@ -74,6 +75,7 @@ async fn a_sound_set_up_passes_and_is_told_that_policies_were_not_checked() {
             diagnosis.says(check, "ok", &[]);
         }
         diagnosis.says("policies", "skipped", &["not checked", "--management-url", "rabbitmqctl"]);
+        diagnosis.says("bindings", "skipped", &["--management-url"]);
     }
 }
 
@@ -128,6 +130,34 @@ async fn it_names_operations_that_no_agreement_or_running_relay_covers() {
     let _relay = sender.start("relay").await;
     let words = ["no running relay", KIND, receiver.name(), "1 operation"];
     Diagnosis::of(&sender, &[]).await.says("coverage", "failed", &words);
+}
+
+#[tokio::test]
+async fn it_names_unhandled_outcomes_idle_replays_and_a_worker_that_is_held_up() {
+    let pair = Pair::new(ONCEWARD).await;
+    let Pair { sender, receiver } = &pair;
+    pair.send_with("on_outcome = 'told'");
+    Diagnosis::of(sender, &[]).await.says("coverage", "warning", &[KIND, "told", "[receive"]);
+    pair.send_with("on_outcome = 'told'\n[receive.'*']\nsql = 'select'");
+    Diagnosis::of(sender, &[]).await.says("coverage", "ok", &[]);
+
+    let mut consumer = receiver.start("consume").await;
+    receiver.publish("bad", "{").await;
+    receiver.wait_for_errors(1).await;
+    consumer.terminate().await;
+    receiver.cli(&["errors", "replay", "--all", "--yes"]).await.success();
+    wait_for_finding(receiver, "coverage", "failed", &["no consumer", "1 replay waits"]).await;
+
+    let queue = receiver.scratch().broker_name("legacy");
+    pair.receive_with(
+        "select",
+        &format!("[consume]\nown_queue = false\n[[listen]]\nqueue = '{queue}'"),
+    );
+    Diagnosis::of(receiver, &[]).await.says("queues", "failed", &[&queue, "[[listen]]"]);
+    let _consumer = receiver.spawn(&["consume"]);
+    wait_for_finding(receiver, "coverage", "warning", &["is held up", &queue]).await;
+    receiver.amqp().await.declare_queue(&queue, table(&[])).await;
+    Diagnosis::of(receiver, &[]).await.says("queues", "ok", &[]);
 }
 
 #[tokio::test]
@@ -200,6 +230,14 @@ async fn a_management_url_that_leads_elsewhere_is_never_taken_for_a_clean_broker
     diagnose().await.says("policies", "skipped", &["no report on"]);
     api.script(|_| Answer::status(200).body("{}"));
     diagnose().await.says("policies", "failed", &["not a queue"]);
+    let lossy = json!({"delivery-limit": -1, "dead-letter-strategy": "at-most-once"});
+    let queue = json!({"durable": true, "policy": "p", "effective_policy_definition": lossy});
+    api.script(move |_| Answer::status(200).body(queue.to_string()));
+    diagnose()
+        .await
+        .says("policies", "warning", &["delivery-limit = -1", "3.10"])
+        .says("policies", "warning", &["at-most-once", "lossy"])
+        .says("bindings", "failed", &["not a list of bindings"]);
     api.script(|_| Answer::drop_connection());
     assert_eq!(diagnose().await.code, Some(3));
     let location = elsewhere.url("/");
@@ -215,6 +253,8 @@ async fn it_names_unsafe_settings_other_blockers_and_discarding_policies_on_real
     let servers = Servers::private()
         .postgres_setting("fsync", "off")
         .postgres_setting("synchronous_commit", "off")
+        .postgres_setting("full_page_writes", "off")
+        .postgres_setting("autovacuum", "off")
         .postgres_setting("max_prepared_transactions", "1")
         .postgres_setting("wal_level", "logical")
         .rabbitmq_conf("collect_statistics_interval = 500")
@@ -235,15 +275,29 @@ async fn it_names_unsafe_settings_other_blockers_and_discarding_policies_on_real
     diagnosis
         .says("durability", "failed", &["fsync is off", "set fsync = on"])
         .says("durability", "warning", &["synchronous_commit is off"])
+        .says("durability", "warning", &["full_page_writes is off"])
+        .says("durability", "warning", &["autovacuum is off"])
         .says("durability", "failed", &["alter table onceward.inbox set logged"])
         .says("snapshots", "failed", &["rollback prepared 'it''s half done'"])
         .says("snapshots", "warning", &["inactive replication slot 'forgotten'"]);
+
+    let mut suspect = receiver.pool().begin().await.unwrap();
+    sqlx::query("select pg_current_xact_id()").execute(&mut *suspect).await.unwrap();
+    let churn = "insert into onceward.moved_key (sender, ordering_key)
+        select 'a', n from generate_series(1, 10000) n; delete from onceward.moved_key;
+        select pg_stat_force_next_flush()";
+    receiver.execute(churn).await;
 
     let broker = Url::parse(servers.amqp_url()).unwrap();
     let api =
         format!("http://{}:{}@127.0.0.1:{port}", broker.username(), broker.password().unwrap());
     receiver.set_env("ONCEWARD_MANAGEMENT_URL", &api);
     wait_for_finding(&receiver, "policies", "ok", &[]).await;
+    Diagnosis::of(&receiver, &[]).await.says("bindings", "ok", &[]);
+    let binding = format!("{api}/api/bindings/%2F/e/onceward/q/{}/{KIND}", receiver.queue());
+    http_client().delete(binding).send().await.unwrap().error_for_status().unwrap();
+    Diagnosis::of(&receiver, &[]).await.says("bindings", "warning", &[KIND, "onceward topology"]);
+
     let definition = json!({"delivery-limit": 5, "message-ttl": 60_000, "expires": 3_600_000, "max-length": 9, "overflow": "drop-head"});
     let policy = json!({"pattern": "^onceward", "apply-to": "queues", "definition": definition});
     let put = http_client()
@@ -256,4 +310,34 @@ async fn it_names_unsafe_settings_other_blockers_and_discarding_policies_on_real
         diagnosis.says("policies", "failed", &["\"tidy\"", setting]);
     }
     diagnosis.says("policies", "warning", &["max-length = 9"]);
+
+    // A policy of its own, since one with a delivery-limit does not apply to a classic queue.
+    let policy = json!({"pattern": "^legacy", "definition": {"message-ttl": 60_000}});
+    let put = http_client().put(format!("{api}/api/policies/%2F/old"));
+    let put = put.header("content-type", "application/json").body(policy.to_string());
+    put.send().await.unwrap().error_for_status().unwrap();
+    let mut capped = table(&[]);
+    capped.insert("x-max-length".into(), 7.into());
+    receiver.amqp().await.declare_queue("legacy", capped).await;
+    receiver.configure("[receive.x]\nsql = 'select'\n[[listen]]\nqueue = 'legacy'");
+    wait_for_finding(&receiver, "policies", "warning", &["message-ttl", "legacy"]).await;
+    Diagnosis::of(&receiver, &[]).await.says(
+        "policies",
+        "warning",
+        &["x-max-length = 7", "oldest"],
+    );
+
+    wait_for_finding(&receiver, "snapshots", "warning", &["session", "dead rows"]).await;
+    suspect.rollback().await.unwrap();
+
+    // To the server, this is a standby that has connected.
+    let standby = format!("{}?replication=true", servers.postgres().url());
+    let mut psql = tokio::process::Command::new("psql");
+    let psql = psql.arg(standby).stdin(Stdio::piped()).kill_on_drop(true).spawn().unwrap();
+    wait_for_finding(&receiver, "durability", "warning", &["no standby is synchronous"]).await;
+    drop(psql);
+    receiver.execute("alter table onceward.inbox set logged").await;
+    receiver.execute("copy (select where false) to program 'touch standby.signal'").await;
+    servers.postgres().restart().await.unwrap();
+    Diagnosis::of(&receiver, &[]).await.says("durability", "failed", &["is a standby", "primary"]);
 }

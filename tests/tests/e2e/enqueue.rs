@@ -185,11 +185,12 @@ async fn send_enqueues_a_file_or_its_input_and_knows_a_repeat() {
     service.write("order.json", b"{ }\n");
     let first = service.json(&["send", KIND, "order-1", "order.json"]).await;
     assert_eq!((&first["new"], &first["repeated"]), (&json!(1), &json!(0)));
-    let send =
-        async |input| service.cli_with_input(&["send", KIND, "order-1", "--json"], input).await;
+    let send = async |input: &[u8]| {
+        service.cli_with_input(&["send", KIND, "order-1", "--json"], input).await
+    };
     let repeat = send(b"{ }\n").await.success().json();
     assert_eq!((&repeat["new"], &repeat["repeated"]), (&json!(0), &json!(1)));
-    assert_contains!(send(b"{}").await.exited(1).stderr, "\"order-1\" was already enqueued");
+    assert_contains!(send(b"[]\n").await.exited(1).stderr, "\"order-1\" was already enqueued");
     let missing = service.cli(&["send", KIND, "order-2", "missing.json"]).await.exited(2);
     assert_contains!(missing.stderr, "cannot read missing.json");
 }

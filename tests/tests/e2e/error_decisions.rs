@@ -1,5 +1,6 @@
 //! People's decisions at a receiver: replay, discard, restore, amend, and what the sender learns.
 
+use futures_util::future::join_all;
 use lapin::BasicProperties;
 use onceward_tests::{Amqp, KIND, Pair, QUICK, Service, eventually_eq, properties, table};
 use serde_json::{Value, json};
@@ -136,7 +137,8 @@ async fn a_message_without_an_id_can_be_given_one() {
 
 #[tokio::test]
 async fn decisions_raced_against_a_senders_attempts_never_contradict_it() {
-    const EACH: i64 = 60;
+    const EACH: i64 = 30;
+    const VERBS: [&str; 6] = ["discard", "replay", "cancel", "resolve", "restore", "amend"];
     let pair = broken_pair(&format!("{QUICK}max_attempts = 1000")).await;
     pair.receiver.execute("create function book(op text) returns bigint language plpgsql as $$
         declare number bigint;
@@ -147,41 +149,66 @@ async fn decisions_raced_against_a_senders_attempts_never_contradict_it() {
         end $$").await;
     pair.receive_with("select book($1)", "");
     let (Pair { sender, receiver }, _workers) = (&pair, pair.start().await);
-    for keyword in ["discard", "replay", "cancel"] {
+    for keyword in VERBS {
         let enqueue = format!(
             "select onceward.enqueue('{}', '{KIND}', '{keyword}-' || n, '0') from generate_series(1, {EACH}) n",
             sender.name()
         );
         sender.execute(&enqueue).await;
     }
-    receiver.wait_for_errors(3 * EACH as usize).await;
+    let total = VERBS.len() as i64 * EACH;
+    let records = receiver.wait_for_errors(total as usize).await;
+    let all = async |service: &Service, command: &[&str], word| {
+        service.cli(&[command, &["--all", "--yes", "--contains", word]].concat()).await.success()
+    };
+    // Its notices and the sender's last attempts are still on their way when it is taken back.
+    all(receiver, &["errors", "discard"], "restore").await;
 
     receiver.execute("delete from broken").await;
-    let all = |verb| ["--all", "--yes", "--contains", verb];
-    let (discard, replay, cancel) = (
-        [&["errors", "discard"][..], &all("discard")].concat(),
-        [&["errors", "replay"][..], &all("replay")].concat(),
-        [&["ops", "cancel"][..], &all("cancel")].concat(),
+    let amend = async |record: &Value| {
+        let (key, id) = (record["key"].to_string(), record["id"].as_str().unwrap().to_owned());
+        let copy = id.replace("amend", "replay-copy");
+        let output = receiver.cli(&["errors", "amend", &key, &copy, "--keep-body"]).await;
+        assert!(matches!(output.code, Some(0 | 1)), "{output}");
+        (id, copy, output.code == Some(0))
+    };
+    let originals = records.iter().filter(|it| it["id"].as_str().unwrap().starts_with("amend"));
+    let (amendments, ..) = tokio::join!(
+        join_all(originals.take(8).map(amend)),
+        all(receiver, &["errors", "discard"], "discard"),
+        all(receiver, &["errors", "replay"], "replay"),
+        all(receiver, &["errors", "restore"], "restore"),
+        all(sender, &["ops", "cancel"], "cancel"),
+        all(sender, &["ops", "resolve", "--as", "applied", "--state", "pending,sent"], "resolve"),
     );
-    let (a, b, c) =
-        tokio::join!(receiver.cli(&discard), receiver.cli(&replay), sender.cli(&cancel));
-    _ = (a.success(), b.success(), c.success());
-    eventually_eq("the number of final deliveries", 3 * EACH, async || {
-        receiver.cli(&replay).await.success();
+    let copies = amendments.iter().filter(|(.., is_made)| *is_made).count() as i64;
+    let ends = (total, 2 * EACH + copies, EACH as usize);
+    eventually_eq("final deliveries, replayed effects and completed restores", ends, async || {
+        all(receiver, &["errors", "replay"], "replay").await;
+        all(receiver, &["errors", "replay"], "restore").await;
         let outbox = sender.json(&["status"]).await["outbox"].take();
-        outbox["completed"].as_i64().unwrap() + outbox["cancelled"].as_i64().unwrap()
+        let restored = ["ops", "list", "--state", "completed", "--contains", "restore"];
+        (
+            outbox["completed"].as_i64().unwrap() + outbox["cancelled"].as_i64().unwrap(),
+            receiver.count("ledger where op ~ '^(replay|restore)-'").await,
+            sender.json_lines(&restored).await.len(),
+        )
     })
     .await;
 
+    // One that was resolved by hand must not have been applied as well.
     let completed = sender.json_lines(&["ops", "list", "--state", "completed"]).await;
-    let mut completed: Vec<_> =
-        completed.iter().map(|operation| operation["id"].as_str().unwrap()).collect();
+    let applied = completed.iter().filter(|it| it["deliveries"][0]["reason"] != "by_hand");
+    let mut expected: Vec<_> = applied.map(|it| it["id"].as_str().unwrap()).collect();
     let mut effects = receiver.effects().await;
-    completed.sort_unstable();
+    for (original, copy, is_made) in &amendments {
+        assert_eq!(effects.contains(original), !is_made, "{original}");
+        expected.extend(is_made.then_some(copy.as_str()));
+    }
+    expected.sort_unstable();
     effects.sort_unstable();
-    assert_eq!(completed, effects);
-    assert_eq!(receiver.count("ledger where op like 'replay-%'").await, EACH);
-    assert!((effects.len() as i64) < 3 * EACH, "no discard or cancel won its race");
+    assert_eq!(expected, effects);
+    assert!((effects.len() as i64) < total, "no discard, cancel or resolve won its race");
 }
 
 #[tokio::test]

@@ -88,6 +88,9 @@ async fn a_delayed_or_stopped_operation_visibly_holds_its_own_key_and_no_other()
         let delivery = sender.delivery(id).await;
         assert_eq!([&delivery["reason"], &delivery["waiting_for"]], ["waiting_for_turn", holder]);
         assert!(each(&delivery["attempts"], "at").is_empty());
+        let replay = sender.cli(&["ops", "replay", id]).await.exited(1);
+        let words = "Nothing was changed.\nLeft 1 alone: it waits for its turn";
+        assert!(replay.stdout.starts_with(words), "{replay}");
     }
 
     let key = receiver.wait_for_errors(1).await[0]["key"].to_string();

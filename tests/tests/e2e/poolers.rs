@@ -49,18 +49,38 @@ async fn migrating_and_enqueueing_work_in_transaction_mode() {
 }
 
 #[tokio::test]
+async fn the_psycopg_example_works_in_transaction_mode() {
+    let service = Service::new(ONCEWARD, "orders").await.install().await;
+    service.execute("create table orders (id text, total int)").await;
+    let pooler = Pooler::before(&service).await;
+    // By default psycopg names a statement at its sixth use, with the same name on each connection.
+    let script = "import os, sys
+sys.path.append('examples/python')
+os.environ['DATABASE_URL'] = sys.argv[1]
+from enqueue_psycopg import connect, place_order
+both = [connect(), connect()]
+print(sum(place_order(both[n % 2], str(n), 1) for n in range(40)))";
+    let output = service.python(&["-Bc", script, &pooler.url("transaction")]).await.success();
+    assert_eq!((&*output.stdout, service.count("orders").await), ("40\n", 40));
+}
+
+#[tokio::test]
 async fn workers_and_commands_refuse_transaction_mode_and_work_in_session_mode() {
     let mut pair = Pair::new(ONCEWARD).await;
     let poolers = [Pooler::before(&pair.sender).await, Pooler::before(&pair.receiver).await];
     let services = [(&mut pair.sender, "relay"), (&mut pair.receiver, "consume")];
     for ((service, worker), pooler) in services.into_iter().zip(&poolers) {
-        service.set_env("DATABASE_URL", &pooler.url("transaction"));
-        for command in
-            [&[worker][..], &["status"], &["doctor"], &["serve", "--listen", "127.0.0.1:0"]]
-        {
-            let output = service.cli(command).await.exited(2);
-            assert!(output.stderr.contains("pooler in transaction mode"), "{output}");
+        for mode in ["transaction", "statement"] {
+            service.set_env("DATABASE_URL", &pooler.url(mode));
+            for command in
+                [&[worker][..], &["status"], &["doctor"], &["serve", "--listen", "127.0.0.1:0"]]
+            {
+                let output = service.cli(command).await.exited(2);
+                assert!(output.stderr.contains(&format!("{mode} mode")), "{output}");
+            }
         }
+        let output = service.cli_with_input(&["send", "a", "b"], b"1").await.exited(1);
+        assert!(output.stderr.contains("pool_mode to transaction"), "{output}");
         service.set_env("DATABASE_URL", &pooler.url("session"));
     }
 

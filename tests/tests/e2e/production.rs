@@ -1,9 +1,12 @@
 //! The set-up of `docs/production.md`: TLS with client certificates, a virtual host, and accounts
 //! with exactly the documented rights. The scenarios share one pair of private servers.
 
+use anyhow::ensure;
 use onceward_testkit::Servers;
 use onceward_testkit::unstable::free_port;
-use onceward_tests::{Authority, BOOK, KIND, Pair, Proxy, QUICK, Service, eventually};
+use onceward_tests::{
+    Authority, BOOK, KIND, Pair, Proxy, QUICK, Service, assert_contains, eventually, http_client,
+};
 use serde_json::json;
 use sqlx::{AssertSqlSafe, Connection, PgConnection};
 use url::Url;
@@ -30,7 +33,14 @@ async fn everything_works_over_tls_with_the_least_rights() {
     site.grant(&pair).await;
     site.a_wrong_authority_or_name_is_refused(&pair.sender).await;
     site.no_role_can_do_more_than_its_job(&pair.sender).await;
+    site.a_role_that_is_too_weak_is_told_what_to_grant(&pair).await;
     site.workers_and_operators_do_their_jobs(&mut pair).await;
+    site.the_console_works_as_an_operator(&pair.sender).await;
+    site.self_signed_certificates_work_or_are_explained(&pair.sender).await;
+}
+
+fn write_at_server(file: &str, text: &str) -> String {
+    format!("copy (select string_to_table('{text}', E'\\n')) to program 'umask 077; cat > {file}'")
 }
 
 impl Site {
@@ -50,9 +60,7 @@ impl Site {
             ("server.key", key),
             ("pg_hba.conf", access),
         ];
-        let writes = files.map(|(file, text)| {
-            format!("copy (select string_to_table('{text}', E'\\n')) to program 'umask 077; cat > {file}'")
-        });
+        let writes = files.map(|(file, text)| write_at_server(file, &text));
         let settings = [
             r#"create role app login; create role worker login; create role "On-Call" login"#,
             "alter system set ssl = on",
@@ -151,6 +159,12 @@ impl Site {
                 "not valid for name",
             ),
             ("status", "--database-url", swap(&database, "worker."), "PostgreSQL"),
+            (
+                "status",
+                "--database-url",
+                database.replace(&self.authority.path("ca.pem"), "system"),
+                "no CA that is trusted here",
+            ),
             ("topology", "--amqp-url", swap(&broker, "ca.pem"), "certificate"),
             (
                 "topology",
@@ -206,6 +220,82 @@ impl Site {
             service.count(&(open_to("worker") + " and relname in ('token', 'pass')")).await,
             0
         );
+    }
+
+    async fn a_role_that_is_too_weak_is_told_what_to_grant(&self, pair: &Pair) {
+        let run = async |service: &Service, role, command: &[&str]| {
+            let url = self.database_url(service, role);
+            service.cli_with_input(&[command, &["--database-url", &url]].concat(), b"1").await
+        };
+        let Pair { sender, receiver } = pair;
+        let serve = ["serve", "--listen", "127.0.0.1:0"];
+        for (service, role, command, code, remedy) in [
+            (sender, "app", &["relay"][..], 2, "--grant worker=app"),
+            (receiver, "On-Call", &["consume"], 2, "--grant worker=On-Call"),
+            (sender, "worker", &serve, 2, "--grant operator=worker"),
+            (sender, "app", &["status"], 1, "--grant"),
+            (sender, "worker", &["pause"], 1, "--grant"),
+            (sender, "app", &["doctor"], 1, "--grant"),
+        ] {
+            let output = run(service, role, command).await.exited(code).to_string();
+            assert!(output.contains(remedy) && !output.contains("at line"), "{output}");
+        }
+        let other = ["send", "a", "b", "--service", "other"];
+        sender.execute("select onceward.enqueue('other', 'a', 'b', ' 1')").await;
+        assert_contains!(run(sender, "app", &other).await.exited(1).stderr, "may not read");
+        sender.execute("truncate onceward.operation, onceward.unrouted").await;
+
+        let doctor = sender.cli(&["doctor", "--amqp-url", &self.amqp_url("relay")]).await;
+        assert_contains!(doctor.stdout, "RabbitMQ would not compare");
+    }
+
+    async fn the_console_works_as_an_operator(&self, service: &Service) {
+        let server = service.start("serve").await;
+        let token = service.cli(&["token", "create", "bot", "--role", "operator"]).await.success();
+        let (token, client) = (token.stdout.trim(), http_client());
+        let login = client.post(server.url("/login")).header("origin", server.url(""));
+        let login = login.header("content-type", "application/x-www-form-urlencoded");
+        let login = login.body(format!("token={token}")).send().await.unwrap();
+        assert!(login.headers().contains_key("set-cookie"), "{login:?}");
+        let reads = ["/", "/errors", "/operations", "/agreements", "/v1/status"]
+            .map(|path| client.get(server.url(path)));
+        let intake = client.post(server.url(&format!("/v1/operations/{KIND}")));
+        let writes = [
+            intake.header("idempotency-key", "k").body("{}"),
+            client.post(server.url("/v1/decisions/operations/cancel?id=bot/k")),
+            client.post(server.url("/v1/decisions/traffic/pause")),
+        ];
+        for request in reads.into_iter().chain(writes) {
+            let answer = request.bearer_auth(token).send().await.unwrap();
+            assert!(answer.status().is_success(), "{answer:?}\n{}", server.log());
+        }
+    }
+
+    async fn self_signed_certificates_work_or_are_explained(&self, service: &Service) {
+        // Opened now, since the pool could not connect to a server with every certificate.
+        let mut db = PgConnection::connect(self.servers.postgres().url()).await.unwrap();
+        for (name, extensions, code, words) in [
+            ("as-ca", Some("authority"), 3, "basicConstraints=CA:false"),
+            ("old", None, 3, "X.509 version 1"),
+            ("sound", Some("holder"), 0, ""),
+        ] {
+            self.authority.self_sign(name, extensions);
+            let read = |end| self.authority.read(&format!("{name}.{end}"));
+            let install = [
+                write_at_server("server.crt", &read("pem")),
+                write_at_server("server.key", &read("key")),
+                "select pg_reload_conf()".to_owned(),
+            ];
+            sqlx::raw_sql(AssertSqlSafe(install.join(";"))).execute(&mut db).await.unwrap();
+            let url =
+                self.database_url(service, "On-Call").replace("ca.pem", &format!("{name}.pem"));
+            eventually(&format!("the certificate {name} is judged"), async || {
+                let output = service.cli(&["status", "--database-url", &url]).await;
+                ensure!(output.code == Some(code) && output.stderr.contains(words), "{output}");
+                Ok(())
+            })
+            .await;
+        }
     }
 
     async fn workers_and_operators_do_their_jobs(&self, pair: &mut Pair) {

@@ -1,6 +1,8 @@
 //! The Python examples: two producers, and a receiver that knows only the protocol document.
 
-use onceward_tests::{KIND, Pair, QUICK, Worker, assert_contains, each, properties, table};
+use onceward_tests::{
+    KIND, Pair, QUICK, Worker, assert_contains, each, eventually_eq, properties, table,
+};
 use serde_json::json;
 
 use crate::ONCEWARD;
@@ -100,4 +102,33 @@ async fn the_python_receiver_drops_a_duplicate_keeps_a_conflict_and_heals_a_purg
         assert_contains!(delivery["checks"].to_string(), "absent");
         assert_eq!(each(&delivery["attempts"], "reason"), ["", "absent"], "{delivery:#}");
     }
+}
+
+#[tokio::test]
+async fn the_python_receiver_outlives_strays_and_sends_receipts_only_where_asked() {
+    let pair = foreign_pair().await;
+    let (sender, amqp, queue) = (&pair.sender, pair.sender.amqp().await, pair.receiver.queue());
+    sender.cli(&["topology"]).await.success();
+    let (order, receipts) = (br#"{"total": 1}"#, format!("{}.receipts", sender.queue()));
+    amqp.publish(&queue, "", properties("shop", KIND, "stray"), order).await;
+    amqp.publish(&queue, "", properties("shop", "onceward.check", "x"), b"not JSON").await;
+    let gone = sender.scratch().service("gone");
+    for (from, id, reply_to) in [
+        (sender.name(), "unasked", ""),
+        (&gone, "no-exchange", &format!("onceward.{gone}.receipts")),
+        (sender.name(), "asked", &receipts),
+    ] {
+        let headers =
+            [("onceward-id", id), ("onceward-attempt", "1"), ("onceward-receipts", reply_to)];
+        amqp.publish(&queue, "", properties(from, KIND, id).with_headers(table(&headers)), order)
+            .await;
+    }
+
+    let _receiver = receiver(&pair).await;
+    pair.receiver.wait_for_effects(3).await;
+    let dead = format!("{queue}.dead");
+    eventually_eq("the dead letters", Some(2), async || amqp.depth(&dead).await).await;
+    eventually_eq("the receipts", Some(1), async || amqp.depth(&receipts).await).await;
+    let receipt = amqp.get(&receipts).await.unwrap().body;
+    assert_contains!(String::from_utf8(receipt).unwrap(), r#""id": "asked""#);
 }

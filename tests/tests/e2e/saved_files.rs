@@ -1,7 +1,7 @@
 //! Files as people save them: `send --lines`, payload files and the configuration.
 
 use onceward_testkit::{Sent, enqueued};
-use onceward_tests::{KIND, Output, Service};
+use onceward_tests::{KIND, Output, Service, assert_contains};
 use serde_json::json;
 
 use crate::ONCEWARD;
@@ -69,10 +69,65 @@ async fn an_indented_operation_repeats_a_compact_one_and_keeps_its_options() {
     assert!(output.stderr.contains("without their layout"), "{output}");
     assert_eq!(send(&service, line.to_string(), &[]).await.success().json()["repeated"], 1);
 
-    let sent = outbox(&service).await.remove(0);
+    let capitals = json!({"Type": "a", "Id": 2, "Payload": 1, "OrderingKey": 7,
+        "NotBefore": "1970-01-01T00:01:00Z", "Headers": {"tenant": "eu"}});
+    send(&service, capitals.to_string(), &[]).await.success();
+
+    let [sent, other] = <[Sent; 2]>::try_from(outbox(&service).await).unwrap();
+    assert_eq!(
+        (&other.ordering_key, other.not_before, &other.headers),
+        (&sent.ordering_key, sent.not_before, &sent.headers)
+    );
     assert_eq!((sent.ordering_key.as_deref(), &*sent.headers["tenant"]), (Some("7"), "eu"));
     let since_1970 = sent.not_before.unwrap().duration_since(std::time::UNIX_EPOCH).unwrap();
     assert_eq!(since_1970.as_secs(), 60);
+}
+
+#[tokio::test]
+async fn the_same_json_in_another_layout_is_a_repeat_and_the_stored_bytes_stay() {
+    let (service, stored) = (service().await, r#"{"a": 1}"#);
+    send(&service, format!(r#"{{"type": "a", "id": 1, "payload": {stored}}}"#), &[])
+        .await
+        .success();
+    let indented = |a| {
+        let new = json!({"type": "a", "id": 2, "payload": 0});
+        format!("{:#}", json!([new, {"type": "a", "id": 1, "payload": {"a": a}}]))
+    };
+    let output = send(&service, indented(2), &[]).await.exited(1);
+    assert_contains!(output.stderr, "without their layout");
+    assert_contains!(output.stderr, "spacing, line ends and a byte order mark count");
+    let output = send(&service, indented(1), &[]).await.success();
+    assert_eq!(output.json(), json!({"new": 1, "repeated": 1}));
+    assert_contains!(output.stderr, "1 payload differs from what is stored only in spacing");
+
+    for form in ["{\"a\": 1}\n", "{\r\n  \"a\": 1\r\n}\r\n", "\u{feff}{\"a\": 1}"] {
+        let again = async |more: &[&str]| {
+            service.cli_with_input(&[&["send", "--json"], more].concat(), form.as_bytes()).await
+        };
+        let output = again(&["a", "1"]).await.success();
+        assert_eq!(output.json()["repeated"], 1);
+        assert_contains!(output.stderr, "the stored bytes stay");
+        assert_contains!(again(&["a", "1", "--raw"]).await.exited(1).stderr, "line ends");
+        again(&["another-type", "1"]).await.exited(1);
+    }
+    assert_eq!(outbox(&service).await[0].payload, stored.as_bytes());
+}
+
+#[tokio::test]
+async fn empty_input_and_mixed_encodings_spend_no_id() {
+    let service = service().await;
+    for (input, media_type) in [("", "text/plain"), ("\r\n", "application/json")] {
+        let command = ["send", "a", "1", "--content-type", media_type];
+        let output = service.cli_with_input(&command, input.as_bytes()).await.exited(2);
+        assert_contains!(output.stderr, "is empty");
+    }
+    let (narrow, wide) = (numbered(1).into_bytes(), utf16(&numbered(1)));
+    for parts in [[&narrow[..], &wide], [&narrow, &wide[2..]], [&wide, &narrow]] {
+        let output = send(&service, parts.concat(), &[]).await.exited(1);
+        assert_contains!(output.stderr, "line 2 looks like");
+        assert_contains!(output.stderr, "mixed encodings");
+    }
+    assert_eq!(service.json(&["send", "a", "1", "--raw"]).await["new"], 1);
 }
 
 #[tokio::test]

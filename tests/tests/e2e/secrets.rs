@@ -49,8 +49,31 @@ async fn a_url_that_cannot_be_honoured_is_refused_before_any_connection() {
         let output = pair.sender.cli(&["relay", "--amqp-url", &url]).await.exited(2);
         assert!(output.stderr.contains(cause) && !output.stderr.contains("hunter2"), "{output}");
     }
-    let mut database = url::Url::parse(pair.sender.database_url()).unwrap();
-    database.query_pairs_mut().append_pair("sslrootcert", "missing.pem");
-    let output = pair.sender.cli(&["status", "--database-url", database.as_str()]).await.exited(2);
-    assert!(output.stderr.contains("sslrootcert, missing.pem"), "{output}");
+    let status = async |parameters: &str| {
+        let mut url = url::Url::parse(pair.sender.database_url()).unwrap();
+        url.set_query(Some(&format!("{}&{parameters}", url.query().unwrap_or_default())));
+        pair.sender.cli(&["status", "--database-url", url.as_str()]).await
+    };
+    for (parameters, cause) in [
+        ("sslrootcert=missing.pem", "sslrootcert, missing.pem"),
+        ("sslmod=verify-full", "unknown parameter sslmod; did you mean sslmode?"),
+        ("sslmode=hunter2", "sslmode must be"),
+        ("sslpassword=hunter2", "sslpassword is not supported"),
+        ("sslcrl=hunter2", "sslcrl is not supported"),
+        ("channel_binding=require", "channel_binding is supported only as"),
+        ("target_session_attrs=standby", "target_session_attrs"),
+        ("password=a&hunter2", "percent-encode"),
+    ] {
+        let output = status(parameters).await.exited(2);
+        assert!(output.stderr.contains(cause) && !output.stderr.contains("hunter2"), "{output}");
+    }
+    let harmless = "connect_timeout=5&channel_binding=prefer&target_session_attrs=read-write";
+    assert_eq!(status(harmless).await.success().stderr, "");
+    for (variable, value) in [("PGSSLMODE", "verify_full"), ("PGCHANNELBINDING", "require")] {
+        let output = pair.sender.command(&["status"]).env(variable, value).output().unwrap();
+        assert!(
+            output.status.code() == Some(2)
+                && String::from_utf8_lossy(&output.stderr).contains(variable)
+        );
+    }
 }

@@ -1,12 +1,13 @@
 //! Whether the queues and exchanges exist, with the arguments that keep messages safe.
 
-use onceward_broker::{Broker, Declaration, Found, Topology};
+use onceward_broker::{Broker, BrokerError, Declaration, Found, Topology};
 
 use super::finding::{Check, Findings, Level};
 
 pub(super) async fn examine(
     broker: &Broker,
     topology: &Topology,
+    listened: &[&str],
     workers_declare: bool,
     findings: &mut Findings,
 ) {
@@ -33,12 +34,18 @@ pub(super) async fn examine(
             ),
         }
     }
-    if !missing.is_empty() {
-        let (level, remedy) = match workers_declare {
-            true => (Level::Warning, "start the workers, or run `onceward topology`"),
-            false => (Level::Failed, "run `onceward topology` with an account that may declare"),
-        };
-        findings.add(level, Check::Queues, format!("missing: {}", missing.join(", ")), remedy);
+    report_missing(Check::Queues, &missing, workers_declare, findings);
+    for queue in listened {
+        match broker.ready_in(queue).await {
+            Ok(_) => {}
+            Err(BrokerError::Refused(words)) => findings.add(
+                Level::Failed,
+                Check::Queues,
+                format!("cannot listen to the queue {queue}: {words}"),
+                "check its name in [[listen]], the virtual host and the account's rights; Onceward never declares it",
+            ),
+            Err(error) => return findings.out_of_reach(Check::Queues, error, "AMQP_URL"),
+        }
     }
     if let Some(why) = undisclosed.first() {
         findings.skip(
@@ -50,5 +57,23 @@ pub(super) async fn examine(
             "run this with the account that ran `onceward topology`",
         );
     }
-    findings.pass(Check::Queues, "every queue and exchange is as Onceward declares it");
+    findings.pass(
+        Check::Queues,
+        "every queue and exchange is there, and Onceward's own are as it declares them",
+    );
+}
+
+pub(super) fn report_missing(
+    check: Check,
+    missing: &[String],
+    workers_declare: bool,
+    findings: &mut Findings,
+) {
+    let (level, remedy) = match workers_declare {
+        true => (Level::Warning, "start the workers, or run `onceward topology`"),
+        false => (Level::Failed, "run `onceward topology` with an account that may declare"),
+    };
+    if !missing.is_empty() {
+        findings.add(level, check, format!("missing: {}", missing.join(", ")), remedy);
+    }
 }

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use onceward_runtime::advice;
 use serde::Serialize;
 use strum::Display;
 
@@ -17,6 +18,7 @@ pub(super) enum Check {
     Coverage,
     Windows,
     Queues,
+    Bindings,
     Policies,
 }
 
@@ -85,7 +87,11 @@ impl Findings {
 
     pub(super) fn out_of_reach(&mut self, check: Check, error: impl Display, variable: &str) {
         self.has_missed_a_server = true;
-        self.add(Level::Failed, check, error, format!("check that it runs, and {variable}"));
+        let (said, otherwise) = (error.to_string(), format!("check that it runs, and {variable}"));
+        match advice::explain(&said) {
+            plain if plain != said => self.add_advised(Level::Failed, check, &plain, &otherwise),
+            _ => self.add(Level::Failed, check, said, otherwise),
+        }
     }
 
     pub(super) fn count(&self, status: Level) -> usize {

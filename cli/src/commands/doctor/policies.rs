@@ -1,84 +1,16 @@
-//! Policies under which RabbitMQ would discard messages. AMQP cannot show them, so this asks the
-//! management API, at the address that it was given and no other.
+//! Policies, and the arguments of other people's queues, under which RabbitMQ would discard messages.
 
-use std::time::Duration;
-
-use anyhow::Result;
 use onceward_broker::{Declaration, Topology};
-use onceward_protocol::text;
-use reqwest::{Client, StatusCode, Url, redirect};
-use serde::Deserialize;
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::finding::{Check, Findings, Level};
-use crate::exit::usage;
-
-const TIMEOUT: Duration = Duration::from_secs(10);
-const MAX_ANSWER_BYTES: usize = 8 << 20;
-const VARIABLE: &str = "ONCEWARD_MANAGEMENT_URL";
-
-pub(super) struct Management {
-    client: Client,
-    url: Url,
-}
-
-#[derive(Deserialize)]
-struct Queue {
-    /// Only so that some other service's JSON cannot pass for a queue without policies.
-    #[serde(rename = "durable")]
-    _durable: bool,
-    policy: Option<String>,
-    operator_policy: Option<String>,
-    /// Absent until the queue has reported, and `[]` for none on some versions.
-    effective_policy_definition: Option<Value>,
-}
-
-enum Trouble {
-    OutOfReach(reqwest::Error),
-    Answered(String),
-}
-
-impl Management {
-    pub(super) fn new(url: &str) -> Result<Self> {
-        // The parser's own message is left out, since the URL holds a password.
-        let url = Url::parse(url).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-        let url = url.ok_or_else(|| {
-            usage("the management URL is not valid: write it as https://user:password@host:15671, with special characters percent-encoded")
-        })?;
-        let client =
-            Client::builder().redirect(redirect::Policy::none()).timeout(TIMEOUT).build()?;
-        Ok(Self { client, url })
-    }
-
-    /// None if the broker has no such queue.
-    async fn queue(&self, vhost: &str, name: &str) -> Result<Option<Queue>, Trouble> {
-        let mut url = self.url.clone();
-        if let Ok(mut path) = url.path_segments_mut() {
-            path.pop_if_empty().extend(["api", "queues", vhost, name]);
-        }
-        let mut response = self.client.get(url).send().await.map_err(Trouble::OutOfReach)?;
-        match response.status() {
-            StatusCode::OK => {}
-            StatusCode::NOT_FOUND => return Ok(None),
-            status => return Err(Trouble::Answered(status.to_string())),
-        }
-        let mut body = Vec::new();
-        while body.len() < MAX_ANSWER_BYTES
-            && let Some(chunk) = response.chunk().await.map_err(Trouble::OutOfReach)?
-        {
-            body.extend(chunk);
-        }
-        let queue = serde_json::from_slice(&body);
-        queue
-            .map(Some)
-            .map_err(|_| Trouble::Answered("with something that is not a queue".to_owned()))
-    }
-}
+use super::management::{Management, Queue, VARIABLE};
 
 pub(super) async fn examine(
     management: Option<&Management>,
     vhost: &str,
     topology: &Topology,
+    listened: &[&str],
     findings: &mut Findings,
 ) {
     let by_hand = format!(
@@ -88,48 +20,19 @@ pub(super) async fn examine(
         let remedy = format!("give --management-url or {VARIABLE}, or {by_hand}");
         return findings.skip(&[Check::Policies], "AMQP cannot show policies", remedy);
     };
+    let own = topology.declarations().iter().filter_map(|declaration| match declaration {
+        Declaration::Queue { name, .. } => Some((name.as_str(), Some(declaration))),
+        _ => None,
+    });
+    let queues: Vec<_> = own.chain(listened.iter().map(|name| (*name, None))).collect();
     let mut unknown = Vec::new();
-    for declaration in topology.declarations() {
-        let Declaration::Queue { name, .. } = declaration else { continue };
+    for (name, declaration) in queues {
         match management.queue(vhost, name).await {
-            Ok(Some(Queue {
-                policy,
-                operator_policy,
-                effective_policy_definition: Some(definition),
-                ..
-            })) => {
-                let policies =
-                    policy.iter().chain(&operator_policy).filter(|name| !name.is_empty());
-                let source =
-                    policies.map(|name| format!("{name:?}")).collect::<Vec<_>>().join(" or ");
-                for (key, value) in definition.as_object().unwrap_or(&Map::new()) {
-                    if let Some((level, effect)) = harm(key, value, declaration) {
-                        let detail = format!(
-                            "policy {source} sets {key} = {value} on {name}, which {effect}"
-                        );
-                        let remedy = format!(
-                            "remove {key} from the policy, or narrow its pattern to leave this queue out"
-                        );
-                        findings.add(level, Check::Policies, detail, remedy);
-                    }
-                }
+            Ok(Some(queue)) if queue.effective_policy_definition.is_some() => {
+                judge(name, &queue, declaration, findings);
             }
-            Ok(_) => unknown.push(name.as_str()),
-            Err(Trouble::OutOfReach(error)) => {
-                let error = format!(
-                    "cannot reach the management API: {}",
-                    text::chain(&error.without_url())
-                );
-                return findings.out_of_reach(Check::Policies, error, VARIABLE);
-            }
-            Err(Trouble::Answered(answer)) => {
-                return findings.add(
-                    Level::Failed,
-                    Check::Policies,
-                    format!("the management API answered {answer}"),
-                    "give its root URL, with a user who has the management tag and access to the virtual host",
-                );
-            }
+            Ok(_) => unknown.push(name),
+            Err(trouble) => return trouble.report(Check::Policies, findings),
         }
     }
     if !unknown.is_empty() {
@@ -142,9 +45,45 @@ pub(super) async fn examine(
     findings.pass(Check::Policies, "no policy can discard a message");
 }
 
+/// A queue that is only listened to has no `declaration`. Its owner may mean what it does, so its
+/// findings are warnings.
+fn judge(name: &str, queue: &Queue, declaration: Option<&Declaration>, findings: &mut Findings) {
+    let policies = queue.policy.iter().chain(&queue.operator_policy).filter(|it| !it.is_empty());
+    let policies = policies.map(|name| format!("{name:?}")).collect::<Vec<_>>().join(" or ");
+    let definition = queue.effective_policy_definition.as_ref().unwrap_or(&Value::Null);
+    let overflow = queue.arguments.get("x-overflow").or(definition.get("overflow"));
+    let drops_oldest = declaration.is_none() && overflow.is_none_or(|it| it == "drop-head");
+    let limit = declaration.and_then(|it| it.arguments().get("x-delivery-limit")?.as_i64());
+    let harm = |key, value| harm(key, value, limit.unwrap_or(i64::MAX), drops_oldest);
+
+    for (key, value) in definition.as_object().into_iter().flatten() {
+        let Some((level, effect)) = harm(key, value) else { continue };
+        findings.add(
+            if declaration.is_some() { level } else { Level::Warning },
+            Check::Policies,
+            format!("policy {policies} sets {key} = {value} on {name}, which {effect}"),
+            format!("remove {key} from the policy, or narrow its pattern to leave this queue out"),
+        );
+    }
+    let arguments = queue.arguments.as_object().filter(|_| declaration.is_none());
+    for (key, value) in arguments.into_iter().flatten() {
+        let Some((_, effect)) = harm(key.trim_start_matches("x-"), value) else { continue };
+        findings.add(
+            Level::Warning,
+            Check::Policies,
+            format!("{name} was declared with {key} = {value}, which {effect}"),
+            "have its owner declare it without that, or dead-letter it and use `onceward errors import`",
+        );
+    }
+}
+
 /// What one key of a policy does to a queue, if that is anything to worry about.
-fn harm(key: &str, value: &Value, queue: &Declaration) -> Option<(Level, &'static str)> {
-    let own_limit = || queue.arguments().get("x-delivery-limit").and_then(Value::as_i64);
+fn harm(
+    key: &str,
+    value: &Value,
+    own_limit: i64,
+    drops_oldest: bool,
+) -> Option<(Level, &'static str)> {
     Some(match key {
         "message-ttl" => (Level::Failed, "removes messages that have waited that long"),
         "expires" => (
@@ -162,10 +101,13 @@ fn harm(key: &str, value: &Value, queue: &Declaration) -> Option<(Level, &'stati
             Level::Warning,
             "means no limit from RabbitMQ 4 on, and on 3.10 removes a message at its first return",
         ),
-        "delivery-limit" if value.as_i64() < own_limit() => (
+        "delivery-limit" if value.as_i64() < Some(own_limit) => (
             Level::Failed,
             "removes a sound message once restarts and outages have returned it that often",
         ),
+        "max-length" | "max-length-bytes" if drops_oldest => {
+            (Level::Warning, "drops the oldest messages when it is full")
+        }
         "max-length" | "max-length-bytes" => (
             Level::Warning,
             "refuses messages when it is full: a relay waits, but other publishers may not",

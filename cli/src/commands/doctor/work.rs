@@ -11,10 +11,22 @@ use onceward_runtime::presence::{self, Worker};
 use sqlx::PgConnection;
 
 use super::finding::{Check, Findings, Level};
+use crate::config::Config;
 use crate::output::{counted, time};
 
 /// What `onceward audit` covers unless it is told otherwise.
 const AUDITED: Duration = Duration::from_secs(30 * 24 * 3600);
+
+pub(super) fn outcomes(config: &Config, findings: &mut Findings) {
+    for (step, kind) in config.unhandled_outcomes() {
+        findings.add(
+            Level::Warning,
+            Check::Coverage,
+            format!("the outcomes of {step} go to {kind}, which has no [receive] table here"),
+            format!("add [receive.{kind:?}] and run a consumer, unless one in Rust or with another file handles it"),
+        );
+    }
+}
 
 pub(super) async fn coverage(
     db: &mut PgConnection,

@@ -29,7 +29,7 @@ pub(crate) struct Amend {
     /// Its type, if that was wrong too
     #[arg(long = "type", value_name = "TYPE")]
     kind: Option<String>,
-    /// Do not convert a JSON payload from UTF-16 to UTF-8
+    /// Take the payload's bytes as they are, even if empty or in UTF-16
     #[arg(long)]
     raw: bool,
     #[command(flatten)]
@@ -40,7 +40,7 @@ impl Amend {
     pub(super) async fn run(self, context: &Context<'_>, db: &mut PgConnection) -> Result<()> {
         let Self { key, new_id, decide, .. } = self;
         let body = (!self.keep_body)
-            .then(|| input::payload(self.file.as_deref(), !self.raw))
+            .then(|| input::payload(self.file.as_deref(), true, self.raw))
             .transpose()?;
         let amendment = Amendment {
             id: new_id.clone(),

@@ -5,14 +5,17 @@ use std::path::PathBuf;
 use anyhow::{Context as _, Result};
 use clap::Args;
 use onceward_producer::admin::compensation::{Authority, compensate};
+use onceward_producer::admin::names;
 use onceward_producer::{Enqueued, Operation};
 use onceward_runtime::access::{self, Role};
+use onceward_runtime::agreement::Side;
 use serde_json::json;
 use sqlx::PgConnection;
 
 use crate::context::Context;
 use crate::input;
 use crate::options::Decide;
+use crate::output::inert;
 use crate::secret;
 
 #[derive(Args)]
@@ -32,7 +35,7 @@ pub(crate) struct Compensate {
     /// The payload's media type
     #[arg(long, value_name = "TYPE", default_value = "application/json")]
     content_type: String,
-    /// Do not convert a JSON payload from UTF-16 to UTF-8
+    /// Take the payload's bytes as they are, even if empty or in UTF-16
     #[arg(long)]
     raw: bool,
     #[command(flatten)]
@@ -43,7 +46,11 @@ impl Compensate {
     pub(super) async fn run(self, context: &Context<'_>, db: &mut PgConnection) -> Result<()> {
         let Self { id, new_id, decide, .. } = self;
         let payload =
-            input::payload(self.file.as_deref(), !self.raw && input::is_json(&self.content_type))?;
+            input::payload(self.file.as_deref(), input::is_json(&self.content_type), self.raw)?;
+        let warnings =
+            names::warnings(db, context.service()?, Some(Side::Send), Some(&self.kind), None)
+                .await?;
+        warnings.iter().for_each(|warning| eprintln!("warning: {}", inert(warning)));
         let operation =
             Operation::bytes(self.kind, &new_id, payload).content_type(self.content_type);
         let (operator, dry_run) = (operator(context, db).await?, decide.dry_run);
@@ -58,7 +65,7 @@ impl Compensate {
             dry_run,
         )
         .await?;
-        let report = json!({"id": new_id, "compensates": id, "new": enqueued == Enqueued::New, "dry_run": dry_run});
+        let report = json!({"id": new_id, "compensates": id, "new": enqueued == Enqueued::New, "warnings": warnings, "dry_run": dry_run});
         context.out.show(&report, || match enqueued {
             Enqueued::Repeat => format!("{new_id} already makes up for {id}. Nothing was added."),
             Enqueued::New if dry_run => format!("Would enqueue {new_id} to make up for {id}."),

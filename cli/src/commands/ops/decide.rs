@@ -49,7 +49,7 @@ impl Deliveries {
         let matched = run.count(db).await?;
         let intent = format!("{}: {}", order.name(), counted(matched, "delivery", "deliveries"));
         if self.decide.dry_run {
-            run.rehearse(db, &self.decide.signature()?).await?;
+            run.rehearse(db, i64::MAX).await?;
             let report = json!({"matched": matched, "changed": run.done, "skipped": run.skipped, "dry_run": true});
             let skipped = run
                 .skipped
@@ -91,11 +91,12 @@ impl Deliveries {
 }
 
 fn words(run: &Run, order: Order, waited: bool) -> String {
-    let mut lines = vec![format!(
-        "Logged \"{}\" for {}.",
-        order.name(),
-        counted(run.done, "delivery", "deliveries")
-    )];
+    let mut lines = vec![match run.done {
+        0 => "Nothing was changed.".to_owned(),
+        done => {
+            format!("Logged \"{}\" for {}.", order.name(), counted(done, "delivery", "deliveries"))
+        }
+    }];
     if run.done > 0 && matches!(order, Order::Resolve { force: true, .. }) {
         lines.push(
             "A receiver has not been told, and can still apply it; discard its error record there."

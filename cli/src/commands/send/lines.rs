@@ -10,6 +10,7 @@ use serde_json::json;
 use sqlx::{Connection, PgConnection};
 
 use super::BEGIN;
+use super::repeats::Repeats;
 use crate::context::Context;
 use crate::input::{self, Operations, Source};
 use crate::output::counted;
@@ -30,6 +31,7 @@ struct Import<R> {
     operations: Operations<R>,
     commit_every: u64,
     stored: Tally,
+    repeats: Repeats,
     /// A commit was asked for, and no answer came.
     is_in_doubt: bool,
 }
@@ -48,13 +50,13 @@ pub(super) async fn run(
         operations: operations.with_context(|| format!("cannot read {name}"))?,
         commit_every: commit_every.unwrap_or(u64::MAX),
         stored: Tally::default(),
+        repeats: Repeats::default(),
         is_in_doubt: false,
     };
     let outcome = import.run(&mut db).await;
     progress.clear();
-    if import.stored.read > 0 {
-        import.operations.changes().for_each(input::note);
-    }
+    import.operations.changes().for_each(input::note);
+    import.repeats.report(outcome.as_ref().err());
     outcome.context(name).with_context(|| import.what_was_stored())?;
     let (new, repeated) = (import.stored.new, import.stored.read - import.stored.new);
     context.out.show(&json!({"new": new, "repeated": repeated}), || {
@@ -69,7 +71,8 @@ impl<R: Read> Import<R> {
         while !batch.0.is_empty() {
             let (mut tx, mut tally) = (db.begin_with(BEGIN).await?, self.stored);
             while let Some(&last_line) = batch.0.last() {
-                let (lines, operations) = batch;
+                let (lines, mut operations) = batch;
+                self.repeats.find(&self.outbox, &mut tx, &mut operations).await?;
                 tally.new += (bulk::enqueue(&self.outbox, &mut tx, &operations).await)
                     .map_err(|Refusal { index, error }| explain(error, lines.get(index)))?;
                 (tally.read, tally.last_line) = (tally.read + lines.len() as u64, last_line);

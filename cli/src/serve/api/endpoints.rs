@@ -17,7 +17,7 @@ use serde_json::{Map, Value, json};
 
 use crate::commands::status::Status;
 use crate::serve::access::Caller;
-use crate::serve::decisions::{self, Choices, Kind};
+use crate::serve::decisions::{self, Choices, Forecast, Kind};
 use crate::serve::filters::{OPERATION_FILTERS, PAGING, Params, RECORD_FILTERS, variant};
 use crate::serve::jobs::Report;
 use crate::serve::problem::{Outcome, Problem};
@@ -203,8 +203,11 @@ pub(super) async fn decide(
         .into_response());
     }
     if choices.dry_run {
-        let matched = decisions::count(&app, &holder, kind, &params, &choices).await?;
-        return Ok(Json(json!({"matched": matched, "dry_run": true})).into_response());
+        let Forecast { matched, changed, skipped } =
+            Forecast::of(&mut *app.db().await?, &holder, kind, &params, &choices).await?;
+        let count =
+            json!({"matched": matched, "changed": changed, "skipped": skipped, "dry_run": true});
+        return Ok(Json(count).into_response());
     }
     let job = decisions::start(&app, &holder, kind, &params, &choices).await?;
     let location = [(LOCATION, format!("/v1/jobs/{}", job.key()))];

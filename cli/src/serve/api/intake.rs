@@ -3,22 +3,19 @@
 //! It follows the IETF draft on `Idempotency-Key`. The operation's ID is the token's name, a slash
 //! and the key, so no caller can reach another's. A 202 is given only after a durable commit.
 
-use std::time::Duration;
+mod payload;
 
-use axum::body::{Body, Bytes, HttpBody};
+use axum::body::Body;
 use axum::extract::{Path, State};
 use axum::http::header::{CONTENT_TYPE, LOCATION};
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{AppendHeaders, IntoResponse, Response};
 use axum::{Extension, Json};
-use futures_util::StreamExt;
 use onceward_producer::{EnqueueError, Enqueued, Operation, Outbox};
 use onceward_protocol::envelope::{TRACEPARENT, TRACESTATE};
-use onceward_protocol::identity::{MAX_NAME_BYTES, MAX_PAYLOAD_BYTES};
+use onceward_protocol::identity::MAX_NAME_BYTES;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use sqlx::Connection;
-use tokio::sync::{Semaphore, SemaphorePermit};
-use tokio::time::timeout;
 
 use crate::serve::access::Caller;
 use crate::serve::filters::Params;
@@ -27,12 +24,6 @@ use crate::serve::{App, find};
 
 pub(super) const KEY: &str = "Idempotency-Key";
 pub(super) const ORDERING_KEY: &str = "Onceward-Ordering-Key";
-
-const BODY_TIMEOUT: Duration = Duration::from_secs(15);
-const ROOM_TIMEOUT: Duration = Duration::from_secs(5);
-const ROOM_BYTES: usize = 64 << 20;
-/// The bytes of all the bodies in hand.
-static ROOM: Semaphore = Semaphore::const_new(ROOM_BYTES);
 
 /// The wait is for a first request with the same key to commit.
 const BEGIN: &str = "begin; set local lock_timeout = '1s';
@@ -58,7 +49,7 @@ pub(super) async fn accept(
     };
     let id = scoped(&headers, KEY, &holder.name)?.ok_or_else(missing)?;
     let line = scoped(&headers, ORDERING_KEY, &holder.name)?;
-    let (payload, _room) = read(body).await?;
+    let (payload, _room) = payload::read(&headers, body).await?;
 
     let text = |name| headers.get(name).map(|value| String::from_utf8_lossy(value.as_bytes()));
     let mut operation = Operation::bytes(kind, &id, payload);
@@ -128,52 +119,12 @@ fn unquote(value: &str) -> Option<String> {
     }
 }
 
-/// Refuses a body that declares itself too large before reading any of it.
-async fn read(body: Body) -> Outcome<(Vec<u8>, SemaphorePermit<'static>)> {
-    let too_large = || {
-        let detail = format!(
-            "The payload is over the limit of {MAX_PAYLOAD_BYTES} bytes (8 MiB). Send a reference to the data."
-        );
-        Problem::new(StatusCode::PAYLOAD_TOO_LARGE, detail)
-    };
-    let size = body.size_hint().exact().unwrap_or(MAX_PAYLOAD_BYTES as u64);
-    if size > MAX_PAYLOAD_BYTES as u64 {
-        return Err(too_large());
-    }
-    let Ok(Ok(room)) = timeout(ROOM_TIMEOUT, ROOM.acquire_many(size as u32)).await else {
-        let detail = format!(
-            "The server is at its limit of {} MiB of payloads in hand. Try again in a moment.",
-            ROOM_BYTES >> 20
-        );
-        return Err(Problem::new(StatusCode::SERVICE_UNAVAILABLE, detail));
-    };
-    let whole = async {
-        let (mut chunks, mut payload) = (body.into_data_stream(), Vec::new());
-        while let Some(chunk) = chunks.next().await {
-            let chunk: Bytes = chunk
-                .map_err(|_| Problem::invalid("The body broke off, so nothing was stored."))?;
-            if payload.len() + chunk.len() > MAX_PAYLOAD_BYTES {
-                return Err(too_large());
-            }
-            payload.extend_from_slice(&chunk);
-        }
-        Ok(payload)
-    };
-    let too_slow = |_| {
-        Problem::new(
-            StatusCode::REQUEST_TIMEOUT,
-            format!("The body took over the limit of {BODY_TIMEOUT:?}, so nothing was stored."),
-        )
-    };
-    Ok((timeout(BODY_TIMEOUT, whole).await.map_err(too_slow)??, room))
-}
-
 fn refusal(error: EnqueueError) -> Problem {
     match error {
         EnqueueError::Conflict { .. } => Problem::new(
             StatusCode::UNPROCESSABLE_ENTITY,
             format!(
-                "This {KEY} was first used with another type or payload. Repeat the request byte for byte, or use a new key."
+                "This {KEY} was first used with another type or payload. Repeat the request byte for byte (spacing, line ends and a byte order mark count), or use a new key."
             ),
         ),
         EnqueueError::Invalid { problem, .. } => Problem::invalid(problem),

@@ -155,7 +155,7 @@ const OBJECTS: &[(&str, &[&str])] = &[
     ("Threads", &["threads:[Thread]"]),
     ("Thread", &["service:string side:string step:string in_force:integer? posts:[Post]"]),
     ("Post", &["key:integer at:time author:string reply_to:integer? body:string terms:any"]),
-    ("Count", &["matched:integer dry_run:boolean"]),
+    ("Count", &["matched:integer changed:integer skipped:{integer} dry_run:boolean"]),
     (
         "Job",
         &[
@@ -164,9 +164,12 @@ const OBJECTS: &[(&str, &[&str])] = &[
         ],
     ),
     ("Amended", &["key:integer? id:string amends:integer dry_run:boolean"]),
-    ("Compensated", &["id:string compensates:string new:boolean dry_run:boolean"]),
+    (
+        "Compensated",
+        &["id:string compensates:string new:boolean warnings:[string] dry_run:boolean"],
+    ),
     ("Reopened", &["id:string dry_run:boolean"]),
-    ("Pauses", &["changed:[Pause] paused:[Pause] dry_run:boolean"]),
+    ("Pauses", &["changed:[Pause] paused:[Pause] warnings:[string] dry_run:boolean"]),
     (
         "Erased",
         &["operations:integer inbox:integer errors:integer discarded:integer dry_run:boolean"],

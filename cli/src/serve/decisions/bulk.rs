@@ -9,7 +9,7 @@ use onceward_runtime::access::Holder;
 use onceward_runtime::decision::Signature;
 use sqlx::PgConnection;
 
-use super::{Choices, Kind, required, set};
+use super::{Choices, Forecast, Kind, required, set};
 use crate::config::Rate;
 use crate::serve::App;
 use crate::serve::filters::{Params, parse, variant};
@@ -23,7 +23,7 @@ pub(in crate::serve) enum Run {
 }
 
 impl Run {
-    async fn begin(
+    pub(super) async fn begin(
         db: &mut PgConnection,
         holder: &Holder,
         kind: Kind,
@@ -60,7 +60,7 @@ impl Run {
         ))
     }
 
-    async fn count(&self, db: &mut PgConnection) -> sqlx::Result<i64> {
+    pub(super) async fn count(&self, db: &mut PgConnection) -> sqlx::Result<i64> {
         match self {
             Self::Records(run) => run.count(db).await,
             Self::Deliveries(run) => run.count(db).await,
@@ -98,18 +98,6 @@ impl Run {
     }
 }
 
-/// How many the decision would cover now.
-pub(in crate::serve) async fn count(
-    app: &App,
-    holder: &Holder,
-    kind: Kind,
-    params: &Params,
-    choices: &Choices,
-) -> Outcome<i64> {
-    let db = &mut *app.db().await?;
-    Ok(Run::begin(db, holder, kind, params, choices).await?.count(db).await?)
-}
-
 pub(in crate::serve) async fn start(
     app: &App,
     holder: &Holder,
@@ -125,19 +113,21 @@ pub(in crate::serve) async fn start(
             "No key or ID is named. To act on all that match the filter, set `all` to true.",
         ));
     }
-    let matched = run.count(&mut db).await?;
+    let forecast = Forecast::of(&mut db, holder, kind, params, choices).await?;
+    let matched = forecast.matched;
     drop(db);
     if let Some(expected) = choices.expected.filter(|expected| matched > *expected) {
         return Err(Problem::refused(format!(
             "{matched} match now, and you agreed to {expected}. Nothing was changed; check the count and decide again."
         )));
     }
-    if is_named && matched == 0 {
-        return Err(Problem::refused(
-            "What you named is not here, or is in no state for this decision. Nothing was changed.",
-        ));
+    if forecast.changed == 0 && (is_named || matched > 0) {
+        let reasons: String = forecast.reasons().map(|reason| format!(" {reason}")).collect();
+        return Err(Problem::refused(format!(
+            "Nothing was changed, since nothing that matches is in a state for this decision.{reasons}"
+        )));
     }
     app.jobs
-        .start(app, Job::new(kind, params, holder, matched)?, run, choices.signature(holder))
+        .start(app, Job::new(kind, params, holder, &forecast)?, run, choices.signature(holder))
         .await
 }

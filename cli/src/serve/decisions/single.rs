@@ -3,6 +3,7 @@
 use onceward_consumer::admin::amendment::{Amendment, amend};
 use onceward_consumer::admin::inbox;
 use onceward_producer::admin::compensation::{Authority, compensate};
+use onceward_producer::admin::names;
 use onceward_producer::{Enqueued, Operation};
 use onceward_runtime::access::Holder;
 use onceward_runtime::agreement::Side;
@@ -80,9 +81,11 @@ async fn compensate_operation(
     let operation = Operation::bytes(required("type", &choices.kind)?, id, payload)
         .content_type(set(&choices.content_type).unwrap_or("application/json"));
     let (authority, signature) = (Authority::Token(&holder.name), choices.signature(holder));
+    let warnings =
+        names::warnings(db, &sender, Some(Side::Send), Some(&choices.kind), None).await?;
     let enqueued =
         compensate(db, &sender, original, operation, authority, &signature, dry_run).await?;
-    let report = json!({"id": id, "compensates": original, "new": enqueued == Enqueued::New, "dry_run": dry_run});
+    let report = json!({"id": id, "compensates": original, "new": enqueued == Enqueued::New, "warnings": warnings, "dry_run": dry_run});
     Ok(Done { report, page: Params::of("sender", sender).with("id", id).link("/operation") })
 }
 
@@ -101,6 +104,10 @@ async fn brake(
     if kind == Kind::Pause && target.destination.is_some() && target.side == Some(Side::Receive) {
         return Err(Problem::invalid("Only sending has destinations; leave out `to` or `side`."));
     }
+    let warnings = match kind {
+        Kind::Pause => crate::commands::pause::warnings(db, &target).await?,
+        _ => Vec::new(),
+    };
     let (mut tx, signature) = (db.begin().await?, choices.signature(holder));
     let changed = match kind {
         Kind::Pause => pause::impose(&mut tx, &target, &signature).await?,
@@ -118,7 +125,7 @@ async fn brake(
         tx.commit().await?
     }
     Ok(Done {
-        report: json!({"changed": changed, "paused": paused, "dry_run": choices.dry_run}),
+        report: json!({"changed": changed, "paused": paused, "warnings": warnings, "dry_run": choices.dry_run}),
         page: "/".to_owned(),
     })
 }

@@ -12,7 +12,7 @@ use super::errors;
 use super::layout::{Page, is_spelled_out};
 use super::widgets::{code, counted, fact, gist, number, sentence};
 use crate::serve::access::Caller;
-use crate::serve::decisions::{self, Choices, Kind, Many};
+use crate::serve::decisions::{self, Choices, Done, Forecast, Kind, Many};
 use crate::serve::filters::{Params, parse};
 use crate::serve::problem::{Outcome, Problem};
 use crate::serve::{App, find};
@@ -88,19 +88,33 @@ pub(super) async fn submit(
     let outcome = match kind.many() {
         Some(_) => decisions::start(&app, &holder, kind, &params, &choices)
             .await
-            .map(|job| format!("/jobs/{}", job.key())),
-        None => {
-            decisions::carry_out(&app, &holder, kind, &params, &choices).await.map(|done| done.page)
-        }
+            .map(|job| Redirect::to(&format!("/jobs/{}", job.key())).into_response()),
+        None => decisions::carry_out(&app, &holder, kind, &params, &choices)
+            .await
+            .map(|done| onward(&holder, &done)),
     };
     Ok(match outcome {
-        Ok(next) => Redirect::to(&next).into_response(),
+        Ok(next) => next,
         // With what they typed still in place.
         Err(problem) => {
             (problem.status, page(&app, &holder, kind, &params, &choices, Some(&problem)).await?)
                 .into_response()
         }
     })
+}
+
+/// Goes to the outcome, by way of any warnings.
+fn onward(holder: &Holder, done: &Done) -> Response {
+    let Some(warnings) = done.report["warnings"].as_array().filter(|all| !all.is_empty()) else {
+        return Redirect::to(&done.page).into_response();
+    };
+    let title = "Done, with a warning";
+    let body = html! {
+        h1 { (title) }
+        @for warning in warnings { p.notice.warn role="alert" { (sentence(warning.as_str().unwrap_or_default())) } }
+        div.row { a.button.primary href=(done.page) { "See the outcome" } }
+    };
+    Page::new(title, Some(holder), body).narrow().into_response()
 }
 
 async fn page(
@@ -111,17 +125,24 @@ async fn page(
     choices: &Choices,
     refusal: Option<&Problem>,
 ) -> Outcome<Page> {
-    let (title, matched) = match kind.many() {
-        Some(many) => {
-            // Of the two, this covers the most.
-            let widest = Choices { resolution: "cancelled".to_owned(), ..Choices::default() };
-            let matched = decisions::count(app, holder, kind, subject, &widest).await?;
-            (format!("{} {}", kind.verb(), counted(matched, many.noun())), Some(matched))
+    let (mut title, mut forecast, mut needing_force) = (kind.verb().to_owned(), None, 0);
+    if let Some(many) = kind.many() {
+        let db = &mut *app.db().await?;
+        // Of the two resolutions, this covers the most.
+        let mut widest = Choices { resolution: "cancelled".to_owned(), ..Choices::default() };
+        let mut most = Forecast::of(db, holder, kind, subject, &widest).await?;
+        if !most.skipped.is_empty() && kind.fields().contains(&"force") {
+            widest.force = true;
+            let forced = Forecast::of(db, holder, kind, subject, &widest).await?;
+            (needing_force, most) = (forced.changed - most.changed, forced);
         }
-        None => (kind.verb().to_owned(), None),
-    };
+        let bound = if needing_force > 0 { " up to" } else { "" };
+        title = format!("{title}{bound} {}", counted(most.changed, many.noun()));
+        forecast = Some(most);
+    }
+    let (matched, changed) = forecast.as_ref().map(|it| (it.matched, it.changed)).unzip();
     let sample =
-        if matched == Some(0) { Vec::new() } else { sample(app, holder, kind, subject).await? };
+        if changed == Some(0) { Vec::new() } else { sample(app, holder, kind, subject).await? };
     let is_grave = matches!(kind, Kind::Discard | Kind::Cancel | Kind::Erase);
     let body = html! {
         div { h1 { (title) } p.soft { (kind.meaning()) } }
@@ -137,7 +158,9 @@ async fn page(
                 }
             }
         }
-        @if matched == Some(0) {
+        @for reason in forecast.iter().flat_map(Forecast::reasons) { p.notice.plain { (sentence(&reason)) } }
+        @if needing_force > 0 { p.notice.warn { (number(needing_force)) " of them will be left alone unless you force it." } }
+        @if changed == Some(0) {
             p.notice.warn { "Nothing that matches is in a state for this decision. Someone may have decided already." }
         } @else {
             form.card.inside.stack method="post" action=(subject.link(&format!("/decide/{kind}"))) {

@@ -20,7 +20,8 @@ pub(super) async fn show(
     let job = app.jobs.find(&key, &holder)?;
     let report = job.report(&app).await?;
     let many = job.kind.many().unwrap_or(Many::Records);
-    let title = format!("{} {}", job.kind.verb(), counted(report.matched, many.noun()));
+    let count = if report.state == Stage::Running { job.foreseen } else { report.changed };
+    let title = format!("{} {}", job.kind.verb(), counted(count, many.noun()));
     let skipped: i64 = report.skipped.values().sum();
     let worker = if many == Many::Records { "consumer" } else { "relay" };
     let (tone, words, done, total) = match report.state {

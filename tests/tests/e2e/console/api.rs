@@ -6,7 +6,7 @@ use onceward_tests::{BOOK, KIND, Pair, Service};
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use super::{Console, fixed_consumer, poisoned, send, token};
+use super::{Console, POISON, fixed_consumer, poisoned, send, token};
 use crate::ONCEWARD;
 
 #[tokio::test]
@@ -71,7 +71,8 @@ async fn bad_requests_get_a_problem_that_names_the_cause() {
         ("errors/discard", json!({"all": true, "dryrun": true}), 400, "dry_run"),
         ("errors/discard", json!({"all": true, "by": "another"}), 400, "not known"),
         ("errors/discard", json!([]), 400, "JSON object"),
-        ("errors/replay?key=7", json!({}), 409, "Nothing was changed"),
+        ("errors/replay?key=7", json!({}), 404, "no record 7"),
+        ("operations/cancel?id=x", json!({"dry_run": true}), 404, "no operation"),
         ("errors/replay?key=7", json!({"rate": "fast"}), 400, "10/s"),
         ("operations/resolve?id=x", json!({}), 400, "`as`"),
     ] {
@@ -88,6 +89,10 @@ async fn decisions_on_records_are_counted_first_and_signed_with_the_tokens_name(
     console.post(replay, json!({"all": true, "expected": 2})).await.fails_with(409, "3 match");
     assert_eq!(console.run("errors/replay?key=1", json!({})).await["failed_again"], 1);
 
+    console
+        .post("/v1/decisions/errors/discard?key=1&key=9", json!({}))
+        .await
+        .fails_with(404, "record 9");
     console.run("errors/discard?key=1", json!({"note": "a test order"})).await;
     pair.sender.wait_for_state("poison-1", "cancelled").await;
     let decisions = pair.receiver.json(&["errors", "show", "1"]).await["decisions"].take();
@@ -96,7 +101,12 @@ async fn decisions_on_records_are_counted_first_and_signed_with_the_tokens_name(
         (&decisions[1]["by"], &decisions[1]["note"]),
         (&json!("on-call"), &json!("a test order"))
     );
-    console.run("errors/restore?key=1", json!({})).await;
+    console
+        .post("/v1/decisions/errors/discard?key=1", json!({}))
+        .await
+        .fails_with(409, "1 left alone");
+    let job = console.run("errors/restore?key=1&key=2", json!({})).await;
+    assert_eq!((&job["changed"], job["skipped"].as_object().unwrap().len()), (&json!(1), 1));
 
     let amendment = json!({"new_id": "cured", "payload": r#"{"total": 12}"#});
     described(&console, "errors/amend", "key=2", amendment).await;
@@ -137,6 +147,34 @@ async fn a_sender_can_replay_resolve_pause_and_cancel() {
     described(&console, "traffic/resume", "", json!({})).await;
     sender.wait_for_state("op-2", "completed").await;
     assert_eq!(sender.delivery("op-1").await["state"], "cancelled");
+    assert_eq!(paused["warnings"], json!([]));
+
+    sender.enqueue(KIND, "poison-2", POISON).await;
+    sender.wait_for_state("poison-2", "failed").await;
+    let both = "id=op-2&id=poison-2";
+    let count = described(&console, "operations/replay", both, json!({"dry_run": true})).await;
+    assert_eq!(
+        [&count["matched"], &count["changed"], &count["skipped"]["it is already final"]],
+        [2, 1, 1]
+    );
+    let asked = console.get(&format!("/decide/operations/replay?{both}")).await;
+    asked.says("Replay 1 delivery").says("already final");
+    for (query, status, cause) in
+        [("id=op-2", 409, "already final"), ("id=poison-2&id=typo", 404, "typo")]
+    {
+        let path = format!("/v1/decisions/operations/replay?{query}");
+        console.post(&path, json!({})).await.fails_with(status, cause);
+    }
+
+    let mistyped = json!({"type": "ordr.submit", "to": "biling"});
+    let warnings = described(&console, "traffic/pause", "", mistyped).await["warnings"].to_string();
+    assert!(warnings.contains("ordr.submit") && warnings.contains("biling"), "{warnings}");
+    let form = console.form("/decide/traffic/pause", "type=ordr").bearer_auth(&console.token);
+    send(form).await.is(200).says("check its spelling");
+    for (kind, is_known) in [(KIND, true), ("ordr", false)] {
+        let output = sender.cli(&["pause", "--type", kind]).await.success();
+        assert_eq!(output.stderr.contains("check its spelling"), !is_known, "{output}");
+    }
 }
 
 #[tokio::test]

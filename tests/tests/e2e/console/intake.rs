@@ -1,6 +1,6 @@
 //! Operations that arrive by HTTP: the five repeats, the status URL, and the server's bounds.
 
-use futures_util::future::join_all;
+use futures_util::future::{join_all, select_all};
 use onceward_tests::{Answer, HttpServer, KIND, Pair, Service, eventually_eq};
 use reqwest::Method;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
@@ -122,6 +122,10 @@ async fn what_is_past_a_limit_is_refused_by_name_and_nothing_is_stored() {
         assert!(refusal.starts_with("HTTP/1.1 413") && refusal.contains("8388608"), "{refusal}");
     }
 
+    let padding = format!("cookie: {}", "x".repeat(70_000));
+    let refusal = answer(begin(&intake, &padding, b"").await).await;
+    assert!(refusal.starts_with("HTTP/1.1 431") && refusal.contains("64 KiB"), "{refusal}");
+
     let mut crowd = Vec::new();
     for _ in 0..512 {
         crowd.push(connect(&intake).await);
@@ -135,4 +139,55 @@ async fn what_is_past_a_limit_is_refused_by_name_and_nothing_is_stored() {
     assert!(refusal.starts_with("HTTP/1.1 408") && refusal.contains("15s"), "{refusal}");
     assert_eq!(service.json(&["status"]).await["outbox"]["pending"], 0);
     submit(&intake, &"k".repeat(250), vec![b'x'; 8 << 20]).await.is(202);
+}
+
+#[tokio::test]
+async fn a_body_that_no_handler_could_decode_is_refused_and_spends_no_key() {
+    let service = Service::new(ONCEWARD, "shop").await.install().await;
+    let intake = intake(&service, "till").await;
+    let post = async |(name, value): (&str, &str), body: &[u8]| {
+        let request = intake.anonymous(Method::POST, &format!("/v1/operations/{KIND}"));
+        let request = request.bearer_auth(&intake.token).header("idempotency-key", "k");
+        send(request.header(name, value).body(body.to_vec())).await
+    };
+    let wide: Vec<u8> = ORDER.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let json = ("content-type", "application/json");
+    post(("content-encoding", "gzip"), b"\x1f\x8b").await.fails_with(415, "content-encoding: gzip");
+    post(json, &wide).await.fails_with(415, "UTF-16");
+    post(("accept", "*/*"), &[b"\xff\xfe", &wide[..]].concat()).await.fails_with(415, "UTF-16");
+    post(json, b"\"caf\xe9\"").await.fails_with(415, "not UTF-8");
+    let coded =
+        answer(begin(&intake, "transfer-encoding: gzip, chunked", b"0\r\n\r\n").await).await;
+    assert!(coded.starts_with("HTTP/1.1 415"), "{coded}");
+
+    let first = post(("content-type", "text/plain; charset=utf-16"), &wide).await.is(202);
+    assert_eq!(first.header("idempotent-replayed"), "");
+}
+
+#[tokio::test]
+async fn only_bytes_that_have_arrived_take_up_room() {
+    let service = Service::new(ONCEWARD, "shop").await.install().await;
+    let intake = intake(&service, "till").await;
+    let (whole, mut paused) = ("content-length: 8388608\r\nexpect: 100-continue", Vec::new());
+    for framing in [whole, "transfer-encoding: chunked\r\nexpect: 100-continue"].repeat(8) {
+        let mut stream = begin(&intake, framing, b"").await;
+        // The server says this once it is reading the body.
+        let mut go_on = *b"HTTP/1.1 100 Continue\r\n\r\n";
+        stream.read_exact(&mut go_on).await.unwrap();
+        assert!(go_on.starts_with(b"HTTP/1.1 100"));
+        paused.push(stream);
+    }
+    submit(&intake, "small", ORDER).await.is(202);
+
+    // Together they are over the limit, and none is complete.
+    let mut uploads = Vec::new();
+    for size in [(8 << 20) - 1; 8].into_iter().chain([100]) {
+        let stream = begin(&intake, "content-length: 8388608", &vec![b'x'; size]).await;
+        uploads.push(Box::pin(answer(stream)));
+    }
+    let (refusal, _, others) = select_all(uploads).await;
+    assert!(refusal.starts_with("HTTP/1.1 503") && refusal.contains("64 MiB"), "{refusal}");
+    drop(others);
+    let large = async || submit(&intake, "large", vec![b'x'; 1 << 20]).await.status;
+    eventually_eq("the answer once there is room", 202, large).await;
 }

@@ -1,0 +1,56 @@
+//! Plain words, and a remedy, for what a driver or a pooler says about a wrong set-up.
+//!
+//! It goes by their text, since sqlx and lapin hand over neither rustls's errors nor a code.
+
+/// What to do about a database role that lacks a right.
+pub const GRANT: &str = "as the role that owns the schema, run `onceward migrate`, with \
+    `--grant producer|worker|operator=ROLE` for any other role";
+
+/// PgBouncer's words, as it closes the connection.
+pub(crate) const STATEMENT_MODE: &str = "not allowed in statement pooling mode";
+
+const BAD_CERTIFICATE: &str = "invalid peer certificate: ";
+
+const CERTIFICATES: [(&str, &str); 4] = [
+    (
+        "CaUsedAsEndEntity",
+        "the server's certificate is marked as a CA's, as self-signed ones usually are; \
+         issue it again with basicConstraints=CA:false and a subjectAltName",
+    ),
+    (
+        "UnsupportedCertVersion",
+        "the server's certificate, or the client's, is X.509 version 1; \
+         issue it again as version 3, with a subjectAltName",
+    ),
+    (
+        "UnknownIssuer",
+        "the server's certificate is from no CA that is trusted here; \
+         name its CA in the URL, with sslrootcert for PostgreSQL or cacertfile for RabbitMQ",
+    ),
+    (
+        "BadSignature",
+        "the server's certificate was not signed by the CA of that name that is trusted here; \
+         check the CA's file",
+    ),
+];
+
+/// The error's text, made plain where it is known to be obscure.
+pub fn explain(words: &str) -> String {
+    if words.contains(STATEMENT_MODE) {
+        return format!("{words}; set the pooler's pool_mode to transaction or session");
+    }
+    let Some((context, cause)) = words.split_once(BAD_CERTIFICATE) else { return words.to_owned() };
+    match CERTIFICATES.iter().find(|(code, _)| cause.contains(code)) {
+        Some((_, plain)) => format!("{context}{plain}"),
+        None if cause.contains("not valid for name") => format!(
+            "{context}the server's {cause}; its subjectAltName must have the URL's host, as the common name does not count"
+        ),
+        None => words.to_owned(),
+    }
+}
+
+/// PostgreSQL's words, if it refused for want of a right.
+pub fn denial(error: &sqlx::Error) -> Option<&str> {
+    let error = error.as_database_error()?;
+    (error.code()? == "42501").then(|| error.message())
+}
