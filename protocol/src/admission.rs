@@ -69,9 +69,9 @@ impl Record {
         }
     }
 
-    /// Whether it proves that its ID has not been applied.
+    /// Whether it proves that its message has not been applied.
     fn proves_unapplied(&self) -> bool {
-        !matches!(self.reason, Reason::Conflict | Reason::TooOld | Reason::Imported)
+        !matches!(self.reason, Reason::TooOld | Reason::Imported)
     }
 }
 
@@ -158,14 +158,15 @@ impl Known {
                 return Admission::Recorded(own.answer());
             }
         }
+        // Age comes first, since a conflict is taken as proof that this payload was never applied.
+        if self.is_too_old(own, message.first_sent) && !by_operator && !message.despite_age {
+            return Admission::Park(Reason::TooOld, TOO_OLD);
+        }
         // A person may choose between two payloads for as long as neither has been applied.
         if self.settled.is_some()
             || (self.is_taken_by_another(&message.fingerprint) && !by_operator)
         {
             return Admission::Park(Reason::Conflict, CONFLICT);
-        }
-        if self.is_too_old(own, message.first_sent) && !by_operator && !message.despite_age {
-            return Admission::Park(Reason::TooOld, TOO_OLD);
         }
         match self.paused.iter().any(|kind| kind == ANY_TYPE || *kind == message.fingerprint.kind) {
             true => Admission::Defer,
@@ -178,16 +179,17 @@ impl Known {
         let own = self.record_of(&question.fingerprint);
         match &self.settled {
             Some((first, answer)) if *first == question.fingerprint => {
-                match self.is_reopened(question.reopens, Some(question.attempt)) {
+                // The request takes the place of the next attempt, which may never leave.
+                match self.is_reopened(question.reopens, question.attempt.checked_add(1)) {
                     true => Cancellation::Tombstone,
                     false => Cancellation::TooLate(answer.clone()),
                 }
             }
-            // Another payload has the ID, which keeps this one out as well as a tombstone would.
-            Some(_) => Cancellation::AlreadyBarred,
-            None if self.is_too_old(own, Some(question.first_sent)) => {
+            _ if self.is_too_old(own, Some(question.first_sent)) => {
                 Cancellation::TooLate(Answer::failed(Reason::TooOld, TOO_OLD, None))
             }
+            // Another payload has the ID, which keeps this one out while the inbox remembers it.
+            Some(_) => Cancellation::AlreadyBarred,
             None => match own.filter(|own| own.owner == Owner::Operator && own.replaying) {
                 Some(own) => Cancellation::TooLate(own.answer()),
                 None if self.is_taken_by_another(&question.fingerprint) => {
@@ -202,11 +204,10 @@ impl Known {
     pub fn answer(&self, question: &Question, in_hand: bool) -> Answer {
         let own = self.record_of(&question.fingerprint);
         match (&self.settled, own) {
-            (Some((first, _)), _) if *first != question.fingerprint => {
-                Answer::failed(Reason::Conflict, CONFLICT, None)
-            }
-            (Some((_, answer)), _)
-                if !self.is_reopened(question.reopens, Some(question.attempt)) =>
+            // Another payload's row proves nothing: it may be purged before this one arrives.
+            (Some((first, answer)), _)
+                if *first == question.fingerprint
+                    && !self.is_reopened(question.reopens, Some(question.attempt)) =>
             {
                 answer.clone()
             }

@@ -79,6 +79,12 @@ impl Rule<'_> {
             }
             (State::Completed, _) => log.clone(),
             (_, News::Rejected) if attempt <= log.reopened_after => log.clone(),
+            // Only a receiver keeps later attempts out. An endpoint may yet apply one.
+            (_, News::Rejected)
+                if attempt != log.attempt && self.terms.medium != Medium::Receiver =>
+            {
+                log.clone()
+            }
             (_, News::Rejected) => finish(State::Rejected),
             (State::Cancelled, News::Restored) => self.stop(&proved_unapplied, Why::Held),
             (state, _) if state.is_final() => log.clone(),
@@ -87,6 +93,13 @@ impl Rule<'_> {
                 Some(Why::Cancelling) => Log { why: Some(Why::ByHand), ..finish(State::Cancelled) },
                 _ => finish(State::Cancelled),
             },
+            // The record that was our proof has gone, and its operator may have replayed it.
+            (State::Failed, News::TooOld)
+                if attempt == log.attempt && self.may_be_with_receiver(log) =>
+            {
+                let request = log.why.filter(|_| log.awaits_tombstone());
+                self.stop(&maybe_applied, request.unwrap_or(Why::TooOld))
+            }
             // The person owns it now, and only a final answer ends their request.
             _ if log.awaits_tombstone() => {
                 Log { due_at: Some(self.recheck_at(log)), ..log.clone() }

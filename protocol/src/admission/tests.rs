@@ -34,28 +34,31 @@ fn failed(reason: Reason, attempt: Option<i32>, owner: Owner) -> Known {
     Known { records: vec![record], ..Known::default() }
 }
 
-fn asked(known: &Known, body: &str, attempt: i32) -> Answer {
+fn question(body: &str, attempt: i32) -> Question {
     let fingerprint = message(body, None).fingerprint;
-    known.answer(
-        &Question {
-            id: "x".into(),
-            fingerprint,
-            attempt,
-            first_sent: Time::UNIX_EPOCH,
-            reopens: 0,
-        },
-        false,
-    )
+    Question { id: "x".into(), fingerprint, attempt, first_sent: Time::UNIX_EPOCH, reopens: 0 }
+}
+
+fn asked(known: &Known, body: &str, attempt: i32) -> Answer {
+    known.answer(&question(body, attempt), false)
+}
+
+#[test]
+fn what_is_settled_is_answered_from_the_inbox_and_can_be_neither_run_nor_cancelled() {
+    for status in [Status::Completed, Status::Rejected, Status::Cancelled] {
+        let settled = Some((message("a", None).fingerprint, status.into()));
+        let known = Known { settled, ..Known::default() };
+        assert_eq!(known.admit(&message("a", Some(2)), FRESH), Admission::Duplicate(status.into()));
+        assert_eq!(asked(&known, "a", 2), status.into());
+        assert_eq!(known.cancellation(&question("a", 2)), Cancellation::TooLate(status.into()));
+    }
 }
 
 #[test]
 fn only_an_attempt_above_the_recorded_failure_runs() {
     let known = failed(Reason::Transient, Some(2), Owner::Sender);
     for attempt in [1, 2] {
-        assert!(matches!(
-            known.admit(&message("a", Some(attempt)), FRESH),
-            Admission::Recorded(_)
-        ));
+        assert!(matches!(known.admit(&message("a", Some(attempt)), FRESH), Admission::Recorded(_)));
     }
     assert_eq!(known.admit(&message("a", Some(3)), AGAIN), Admission::Run);
     assert_eq!(asked(&known, "a", 2).status, Status::Transient);
@@ -81,7 +84,45 @@ fn another_payload_is_a_conflict_and_is_not_given_the_first_result() {
             Admission::Park(Reason::Conflict, _)
         ));
     }
-    assert_eq!(asked(&settled, "b", 1).reason, Some(Reason::Conflict));
+}
+
+/// Payload "b" has completed under the ID.
+fn taken(known: Known) -> Known {
+    Known { settled: Some((message("b", None).fingerprint, Status::Completed.into())), ..known }
+}
+
+#[test]
+fn a_check_is_told_of_a_conflict_only_once_a_record_keeps_the_attempt_out() {
+    assert_eq!(asked(&taken(Known::default()), "a", 1).status, Status::Absent);
+    let recorded = taken(failed(Reason::Conflict, Some(1), Owner::Sender));
+    assert_eq!(asked(&recorded, "a", 1).reason, Some(Reason::Conflict));
+}
+
+#[test]
+fn behind_the_purge_mark_another_payload_is_no_proof_that_this_one_was_not_applied() {
+    let purged = |known| taken(Known { purged_up_to: Some(Time::UNIX_EPOCH), ..known });
+    let known = purged(Known::default());
+    let too_old = Answer::failed(Reason::TooOld, TOO_OLD, None);
+    assert_eq!(
+        known.admit(&message("a", Some(1)), FRESH),
+        Admission::Park(Reason::TooOld, TOO_OLD)
+    );
+    assert_eq!(asked(&known, "a", 1), too_old);
+    assert_eq!(known.cancellation(&question("a", 1)), Cancellation::TooLate(too_old));
+    let recorded_in_time = purged(failed(Reason::Conflict, Some(1), Owner::Sender));
+    assert_eq!(recorded_in_time.cancellation(&question("a", 1)), Cancellation::AlreadyBarred);
+}
+
+#[test]
+fn a_reopened_rejection_can_be_cancelled_before_its_next_attempt() {
+    let known = Known {
+        settled: Some((message("a", None).fingerprint, Status::Rejected.into())),
+        rejected_attempt: Some(1),
+        ..Known::default()
+    };
+    let request = |reopens| known.cancellation(&Question { reopens, ..question("a", 1) });
+    assert_eq!(request(0), Cancellation::TooLate(Status::Rejected.into()));
+    assert_eq!(request(1), Cancellation::Tombstone);
 }
 
 #[test]

@@ -124,7 +124,7 @@ impl Rule<'_> {
     }
 
     /// A copy in a queue or an error store could still be applied, whatever we write down here.
-    fn may_be_with_receiver(&self, log: &Log) -> bool {
+    pub(super) fn may_be_with_receiver(&self, log: &Log) -> bool {
         let never_left = log.attempt == 0 || (log.attempt == 1 && log.why == Some(Why::Refused));
         self.terms.medium == Medium::Receiver && (log.in_doubt || !never_left)
     }

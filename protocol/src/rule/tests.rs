@@ -2,6 +2,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
+use crate::receipt::{Answer, Reason, Status};
 use crate::terms::Retry;
 
 const TRANSIENT: News = News::Transient { retry_after: None };
@@ -114,6 +115,13 @@ fn parked_and_held_fail_at_once_and_too_old_is_uncertain() {
     assert_eq!(hears(News::Parked), (State::Failed, Some(Why::Parked)));
     assert_eq!(hears(News::Held), (State::Failed, Some(Why::Held)));
     assert_eq!(hears(News::TooOld), (State::Uncertain, Some(Why::TooOld)));
+}
+
+#[test]
+fn an_operators_hold_on_what_is_too_old_is_no_proof_that_it_was_not_applied() {
+    let held = |reason| Answer { status: Status::Held, ..Answer::failed(reason, "", None) };
+    assert_eq!(News::from_answer(&held(Reason::TooOld), at(0)), News::TooOld);
+    assert_eq!(News::from_answer(&held(Reason::Invalid), at(0)), News::Held);
 }
 
 #[test]
@@ -287,6 +295,36 @@ fn a_reopened_rejection_is_not_closed_again_by_its_own_echo() {
     assert_eq!(delivery.hears(2, News::Rejected).0, State::Pending);
     delivery.due(3);
     assert_eq!(delivery.hears(4, News::Rejected).0, State::Rejected);
+}
+
+#[test]
+fn an_endpoints_rejection_of_one_attempt_says_nothing_of_the_next() {
+    let mut delivery = Delivery::sent(IF_ABSENT);
+    delivery.hears(95, absent(95));
+    assert_eq!(delivery.due(100), Action::Attempt);
+    assert_eq!(delivery.rule(101).on_news(&delivery.log, 1, News::Rejected), delivery.log);
+    assert_eq!(delivery.hears(102, News::Rejected).0, State::Rejected);
+}
+
+#[test]
+fn a_failure_that_the_receiver_no_longer_remembers_is_uncertain() {
+    let failed = |news| {
+        let mut delivery = Delivery::sent(Medium::Receiver);
+        assert_eq!(delivery.hears(1, news).0, State::Failed);
+        delivery
+    };
+    assert_eq!(failed(News::Held).hears(9, News::TooOld), (State::Uncertain, Some(Why::TooOld)));
+    let mut cancelling = failed(News::Held);
+    assert!(cancelling.ordered(2, Order::Cancel));
+    assert_eq!(cancelling.hears(9, News::TooOld), (State::Uncertain, Some(Why::Cancelling)));
+    // This one never left.
+    assert_eq!(failed(News::Refused).hears(9, News::TooOld).0, State::Failed);
+}
+
+#[test]
+fn a_delivery_that_has_been_asked_about_goes_behind_those_that_have_not() {
+    let mut delivery = Delivery::sent(Medium::Receiver);
+    assert_eq!((delivery.due(500), delivery.log.due_at), (Action::Check, Some(at(500))));
 }
 
 proptest! {

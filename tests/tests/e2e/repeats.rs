@@ -107,7 +107,8 @@ async fn another_payload_under_a_known_id_is_parked_and_not_given_the_first_resu
     let sender = FakeSender::start(ONCEWARD, "").await;
     sender.send(&Attempt::first("order-1", ORDER)).await;
     let other = Attempt::first("order-1", r#"{"total": 99}"#);
-    for answer in [sender.check(&other).await, sender.send(&other).await] {
+    assert_eq!(sender.check(&other).await["state"], "absent");
+    for answer in [sender.send(&other).await, sender.check(&other).await] {
         assert_eq!([&answer["state"], &answer["reason"]], ["parked", "conflict"]);
         assert_eq!(answer.get("result"), None);
     }
