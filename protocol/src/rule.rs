@@ -86,6 +86,10 @@ impl Rule<'_> {
                 log.clone()
             }
             (_, News::Rejected) => finish(State::Rejected),
+            // Nobody proved what a person cancelled by force, and a restore does not either.
+            (State::Cancelled, News::Restored) if log.why == Some(Why::Unverified) => {
+                self.stop(&maybe_applied, Why::Held)
+            }
             (State::Cancelled, News::Restored) => self.stop(&proved_unapplied, Why::Held),
             (state, _) if state.is_final() => log.clone(),
             (_, News::Cancelled) => match log.why {

@@ -322,6 +322,16 @@ fn a_failure_that_the_receiver_no_longer_remembers_is_uncertain() {
 }
 
 #[test]
+fn a_restore_brings_back_as_failed_only_what_the_receiver_had_cancelled() {
+    let mut discarded = Delivery::sent(Medium::Receiver);
+    discarded.hears(1, News::Cancelled);
+    assert_eq!(discarded.hears(2, News::Restored).0, State::Failed);
+    let mut forced = Delivery::sent(Medium::Receiver);
+    assert!(forced.ordered(1, Order::Resolve { resolution: Resolution::Cancelled, force: true }));
+    assert_eq!(forced.hears(2, News::Restored).0, State::Uncertain);
+}
+
+#[test]
 fn a_delivery_that_has_been_asked_about_goes_behind_those_that_have_not() {
     let mut delivery = Delivery::sent(Medium::Receiver);
     assert_eq!((delivery.due(500), delivery.log.due_at), (Action::Check, Some(at(500))));
