@@ -94,7 +94,9 @@ pub fn span(span: Duration) -> String {
     const DAY: u64 = 24 * 3600;
     match span.as_secs() {
         // Left to itself, humantime turns 35 days into a month and some hours.
-        seconds if seconds > 0 && seconds % DAY == 0 => format!("{}d", seconds / DAY),
+        seconds if seconds > 0 && seconds % DAY == 0 && span.subsec_nanos() == 0 => {
+            format!("{}d", seconds / DAY)
+        }
         _ => humantime::format_duration(span).to_string(),
     }
 }
@@ -250,5 +252,6 @@ mod tests {
     fn spans_read_as_they_are_configured() {
         assert_eq!(span(35 * 24 * HOUR), "35d");
         assert_eq!(span(HOUR + HOUR / 2), "1h 30m");
+        assert_eq!(span(24 * HOUR + Duration::from_millis(5)), "1day 5ms");
     }
 }

@@ -14,7 +14,13 @@ impl FromStr for Span {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        match humantime::parse_duration(text.trim()) {
+        // humantime can panic on a sum that overflows, so each number and its unit go alone first.
+        let parts =
+            text.as_bytes().chunk_by(|a, b| !a.is_ascii_alphabetic() || b.is_ascii_alphabetic());
+        let too_long = parts
+            .filter_map(|part| humantime::parse_duration(str::from_utf8(part).ok()?).ok())
+            .find(|part| *part > LONGEST);
+        match too_long.map_or_else(|| humantime::parse_duration(text.trim()), Ok) {
             // humantime reads it as months.
             Ok(_) if text.split(|c: char| !c.is_alphabetic()).any(|unit| unit == "M") => {
                 Err(format!("in {text:?}, M could be minutes or months; write m, or days as d"))
@@ -96,6 +102,13 @@ mod tests {
             [Some(500), Some(30_000), Some(7_200_000), Some(604_800_000), Some(5_400_000), None]
         );
         assert_eq!(["30M", "1h30M", "1M 2s"].map(millis), [None; 3]);
+    }
+
+    #[test]
+    fn a_sum_that_would_overflow_is_refused() {
+        for text in ["18446744073709551615s 1000ms", "500ms18446744073709551615.5s"] {
+            assert!(text.parse::<Span>().unwrap_err().ends_with("more than 100 years"));
+        }
     }
 
     #[test]
