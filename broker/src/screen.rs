@@ -6,6 +6,8 @@
 //! harmless stand-ins and sets the original frames aside.
 
 mod frames;
+#[cfg(test)]
+mod properties;
 mod transport;
 
 pub(crate) use frames::Withheld;

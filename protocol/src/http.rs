@@ -1,9 +1,10 @@
-//! What an HTTP status proves about an operation.
+//! What an HTTP response proves about an operation.
 
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use crate::Time;
 use crate::rule::News;
+use crate::terms::LONGEST;
 
 /// What the response to an attempt says. `retry_after` is only ever a wait.
 pub fn attempt_news(status: u16, retry_after: Option<Duration>) -> News {
@@ -29,9 +30,35 @@ pub fn check_news(status: u16, retry_after: Option<Duration>, as_of: Time) -> Ne
     }
 }
 
+/// Reads `Retry-After`: seconds, or a date. That is measured against the server's own `Date`, if
+/// it sends one.
+pub fn retry_after(value: &str, date: Option<&str>, now: SystemTime) -> Option<Duration> {
+    let value = value.trim();
+    let wait = if !value.is_empty() && value.bytes().all(|byte| byte.is_ascii_digit()) {
+        value.parse().map_or(Duration::MAX, Duration::from_secs)
+    } else {
+        let server_time = date.and_then(|date| httpdate::parse_http_date(date).ok());
+        httpdate::parse_http_date(value).ok()?.duration_since(server_time.unwrap_or(now)).ok()?
+    };
+    Some(wait.min(LONGEST))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn retry_after_is_seconds_or_a_date_by_the_servers_clock() {
+        let date = Some("Tue, 01 Sep 2026 10:00:00 GMT");
+        let wait = |value| retry_after(value, date, SystemTime::UNIX_EPOCH);
+        assert_eq!(wait("120"), Some(Duration::from_secs(120)));
+        assert_eq!(wait("Tue, 01 Sep 2026 10:01:30 GMT"), Some(Duration::from_secs(90)));
+        assert_eq!(
+            ["9999999999999999999999", "Fri, 31 Dec 9999 23:59:59 GMT"].map(wait),
+            [Some(LONGEST); 2]
+        );
+        assert_eq!(["Tue, 01 Sep 2026 09:00:00 GMT", "-1", "soon"].map(wait), [None; 3]);
+    }
 
     #[test]
     fn only_some_statuses_prove_anything() {

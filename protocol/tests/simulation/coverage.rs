@@ -1,0 +1,117 @@
+//! Counts what the seeds have reached. One that nothing reaches has not been tested.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use onceward_protocol::terms::{Medium, Replay};
+use strum::VariantArray;
+
+use crate::history::{Cause, Decision, Deed, Fact, History};
+use crate::scenario::{Fault, Scenario};
+
+/// A heading, and something under it.
+type Point = (&'static str, &'static str);
+
+/// Besides every fault and decision. Each destination has its states and its reasons.
+const WANTED: [(&str, &str); 8] = [
+    (
+        "receiver",
+        "pending sent completed rejected cancelled failed uncertain transient absent never_arrived \
+         operator operator_despite_age exhausted deadline parked held too_old refused cancelling \
+         resolving by_hand unverified",
+    ),
+    ("exchange", "pending sent published cancelled failed uncertain unknown never_arrived refused"),
+    (
+        "never",
+        "pending sent completed rejected cancelled failed uncertain replay_not_allowed redirected \
+         refused never_arrived operator by_hand",
+    ),
+    (
+        "idempotent",
+        "pending sent completed rejected cancelled failed uncertain unknown absent exhausted \
+         deadline dedup_window_over operator_despite_age",
+    ),
+    (
+        "if_absent",
+        "pending sent completed rejected cancelled failed uncertain absent exhausted deadline",
+    ),
+    (
+        "news",
+        "completed rejected cancelled published transient parked held restored too_old in_progress \
+         absent never_arrived refused redirected unknown",
+    ),
+    ("order", "replay cancel reopen resolve force"),
+    (
+        "deed",
+        "Ran Applied Rejected Failed Closed Forgotten Vouched LeftToRival RivalApplied RivalForgotten",
+    ),
+];
+
+#[derive(Default)]
+pub(crate) struct Coverage(BTreeMap<Point, u64>);
+
+impl Coverage {
+    pub(crate) fn add(&mut self, scenario: &Scenario, history: &History) {
+        let destination = match scenario.terms.medium {
+            Medium::Receiver => "receiver",
+            Medium::Exchange => "exchange",
+            Medium::Http { replay: Replay::Never, .. } => "never",
+            Medium::Http { replay: Replay::Idempotent { .. }, .. } => "idempotent",
+            Medium::Http { replay: Replay::IfAbsent { .. }, .. } => "if_absent",
+        };
+        let mut count = |point: Point| *self.0.entry(point).or_default() += 1;
+        let mut standing = vec![None; scenario.keys.len()];
+        for (_, fact) in history {
+            match fact {
+                Fact::Logged(op, cause, log) => {
+                    match cause {
+                        Cause::Enqueued => count(("operations", destination)),
+                        Cause::Heard(_, news) => count(("news", news.into())),
+                        Cause::Ordered(order) => {
+                            count(("order", order.name().split(' ').next().unwrap()));
+                        }
+                        Cause::Due | Cause::Turn => {}
+                    }
+                    if standing[*op].replace((log.state, log.why)) != standing[*op] {
+                        count((destination, log.state.into()));
+                        log.why.inspect(|why| count((destination, why.into())));
+                    }
+                }
+                Fact::Befell(_, Deed::Decided(decision)) => count(("decision", decision.into())),
+                Fact::Befell(_, deed) => count(("deed", deed.into())),
+                Fact::Struck(fault) => count(("fault", fault.into())),
+                Fact::Healed | Fact::ClearedUp | Fact::Livelock => {}
+            }
+        }
+    }
+
+    pub(crate) fn missing(&self) -> Vec<Point> {
+        let listed = (WANTED.into_iter())
+            .flat_map(|(heading, names)| names.split(' ').map(move |name| (heading, name)));
+        let faults = Fault::VARIANTS.iter().map(|fault| ("fault", fault.into()));
+        let decisions = Decision::VARIANTS.iter().map(|decision| ("decision", decision.into()));
+        listed.chain(faults).chain(decisions).filter(|point| !self.0.contains_key(point)).collect()
+    }
+}
+
+impl FromIterator<Self> for Coverage {
+    fn from_iter<I: IntoIterator<Item = Self>>(shares: I) -> Self {
+        let mut all = Self::default();
+        for (point, count) in shares.into_iter().flat_map(|share| share.0) {
+            *all.0.entry(point).or_default() += count;
+        }
+        all
+    }
+}
+
+impl fmt::Display for Coverage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let points: Vec<_> = self.0.iter().collect();
+        for line in points.chunk_by(|((a, _), _), ((b, _), _)| a == b) {
+            let (((heading, _), _), total) = (line[0], line.iter().map(|(_, n)| *n).sum::<u64>());
+            let counts: Vec<_> = line.iter().map(|((_, name), n)| format!("{name} {n}")).collect();
+            writeln!(f, "{heading} ({total}): {}", counts.join(", "))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,141 @@
+//! Somebody else's HTTP API, and the relay's calls to it. As `producer/src/relay/http`.
+//!
+//! The endpoint keeps exactly the promise that the terms name, and no more. It deduplicates only
+//! under `idempotent`, and forgets a key the moment that it may. A request reaches it within its
+//! lease under `idempotent`, within `settle` of that under `if_absent`, and otherwise at any time.
+
+use std::time::Duration;
+
+use onceward_protocol::Time;
+use onceward_protocol::http::{attempt_news, check_news};
+use onceward_protocol::rule::News;
+use onceward_protocol::terms::{Medium, Replay};
+
+use super::{Event, Pid, World};
+use crate::history::{Deed, Op, Try};
+use crate::scenario::Fault;
+
+const UNKNOWN: News = News::Unknown { retry_after: None };
+
+pub(super) struct Endpoint {
+    pub(super) keys: Vec<Key>,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Key {
+    /// The attempts that are logged, and have neither been served nor come to nothing.
+    pub(super) under_way: u32,
+    in_progress: u32,
+    is_applied: bool,
+    /// The status that a repeat gets, and until when.
+    remembered: Option<(u16, Time)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Request {
+    op: Op,
+    attempt: i32,
+    /// None if the response will not reach it.
+    caller: Option<Pid>,
+    arrives_at: Time,
+    takes: Duration,
+}
+
+impl Endpoint {
+    pub(super) fn new(operations: usize) -> Self {
+        Self { keys: vec![Key::default(); operations] }
+    }
+}
+
+impl World<'_> {
+    fn replay_rule(&self) -> Replay {
+        let Medium::Http { replay, .. } = self.scenario.terms.medium else { unreachable!() };
+        replay
+    }
+
+    pub(super) fn write(&mut self, relay: Pid, op: Op, attempt: i32, lease_end: Time) {
+        if self.now >= lease_end || self.strikes(Fault::NeverArrived) {
+            self.endpoint.keys[op].under_way -= 1;
+            return self.soon(Some(relay), Event::Report(op, attempt, News::NeverArrived));
+        }
+        let bound = match self.replay_rule() {
+            Replay::Never => Time::MAX_UTC,
+            Replay::Idempotent { .. } => lease_end,
+            Replay::IfAbsent { settle } => lease_end + settle,
+        };
+        let arrives_at = self.delayed_by(Fault::Late).min(bound - Duration::from_nanos(1));
+        let takes = (self.delayed_by(Fault::SlowHandler) - self.now).to_std().unwrap();
+        let is_cut = self.strikes(Fault::Lost);
+        let caller = Some(relay).filter(|_| !is_cut && arrives_at + takes < lease_end);
+        if caller.is_none() {
+            let noticed_at = if is_cut { self.much_later().min(lease_end) } else { lease_end };
+            self.at(noticed_at, Some(relay), Event::Report(op, attempt, UNKNOWN));
+        }
+        if is_cut && self.rng.bool() {
+            self.endpoint.keys[op].under_way -= 1;
+        } else {
+            let request = Request { op, attempt, caller, arrives_at, takes };
+            self.at(arrives_at, None, Event::Arrive(request));
+        }
+    }
+
+    fn delayed_by(&mut self, fault: Fault) -> Time {
+        if self.strikes(fault) { self.much_later() } else { self.in_millis(1..=40) }
+    }
+
+    pub(super) fn arrive(&mut self, request: Request) {
+        let Key { in_progress, remembered, .. } = self.endpoint.keys[request.op];
+        let deduplicates = matches!(self.replay_rule(), Replay::Idempotent { .. });
+        if self.strikes(Fault::Refused) {
+            self.respond(request, &[301, 401, 403, 404]);
+        } else if self.strikes(Fault::TransientFailure) {
+            self.respond(request, &[408, 429, 503]);
+        } else if deduplicates && in_progress > 0 {
+            self.respond(request, &[409]);
+        } else if let Some((status, _)) = remembered.filter(|(_, until)| self.now <= *until) {
+            self.respond(request, &[status]);
+        } else {
+            self.endpoint.keys[request.op].in_progress += 1;
+            self.at(self.now + request.takes, None, Event::Serve(request));
+        }
+    }
+
+    pub(super) fn serve(&mut self, request: Request) {
+        let Request { op, attempt, arrives_at, .. } = request;
+        let is_rejected = self.strikes(Fault::Rejection);
+        let (status, deed) = match is_rejected {
+            true => (422, Deed::Rejected),
+            false => (201, Deed::Applied(Try::Attempt(attempt))),
+        };
+        self.befall(op, deed);
+        if let Replay::Idempotent { dedup_window } = self.replay_rule() {
+            self.endpoint.keys[op].remembered = Some((status, arrives_at + dedup_window));
+        }
+        self.endpoint.keys[op].in_progress -= 1;
+        self.endpoint.keys[op].is_applied |= !is_rejected;
+        match !is_rejected && self.strikes(Fault::ErrorAfterEffect) {
+            true => self.respond(request, &[302, 303, 408, 409, 429, 500, 502, 503, 504]),
+            false => self.respond(request, &[status]),
+        }
+    }
+
+    fn respond(&mut self, Request { op, attempt, caller, .. }: Request, statuses: &[u16]) {
+        self.endpoint.keys[op].under_way -= 1;
+        let status = statuses[self.rng.usize(..statuses.len())];
+        let retry_after = self.rng.bool().then(|| Duration::from_secs(self.rng.u64(..90)));
+        if caller.is_some() {
+            self.soon(caller, Event::Report(op, attempt, attempt_news(status, retry_after)));
+        }
+    }
+
+    pub(super) fn ask(&mut self, relay: Pid, op: Op, attempt: i32, as_of: Time) {
+        let status = match self.endpoint.keys[op] {
+            Key { is_applied: true, .. } => 200,
+            Key { in_progress: 1.., .. } => 202,
+            _ => 404,
+        };
+        let status = if self.strikes(Fault::Lost) { 503 } else { status };
+        let heard_at = self.delayed_by(Fault::Late);
+        self.at(heard_at, Some(relay), Event::Report(op, attempt, check_news(status, None, as_of)));
+    }
+}

@@ -1,0 +1,131 @@
+//! The sender's tables: deliveries and their turns. As `producer/src/store`.
+
+use std::time::Duration;
+
+use onceward_protocol::Time;
+use onceward_protocol::rule::{Log, News, Rule, State};
+use onceward_protocol::terms::Medium;
+
+use super::broker::{Letter, Message};
+use super::{Event, World};
+use crate::history::{Cause, Fact, Op};
+use crate::scenario::Fault;
+
+#[derive(Default)]
+pub(super) struct Outbox {
+    pub(super) deliveries: Vec<Delivery>,
+    pub(super) next_poll_at: Time,
+    pub(super) check_number: i64,
+    pub(super) unanswered: u32,
+    pub(super) next_check_at: Time,
+}
+
+pub(super) struct Delivery {
+    pub(super) log: Log,
+    /// What a person would find at the end of its attempt log.
+    pub(super) last_heard: Option<News>,
+    turn: Option<Turn>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Turn {
+    Waiting,
+    Holding,
+}
+
+impl<'a> World<'a> {
+    pub(super) fn rule(&mut self) -> Rule<'a> {
+        Rule { terms: &self.scenario.terms, now: self.now, jitter: self.rng.f64() }
+    }
+
+    pub(super) fn log(&self, op: Op) -> Log {
+        self.outbox.deliveries[op].log.clone()
+    }
+
+    pub(super) fn enqueue(&mut self, op: Op) {
+        let log = Log {
+            state: State::Pending,
+            attempt: 0,
+            spent: 0,
+            reopened_after: 0,
+            in_doubt: false,
+            first_sent_at: None,
+            budget_from: None,
+            lease_ends_at: None,
+            due_at: Some(self.now),
+            why: None,
+        };
+        self.outbox.deliveries.push(Delivery { log: log.clone(), last_heard: None, turn: None });
+        self.commit(op, Cause::Enqueued, log);
+        if self.scenario.terms.medium == Medium::Receiver && self.strikes(Fault::ReusedId) {
+            let first_sent = self.now - Duration::from_millis(self.rng.u64(1..30_000));
+            let message = Message {
+                op,
+                is_rival: true,
+                attempt: 1,
+                first_sent,
+                despite_age: false,
+                reopens: 0,
+            };
+            self.post(Letter::Operation { message, redelivered: false });
+        }
+        if op + 1 < self.scenario.keys.len() {
+            let longest =
+                if self.rng.bool() { 100 } else { self.scenario.faulty_for.as_secs() * 200 };
+            let at = self.in_millis(0..=longest);
+            self.at(at, None, Event::Enqueue(op + 1));
+        }
+    }
+
+    pub(super) fn hear(&mut self, op: Op, attempt: i32, news: News) {
+        let log = self.rule().on_news(&self.log(op), attempt, news);
+        self.outbox.deliveries[op].last_heard = Some(news);
+        self.commit(op, Cause::Heard(attempt, news), log);
+    }
+
+    /// Saves a log. A final delivery leaves its line, and a reopened one rejoins it.
+    pub(super) fn commit(&mut self, op: Op, cause: Cause, mut log: Log) {
+        let delivery = &mut self.outbox.deliveries[op];
+        let has_left = log.state.is_final() && log.due_at.is_none();
+        let is_in_line = self.scenario.keys[op].is_some() && !has_left;
+        let turn = is_in_line.then(|| delivery.turn.unwrap_or(Turn::Waiting));
+        let has_stopped = log.state.is_stopped() && !delivery.log.state.is_stopped();
+        let moves_line = turn != delivery.turn || (has_stopped && turn.is_some());
+        let is_news = log.state != delivery.log.state || cause == Cause::Enqueued;
+        if turn == Some(Turn::Waiting) {
+            log.due_at = None;
+        }
+        (delivery.log, delivery.turn) = (log.clone(), turn);
+        self.note(Fact::Logged(op, cause, log));
+        if moves_line {
+            self.soon(None, Event::Route);
+        }
+        if is_news && self.strikes(Fault::SendersOrder) {
+            self.later(None, Event::Order(op));
+        }
+    }
+
+    /// Gives each line that has no holder to its earliest delivery. A holder that is not on the
+    /// wire first gives way to an earlier one.
+    pub(super) fn route(&mut self) {
+        for key in [Some(0), Some(1)] {
+            let find = |world: &Self, turn| {
+                let mut all = world.outbox.deliveries.iter().zip(&world.scenario.keys);
+                all.position(|(delivery, its)| *its == key && delivery.turn == Some(turn))
+            };
+            let Some(head) = find(self, Turn::Waiting) else { continue };
+            if let Some(holder) = find(self, Turn::Holding) {
+                if holder < head || self.log(holder).state == State::Sent {
+                    continue;
+                }
+                self.give_turn(holder, Turn::Waiting);
+            }
+            self.give_turn(head, Turn::Holding);
+        }
+    }
+
+    fn give_turn(&mut self, op: Op, turn: Turn) {
+        self.outbox.deliveries[op].turn = Some(turn);
+        self.commit(op, Cause::Turn, Log { due_at: Some(self.now), ..self.log(op) });
+    }
+}

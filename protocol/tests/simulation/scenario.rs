@@ -1,0 +1,104 @@
+//! What a seed stands for: the terms, the operations, and which faults strike how often.
+//!
+//! Each seed has only some of the faults, so that the common ones do not drown out the rare.
+
+use std::time::Duration;
+
+use fastrand::Rng;
+use onceward_protocol::terms::{Medium, Replay, Retry, Terms};
+use strum::{IntoStaticStr, VariantArray};
+
+#[derive(Clone, Copy, Debug, PartialEq, IntoStaticStr, VariantArray)]
+pub(crate) enum Fault {
+    Lost,
+    Duplicated,
+    /// By up to minutes, so that others overtake it.
+    Late,
+    NeverArrived,
+    Refused,
+    ConfirmLost,
+    QueuePurged,
+    RelayCrashed,
+    RelayPaused,
+    ConsumerCrashed,
+    ConsumerPaused,
+    /// A person pauses the type at the receiver.
+    TypePaused,
+    SlowHandler,
+    TransientFailure,
+    HandlerError,
+    Rejection,
+    /// The endpoint applies a request, and answers with an error or a redirect.
+    ErrorAfterEffect,
+    /// The ID was used earlier for another payload, which is still about.
+    ReusedId,
+    SendersOrder,
+    ReceiversDecision,
+}
+
+#[derive(Debug)]
+pub(crate) struct Scenario {
+    pub(crate) seed: u64,
+    pub(crate) terms: Terms,
+    pub(crate) max_attempts: u32,
+    /// The ordering key of each operation, in commit order.
+    pub(crate) keys: Vec<Option<u8>>,
+    pub(crate) faulty_for: Duration,
+    /// None if the inbox is not purged.
+    pub(crate) inbox_window: Option<Duration>,
+    pub(crate) questions_per_check: usize,
+    /// The chance in 100 that each fault strikes where it can.
+    rates: Vec<(Fault, u8)>,
+}
+
+impl Scenario {
+    pub(crate) fn new(seed: u64) -> Self {
+        let mut rng = Rng::with_seed(seed);
+        let mut seconds = |choices: &[u64]| Duration::from_secs(*rng.choice(choices).unwrap());
+        let (timeout, settle) = (seconds(&[5, 30]), seconds(&[1, 20]));
+        let dedup_window = timeout + seconds(&[10, 100, 3600]);
+        let (backoff_max, deadline) = (seconds(&[4, 60]), seconds(&[60, 400, 3600]));
+        let (faulty_for, inbox_window) = (seconds(&[60, 300, 900]), seconds(&[20, 120]));
+
+        let status_url = rng.bool();
+        let medium = match rng.u8(..12) {
+            0 => Medium::Exchange,
+            1 => Medium::Http { replay: Replay::Never, status_url },
+            2 => Medium::Http { replay: Replay::Idempotent { dedup_window }, status_url },
+            3 => Medium::Http { replay: Replay::IfAbsent { settle }, status_url: true },
+            _ => Medium::Receiver,
+        };
+        let max_attempts = rng.choice([1, 2, 3, 8]).unwrap();
+        let retry =
+            Retry::default().max_attempts(max_attempts).backoff_max(backoff_max).deadline(deadline);
+        let keys = (0..rng.u8(1..=6)).map(|_| rng.choice([None, Some(0), Some(0), Some(1)]));
+        let keys = keys.flatten().collect();
+        let rate = |&fault| (fault, rng.choice(rates(fault)).unwrap());
+        let rates = Fault::VARIANTS.iter().map(rate).collect();
+        Self {
+            seed,
+            terms: Terms { medium, retry, timeout },
+            max_attempts,
+            keys,
+            faulty_for,
+            inbox_window: rng.bool().then_some(inbox_window),
+            questions_per_check: rng.choice([1, 2, 500]).unwrap(),
+            rates,
+        }
+    }
+
+    pub(crate) fn rate(&self, fault: Fault) -> u8 {
+        self.rates[fault as usize].1
+    }
+}
+
+fn rates(fault: Fault) -> [u8; 4] {
+    use Fault::*;
+    match fault {
+        RelayCrashed | ConsumerCrashed | ConsumerPaused | QueuePurged | TypePaused => [0, 0, 2, 10],
+        RelayPaused | Refused => [0, 0, 5, 20],
+        ReusedId => [0, 0, 0, 40],
+        SendersOrder | ReceiversDecision => [0, 10, 40, 70],
+        _ => [0, 0, 15, 45],
+    }
+}

@@ -1,0 +1,81 @@
+//! What the other side says about operations. What is read must also be safe to decide on.
+
+use std::time::{Duration, SystemTime};
+
+use onceward_protocol::admission::{Cancellation, Known};
+use onceward_protocol::receipt::{Check, MAX_QUESTIONS, Receipts, Status};
+use onceward_protocol::result::MAX_RESULT_BYTES;
+use onceward_protocol::rule::{Log, News, Rule, State};
+use onceward_protocol::terms::{self, Medium, Retry, Terms};
+use onceward_protocol::text::MAX_ERROR_BYTES;
+use onceward_protocol::{Time, http};
+use serde::de::IgnoredAny;
+
+pub(crate) fn receipts(bytes: &[u8]) -> bool {
+    let Ok(message) = Receipts::parse(bytes).inspect_err(|error| assert_loggable(error)) else {
+        return false;
+    };
+    for receipt in &message.receipts {
+        let answer = receipt.answer();
+        if let Some(result) = &answer.result {
+            assert!(result.json.len() <= MAX_RESULT_BYTES && !result.json.contains('\0'));
+            serde_json::from_str::<IgnoredAny>(&result.json).unwrap();
+        }
+        let error = answer.error.as_deref().unwrap_or_default();
+        assert!(error.len() <= MAX_ERROR_BYTES && !error.contains('\0'));
+        assert_decidable(receipt.attempt, News::from_answer(&answer, Time::UNIX_EPOCH));
+    }
+    let again = Receipts::parse(&serde_json::to_vec(&message).unwrap()).unwrap();
+    let answers = |all: &Receipts| all.receipts.iter().map(|it| it.answer()).collect::<Vec<_>>();
+    assert_eq!(answers(&again), answers(&message));
+    true
+}
+
+pub(crate) fn checks(bytes: &[u8]) -> bool {
+    let Ok(check) = Check::parse(bytes).inspect_err(|error| assert_loggable(error)) else {
+        return false;
+    };
+    assert!(check.deliveries.len() <= MAX_QUESTIONS);
+    for question in &check.deliveries {
+        assert!(!question.id.contains('\0') && !question.fingerprint.kind.contains('\0'));
+        assert_eq!(Known::default().answer(question, false).status, Status::Absent);
+        assert_eq!(Known::default().cancellation(question), Cancellation::Tombstone);
+    }
+    let again = Check::parse(&serde_json::to_vec(&check).unwrap()).unwrap();
+    assert_eq!(again.deliveries, check.deliveries);
+    true
+}
+
+/// The `Retry-After` header, and on the next line the `Date`.
+pub(crate) fn retry_after(bytes: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(bytes);
+    let (value, date) = text.split_once('\n').map_or((&*text, None), |(a, b)| (a, Some(b)));
+    let retry_after = http::retry_after(value, date, SystemTime::UNIX_EPOCH);
+    assert!(retry_after <= Some(terms::LONGEST));
+    assert_decidable(1, News::Transient { retry_after });
+    retry_after.is_some()
+}
+
+fn assert_loggable(error: &str) {
+    assert!(!error.is_empty() && !error.contains(char::is_control), "{error:?}");
+}
+
+/// No attempt number or wait overflows the rule, or makes it schedule into the past.
+fn assert_decidable(attempt: i32, news: News) {
+    let (now, timeout) = (Time::UNIX_EPOCH, Duration::from_secs(30));
+    let terms = Terms { medium: Medium::Receiver, retry: Retry::default(), timeout };
+    let log = Log {
+        state: State::Sent,
+        attempt,
+        spent: 1,
+        reopened_after: 0,
+        in_doubt: false,
+        first_sent_at: Some(now),
+        budget_from: Some(now),
+        lease_ends_at: Some(now),
+        due_at: Some(now),
+        why: None,
+    };
+    let log = Rule { terms: &terms, now, jitter: 1.0 }.on_news(&log, attempt, news);
+    assert!(log.state.is_final() || log.due_at >= Some(now), "{log:?}");
+}

@@ -1,0 +1,40 @@
+//! What must hold of each parser, whatever bytes it is given. The property tests and the fuzzer
+//! call the same functions.
+//!
+//! Private parsers are included by path, so that fuzzing builds no server's client.
+
+// See `Operation`.
+extern crate self as onceward_producer;
+
+mod control;
+mod files;
+mod messages;
+mod settings;
+
+#[path = "../../../cli/src/input"]
+#[allow(dead_code)]
+mod input {
+    mod layout;
+    pub(crate) mod operations;
+    mod records;
+    pub(crate) mod text;
+}
+
+pub(crate) use files::Operation;
+
+/// Panics if the parser misbehaves, and returns whether it took the bytes for a value.
+pub type Property = fn(&[u8]) -> bool;
+
+/// Each has a folder of its name in `samples`.
+pub const PARSERS: [(&str, Property); 10] = [
+    ("envelope", messages::envelope),
+    ("formats", messages::formats),
+    ("trace_context", messages::trace_context),
+    ("receipts", control::receipts),
+    ("checks", control::checks),
+    ("retry_after", control::retry_after),
+    ("json_lines", files::json_lines),
+    ("text", files::text),
+    ("sql_parameters", settings::sql_parameters),
+    ("durations", settings::durations),
+];

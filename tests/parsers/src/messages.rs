@@ -1,0 +1,109 @@
+//! What any publisher may send.
+
+#[path = "../../../runtime/src/trace.rs"]
+#[allow(dead_code, unexpected_cfgs, unreachable_pub)]
+mod trace;
+
+use onceward_protocol::dead_letter;
+use onceward_protocol::envelope::{Defect, Envelope};
+use onceward_protocol::identity::{Hash, MAX_NAME_BYTES};
+use onceward_protocol::listen::{Format, Listen, Listens};
+use onceward_protocol::properties::{Arrival, HeaderValue, Properties};
+
+use self::trace::TraceContext;
+
+const FORMATS: [Format; 10] = [
+    Format::Amqp,
+    Format::CloudEvents,
+    Format::MassTransit,
+    Format::NServiceBus,
+    Format::Cap,
+    Format::Wolverine,
+    Format::Spring,
+    Format::Celery,
+    Format::Debezium,
+    Format::Watermill,
+];
+
+pub(crate) fn envelope(bytes: &[u8]) -> bool {
+    let arrival = arrival(bytes);
+    let stored = Properties::from_json(&arrival.properties.to_json()).unwrap();
+    assert_eq!(stored, arrival.properties);
+    assert!(stored.lines().len() >= stored.headers.len());
+    assert_eq!(dead_letter::cause(&stored), dead_letter::cause(&arrival.properties));
+
+    let (envelope, defect) = Envelope::read(&arrival);
+    assert_storable(&envelope, defect.as_ref());
+    if defect.is_none() {
+        let properties = envelope.write("text/plain");
+        let again =
+            Envelope::read(&Arrival { properties, body: arrival.body, ..Arrival::default() });
+        let identity = |it: Envelope| (it.sender, it.id, it.fingerprint, it.attempt);
+        assert_eq!((identity(again.0), again.1), (identity(envelope), None));
+    }
+    defect.is_none()
+}
+
+pub(crate) fn formats(bytes: &[u8]) -> bool {
+    let arrival = arrival(bytes);
+    let listen = || Listen::new("q");
+    let by_places = listen().id_from("body:/a/0/~1").type_from("routing_key").sender("header:id");
+    let listens = FORMATS.map(|format| listen().format(format)).into_iter().chain([by_places]);
+    let mut is_read = false;
+    for listen in listens {
+        let reading = Listens::new("billing", vec![listen]).unwrap().read(&arrival);
+        assert_storable(&reading.envelope, reading.defect.as_ref());
+        let payload = reading.inner.as_ref().map_or(&arrival.body, |inner| &inner.payload);
+        assert_eq!(reading.envelope.fingerprint.sha256, Hash::of(payload));
+        is_read |= reading.defect.is_none();
+    }
+    is_read
+}
+
+/// The `traceparent`, and on the next line the `tracestate`.
+pub(crate) fn trace_context(bytes: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(bytes);
+    let mut lines = text.splitn(2, '\n').map(str::to_owned);
+    let Some(context) = TraceContext::parse(lines.next(), lines.next()) else { return false };
+    // It is sliced at fixed places, and sent on in HTTP headers.
+    let hyphens = context.traceparent().match_indices('-').map(|(place, _)| place);
+    assert!(context.traceparent().len() == 55 && hyphens.eq([2, 35, 52]));
+    assert!(context.headers().flat_map(|(_, value)| value.chars()).all(|c| matches!(c, ' '..='~')));
+    true
+}
+
+/// A name that PostgreSQL refused would block the queue for good.
+fn assert_storable(envelope: &Envelope, defect: Option<&Defect>) {
+    for name in [&envelope.sender, &envelope.id, &envelope.fingerprint.kind] {
+        assert!(name.len() <= MAX_NAME_BYTES && !name.contains('\0'), "{name:?}");
+    }
+    match defect {
+        Some(defect) => assert!(!defect.error.is_empty() && !envelope.sender_owns_retries),
+        None => assert!(!envelope.id.is_empty()),
+    }
+}
+
+/// Lines of `name=value`, an empty line, and the body. A name that is no property's is a header's.
+fn arrival(bytes: &[u8]) -> Arrival {
+    let end = bytes.windows(2).position(|pair| pair == b"\n\n").unwrap_or(bytes.len());
+    let body = bytes.get(end + 2..).unwrap_or_default().to_vec();
+    let mut arrival = Arrival { queue: "q".to_owned(), body, ..Arrival::default() };
+    let properties = &mut arrival.properties;
+    for line in String::from_utf8_lossy(&bytes[..end]).lines() {
+        let (name, value) = line.split_once('=').unwrap_or((line, ""));
+        let value = value.to_owned();
+        match name {
+            "routing_key" => arrival.routing_key = value,
+            "message_id" => properties.message_id = Some(value),
+            "app_id" => properties.app_id = Some(value),
+            "type" => properties.kind = Some(value),
+            "content_type" => properties.content_type = Some(value),
+            // A header of another type than string is written as the error store would.
+            _ => {
+                let value = serde_json::from_str(&value).unwrap_or(HeaderValue::String(value));
+                properties.headers.insert(name.to_owned(), value);
+            }
+        }
+    }
+    arrival
+}
