@@ -23,9 +23,9 @@ impl From<Changed> for Subject {
 
 /// Closes open records, each with a tombstone that keeps its copies out.
 ///
-/// A conflict gets none, since its ID belongs to another payload. Nor does one that is too old: it
-/// may have been applied, so "cancelled" could be untrue, and the purge mark keeps it out. But
-/// whoever amends it has found that it was not, and the copy must be the only one.
+/// A conflict gets none: its ID belongs to another payload, whose row is kept for longer instead.
+/// Nor does one that is too old: it may have been applied, so "cancelled" could be untrue, and the
+/// purge mark keeps it out. But whoever amends it has found that it was not.
 pub(crate) async fn discard(
     tx: &mut PgConnection,
     keys: &[i64],
@@ -43,6 +43,10 @@ pub(crate) async fn discard(
             where identified and reason <> 'conflict' and (reason <> 'too_old' or $2 = 'amend')
             on conflict do nothing
             returning receiver, sender, id, sha256
+        ), rivals as (
+            update onceward.inbox i set settled_at = now(), first_sent_at = greatest(i.first_sent_at, d.first_sent_at)
+            from discarded d
+            where (i.receiver, i.sender, i.id) = (d.receiver, d.sender, d.id) and d.reason = 'conflict' and d.identified
         ), notices as (
             insert into onceward.notice (receiver, sender, id, type, sha256, attempt, action)
             select receiver, sender, id, type, sha256, attempt, $2 from discarded
@@ -58,6 +62,25 @@ pub(crate) async fn discard(
         .into_iter()
         .map(Into::into)
         .collect())
+}
+
+/// Keeps another payload's row for as long as a tombstone of this operation would have stayed.
+pub(crate) async fn keep_rival(
+    tx: &mut PgConnection,
+    receiver: &str,
+    operation: &Envelope,
+) -> sqlx::Result<()> {
+    sqlx::query(
+        "update onceward.inbox set settled_at = now(), first_sent_at = greatest(first_sent_at, $4)
+         where (receiver, sender, id) = ($1, $2, $3)",
+    )
+    .bind(receiver)
+    .bind(&operation.sender)
+    .bind(&operation.id)
+    .bind(operation.first_sent)
+    .execute(tx)
+    .await?;
+    Ok(())
 }
 
 /// Makes an operation's discards permanent.

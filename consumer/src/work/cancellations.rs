@@ -34,7 +34,9 @@ pub(super) async fn answer(
                 inbox::reopen(&mut tx, receiver, &request.sender, &question.id).await?;
                 inbox::settle(&mut tx, receiver, &operation, Status::Cancelled, None).await?;
             }
-            Cancellation::AlreadyBarred => {}
+            Cancellation::AlreadyBarred => {
+                discards::keep_rival(&mut tx, receiver, &operation).await?
+            }
         }
         discards::seal(&mut tx, receiver, &operation).await?;
         let record = known.record_of(&question.fingerprint).map(|record| record.key);

@@ -1,6 +1,8 @@
 //! Decisions and changes that cross each other, or that wait before they take effect.
 
-use onceward_tests::{Answer, HttpServer, KIND, Pair, QUICK, Service, eventually_eq};
+use onceward_tests::{
+    Answer, Attempt, FakeSender, HttpServer, KIND, Pair, QUICK, Service, eventually_eq,
+};
 
 use crate::ONCEWARD;
 
@@ -215,4 +217,22 @@ async fn mistyped_names_and_sql_are_pointed_out() {
         warnings.contains("has never answered") && warnings.contains("operations of ordres")
     })
     .await;
+}
+
+#[tokio::test]
+async fn a_discarded_conflict_stays_out_for_a_whole_window_of_its_own() {
+    let fake = FakeSender::start(ONCEWARD, "").await;
+    let (first, rival) = (Attempt::first("op-1", r#"{"total": 1}"#), Attempt::first("op-1", "{}"));
+    assert_eq!(fake.send(&first).await["state"], "completed");
+    assert_eq!(fake.send(&rival).await["reason"], "conflict");
+    let receiver = &fake.receiver;
+    let age = "update onceward.inbox set settled_at = now() - '15d'::interval, first_sent_at = now() - '15d'::interval";
+    receiver.execute(age).await;
+
+    let key = receiver.wait_for_errors(1).await[0]["key"].to_string();
+    receiver.cli(&["errors", "discard", &key]).await.success();
+    receiver.cli(&["purge"]).await.success();
+    fake.publish(&rival.number(2)).await;
+    assert_eq!(receiver.wait_for_errors(1).await[0]["reason"], "conflict");
+    assert_eq!(receiver.effects().await, ["op-1"]);
 }

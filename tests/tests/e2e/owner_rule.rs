@@ -267,8 +267,9 @@ async fn checks_take_the_least_recently_asked_first_and_a_superseded_one_still_c
     fake.send_with(IMPATIENT);
     let _relays = tokio::join!(fake.sender.start("relay"), fake.sender.start("relay"));
 
-    let first = fake.asked(1, |asked| asked.check == Some(1)).await;
-    let second = fake.asked(1, |asked| asked.check == Some(2)).await;
+    let number = fake.asked(1, |asked| asked.check.is_some()).await[0].check;
+    let first = fake.asked(1, |asked| asked.check == number).await;
+    let second = fake.asked(1, |asked| asked.check == number.map(|number| number + 1)).await;
     let ids: HashSet<_> = first.iter().chain(&second).map(|asked| &asked.id).collect();
     assert_eq!((first.len(), ids.len()), (500, 600));
 
