@@ -16,7 +16,7 @@ mod topology;
 pub use acks::Ack;
 pub use connection::Broker;
 pub use inspection::Found;
-pub use publisher::{Fate, Outgoing, Publisher};
+pub use publisher::{Fate, Outgoing, Publisher, Readiness};
 pub use subscription::{Delivery, Subscription};
 pub use topology::{Declaration, Topology};
 

@@ -5,6 +5,7 @@
 //! the same way on this connection: the refusal is then its own, and its neighbours never notice.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use amq_protocol::frame::serialized_len;
@@ -12,7 +13,7 @@ use amq_protocol::protocol::basic::gen_properties;
 use amq_protocol::protocol::{AMQPErrorKind, AMQPSoftError};
 use futures_util::future::join_all;
 use lapin::options::{BasicPublishOptions, ConfirmSelectOptions};
-use lapin::{BasicProperties, Channel, Connection, ErrorKind};
+use lapin::{BasicProperties, Channel, Connection, ConnectionStatus, ErrorKind};
 use onceward_protocol::properties::Properties;
 use tokio::time::{Instant, sleep, sleep_until};
 
@@ -61,6 +62,23 @@ pub struct Publisher {
     name: String,
     topology: Topology,
     open: Option<Open>,
+    readiness: Readiness,
+}
+
+/// Tells another task whether a [`Publisher`] is connected and not blocked.
+#[derive(Clone, Default)]
+pub struct Readiness(Arc<Mutex<Option<ConnectionStatus>>>);
+
+impl Readiness {
+    /// Whether a publish would leave now.
+    pub fn is_ready(&self) -> bool {
+        let status = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        status.as_ref().is_some_and(|status| status.connected() && !status.blocked())
+    }
+
+    fn follow(&self, status: Option<ConnectionStatus>) {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = status;
+    }
 }
 
 struct Open {
@@ -74,7 +92,12 @@ struct Open {
 impl Publisher {
     /// Connects only when first asked to be [`ready`](Self::ready).
     pub fn new(broker: Broker, name: String, topology: Topology) -> Self {
-        Self { broker, name, topology, open: None }
+        Self { broker, name, topology, open: None, readiness: Readiness::default() }
+    }
+
+    /// A handle that follows this publisher through its reconnections.
+    pub fn readiness(&self) -> Readiness {
+        self.readiness.clone()
     }
 
     /// Connects if need be. Call it before logging attempts, so that an outage costs none.
@@ -82,7 +105,9 @@ impl Publisher {
         let open = match self.open.take().filter(|open| open.link.connection.status().connected()) {
             Some(open) => open,
             None => {
+                self.readiness.follow(None);
                 let link = self.broker.connect(&self.name, &self.topology).await?;
+                self.readiness.follow(Some(link.connection.status().clone()));
                 Open { link, channels: Vec::new(), proven: HashMap::new() }
             }
         };
@@ -96,7 +121,9 @@ impl Publisher {
     pub async fn publish(&mut self, messages: &[Outgoing]) -> Vec<Fate> {
         let mut fates =
             vec![Fate::NeverArrived("RabbitMQ was not available".to_owned()); messages.len()];
-        let Some(open) = &mut self.open else { return fates };
+        let Some(open) = self.open.as_mut().filter(|_| self.readiness.is_ready()) else {
+            return fates;
+        };
         let deadline = Instant::now() + CONFIRM_TIMEOUT;
         for paths in by_path(messages).chunks(CHANNELS) {
             let mut runs: Vec<_> = (paths.iter())

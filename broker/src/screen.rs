@@ -9,6 +9,8 @@ mod frames;
 #[cfg(test)]
 mod properties;
 mod transport;
+mod weight;
 
 pub(crate) use frames::Withheld;
 pub(crate) use transport::connect;
+pub(crate) use weight::Share;

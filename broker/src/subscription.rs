@@ -17,6 +17,7 @@ use tokio::time::timeout;
 use crate::acks::{Ack, send_acks};
 use crate::connection::Link;
 use crate::convert::{self, short};
+use crate::screen::Share;
 use crate::{Broker, BrokerError, Topology};
 
 const CANCEL_TIMEOUT: Duration = Duration::from_secs(2);
@@ -126,6 +127,7 @@ impl Subscription {
 
     fn convert(&self, queue: String, delivery: lapin::message::Delivery) -> Delivery {
         let original = self.link.withheld.take(delivery.delivery_tag).unwrap_or_default();
+        let _share = Share(self.link.withheld.weight.clone(), delivery.data.len());
         let arrival = Arrival {
             queue,
             exchange: delivery.exchange.into(),
@@ -139,7 +141,12 @@ impl Subscription {
         };
         Delivery {
             arrival,
-            ack: Ack { tag: delivery.delivery_tag, acker: delivery.acker, done: self.done.clone() },
+            ack: Ack {
+                tag: delivery.delivery_tag,
+                acker: delivery.acker,
+                done: self.done.clone(),
+                _share,
+            },
         }
     }
 }

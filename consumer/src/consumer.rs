@@ -16,10 +16,10 @@ use serde::Serialize;
 use sqlx::PgPool;
 use tracing::Instrument;
 
-use crate::handler::{Run, Typed};
+use crate::handler::{Code, Typed};
 use crate::sql::{self, Statement};
 use crate::work::{self, Settings, Step};
-use crate::{Failure, Handler, Message, Payload, Receive, Tx};
+use crate::{Failure, Handler, Message, Payload, Receive, Results, Tx};
 
 const MAX_CONCURRENCY: usize = 1000;
 
@@ -80,14 +80,41 @@ impl Consumer {
         T: Payload,
         R: Serialize + 'static,
     {
-        self.add(kind.into(), terms, Ok(Typed(handler, PhantomData)))
+        self.add(kind.into(), terms, Ok(Code::Each(Box::new(Typed(handler, PhantomData)))))
+    }
+
+    /// Handles a type in batches, so that one statement can have the effects of many messages.
+    ///
+    /// A batch is the messages that have already arrived, up to [`Receive::group`] or else 256. It
+    /// is a group in every other way. One that fails is halved until the failure is a single
+    /// message's, which alone is rejected or parked.
+    ///
+    /// ```
+    /// # use onceward_consumer::{Consumer, Failure, Message, Receive, Tx};
+    /// async fn count(tx: &mut Tx<'_>, clicks: Vec<Message<i64>>) -> Result<(), Failure> {
+    ///     let pages: Vec<i64> = clicks.into_iter().map(Message::into_payload).collect();
+    ///     sqlx::query("insert into clicks select unnest($1)").bind(pages).execute(&mut **tx).await?;
+    ///     Ok(())
+    /// }
+    /// # fn example(consumer: Consumer) -> Consumer {
+    /// consumer.handle_batch("page.click", Receive::new(), count)
+    /// # }
+    /// ```
+    pub fn handle_batch<T, R, F>(self, kind: impl Into<String>, terms: Receive, handler: F) -> Self
+    where
+        F: AsyncFnOnce(&mut Tx<'_>, Vec<Message<T>>) -> Result<R, Failure>
+            + Handler<Vec<Message<T>>, R>,
+        T: Payload,
+        R: Results,
+    {
+        self.add(kind.into(), terms, Ok(Code::Batch(Box::new(Typed(handler, PhantomData)))))
     }
 
     /// Handles a type with one SQL statement, in which `$1` is the ID (text), `$2` the payload
     /// (jsonb), `$3` metadata (jsonb) and `$4` the payload's bytes (bytea). The first column of
     /// the first row, if there is one, is the result.
     pub fn handle_sql(self, kind: impl Into<String>, terms: Receive, sql: &str) -> Self {
-        self.add(kind.into(), terms, Statement::new(sql))
+        self.add(kind.into(), terms, Statement::new(sql).map(|sql| Code::Each(Box::new(sql))))
     }
 
     /// Also takes messages from an existing queue, at the cost of one more connection to each
@@ -172,18 +199,19 @@ impl Consumer {
             sql::warn_of_mistakes(&self.pool, &settings),
         )
         .await;
-        work::run(settings, &self.pool, broker, topology, &self.health, shutdown).await;
+        let (crew, grace) = work::start(settings, &self.pool, broker, topology, &self.health);
+        crew.run(shutdown, grace).await;
         Ok(())
     }
 
-    fn add(mut self, kind: String, terms: Receive, handler: Result<impl Run, String>) -> Self {
-        let checked = check_name("type", &kind).and_then(|()| terms.check()).and(handler);
+    fn add(mut self, kind: String, terms: Receive, code: Result<Code, String>) -> Self {
+        let checked = check_name("type", &kind).and_then(|()| terms.check()).and(code);
         let mistake = match checked {
             Ok(_) if self.steps.contains_key(&kind) => {
                 "there are two handlers; a type takes one".to_owned()
             }
-            Ok(handler) => {
-                self.steps.insert(kind, Arc::new(Step { handler: Box::new(handler), terms }));
+            Ok(code) => {
+                self.steps.insert(kind.clone(), Arc::new(Step { kind, code, terms }));
                 return self;
             }
             Err(mistake) => mistake,

@@ -21,6 +21,8 @@ pub struct Failure {
     pub(crate) retry_after: Option<Duration>,
     /// The connection that it happened on should not be used again.
     pub(crate) spoils_connection: bool,
+    /// It met a deadlock, or a lock that did not come in time.
+    pub(crate) is_contention: bool,
 }
 
 impl Failure {
@@ -31,6 +33,7 @@ impl Failure {
             text: text::error(&why.to_string()),
             retry_after: None,
             spoils_connection: false,
+            is_contention: false,
         }
     }
 
@@ -86,13 +89,14 @@ impl Failure {
             "34000" if error.message().contains("onceward_guard") => Self::ended_transaction(),
             // Text that does not decode into the type that it is cast to.
             "22P02" | "22P05" | "22007" | "22021" => Self::invalid(words),
-            // A lock that was not available.
-            "55P03" | "55006" => Self::transient(words),
+            "40P01" | "55P03" => Self { is_contention: true, ..Self::transient(words) },
+            // An object that is in use.
+            "55006" => Self::transient(words),
             // A prepared statement that a migration has outdated. A new connection prepares it anew.
             "0A000" if error.routine() == Some("RevalidateCachedQuery") => {
                 Self { spoils_connection: true, ..Self::transient(words) }
             }
-            // Connections, deadlocks, resources, cancellations and the server's own I/O.
+            // Connections, rollbacks, resources, cancellations and the server's own I/O.
             code if ["08", "40", "53", "57", "58"].iter().any(|class| code.starts_with(class)) => {
                 Self::transient(words)
             }

@@ -32,6 +32,10 @@ impl<F, M, R> Handler<M, R> for F where
 mod sealed {
     use crate::{Failure, Tx};
 
+    pub trait Results {
+        fn json(self, messages: usize) -> serde_json::Result<Vec<String>>;
+    }
+
     /// Names the future, which `AsyncFnOnce` cannot on stable Rust. The last parameter implies
     /// `'c: 't`.
     pub trait Call<'t, 'c, M, R, Implied = &'t mut Tx<'c>> {
@@ -57,7 +61,44 @@ mod sealed {
     }
 }
 
+/// What a batch handler returns: a `Vec` with a result for each message, in their order, or `()`.
+pub trait Results: sealed::Results + 'static {}
+
+impl<R: Serialize + 'static> Results for Vec<R> {}
+impl Results for () {}
+
+impl<R: Serialize> sealed::Results for Vec<R> {
+    fn json(self, _: usize) -> serde_json::Result<Vec<String>> {
+        self.iter().map(serde_json::to_string).collect()
+    }
+}
+
+impl sealed::Results for () {
+    fn json(self, messages: usize) -> serde_json::Result<Vec<String>> {
+        vec![(); messages].json(messages)
+    }
+}
+
 /// A handler with its types erased.
+pub(crate) enum Code {
+    Each(Box<dyn Run>),
+    Batch(Box<dyn RunBatch>),
+}
+
+impl Code {
+    pub(crate) fn sql(&self) -> Option<sqlx::SqlStr> {
+        if let Self::Each(handler) = self { handler.sql() } else { None }
+    }
+}
+
+pub(crate) trait RunBatch: Send + Sync + 'static {
+    fn run<'a>(
+        &'a self,
+        tx: &'a mut Tx<'_>,
+        messages: &'a [&Arc<Incoming>],
+    ) -> BoxFuture<'a, Result<Vec<Option<StoredResult>>, Failure>>;
+}
+
 pub(crate) trait Run: Send + Sync + 'static {
     /// The statement, if it is one.
     fn sql(&self) -> Option<sqlx::SqlStr> {
@@ -81,14 +122,38 @@ impl<F: Handler<Message<T>, R>, T: Payload, R: Serialize + 'static> Run for Type
     ) -> BoxFuture<'a, Result<Option<StoredResult>, Failure>> {
         Box::pin(async move {
             let message = Message::decode(message)?;
-            stored(&sealed::Call::call(self.0.clone(), tx, message).await?)
+            let result = sealed::Call::call(self.0.clone(), tx, message).await?;
+            Ok(stored(serde_json::to_string(&result).map_err(no_json)?))
         })
     }
 }
 
-fn stored(result: &impl Serialize) -> Result<Option<StoredResult>, Failure> {
-    let json = serde_json::to_string(result).map_err(|error| {
-        Failure::error(format!("the handler's result has no JSON form: {error}"))
-    })?;
-    Ok((json != "null").then(|| StoredResult::new(json)))
+impl<F: Handler<Vec<Message<T>>, R>, T: Payload, R: Results> RunBatch for Typed<F, T, R> {
+    fn run<'a>(
+        &'a self,
+        tx: &'a mut Tx<'_>,
+        messages: &'a [&Arc<Incoming>],
+    ) -> BoxFuture<'a, Result<Vec<Option<StoredResult>>, Failure>> {
+        Box::pin(async move {
+            let batch = messages.iter().copied().map(Message::decode).collect::<Result<_, _>>()?;
+            let results = sealed::Call::call(self.0.clone(), tx, batch).await?;
+            let results = results.json(messages.len()).map_err(no_json)?;
+            if results.len() != messages.len() {
+                return Err(Failure::error(format!(
+                    "the batch handler returned {} results for {} messages; return one for each, or ()",
+                    results.len(),
+                    messages.len()
+                )));
+            }
+            Ok(results.into_iter().map(stored).collect())
+        })
+    }
+}
+
+fn stored(json: String) -> Option<StoredResult> {
+    (json != "null").then(|| StoredResult::new(json))
+}
+
+fn no_json(error: serde_json::Error) -> Failure {
+    Failure::error(format!("the handler's result has no JSON form: {error}"))
 }

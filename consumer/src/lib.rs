@@ -43,7 +43,7 @@ mod work;
 
 pub use consumer::Consumer;
 pub use failure::Failure;
-pub use handler::Handler;
+pub use handler::{Handler, Results};
 pub use message::{Message, Payload, Raw};
 pub use onceward_migrations::{SchemaError, migrate};
 pub use onceward_protocol::listen::{Format, Listen};

@@ -10,17 +10,11 @@ const MAX_GROUP: usize = 1000;
 
 /// A receiver's terms for one type. By default each message has its own transaction, and the
 /// receiver retries nothing.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Receive {
     pub(crate) retry: Option<Retry>,
-    pub(crate) group: usize,
-}
-
-impl Default for Receive {
-    fn default() -> Self {
-        Self { retry: None, group: 1 }
-    }
+    pub(crate) group: Option<usize>,
 }
 
 impl Receive {
@@ -40,16 +34,16 @@ impl Receive {
     /// Lets up to this many messages that have already arrived share a transaction, each with its
     /// own inbox row and result. It never waits to fill a group.
     ///
-    /// Members share `now()`, `SET LOCAL`, locks and the handler timeout. If one fails, all run
-    /// again alone, at no cost to the others. A consumer runs one group of a type at a time, so
-    /// that its groups cannot deadlock with each other.
+    /// Members share `now()`, `SET LOCAL`, locks and the handler timeout, and may run more than
+    /// once before one commit. If one fails, the others run again without it, at no cost to them.
+    /// Groups take turns when they contend for rows, and shrink when they are slow.
     pub fn group(mut self, messages: usize) -> Self {
-        self.group = messages;
+        self.group = Some(messages);
         self
     }
 
     pub(crate) fn check(&self) -> Result<(), String> {
-        if !(1..=MAX_GROUP).contains(&self.group) {
+        if self.group.is_some_and(|group| !(1..=MAX_GROUP).contains(&group)) {
             return Err(format!("group must be between 1 and {MAX_GROUP}"));
         }
         self.retry.as_ref().map_or(Ok(()), terms::check_retry)

@@ -91,7 +91,7 @@ pub(crate) async fn warn_of_mistakes(pool: &PgPool, settings: &Settings) -> sqlx
         <Vec<u8> as Type<Postgres>>::type_info(),
     ];
     for (kind, sql) in
-        settings.steps.iter().filter_map(|(kind, step)| Some((kind, step.handler.sql()?)))
+        settings.steps.iter().filter_map(|(kind, step)| Some((kind, step.code.sql()?)))
     {
         if let Err(sqlx::Error::Database(error)) =
             pool.acquire().await?.prepare_with(sql, &types).await

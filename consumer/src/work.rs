@@ -6,16 +6,20 @@
 
 mod cancellations;
 mod checks;
+mod group;
+mod handling;
 mod housekeeping;
 mod intake;
 mod job;
 mod notices;
+mod pacing;
 mod receipts;
 mod record;
 pub(crate) mod rehearsal;
 mod replays;
 mod suspects;
 mod transaction;
+mod waiting;
 mod worker;
 
 use std::collections::BTreeMap;
@@ -33,18 +37,32 @@ use tokio::sync::mpsc;
 
 use self::job::Jobs;
 use crate::Receive;
-use crate::handler::Run;
+use crate::handler::Code;
 use crate::meters::Meters;
 
 /// How long a shutdown goes on starting handlers for messages that are already here.
 const DRAIN: Duration = Duration::from_secs(3);
 /// Receipts beyond this many unsent are dropped, to be recovered by checks.
-const UNSENT_RECEIPTS: usize = 2048;
+const UNSENT_RECEIPTS: usize = 8192;
+/// The size of a batch whose terms name none.
+const BATCH: usize = 256;
 
 /// A handler and its terms.
 pub(crate) struct Step {
-    pub(crate) handler: Box<dyn Run>,
+    pub(crate) kind: String,
+    pub(crate) code: Code,
     pub(crate) terms: Receive,
+}
+
+impl Step {
+    fn is_batch(&self) -> bool {
+        matches!(self.code, Code::Batch(_))
+    }
+
+    /// How many messages may share a transaction.
+    fn group(&self) -> usize {
+        self.terms.group.unwrap_or(if self.is_batch() { BATCH } else { 1 })
+    }
 }
 
 /// A consumer's configuration, checked.
@@ -71,14 +89,14 @@ struct Shared {
     meters: Meters,
 }
 
-pub(crate) async fn run(
+/// Starts the loops, and says how long they may take to wind down.
+pub(crate) fn start(
     settings: Settings,
     pool: &PgPool,
     broker: Broker,
     topology: Topology,
     health: &Health,
-    shutdown: impl Future,
-) {
+) -> (Crew, Duration) {
     let shared = Arc::new(Shared {
         meters: Meters::new(&settings.receiver),
         jobs: Jobs::default(),
@@ -126,5 +144,5 @@ pub(crate) async fn run(
     crew.spawn(housekeeping::Purging::new(&shared));
     crew.spawn(housekeeping::Gauges::new(&shared));
     crew.spawn(Presence::new(receiver, "consumer", health));
-    crew.run(shutdown, *handler_timeout + DRAIN + Duration::from_secs(5)).await;
+    (crew, *handler_timeout + DRAIN + Duration::from_secs(5))
 }

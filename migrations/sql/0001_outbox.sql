@@ -115,7 +115,7 @@ create table onceward.attempt (
     outcome text,
     detail text,
     primary key (operation, route, number)
-) with (fillfactor = 85);
+) with (autovacuum_vacuum_scale_factor = 0.05);
 
 -- Answers to checks, and whatever was heard of an attempt after its outcome was set. A repeated
 -- answer is counted, not stored again.

@@ -86,7 +86,8 @@ begin
             octet_length(enqueue.payload)));
     elsif enqueue.not_before not between '0001-01-02Z' and '9999-01-01Z' then
         perform onceward.refuse('not_before', 'must be a time before the year 9999');
-    elsif enqueue.content_type !~ '^[ -~]{1,255}$' then
+    -- A counted repeat in the pattern would cost more than all the rest of this function.
+    elsif enqueue.content_type ~ '[^ -~]' or octet_length(enqueue.content_type) not between 1 and 255 then
         perform onceward.refuse('content_type', 'must be 1 to 255 printable ASCII characters');
     end if;
     if all_headers is not null then

@@ -18,7 +18,9 @@ create table onceward.inbox (
     primary key (receiver, sender, id)
 );
 
-create index inbox_by_age on onceward.inbox (receiver, settled_at);
+-- The condition is always true. It keeps lookups by ID off this index, which on an empty table
+-- looks as good to the planner as the primary key.
+create index inbox_by_age on onceward.inbox (receiver, settled_at) where settled_at > '-infinity';
 
 -- The latest first-sent time that has been purged from the inbox.
 create table onceward.purge_mark (
@@ -153,7 +155,7 @@ create table onceward.deferred (
 );
 
 create index deferred_by_id on onceward.deferred (receiver, sender, id);
-create index deferred_due on onceward.deferred (receiver, type, due_at, key);
+create index deferred_due on onceward.deferred (receiver, type, due_at, key) where due_at > '-infinity';
 
 create function onceward.operation_lock(receiver text, sender text, id text) returns bigint
 language sql immutable as $$
@@ -175,13 +177,12 @@ set jit = off
 as $$
 declare
     locks boolean[];
-    lock_key bigint;
 begin
-    for n in 1 .. cardinality(ids) loop
-        lock_key := onceward.operation_lock(look_up.receiver, senders[n], ids[n]);
-        locks[n] := case when shared then pg_try_advisory_xact_lock_shared(lock_key)
-                         else pg_try_advisory_xact_lock(lock_key) end;
-    end loop;
+    locks := array(
+        select case when shared then pg_try_advisory_xact_lock_shared(key)
+                    else pg_try_advisory_xact_lock(key) end
+        from (select onceward.operation_lock(receiver, sender, id) as key
+              from unnest(senders, ids) asked (sender, id)) keys);
     return query
     select asked.locked, i.state, i.type collate "default", i.sha256, i.result, i.result_cut,
         i.attempt,
@@ -209,6 +210,42 @@ begin
     ) i on true
     order by asked.place;
 end
+$$;
+
+-- The short form of look_up, for first deliveries: takes the locks, and says whether all were free
+-- and there is nothing to read.
+create function onceward.claim(receiver text, sender text, ids text[], first_sent timestamptz)
+returns boolean
+language plpgsql
+set plan_cache_mode = force_generic_plan
+set enable_seqscan = off
+set jit = off
+as $$
+declare
+    each_id text;
+begin
+    foreach each_id in array ids loop
+        if not pg_try_advisory_xact_lock(onceward.operation_lock(receiver, sender, each_id)) then
+            return false;
+        end if;
+    end loop;
+    return not exists (
+        select from onceward.inbox i
+        where i.receiver = claim.receiver and i.sender = claim.sender and i.id = any(ids)
+        union all
+        select from onceward.error_record e where e.id = any(ids)
+        union all
+        select from onceward.purge_mark m
+        where m.receiver = claim.receiver and m.sender = claim.sender and m.first_sent_at >= first_sent
+        union all
+        select from onceward.pause p where p.service = claim.receiver and p.side = 'receive');
+end
+$$;
+
+-- For groups that contend for rows. The wait may be longer than a group's own lock timeout.
+create function onceward.take_turn(receiver text, type text) returns void
+language sql set lock_timeout = '1s' as $$
+    select pg_advisory_xact_lock(hashtextextended('onceward.turn/' || $1 || '/' || $2, 0))
 $$;
 
 -- A handler's transaction holds a cursor over this function. COMMIT runs a held cursor to its

@@ -8,6 +8,7 @@ use onceward_protocol::identity::MAX_PAYLOAD_BYTES;
 use onceward_protocol::{Time, terms};
 use onceward_runtime::row::interval;
 use onceward_runtime::trace::{self, TraceContext};
+use sqlx::Connection;
 use sqlx::types::Json;
 use tracing::Instrument;
 
@@ -59,11 +60,13 @@ impl Outbox {
             operation.headers.insert(name.to_owned(), value.to_owned());
         }
 
+        // Behind a transaction pooler, a statement's name may stand for another client's SQL. So
+        // this one is named only where the caller's own are.
+        let may_be_named = tx.cached_statements_size() > 0;
         let is_new = sqlx::query_scalar(
             "select onceward.enqueue($1, $2, $3, $4, $5, greatest($6, clock_timestamp() + $7), $8, $9)",
         )
-        // Behind a transaction pooler, a statement's name may stand for another client's SQL.
-        .persistent(false)
+        .persistent(may_be_named)
         .bind(&self.sender)
         .bind(&operation.kind)
         .bind(&operation.id)

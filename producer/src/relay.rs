@@ -153,11 +153,13 @@ impl Relay {
         let [wake_router, wake_dispatch, wake_http, wake_checks] = Default::default();
         let shared = Arc::new(Shared { plan, wake_router, wake_dispatch, wake_http, wake_checks });
         let mut crew = Crew::new(&self.pool, &self.health);
-        crew.spawn(router::Router::new(&shared));
+        let mut outlet = None;
         if let Some(broker) = broker {
             let name = |job| format!("onceward {} {job} {}", self.service, worker_name());
             let publisher = |job| Publisher::new(broker.clone(), name(job), topology.clone());
-            crew.spawn(dispatch::Dispatch::new(&shared, publisher("operations")));
+            let (dispatch, its_outlet) = dispatch::Dispatch::new(&shared, publisher("operations"));
+            outlet = Some(its_outlet);
+            crew.spawn(dispatch);
             if shared.plan.targets().any(|target| matches!(target, Target::Receiver(_))) {
                 crew.spawn(checks::Checks::new(&shared, publisher("checks")));
                 crew.spawn(receipts::Listener::new(
@@ -168,6 +170,7 @@ impl Relay {
                 ));
             }
         }
+        crew.spawn(router::Router::new(&shared, outlet));
         if shared.plan.targets().any(|target| matches!(target, Target::Url(_))) {
             crew.spawn(http::Requests::new(&shared));
         }

@@ -1,6 +1,7 @@
 //! The SQL on the sender's tables. Every change to a delivery's state goes through [`ledger`].
 
 pub(crate) mod attempts;
+pub(crate) mod completions;
 pub(crate) mod deliveries;
 pub(crate) mod ledger;
 pub(crate) mod outcomes;
@@ -8,3 +9,4 @@ pub(crate) mod purge;
 pub(crate) mod receivers;
 pub(crate) mod routes;
 pub(crate) mod routing;
+pub(crate) mod turns;

@@ -83,19 +83,25 @@ pub struct Backoff {
     shortest: Duration,
     longest: Duration,
     next: Duration,
+    growth: f64,
 }
 
 impl Backoff {
     /// Starts at the shortest wait.
     pub const fn millis(shortest: u64, longest: u64) -> Self {
         let shortest = Duration::from_millis(shortest);
-        Self { shortest, longest: Duration::from_millis(longest), next: shortest }
+        Self { shortest, longest: Duration::from_millis(longest), next: shortest, growth: 2.0 }
+    }
+
+    /// Grows by a quarter instead, so that no wait is long beside the time already waited.
+    pub const fn gentle(self) -> Self {
+        Self { growth: 1.25, ..self }
     }
 
     /// The next wait.
     pub fn wait(&mut self) -> Duration {
         let wait = self.next;
-        self.next = (wait * 2).min(self.longest);
+        self.next = wait.mul_f64(self.growth).min(self.longest);
         wait
     }
 

@@ -8,11 +8,14 @@ use amq_protocol::frame::{AMQPFrame, parse_frame};
 use lapin::BasicProperties;
 use onceward_protocol::text;
 
+use super::weight::Weight;
+
 const METHOD: u8 = 1;
 const HEADER: u8 = 2;
 const BODY: u8 = 3;
 const HEARTBEAT: u8 = 8;
 const FRAME_END: u8 = 0xce;
+pub(super) const HEARTBEAT_FRAME: [u8; 8] = [HEARTBEAT, 0, 0, 0, 0, 0, 0, FRAME_END];
 /// Type, channel and size.
 const PREAMBLE: usize = 7;
 /// The class and method numbers of `basic.deliver`.
@@ -34,6 +37,7 @@ pub(crate) struct Original {
 pub(crate) struct Withheld {
     originals: Arc<Mutex<HashMap<u64, Original>>>,
     frame_max: Arc<AtomicU32>,
+    pub(crate) weight: Arc<Weight>,
 }
 
 impl Withheld {
@@ -55,6 +59,9 @@ pub(super) struct Screen {
     withheld: Withheld,
     /// The `basic.deliver` whose header comes next.
     deliver: Option<Deliver>,
+    /// The size of the latest body. It counts once the next begins, so that the bound never stops
+    /// the only message that could make room.
+    latest_body: u64,
 }
 
 struct Deliver {
@@ -65,7 +72,7 @@ struct Deliver {
 
 impl Screen {
     pub(super) fn new(withheld: Withheld) -> Self {
-        Self { withheld, deliver: None }
+        Self { withheld, deliver: None, latest_body: 0 }
     }
 
     /// Moves the whole frames at the start of `input` to `output`.
@@ -116,6 +123,10 @@ impl Screen {
 
     fn screen_header(&mut self, frame: &[u8]) -> Option<Vec<u8>> {
         let deliver = self.deliver.take()?;
+        let (_, size) = frame.get(..PREAMBLE + HEADER_BEFORE_PROPERTIES)?.split_last_chunk()?;
+        self.withheld
+            .weight
+            .add(std::mem::replace(&mut self.latest_body, u64::from_be_bytes(*size)));
         let properties = match parse_frame(frame) {
             Ok((_, AMQPFrame::Header(_, header))) => Some(header.properties),
             _ => None,

@@ -4,6 +4,7 @@
 use std::io::{self, Read};
 use std::net::SocketAddr;
 use std::pin::Pin;
+use std::sync::Arc;
 use std::task::{Context, Poll, ready};
 use std::time::{Duration, Instant};
 
@@ -16,7 +17,8 @@ use lapin::tcp::AMQPUriTcpExt;
 use lapin::uri::{AMQPScheme, AMQPUri};
 use lapin::{AsyncTcpStream, Connection, ConnectionProperties};
 
-use super::frames::{Screen, Withheld};
+use super::frames::{HEARTBEAT_FRAME, Screen, Withheld};
+use super::weight::Weight;
 use crate::tls::Tls;
 
 type Socket = AsyncTcpStream<<Tokio as Reactor>::TcpStream>;
@@ -55,17 +57,27 @@ struct Screened {
     cleared: Vec<u8>,
     /// How much of `cleared` lapin has read.
     read: usize,
+    weight: Arc<Weight>,
+    /// Whether lapin has written since it last read.
+    has_written: bool,
 }
 
 impl Screened {
     fn new(socket: Socket, withheld: Withheld) -> Self {
         Self {
             socket,
+            weight: withheld.weight.clone(),
+            has_written: false,
             screen: Screen::new(withheld),
             partial: Vec::new(),
             cleared: Vec::new(),
             read: 0,
         }
+    }
+
+    fn note_write(&mut self) {
+        self.has_written = true;
+        self.weight.wake_reader();
     }
 }
 
@@ -79,6 +91,15 @@ impl AsyncRead for Screened {
         while this.read == this.cleared.len() {
             this.cleared.clear();
             this.read = 0;
+            let has_written = std::mem::take(&mut this.has_written);
+            if this.weight.is_past_bound(cx.waker()) {
+                if !has_written {
+                    return Poll::Pending;
+                }
+                // The broker's heartbeats are among the unread, so lapin's own are echoed.
+                this.cleared.extend(HEARTBEAT_FRAME);
+                break;
+            }
             match ready!(Pin::new(&mut this.socket).poll_read(cx, buffer))? {
                 0 => return Poll::Ready(Ok(0)),
                 count => this.partial.extend_from_slice(&buffer[..count]),
@@ -97,6 +118,7 @@ impl AsyncWrite for Screened {
         cx: &mut Context<'_>,
         bytes: &[u8],
     ) -> Poll<io::Result<usize>> {
+        self.note_write();
         Pin::new(&mut self.socket).poll_write(cx, bytes)
     }
 
@@ -105,6 +127,7 @@ impl AsyncWrite for Screened {
         cx: &mut Context<'_>,
         slices: &[io::IoSlice<'_>],
     ) -> Poll<io::Result<usize>> {
+        self.note_write();
         Pin::new(&mut self.socket).poll_write_vectored(cx, slices)
     }
 

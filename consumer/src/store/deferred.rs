@@ -43,15 +43,17 @@ pub(crate) async fn take(
 ) -> sqlx::Result<Vec<(i64, Arrival)>> {
     sqlx::query(
         "with recursive kind (type) as (
-            select min(type) from onceward.deferred where receiver = $1
+            select min(type) from onceward.deferred where receiver = $1 and due_at > '-infinity'
             union all
-            select (select min(w.type) from onceward.deferred w where w.receiver = $1 and w.type > kind.type)
+            select (select min(w.type) from onceward.deferred w where w.receiver = $1 and w.type > kind.type
+                        and w.due_at > '-infinity')
             from kind where kind.type is not null
         ), leased as (
             update onceward.deferred set due_at = now() + $3, taken = taken + 1
             where key = any(array(
                 select due.key from kind, lateral (
-                    select key from onceward.deferred w where w.receiver = $1 and w.type = kind.type and w.due_at <= now()
+                    select key from onceward.deferred w where w.receiver = $1 and w.type = kind.type
+                        and w.due_at > '-infinity' and w.due_at <= now()
                     order by w.due_at, w.key limit $2 for update skip locked
                 ) due
                 where not array[kind.type, '*'] && array(

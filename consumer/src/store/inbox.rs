@@ -21,7 +21,7 @@ pub(crate) async fn lock(
 }
 
 /// [`lock`], for several in one round trip.
-pub(crate) async fn lock_all(
+async fn lock_all(
     tx: &mut PgConnection,
     receiver: &str,
     messages: &[&Envelope],
@@ -30,6 +30,26 @@ pub(crate) async fn lock_all(
         (column(messages, |it| it.sender.as_str()), column(messages, |it| it.id.as_str()));
     let found = look_up(tx, receiver, &senders, &ids, false).await?;
     Ok(found.into_iter().map(|(locked, known)| locked.then_some(known)).collect())
+}
+
+/// [`lock`] for several, at less cost where nothing is known, as of nearly every first delivery.
+pub(crate) async fn lock_new(
+    tx: &mut PgConnection,
+    receiver: &str,
+    messages: &[&Envelope],
+) -> sqlx::Result<Vec<Option<Known>>> {
+    let sender = &messages[0].sender;
+    if messages.iter().all(|message| message.sender == *sender && message.attempt <= Some(1)) {
+        let claim = sqlx::query_scalar("select onceward.claim($1, $2, $3, $4)")
+            .bind(receiver)
+            .bind(sender)
+            .bind(column(messages, |message| message.id.as_str()))
+            .bind(messages.iter().filter_map(|message| message.first_sent).min());
+        if claim.fetch_one(&mut *tx).await? {
+            return Ok(vec![Some(Known::default()); messages.len()]);
+        }
+    }
+    lock_all(tx, receiver, messages).await
 }
 
 /// For each ID: whether no worker has its lock, and what is known of it. Changes nothing.
@@ -149,4 +169,14 @@ pub(crate) async fn wait_for_locks(
     .execute(tx)
     .await?;
     Ok(())
+}
+
+/// Waits until no other group of this handler is taking its turn, in any consumer.
+pub(crate) async fn take_turn(
+    tx: &mut PgConnection,
+    receiver: &str,
+    kind: &str,
+) -> sqlx::Result<()> {
+    let wait = sqlx::query("select onceward.take_turn($1, $2)");
+    wait.bind(receiver).bind(kind).execute(tx).await.map(drop)
 }

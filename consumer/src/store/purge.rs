@@ -29,7 +29,8 @@ pub(crate) async fn batch(
         "with forgotten as (
             delete from onceward.inbox where ctid = any(array(
                 select ctid from onceward.inbox i
-                where receiver = $1 and settled_at < now() - $2 and coalesce(first_sent_at < now() - $2, true)
+                where receiver = $1 and settled_at > '-infinity' and settled_at < now() - $2
+                    and coalesce(first_sent_at < now() - $2, true)
                     and (select true from onceward.error_record e
                          where (e.receiver, e.sender, e.id) = (i.receiver, i.sender, i.id) and e.state = 'open'
                          limit 1) is null

@@ -23,7 +23,7 @@ use super::job::Holder;
 use crate::message::Incoming;
 
 const PING_EVERY: Duration = Duration::from_secs(1);
-const PREFETCH_PER_HANDLER: usize = 4;
+const PREFETCH_PER_HANDLER: usize = 8;
 
 pub(super) struct Intake {
     shared: Arc<Shared>,
@@ -91,7 +91,7 @@ impl Intake {
 
     async fn subscribe(&mut self) -> Result<Subscription, Trouble> {
         let settings = &self.shared.settings;
-        let largest_group = settings.steps.values().map(|step| step.terms.group).max().unwrap_or(1);
+        let largest_group = settings.steps.values().map(|step| step.group()).max().unwrap_or(1);
         let prefetch = (settings.concurrency.max(largest_group) * PREFETCH_PER_HANDLER)
             .try_into()
             .unwrap_or(u16::MAX);
@@ -124,9 +124,7 @@ impl Intake {
         }
         // One that has been handed out before may be what killed the last process.
         let step = self.shared.settings.step(&message.envelope.fingerprint.kind);
-        let group = step
-            .filter(|_| !redelivered && message.defect.is_none())
-            .map_or(1, |step| step.terms.group);
-        jobs.push_for_group(message, Source::Broker { redelivered }, Holder::Broker(ack), group);
+        let step = step.filter(|step| step.group() > 1 && !redelivered && message.defect.is_none());
+        jobs.push_for_group(message, Source::Broker { redelivered }, Holder::Broker(ack), step);
     }
 }

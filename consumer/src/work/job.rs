@@ -1,13 +1,17 @@
-//! The messages that this process has in hand, and the queue of those that wait for a worker.
+//! The messages that this process has in hand.
 
-use std::collections::{BTreeMap, HashSet, VecDeque};
+use std::collections::{BTreeMap, HashSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
 
 use onceward_broker::Ack;
 use onceward_protocol::admission::Source;
 use tokio::sync::Notify;
 
+use super::Step;
+use super::pacing::Ending;
 use super::suspects::Mark;
+use super::waiting::{Group, Waiting, Work};
 use crate::Failure;
 use crate::message::Incoming;
 
@@ -21,14 +25,15 @@ pub(super) struct Job {
     pub(super) failure: Option<Failure>,
     /// How often the connection was lost under its handler.
     pub(super) lost_connections: u32,
-    /// How many may share its transaction.
-    group: usize,
-    _ticket: Ticket,
+    /// The size of the largest group that it may lead.
+    pub(super) company: usize,
+    ticket: Ticket,
 }
 
 impl Job {
-    pub(super) fn kind(&self) -> &str {
-        &self.message.envelope.fingerprint.kind
+    /// Its number in the order of arrival.
+    pub(super) fn ticket(&self) -> u64 {
+        self.ticket.1
     }
 }
 
@@ -43,7 +48,7 @@ pub(super) enum Holder {
 
 impl Holder {
     /// False once the broker has taken the message back.
-    fn still_lends(&self) -> bool {
+    pub(super) fn still_lends(&self) -> bool {
         !matches!(self, Self::Broker(ack) if !ack.is_usable())
     }
 }
@@ -70,17 +75,15 @@ impl Drop for Ticket {
 /// Bounded by the prefetch count and one batch of replays.
 #[derive(Default)]
 pub(super) struct Jobs {
-    waiting: Mutex<Waiting>,
+    queue: Mutex<Queue>,
     arrived: Notify,
     in_hand: InHand,
 }
 
 #[derive(Default)]
-struct Waiting {
-    jobs: VecDeque<Job>,
+struct Queue {
+    waiting: Waiting,
     next_ticket: u64,
-    /// The types of which a group is running.
-    grouping: HashSet<String>,
     is_closed: bool,
 }
 
@@ -88,16 +91,16 @@ impl Jobs {
     /// The database lends a message again when its lease ends. If it is still in hand that only
     /// renews the lease: a copy would keep a second worker waiting for the first.
     pub(super) fn push(&self, message: Incoming, source: Source, holder: Holder) {
-        self.push_for_group(message, source, holder, 1);
+        self.push_for_group(message, source, holder, None);
     }
 
-    /// Queues a message that may share a transaction with up to `group - 1` others of its type.
+    /// With a step, the message may share a transaction with others of that step.
     pub(super) fn push_for_group(
         &self,
         message: Incoming,
         source: Source,
         holder: Holder,
-        group: usize,
+        step: Option<&Arc<Step>>,
     ) {
         let loan = match holder {
             Holder::Broker(_) => None,
@@ -107,66 +110,41 @@ impl Jobs {
         if loan.is_some() && lock(&self.in_hand).values().any(|(_, held)| *held == loan) {
             return;
         }
-        let (message, mut waiting) = (Arc::new(message), lock(&self.waiting));
-        let ticket = waiting.next_ticket;
-        waiting.next_ticket += 1;
-        if !waiting.is_closed {
-            lock(&self.in_hand).insert(ticket, (message.clone(), loan));
-            let _ticket = Ticket(self.in_hand.clone(), ticket);
-            let mark = Mark::None;
-            waiting.jobs.push_back(Job {
-                message,
-                source,
-                holder,
-                mark,
-                failure: None,
-                lost_connections: 0,
-                group,
-                _ticket,
-            });
+        let (message, mut queue) = (Arc::new(message), lock(&self.queue));
+        let ticket = queue.next_ticket;
+        queue.next_ticket += 1;
+        if queue.is_closed {
+            return;
+        }
+        lock(&self.in_hand).insert(ticket, (message.clone(), loan));
+        let job = Job {
+            message,
+            source,
+            holder,
+            mark: Mark::None,
+            failure: None,
+            lost_connections: 0,
+            company: step.map_or(1, |step| step.group()),
+            ticket: Ticket(self.in_hand.clone(), ticket),
+        };
+        if queue.waiting.push(step, job) {
             self.arrived.notify_one();
         }
     }
 
-    /// The next job, or several that are to share a transaction and then be
-    /// [returned](Self::end_group). Jobs whose channel has closed are dropped: the broker has taken
-    /// them back.
-    pub(super) fn pop(&self) -> Vec<Job> {
-        let Waiting { jobs, grouping, .. } = &mut *lock(&self.waiting);
-        let first = loop {
-            let place =
-                jobs.iter().position(|job| job.group == 1 || !grouping.contains(job.kind()));
-            match place.and_then(|place| jobs.remove(place)) {
-                Some(job) if !job.holder.still_lends() => {}
-                Some(job) if job.group > 1 => break job,
-                alone => return alone.into_iter().collect(),
-            }
-        };
-        let mut group = vec![first];
-        for job in std::mem::take(jobs) {
-            // A twin would get past the lock, which its own transaction holds.
-            let is_twin =
-                || group.iter().any(|member| member.message.envelope.id == job.message.envelope.id);
-            match job.group > group.len() && job.kind() == group[0].kind() && !is_twin() {
-                true => group.push(job),
-                false => jobs.push_back(job),
-            }
+    pub(super) fn pop(&self) -> Work {
+        let waiting = &mut lock(&self.queue).waiting;
+        let work = waiting.pop(Instant::now());
+        if matches!(work, Work::Alone(_) | Work::Group(_)) && !waiting.is_empty() {
+            self.arrived.notify_one();
         }
-        if group.len() > 1 {
-            grouping.insert(group[0].kind().to_owned());
-        }
-        group
+        work
     }
 
-    /// Lets the next group of a type start, and has the members that are left run alone.
-    pub(super) fn end_group(&self, kind: &str, left: Vec<Job>) {
-        let mut waiting = lock(&self.waiting);
-        waiting.grouping.remove(kind);
-        for job in left.into_iter().rev() {
-            if !waiting.is_closed {
-                waiting.jobs.push_front(Job { group: 1, ..job });
-                self.arrived.notify_one();
-            }
+    pub(super) fn end_group(&self, group: Group, ending: Ending) {
+        let mut queue = lock(&self.queue);
+        if !queue.is_closed {
+            queue.waiting.end_group(group, ending, Instant::now());
         }
     }
 
@@ -176,13 +154,17 @@ impl Jobs {
 
     /// Gives back all that waits, and all that comes from now on.
     pub(super) fn close(&self) {
-        let mut waiting = lock(&self.waiting);
-        waiting.is_closed = true;
-        waiting.jobs.clear();
+        let mut queue = lock(&self.queue);
+        queue.is_closed = true;
+        queue.waiting.clear();
+    }
+
+    pub(super) fn is_backed_up(&self) -> bool {
+        !lock(&self.queue).waiting.is_empty()
     }
 
     pub(super) fn next_ticket(&self) -> u64 {
-        lock(&self.waiting).next_ticket
+        lock(&self.queue).next_ticket
     }
 
     /// Whether any message that came before the ticket is still in hand.

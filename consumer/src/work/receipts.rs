@@ -14,6 +14,9 @@ use tokio::sync::mpsc;
 use super::{Settings, Shared};
 
 const BATCH: usize = 1024;
+/// While messages wait for a handler, receipts are gathered for this long: each message of them
+/// costs the broker a write and the sender a commit.
+const GATHER: Duration = Duration::from_millis(20);
 /// A message ends with the receipt that takes it past this.
 const MESSAGE_BYTES: usize = 64 << 10;
 
@@ -39,6 +42,9 @@ impl Pass for Sender {
 
     async fn pass(&mut self, _: &mut Session) -> Result<Pace, Trouble> {
         self.publisher.ready().await.map_err(Trouble::elsewhere)?;
+        if self.shared.jobs.is_backed_up() && self.batch.len() + self.arriving.len() < BATCH {
+            tokio::time::sleep(GATHER).await;
+        }
         let room = BATCH.saturating_sub(self.batch.len());
         self.batch.extend(std::iter::from_fn(|| self.arriving.try_recv().ok()).take(room));
         let messages = messages(&self.shared.settings, std::mem::take(&mut self.batch))

@@ -5,29 +5,32 @@
 //! COMMIT fail until we close it, which also proves that the transaction is still ours and sound.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU8, Ordering};
+use std::sync::atomic::{AtomicU8, AtomicUsize, Ordering};
 use std::time::Duration;
 
 use onceward_protocol::admission::{Admission, Source};
 use onceward_protocol::receipt::{Answer, Reason, Status};
-use onceward_protocol::result::StoredResult;
+
 use onceward_runtime::row::column;
-use onceward_runtime::trace;
+
 use onceward_runtime::{Session, Trouble};
 use sqlx::{AssertSqlSafe, Connection, PgConnection};
 use tokio::task::JoinError;
 use tokio_util::task::AbortOnDropHandle;
-use tracing::{Instrument, Span};
 
 use super::job::Job;
 use super::suspects::Mark;
-use super::{Shared, Step};
+use super::{Shared, Step, handling};
+use crate::Failure;
 use crate::message::Incoming;
 use crate::store::{self, errors, inbox, marks};
-use crate::{Failure, Tx};
 
 const GUARD: &str =
     "declare onceward_guard no scroll cursor with hold for select onceward.forbid_commit()";
+
+/// A group gives way long before PostgreSQL looks for a deadlock, so that it is never the cause
+/// of another transaction's abort.
+const GIVE_WAY: &str = "set local lock_timeout = '100ms'";
 
 const ADMITTING: u8 = 0;
 const HANDLING: u8 = 1;
@@ -51,8 +54,9 @@ pub(super) fn session_settings(handler_timeout: Duration) -> String {
 
 /// What came of giving a message to its handler.
 pub(super) enum Outcome {
-    /// Committed now or earlier: an answer for each message.
-    Settled(Vec<Answer>),
+    /// Committed now or earlier: the answers in order, as far as the group got. A member that
+    /// was not admitted has none.
+    Settled(Vec<Option<Answer>>),
     /// Another worker holds the operation's lock.
     Busy,
     /// Something other than running it is called for.
@@ -70,7 +74,15 @@ struct Transaction {
     shared: Arc<Shared>,
     step: Arc<Step>,
     members: Vec<Member>,
-    phase: Arc<AtomicU8>,
+    in_turn: bool,
+    position: Arc<Position>,
+}
+
+/// How far the task got, for when it cannot say.
+struct Position {
+    phase: AtomicU8,
+    /// The place of the member whose handler was called last, or past the end.
+    member: AtomicUsize,
 }
 
 struct Member {
@@ -80,13 +92,16 @@ struct Member {
 }
 
 /// Runs in a task of its own, so that neither a panic nor a blocked thread gets past the timeout.
+/// Also returns the place of the job in whose handler it ended, if it did.
 pub(super) async fn run(
     shared: &Arc<Shared>,
     db: &mut Session,
     step: &Arc<Step>,
     jobs: &[Job],
-) -> Result<Outcome, Trouble> {
-    let (connection, phase) = (db.take().await?, Arc::new(AtomicU8::new(ADMITTING)));
+    in_turn: bool,
+) -> Result<(Outcome, Option<usize>), Trouble> {
+    let connection = db.take().await?;
+    let position = Arc::new(Position { phase: ADMITTING.into(), member: usize::MAX.into() });
     let transaction = Transaction {
         shared: shared.clone(),
         step: step.clone(),
@@ -95,17 +110,21 @@ pub(super) async fn run(
             source: job.source,
             is_marked: job.mark != Mark::None,
         }),
-        phase: phase.clone(),
+        in_turn,
+        position: position.clone(),
     };
     let task = AbortOnDropHandle::new(tokio::spawn(transaction.run(connection)));
     let limit = shared.settings.handler_timeout;
-    match tokio::time::timeout(limit, task).await {
+    let ended = tokio::time::timeout(limit, task).await;
+    let (phase, member) =
+        (position.phase.load(Ordering::Relaxed), position.member.load(Ordering::Relaxed));
+    let outcome = match ended {
         Ok(Ok((outcome, connection))) => {
             connection.into_iter().for_each(|connection| db.put(connection));
             outcome
         }
         Ok(Err(panic)) => Ok(Outcome::Failed(panicked(panic))),
-        Err(_) => match phase.load(Ordering::Relaxed) {
+        Err(_) => match phase {
             ADMITTING => Err(Trouble::new("PostgreSQL gave no answer within the handler timeout")),
             HANDLING => Ok(Outcome::TimedOut(Failure::transient(format!(
                 "the handler timed out after {limit:?}"
@@ -114,7 +133,8 @@ pub(super) async fn run(
                 "a commit gave no answer within the handler timeout",
             ))),
         },
-    }
+    };
+    Ok((outcome?, (phase == HANDLING && member < jobs.len()).then_some(member)))
 }
 
 impl Transaction {
@@ -133,7 +153,7 @@ impl Transaction {
         if let Err(error) = connection.ping().await {
             return (Ok(Outcome::ConnectionLost(error.into())), None);
         }
-        let is_clean = self.phase.load(Ordering::Relaxed) == HANDLING
+        let is_clean = self.position.phase.load(Ordering::Relaxed) != COMMITTING
             && !connection.is_in_transaction()
             && !failure.spoils_connection;
         (Ok(outcome), is_clean.then_some(connection))
@@ -142,41 +162,56 @@ impl Transaction {
     /// An `Err` is never a message's doing: no handler has run.
     async fn transact(&self, connection: &mut PgConnection) -> sqlx::Result<Outcome> {
         let receiver = &self.shared.settings.receiver;
+        let is_group = self.members.len() > 1;
+        let begin = format!("{}; {GUARD}; {}", store::BEGIN, if is_group { GIVE_WAY } else { "" });
+        let mut tx = connection.begin_with(AssertSqlSafe(begin)).await?;
         let envelopes = column(&self.members, |member| &member.message.envelope);
-        let mut tx =
-            connection.begin_with(AssertSqlSafe(format!("{}; {GUARD}", store::BEGIN))).await?;
-        let mut records = Vec::new();
-        for (member, known) in
-            self.members.iter().zip(inbox::lock_all(&mut tx, receiver, &envelopes).await?)
-        {
-            let envelope = &member.message.envelope;
-            let verdict = known.as_ref().map(|known| known.admit(envelope, member.source));
-            if verdict != Some(Admission::Run) {
-                tx.rollback().await?;
-                return Ok(self.turned_away(member, verdict));
+        let known = inbox::lock_new(&mut tx, receiver, &envelopes).await?;
+        let (mut admitted, mut turned_away) = (Vec::new(), Outcome::NotAdmitted);
+        for (place, (member, known)) in self.members.iter().zip(&known).enumerate() {
+            match known.as_ref().map(|known| known.admit(envelopes[place], member.source)) {
+                Some(Admission::Run) => admitted.push(place),
+                verdict => turned_away = self.turned_away(member, verdict),
             }
-            records.extend(
-                known.and_then(|known| {
-                    known.record_of(&envelope.fingerprint).map(|record| record.key)
-                }),
-            );
+        }
+        if admitted.is_empty() {
+            tx.rollback().await?;
+            return Ok(if is_group {
+                Outcome::Settled(vec![None; known.len()])
+            } else {
+                turned_away
+            });
+        }
+        if is_group
+            && self.in_turn
+            && let Err(error) = inbox::take_turn(&mut tx, receiver, &self.step.kind).await
+        {
+            return Ok(Outcome::Failed(error.into()));
         }
 
-        self.phase.store(HANDLING, Ordering::Relaxed);
-        let results = match self.handle(&mut tx).await {
+        let Position { phase, member } = &*self.position;
+        phase.store(HANDLING, Ordering::Relaxed);
+        let messages = column(&admitted, |&place| &self.members[place].message);
+        let begins = |nth: usize| member.store(admitted[nth], Ordering::Relaxed);
+        let results = match handling::handle(&self.step.code, &mut tx, &messages, begins).await {
             Ok(results) => results,
             Err(failure) => return Ok(Outcome::Failed(failure)),
         };
-        self.phase.store(COMMITTING, Ordering::Relaxed);
+        phase.store(COMMITTING, Ordering::Relaxed);
+        let mut answers = vec![None; admitted.get(results.len()).copied().unwrap_or(known.len())];
+        admitted.truncate(results.len());
         let commit = async {
-            let done: Vec<_> =
-                envelopes.iter().copied().zip(results.iter().map(Option::as_ref)).collect();
+            let handled = admitted.iter().map(|&place| envelopes[place]);
+            let done: Vec<_> = handled.zip(results.iter().map(Option::as_ref)).collect();
             inbox::complete(&mut tx, receiver, &done).await?;
-            for record in records {
-                errors::resolve(&mut tx, record).await?;
-            }
-            for member in self.members.iter().filter(|member| member.is_marked) {
-                marks::remove(&mut tx, receiver, &member.message.envelope).await?;
+            for &place in &admitted {
+                let (envelope, known) = (envelopes[place], known[place].as_ref());
+                if let Some(record) = known.and_then(|it| it.record_of(&envelope.fingerprint)) {
+                    errors::resolve(&mut tx, record.key).await?;
+                }
+                if self.members[place].is_marked {
+                    marks::remove(&mut tx, receiver, envelope).await?;
+                }
             }
             tx.commit().await
         };
@@ -187,15 +222,11 @@ impl Transaction {
                 Outcome::Failed(Failure::error("the handler left a savepoint open"))
             }
             Ok(()) => {
-                envelopes
-                    .iter()
-                    .for_each(|envelope| self.shared.meters.count_effect(envelope.enqueued));
-                Outcome::Settled(
-                    results
-                        .into_iter()
-                        .map(|result| Answer { result, ..Status::Completed.into() })
-                        .collect(),
-                )
+                for (place, result) in admitted.into_iter().zip(results) {
+                    self.shared.meters.count_effect(envelopes[place].enqueued);
+                    answers[place] = Some(Answer { result, ..Status::Completed.into() });
+                }
+                Outcome::Settled(answers)
             }
         })
     }
@@ -208,57 +239,11 @@ impl Transaction {
             None => Outcome::Busy,
             Some(Admission::Duplicate(answer)) if has_nothing_to_write => {
                 self.shared.meters.duplicates.increment(1);
-                Outcome::Settled(vec![answer])
+                Outcome::Settled(vec![Some(answer)])
             }
             Some(_) => Outcome::NotAdmitted,
         }
     }
-
-    /// Runs the handler for each member, within its own trace.
-    async fn handle(&self, tx: &mut Tx<'_>) -> Result<Vec<Option<StoredResult>>, Failure> {
-        let (mut results, mut last_context) = (Vec::new(), None);
-        for Member { message, .. } in &self.members {
-            let span = span(message);
-            let context = trace::continue_in(&span, message.trace());
-            if context != last_context {
-                // What the handler enqueues then joins the trace, also from SQL.
-                let set = sqlx::query(
-                    "select set_config('onceward.traceparent', coalesce($1, ''), true)",
-                );
-                set.bind(context.as_ref().map(|context| context.traceparent()))
-                    .execute(&mut **tx)
-                    .await?;
-                last_context = context;
-            }
-            let result = self.step.handler.run(tx, message).instrument(span.clone()).await;
-            if let Err(Failure { reason: Some(reason), .. }) = &result {
-                span.record("error.type", <&str>::from(reason)).record("otel.status_code", "error");
-            }
-            results.push(result?);
-        }
-        Ok(results)
-    }
-}
-
-fn span(Incoming { arrival, envelope, .. }: &Incoming) -> Span {
-    let destination =
-        format_args!("{}:{}:{}", arrival.exchange, arrival.routing_key, arrival.queue);
-    tracing::info_span!(
-            target: "onceward::span",
-            parent: None,
-            "process",
-            otel.name = format_args!("process {destination}"),
-            otel.kind = "consumer",
-            otel.status_code = tracing::field::Empty,
-            "error.type" = tracing::field::Empty,
-            messaging.system = "rabbitmq",
-            messaging.operation.name = "process",
-            "messaging.operation.type" = "process",
-            messaging.destination.name = destination,
-            messaging.rabbitmq.destination.routing_key = arrival.routing_key,
-            messaging.message.id = arrival.properties.message_id,
-            onceward.id = envelope.id,
-            onceward.attempt = envelope.attempt, )
 }
 
 fn panicked(error: JoinError) -> Failure {

@@ -11,10 +11,12 @@ use onceward_runtime::{Pace, Pass, Session, Trouble};
 use tokio::sync::mpsc;
 
 use super::job::{Holder, Job};
+use super::pacing::{Ending, LONG};
 use super::receipts::Unsent;
 use super::suspects::{self, Clearance};
 use super::transaction::{self, Outcome};
-use super::{DRAIN, Shared, record};
+use super::waiting::{Group, Work};
+use super::{DRAIN, Shared, group, record};
 use crate::Failure;
 use crate::store::deferred;
 
@@ -27,8 +29,7 @@ pub(super) struct Worker {
     shared: Arc<Shared>,
     receipts: mpsc::Sender<Unsent>,
     job: Option<Job>,
-    /// Jobs that share a transaction.
-    group: Vec<Job>,
+    group: Option<Group>,
 }
 
 /// How far a job got.
@@ -43,15 +44,16 @@ impl Pass for Worker {
     const NAME: &'static str = "handler";
 
     async fn pass(&mut self, db: &mut Session) -> Result<Pace, Trouble> {
-        self.disband();
-        if self.job.is_none() {
-            self.group = self.shared.jobs.pop();
-            if self.group.len() > 1 {
-                return self.run_group(db).await.map(|()| Pace::Again);
-            }
-            self.job = self.group.pop();
-        }
-        let Some(job) = &mut self.job else { return Ok(Pace::After(Duration::from_secs(5))) };
+        self.disband(Ending::Otherwise);
+        let job = match &mut self.job {
+            Some(job) => job,
+            None => match self.shared.jobs.pop() {
+                Work::Alone(job) => self.job.insert(*job),
+                Work::Group(group) => return self.run_group(db, group).await,
+                Work::Soon => return Ok(Pace::After(LONG / 2)),
+                Work::Nothing => return Ok(Pace::After(Duration::from_secs(5))),
+            },
+        };
         let Progress::Settled(answer) = settle(&self.shared, db, job).await? else {
             return Ok(Pace::After(BUSY_WAIT));
         };
@@ -76,12 +78,12 @@ impl Pass for Worker {
         while started.elapsed() < DRAIN {
             match self.pass(db).await {
                 Ok(Pace::Again) => {}
-                Ok(_) if self.job.is_some() => tokio::time::sleep(BUSY_WAIT).await,
+                Ok(Pace::After(wait)) if wait < LONG => tokio::time::sleep(BUSY_WAIT).await,
                 _ => break,
             }
         }
         self.shared.jobs.close();
-        self.disband();
+        self.group = None;
         if let Some(job) = self.job.take() {
             suspects::release(&self.shared, db, &job).await;
         }
@@ -95,28 +97,19 @@ impl Pass for Worker {
 
 impl Worker {
     pub(super) fn new(shared: &Arc<Shared>, receipts: mpsc::Sender<Unsent>) -> Self {
-        Self { shared: shared.clone(), receipts, job: None, group: Vec::new() }
+        Self { shared: shared.clone(), receipts, job: None, group: None }
     }
 
-    /// Only a commit counts. Whatever else happens, the members get a run each.
-    async fn run_group(&mut self, db: &mut Session) -> Result<(), Trouble> {
-        let kind = self.group[0].kind().to_owned();
-        let Some(step) = self.shared.settings.step(&kind) else { return Ok(()) };
-        let _company = suspects::enter(false).await?;
-        if let Outcome::Settled(answers) =
-            transaction::run(&self.shared, db, step, &self.group).await?
-        {
-            self.shared.jobs.end_group(&kind, Vec::new());
-            for (job, answer) in std::mem::take(&mut self.group).into_iter().zip(answers) {
-                self.let_go(job, Some(answer));
-            }
-        }
-        Ok(())
+    async fn run_group(&mut self, db: &mut Session, group: Group) -> Result<Pace, Trouble> {
+        let (ending, settled) = group::run(&self.shared, db, self.group.insert(group)).await?;
+        self.disband(ending);
+        settled.into_iter().for_each(|(job, answer)| self.let_go(job, Some(answer)));
+        Ok(Pace::Again)
     }
 
-    fn disband(&mut self) {
-        if let Some(kind) = self.group.first().map(|job| job.kind().to_owned()) {
-            self.shared.jobs.end_group(&kind, std::mem::take(&mut self.group));
+    fn disband(&mut self, ending: Ending) {
+        if let Some(group) = self.group.take() {
+            self.shared.jobs.end_group(group, ending);
         }
     }
 
@@ -154,7 +147,7 @@ async fn settle(
     let mut timed_out = false;
     if job.failure.is_none() {
         match try_handler(shared, db, job).await? {
-            Outcome::Settled(mut answers) => return Ok(Progress::Settled(answers.pop())),
+            Outcome::Settled(mut answers) => return Ok(Progress::Settled(answers.pop().flatten())),
             Outcome::Busy => return Ok(Progress::NotYet),
             Outcome::NotAdmitted => {}
             Outcome::Failed(failure) => job.failure = Some(failure),
@@ -193,7 +186,7 @@ async fn try_handler(
     };
     match suspects::clear(shared, db, job).await? {
         Clearance::Go(_company) => {
-            transaction::run(shared, db, step, std::slice::from_ref(job)).await
+            Ok(transaction::run(shared, db, step, std::slice::from_ref(job), false).await?.0)
         }
         Clearance::Busy => Ok(Outcome::Busy),
         Clearance::Guilty(failure) => Ok(Outcome::Failed(failure)),

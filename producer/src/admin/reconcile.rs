@@ -5,12 +5,12 @@ use onceward_runtime::decision::{self, Signature, Subject};
 use sqlx::{Connection, PgConnection};
 
 use crate::plan::Plan;
-use crate::relay::router::{Routed, Routes};
+use crate::relay::router::Routes;
 use crate::store::deliveries::{Key, Pick};
 use crate::store::ledger::Ledger;
 use crate::store::receivers;
 use crate::store::routes::URL_LANE;
-use crate::store::routing;
+use crate::store::turns;
 use crate::{Relay, StartError};
 
 const BATCH: i64 = 1000;
@@ -34,7 +34,7 @@ pub async fn request(
     dry_run: bool,
 ) -> sqlx::Result<i64> {
     let mut tx = db.begin().await?;
-    routing::hold_turns(&mut tx, scope.sender).await?;
+    turns::hold(&mut tx, scope.sender).await?;
     // Rechecks rejoin their line, so that lost effects come back in their old order. Whoever holds
     // that line gives way: it may be failing for want of those very effects. What a person
     // completed by hand was never in the inbox, and a replay would apply it a second time.
@@ -154,7 +154,7 @@ async fn doubt(
 ) -> sqlx::Result<usize> {
     // What was unrouted in the backup may have been sent since, too.
     let mut routes = Routes::default();
-    while routes.route(db, plan).await? != Routed::NothingToRoute {}
+    while routes.route(db, plan, false).await?.is_some() {}
     // These carry on by themselves, but cancelling one now needs its receiver's promise.
     sqlx::query(
         "update onceward.delivery d set in_doubt = true from onceward.route r

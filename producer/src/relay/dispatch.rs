@@ -1,19 +1,22 @@
-//! Sends what is due to RabbitMQ: log the attempts, commit, publish, record the confirms.
+//! Sends what is due to RabbitMQ: log the attempts, commit, publish, record the confirms. It also
+//! publishes the first attempts that the router has logged.
 //!
 //! No transaction is open while the broker is waited for. If the relay dies in between, the
 //! attempts time out as unknown, and another relay takes them up.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use onceward_broker::{Fate, Outgoing, Publisher};
 use onceward_protocol::names;
 use onceward_protocol::rule::{News, State};
 use onceward_runtime::{Backoff, Pace, Pass, Session, Trouble, trace};
 use sqlx::PgConnection;
+use tokio::sync::mpsc;
 use tracing::Span;
 
 use super::Shared;
+use super::router::Outlet;
 use crate::plan::Target;
 use crate::store::attempts::{Attempt, Via};
 use crate::store::deliveries::{Key, Pick};
@@ -23,12 +26,18 @@ use crate::store::routes::{self, Queue};
 const BATCH: usize = 500;
 /// A batch ends with the payload that takes it past this.
 const BATCH_BYTES: usize = 4 << 20;
+/// While first attempts keep coming, how often to look for other work.
+const LOOK_EVERY: Duration = Duration::from_millis(20);
 
 pub(super) struct Dispatch {
     shared: Arc<Shared>,
     publisher: Publisher,
     /// What the broker has said and the database does not have yet.
     unsaved: Vec<(Key, Report)>,
+    from_router: mpsc::Receiver<Vec<Attempt>>,
+    first_attempts: Vec<Attempt>,
+    /// When it last found nothing due, unless it has been told otherwise since.
+    nothing_due_at: Option<Instant>,
     poll: Backoff,
 }
 
@@ -36,21 +45,38 @@ impl Pass for Dispatch {
     const NAME: &'static str = "publisher";
 
     async fn pass(&mut self, db: &mut Session) -> Result<Pace, Trouble> {
+        let ready = self.publisher.ready().await;
+        self.first_attempts.extend(self.from_router.try_recv().into_iter().flatten());
+        let first_attempts = std::mem::take(&mut self.first_attempts);
+        self.publish(first_attempts).await;
         self.shared.settle(db, &mut self.unsaved).await?;
-        self.publisher.ready().await.map_err(Trouble::elsewhere)?;
-        let Some(attempts) = self.start_attempts(db.connection().await?).await? else {
-            return Ok(self.poll.pace(false));
-        };
+        ready.map_err(Trouble::elsewhere)?;
+        if self.nothing_due_at.is_some_and(|at| at.elapsed() < LOOK_EVERY) {
+            return Ok(Pace::After(LOOK_EVERY));
+        }
+        let attempts = self.start_attempts(db.connection().await?).await?;
+        self.nothing_due_at = attempts.is_none().then(Instant::now);
+        let Some(attempts) = attempts else { return Ok(self.poll.pace(false)) };
         self.publish(attempts).await;
         self.shared.settle(db, &mut self.unsaved).await?;
         Ok(self.poll.pace(true))
     }
 
     async fn woken(&mut self) {
-        self.shared.wake_dispatch.notified().await;
+        tokio::select! {
+            () = self.shared.wake_dispatch.notified() => self.nothing_due_at = None,
+            Some(attempts) = self.from_router.recv() => self.first_attempts = attempts,
+        }
     }
 
-    async fn wind_down(&mut self, _: &mut Session) {
+    async fn wind_down(&mut self, db: &mut Session) {
+        self.from_router.close();
+        let mut attempts = std::mem::take(&mut self.first_attempts);
+        while let Some(more) = self.from_router.recv().await {
+            attempts.extend(more);
+        }
+        self.publish(attempts).await;
+        let _ = self.shared.settle(db, &mut self.unsaved).await;
         self.publisher.close().await;
     }
 
@@ -60,20 +86,31 @@ impl Pass for Dispatch {
 }
 
 impl Dispatch {
-    pub(super) fn new(shared: &Arc<Shared>, publisher: Publisher) -> Self {
-        Self {
+    pub(super) fn new(shared: &Arc<Shared>, publisher: Publisher) -> (Self, Outlet) {
+        // The router logs one batch while the one before is published.
+        let (attempts, from_router) = mpsc::channel(1);
+        let outlet = Outlet { attempts, readiness: publisher.readiness() };
+        let dispatch = Self {
             shared: shared.clone(),
             publisher,
             unsaved: Vec::new(),
+            from_router,
+            first_attempts: Vec::new(),
+            nothing_due_at: None,
             poll: Backoff::millis(20, 250),
-        }
+        };
+        (dispatch, outlet)
     }
 
     /// Commits an attempt for each delivery in the next batch, if anything is due.
     async fn start_attempts(&self, db: &mut PgConnection) -> sqlx::Result<Option<Vec<Attempt>>> {
         let plan = &self.shared.plan;
-        let mut queues =
-            routes::with_due_work(db, &plan.sender, &[State::Pending, State::Sent]).await?;
+        // Looking among the sent means passing over the dead rows of all that completed lately.
+        let states = match plan.targets().any(|target| matches!(target, Target::Exchange { .. })) {
+            true => &[State::Pending, State::Sent][..],
+            false => &[State::Pending],
+        };
+        let mut queues = routes::with_due_work(db, &plan.sender, states).await?;
         queues.retain(|queue| self.serves(queue));
         // Whichever comes first may fill the batch with large payloads.
         fastrand::shuffle(&mut queues);
@@ -153,7 +190,7 @@ impl Dispatch {
             onceward.id = envelope.id,
             onceward.attempt = envelope.attempt,
         );
-        content.headers.iter().for_each(|(name, value)| properties.set_header(name, value));
+        content.headers().for_each(|(name, value)| properties.set_header(name, value));
         if let Some(context) = trace::continue_in(&span, content.trace()) {
             context.headers().for_each(|(name, value)| properties.set_header(name, value));
         }

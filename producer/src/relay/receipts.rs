@@ -15,7 +15,7 @@ use super::Shared;
 use crate::store::attempts::Via;
 use crate::store::deliveries::Pick;
 use crate::store::ledger::{Ledger, Report};
-use crate::store::receivers;
+use crate::store::{completions, receivers};
 
 const PREFETCH: u16 = 128;
 /// A batch ends with the message that takes it past this many receipts.
@@ -122,9 +122,14 @@ impl Listener {
 
     async fn apply(&mut self, db: &mut PgConnection) -> sqlx::Result<()> {
         let sender = &self.shared.plan.sender;
-        let receipts: Vec<(&Receipts, &Receipt)> = (self.in_hand.iter())
+        let mut receipts: Vec<(&Receipts, &Receipt)> = (self.in_hand.iter())
             .flat_map(|(message, _)| message.receipts.iter().map(move |receipt| (message, receipt)))
             .collect();
+        completions::record(db, sender, &mut receipts).await?;
+        let news = self.news_of_receivers();
+        if receipts.is_empty() && news.is_empty() {
+            return Ok(());
+        }
         let (ids, lanes): (Vec<&str>, Vec<&str>) = receipts
             .iter()
             .map(|(message, receipt)| (receipt.id.as_str(), message.receiver.as_str()))
@@ -159,16 +164,6 @@ impl Listener {
             }
         }
 
-        // By name, so that two relays lock these rows in one order.
-        let mut news = BTreeMap::<&str, (Option<i64>, Option<u32>)>::new();
-        for (message, _) in &self.in_hand {
-            if message.check.is_some()
-                || self.windows.get(&message.receiver) != Some(&message.inbox_window_seconds)
-            {
-                let (check, window) = news.entry(&message.receiver).or_default();
-                (*check, *window) = (message.check.max(*check), message.inbox_window_seconds);
-            }
-        }
         for (receiver, (check, window)) in &news {
             let window = window.map(|seconds| Duration::from_secs(seconds.into()));
             receivers::heard_from(&mut ledger.tx, sender, receiver, *check, window).await?;
@@ -180,6 +175,21 @@ impl Listener {
             self.shared.wake_checks.notify_one();
         }
         Ok(())
+    }
+
+    /// The latest check that each receiver has answered, and its inbox window, if either is news.
+    fn news_of_receivers(&self) -> BTreeMap<&str, (Option<i64>, Option<u32>)> {
+        // By name, so that two relays lock these rows in one order.
+        let mut news = BTreeMap::<&str, (Option<i64>, Option<u32>)>::new();
+        for (message, _) in &self.in_hand {
+            if message.check.is_some()
+                || self.windows.get(&message.receiver) != Some(&message.inbox_window_seconds)
+            {
+                let (check, window) = news.entry(&message.receiver).or_default();
+                (*check, *window) = (message.check.max(*check), message.inbox_window_seconds);
+            }
+        }
+        news
     }
 
     /// Warns, once, of a receiver that forgets IDs while we may still be retrying them.

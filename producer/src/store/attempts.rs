@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use onceward_protocol::Time;
 use onceward_protocol::envelope::{Envelope, TRACEPARENT, TRACESTATE};
-use onceward_protocol::rule::Why;
+use onceward_protocol::identity::{Fingerprint, Hash};
+use onceward_protocol::rule::{Log, Why};
 use onceward_runtime::row::column;
 use onceward_runtime::trace::TraceContext;
 use onceward_runtime::worker_name;
-use sqlx::PgConnection;
 use sqlx::types::Json;
+use sqlx::{FromRow, PgConnection, Row};
 
 use super::deliveries::{Delivery, Key};
 use super::routes::Route;
@@ -24,22 +25,53 @@ pub(crate) struct Attempt {
     pub(crate) content: Content,
 }
 
+impl Attempt {
+    /// The attempt that `log` has just started.
+    pub(super) fn new(
+        operation: i64,
+        route: &Arc<Route>,
+        (id, sha256): (String, Hash),
+        log: &Log,
+        content: Content,
+    ) -> Self {
+        let envelope = Envelope {
+            sender: route.sender.clone(),
+            id,
+            fingerprint: Fingerprint { kind: route.kind.clone(), sha256 },
+            attempt: Some(log.attempt),
+            first_sent: log.first_sent_at,
+            enqueued: Some(content.enqueued_at),
+            sender_owns_retries: !route.lane.starts_with(':'),
+            despite_age: false,
+            reopens: log.reopened_after,
+        };
+        Self {
+            key: (operation, route.key),
+            number: log.attempt,
+            route: route.clone(),
+            envelope,
+            content,
+        }
+    }
+}
+
 /// What was enqueued.
-#[derive(Clone, sqlx::FromRow)]
+#[derive(sqlx::FromRow)]
 pub(crate) struct Content {
-    key: i64,
     enqueued_at: Time,
     pub(crate) content_type: String,
-    pub(crate) headers: Json<BTreeMap<String, String>>,
+    headers: Option<Json<BTreeMap<String, String>>>,
     pub(crate) payload: Vec<u8>,
 }
 
 impl Content {
+    pub(crate) fn headers(&self) -> impl Iterator<Item = (&String, &String)> {
+        self.headers.iter().flat_map(|headers| &headers.0)
+    }
+
     pub(crate) fn trace(&self) -> Option<TraceContext> {
-        TraceContext::parse(
-            self.headers.get(TRACEPARENT).cloned(),
-            self.headers.get(TRACESTATE).cloned(),
-        )
+        let headers = self.headers.as_ref()?;
+        TraceContext::parse(headers.get(TRACEPARENT).cloned(), headers.get(TRACESTATE).cloned())
     }
 }
 
@@ -48,12 +80,12 @@ pub(super) async fn start(
     tx: &mut PgConnection,
     started: &[(&Delivery, i64)],
 ) -> sqlx::Result<Vec<Attempt>> {
-    let contents: Vec<Content> = sqlx::query_as(
+    let rows = sqlx::query(
         "with logged as (
             insert into onceward.attempt (at, worker, operation, route, number, post, sha256, reason, destination)
             select now(), $1, * from unnest($2::bigint[], $3::integer[], $4::integer[], $5::bigint[], $6::bytea[], $7::text[], $8::text[])
         )
-        select key, enqueued_at, content_type, coalesce(headers, '{}') as headers, payload
+        select key, enqueued_at, content_type, headers, payload
         from onceward.operation where key = any($2)",
     )
     .bind(worker_name())
@@ -63,31 +95,17 @@ pub(super) async fn start(
     .bind(column(started, |(_, post)| *post))
     .bind(column(started, |(delivery, _)| delivery.sha256.0))
     .bind(column(started, |(delivery, _)| delivery.stored.why.map(<&str>::from)))
-.bind(column(started, |(delivery, _)| delivery.route.lane.starts_with(':').then_some(&delivery.route.destination)))
+    .bind(column(started, |(delivery, _)| delivery.route.logged_destination()))
     .fetch_all(tx)
     .await?;
-    let contents: HashMap<i64, Content> =
-        contents.into_iter().map(|content| (content.key, content)).collect();
+    let rows: HashMap<i64, _> =
+        rows.iter().map(|row| Ok((row.try_get("key")?, row))).collect::<sqlx::Result<_>>()?;
     let attempt = |(delivery, _): &(&Delivery, i64)| {
-        let content = contents.get(&delivery.key.0).ok_or(sqlx::Error::RowNotFound)?.clone();
-        let envelope = Envelope {
-            sender: delivery.route.sender.clone(),
-            id: delivery.id.clone(),
-            fingerprint: delivery.fingerprint(),
-            attempt: Some(delivery.log.attempt),
-            first_sent: delivery.log.first_sent_at,
-            enqueued: Some(content.enqueued_at),
-            sender_owns_retries: !delivery.route.lane.starts_with(':'),
-            despite_age: delivery.stored.why == Some(Why::OperatorDespiteAge),
-            reopens: delivery.log.reopened_after,
-        };
-        Ok(Attempt {
-            key: delivery.key,
-            number: delivery.log.attempt,
-            route: delivery.route.clone(),
-            envelope,
-            content,
-        })
+        let Delivery { key: (operation, _), route, id, sha256, log, stored, .. } = delivery;
+        let content = Content::from_row(*rows.get(operation).ok_or(sqlx::Error::RowNotFound)?)?;
+        let mut attempt = Attempt::new(*operation, route, (id.clone(), *sha256), log, content);
+        attempt.envelope.despite_age = stored.why == Some(Why::OperatorDespiteAge);
+        Ok(attempt)
     };
     started.iter().map(attempt).collect()
 }

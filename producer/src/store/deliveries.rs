@@ -211,7 +211,7 @@ pub(super) async fn save(tx: &mut PgConnection, changed: &[&Delivery]) -> sqlx::
     .bind(column(changed, |delivery| delivery.result.as_ref().is_some_and(|result| result.cut)))
     .bind(column(&moved, |delivery| delivery.route.sender.as_str()))
     .bind(column(&moved, |delivery| delivery.ordering_key.as_deref()))
-.bind(column(changed, |delivery| delivery.log.reopened_after))
+    .bind(column(changed, |delivery| delivery.log.reopened_after))
     .execute(tx)
     .await?;
     Ok(!moved.is_empty())

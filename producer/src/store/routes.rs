@@ -31,6 +31,13 @@ pub(crate) struct Route {
     pub(crate) on_outcome: Option<String>,
 }
 
+impl Route {
+    /// For the attempt log. A receiver's name cannot change, so it is left out.
+    pub(crate) fn logged_destination(&self) -> Option<&str> {
+        self.lane.starts_with(':').then_some(&self.destination)
+    }
+}
+
 /// A route's deliveries in one state, of which at least one is due.
 #[derive(Debug)]
 pub(crate) struct Queue {

@@ -1,17 +1,35 @@
-//! Turns new operations into deliveries, and gives each line of ordered deliveries its next head.
+//! Turns new operations into deliveries. One relay at a time does this for a sender, so nothing
+//! else can race for a turn.
 //!
-//! One relay at a time does this for a sender, so nothing else can race for a turn.
+//! Most operations are small, unordered and due at once. Their deliveries are born with the first
+//! attempt logged, which saves locking and rewriting each of them a moment later.
 
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use onceward_protocol::Time;
+use onceward_protocol::identity::Hash;
+use onceward_protocol::rule::{Action, Log, Rule};
 use onceward_runtime::row::column;
-use sqlx::{Connection, PgConnection};
+use onceward_runtime::worker_name;
+use sqlx::{Connection, FromRow, PgConnection, Row};
 
-const BATCH: i64 = 2000;
+use super::attempts::{Attempt, Content};
+use super::routes::{Route, URL_LANE};
+use super::turns;
+use crate::meters;
+
+const BATCH: usize = 1000;
+/// A larger payload waits for a batch that is bounded by bytes.
+const SMALL_BYTES: i32 = 8 << 10;
 
 /// What there is to route.
 #[derive(sqlx::FromRow)]
 pub(crate) struct Backlog {
     /// The types that have unrouted operations.
     pub(crate) kinds: Vec<String>,
+    /// For each, the key of the oldest.
+    pub(crate) oldest: Vec<i64>,
     /// Whether some line may have a new head.
     pub(crate) keys_moved: bool,
 }
@@ -19,13 +37,14 @@ pub(crate) struct Backlog {
 /// Skips from type to type, so that a heap of operations with no agreement costs one probe.
 pub(crate) async fn backlog(db: &mut PgConnection, sender: &str) -> sqlx::Result<Backlog> {
     sqlx::query_as(
-        "with recursive kind (type) as (
-            select min(type) from onceward.unrouted where sender = $1
+        "with recursive head as (
+            (select type, operation from onceward.unrouted where sender = $1 order by 1, 2 limit 1)
             union all
-            select (select min(u.type) from onceward.unrouted u where u.sender = $1 and u.type > kind.type)
-            from kind where kind.type is not null
+            select next.* from head, lateral (
+                select type, operation from onceward.unrouted u
+                where u.sender = $1 and u.type > head.type order by 1, 2 limit 1) next
         )
-        select array(select type from kind where type is not null) as kinds,
+        select array(select type from head) as kinds, array(select operation from head) as oldest,
             (select min(key) from onceward.moved_key where sender = $1) is not null as keys_moved",
     )
     .bind(sender)
@@ -33,109 +52,179 @@ pub(crate) async fn backlog(db: &mut PgConnection, sender: &str) -> sqlx::Result
     .await
 }
 
-/// Routes a batch of each type along its routes. Returns false if another relay is at it.
+/// One type's unrouted operations, from a key on.
+pub(crate) struct Intake {
+    pub(crate) kind: String,
+    pub(crate) from: i64,
+    pub(crate) routes: Vec<i32>,
+    /// The post under which this relay would send them.
+    pub(crate) post: i64,
+}
+
+/// What a batch has led to.
+#[derive(Default)]
+pub(crate) struct Routed {
+    /// Another relay is at it.
+    pub(crate) was_busy: bool,
+    /// These are in the log, and must leave now.
+    pub(crate) attempts: Vec<Attempt>,
+    /// Some deliveries may have come due.
+    pub(crate) has_pending: bool,
+    /// The types that filled their share of the batch, with the last key that was taken.
+    pub(crate) unfinished: HashMap<String, i64>,
+}
+
+/// Routes a batch of each type, and starts attempts through the broker if `may_start`.
 pub(crate) async fn route(
     db: &mut PgConnection,
     sender: &str,
-    routes: &[(&str, i32)],
-) -> sqlx::Result<bool> {
+    intakes: &[Intake],
+    may_start: bool,
+) -> sqlx::Result<Routed> {
     let mut tx = db.begin().await?;
-    // Losing this commit in a crash only means routing again, and no attempt leaves before a
-    // later commit has flushed it.
-    let lock = "select pg_try_advisory_xact_lock(hashtextextended('onceward.route/' || $1, 0)),
-                    set_config('synchronous_commit', 'off', true)";
+    let lock = "select pg_try_advisory_xact_lock(hashtextextended('onceward.route/' || $1, 0))";
     if !sqlx::query_scalar::<_, bool>(lock).bind(sender).fetch_one(&mut *tx).await? {
         tx.rollback().await?;
-        return Ok(false);
+        return Ok(Routed { was_busy: true, ..Routed::default() });
     }
-    let keys: Vec<String> = sqlx::query_scalar(
+    let ways = ways(&mut tx, intakes, may_start).await?;
+    let (mut routed, ordering_keys) = take(&mut tx, sender, intakes, &ways).await?;
+    if !ordering_keys.is_empty() {
+        turns::advance(&mut tx, sender, &ordering_keys).await?;
+        routed.has_pending = true;
+    }
+    if routed.attempts.is_empty() {
+        // Losing this commit in a crash only means routing again, and no attempt leaves before a
+        // later commit has flushed it.
+        sqlx::raw_sql("set local synchronous_commit = off").execute(&mut *tx).await?;
+    }
+    tx.commit().await?;
+    for Way { route, .. } in &ways {
+        let started = routed.attempts.iter().filter(|attempt| attempt.key.1 == route.key).count();
+        meters::attempts(sender, &route.kind, true).increment(started as u64);
+    }
+    Ok(routed)
+}
+
+struct Way {
+    route: Arc<Route>,
+    post: i64,
+    /// What the rule makes of any new delivery, if attempts may start on this route.
+    first: Option<Log>,
+}
+
+async fn ways(
+    tx: &mut PgConnection,
+    intakes: &[Intake],
+    may_start: bool,
+) -> sqlx::Result<Vec<Way>> {
+    let posts: HashMap<i32, i64> = (intakes.iter())
+        .flat_map(|intake| intake.routes.iter().map(|route| (*route, intake.post)))
+        .collect();
+    if posts.is_empty() {
+        return Ok(Vec::new());
+    }
+    sqlx::query("select *, now(), onceward.route_is_paused(r) as paused from onceward.route r where key = any($1)")
+        .bind(Vec::from_iter(posts.keys().copied()))
+        .try_map(|row| {
+            let (route, now): (Route, Time) = (FromRow::from_row(&row)?, row.try_get("now")?);
+            let is_open = may_start && route.lane != URL_LANE && !row.try_get("paused")?;
+            let (action, log) = Rule { terms: &route.terms, now, jitter: 0.0 }.on_due(&Log::new(now));
+            let first = Some(log).filter(|_| is_open && action == Action::Attempt);
+            // In a rolling deploy, the terms that were just applied are a newer relay's.
+            let post = route.post.unwrap_or(posts[&route.key]);
+            Ok(Way { route: Arc::new(route), post, first })
+        })
+        .fetch_all(tx)
+        .await
+}
+
+/// Also returns the ordering keys whose lines have changed.
+async fn take(
+    tx: &mut PgConnection,
+    sender: &str,
+    intakes: &[Intake],
+    ways: &[Way],
+) -> sqlx::Result<(Routed, Vec<String>)> {
+    let share = (BATCH / intakes.len().max(1)).max(10);
+    let rows = sqlx::query(
         "with taken as (
             delete from onceward.unrouted where ctid = any(array(
-                select oldest.ctid from (select distinct unnest($2::text[]) as type) kind, lateral (
+                select oldest.ctid from unnest($2::text[], $3::bigint[]) kind (type, first), lateral (
                     select u.ctid from onceward.unrouted u
-                    where u.sender = $1 and u.type = kind.type order by u.operation limit $4
+                    where u.sender = $1 and u.type = kind.type and u.operation >= kind.first
+                    order by u.operation limit $4
                 ) oldest))
             returning *
-        ), created as (
+        ), placed as materialized (
+            select t.operation, t.not_before, t.ordering_key, way.*, o.*, o.id is not null as leaves
+            from unnest($5::integer[], $6::text[], $7::text[], $8::text[], $9::bigint[], $10::timestamptz[], $11::timestamptz[])
+                way (route, type, lane, destination, post, lease_ends_at, due_at)
+            join taken t using (type)
+            left join lateral (
+                select id, sha256, enqueued_at, content_type, headers, payload from onceward.operation
+                where key = t.operation and not erased and octet_length(payload) <= $12
+                    and way.due_at is not null and t.ordering_key is null and t.not_before is null
+                limit 1
+            ) o on true
+        ), waiting as (
             insert into onceward.delivery (operation, route, due_at, line, turn)
-            select t.operation, r.key,
-                case when t.ordering_key is null then greatest(now(), t.not_before) end,
-                $1 || '/' || r.lane || '/' || t.ordering_key,
-                case when t.ordering_key is not null then 'waiting' end
-            from taken t join onceward.route r on r.type = t.type and r.key = any($3)
+            select operation, route, case when ordering_key is null then greatest(now(), not_before) end,
+                $1 || '/' || lane || '/' || ordering_key, case when ordering_key is not null then 'waiting' end
+            from placed where not leaves
+        ), sent as (
+            insert into onceward.delivery
+                (operation, route, state, attempt, spent, first_sent_at, budget_from, lease_ends_at, due_at)
+            select operation, route, 'sent', 1, 1, now(), now(), lease_ends_at, due_at from placed where leaves
+        ), logged as (
+            insert into onceward.attempt (operation, route, number, post, at, sha256, worker, destination)
+            select operation, route, 1, post, now(), sha256, $13, destination from placed where leaves
         ), moved as (
             delete from onceward.moved_key where ctid = any(array(
                 select ctid from onceward.moved_key where sender = $1 order by key limit $4))
             returning ordering_key
         )
-        select ordering_key from taken where ordering_key is not null union select ordering_key from moved",
+        select enqueued_at, content_type, headers, payload, operation, route, id, sha256, ordering_key from placed
+        union all
+        select null, null, null, null, null, null, null, null, ordering_key from moved",
     )
     .bind(sender)
-    .bind(column(routes, |(kind, _)| *kind))
-    .bind(column(routes, |(_, route)| *route))
-    .bind(BATCH)
-    .fetch_all(&mut *tx)
+    .bind(column(intakes, |intake| &intake.kind))
+    .bind(column(intakes, |intake| intake.from))
+    .bind(share as i64)
+    .bind(column(ways, |way| way.route.key))
+    .bind(column(ways, |way| &way.route.kind))
+    .bind(column(ways, |way| &way.route.lane))
+    .bind(column(ways, |way| way.route.logged_destination()))
+    .bind(column(ways, |way| way.post))
+    .bind(column(ways, |way| way.first.as_ref()?.lease_ends_at))
+    .bind(column(ways, |way| way.first.as_ref()?.due_at))
+    .bind(SMALL_BYTES)
+    .bind(worker_name())
+    .fetch_all(tx)
     .await?;
-    if !keys.is_empty() {
-        give_way(&mut tx, sender, &keys).await?;
-        pass_turns(&mut tx, sender, &keys).await?;
+
+    let (mut routed, mut ordering_keys) = (Routed::default(), Vec::new());
+    let mut taken = vec![(0, 0); ways.len()];
+    for row in rows {
+        ordering_keys.extend(row.try_get::<Option<String>, _>("ordering_key")?);
+        let route: Option<i32> = row.try_get("route")?;
+        let Some(place) = ways.iter().position(|way| Some(way.route.key) == route) else {
+            continue;
+        };
+        let operation: i64 = row.try_get("operation")?;
+        taken[place] = (taken[place].0 + 1, operation.max(taken[place].1));
+        match (&ways[place], row.try_get("id")?) {
+            (Way { route, first: Some(log), .. }, Some(id)) => {
+                let (sha256, content) = (Hash(row.try_get("sha256")?), Content::from_row(&row)?);
+                routed.attempts.push(Attempt::new(operation, route, (id, sha256), log, content));
+            }
+            _ => routed.has_pending = true,
+        }
     }
-    tx.commit().await?;
-    Ok(true)
-}
-
-/// Keeps every relay from passing a turn until the transaction ends.
-pub(crate) async fn hold_turns(tx: &mut PgConnection, sender: &str) -> sqlx::Result<()> {
-    let lock = "select pg_advisory_xact_lock(hashtextextended('onceward.route/' || $1, 0))";
-    sqlx::query(lock).bind(sender).execute(tx).await?;
-    Ok(())
-}
-
-/// A holder that is not on the wire gives way to an earlier delivery that has been reopened: it may
-/// be failing for want of that very effect.
-async fn give_way(tx: &mut PgConnection, sender: &str, keys: &[String]) -> sqlx::Result<()> {
-    sqlx::query(
-        "update onceward.delivery d set turn = 'waiting', due_at = null
-         where d.turn = 'holding' and d.line = any(array(
-                select $1 || '/' || lane || '/' || ordering_key
-                from unnest($2::text[]) ordering_key, (select distinct lane from onceward.route where sender = $1) lanes))
-            and d.state in ('pending', 'failed', 'uncertain') 
-            and d.operation > (select min(w.operation) from onceward.delivery w where w.turn = 'waiting' and w.line = d.line)",
-    )
-    .bind(sender)
-    .bind(keys)
-    .execute(tx)
-    .await?;
-    Ok(())
-}
-
-/// An earlier operation that is still unrouted holds its key in every lane: it may turn out to
-/// go there too.
-async fn pass_turns(tx: &mut PgConnection, sender: &str, keys: &[String]) -> sqlx::Result<()> {
-    sqlx::query(
-        "with line as (
-            select ordering_key, $1 || '/' || lane || '/' || ordering_key as name
-            from unnest($2::text[]) ordering_key, (select distinct lane from onceward.route where sender = $1) lanes
-        ), head as materialized (
-            select first.* from line, lateral (
-                select d.operation, d.route from onceward.delivery d
-                where d.turn = 'waiting' and d.line = line.name order by d.operation limit 1
-            ) first
-            where (select true from onceward.delivery d where d.turn = 'holding' and d.line = line.name) is null
-                and first.operation < coalesce((
-                    select min(u.operation) from onceward.unrouted u
-                    where u.sender = $1 and u.ordering_key = line.ordering_key), first.operation + 1)
-        )
-        update onceward.delivery d
-        set turn = 'holding',
-            due_at = greatest(now(), (select not_before from onceward.operation where key = d.operation))
-        from head
-        where d.operation = any(array(select operation from head))
-            and (d.operation, d.route) = (head.operation, head.route) and d.turn || '' = 'waiting'",
-    )
-    .bind(sender)
-    .bind(keys)
-    .execute(tx)
-    .await?;
-    Ok(())
+    let full = ways.iter().zip(taken).filter(|(_, (count, _))| *count == share);
+    routed.unfinished = full.map(|(way, (_, last))| (way.route.kind.clone(), last)).collect();
+    ordering_keys.sort_unstable();
+    ordering_keys.dedup();
+    Ok((routed, ordering_keys))
 }

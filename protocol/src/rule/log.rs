@@ -130,6 +130,22 @@ pub struct Log {
 }
 
 impl Log {
+    /// The log of a delivery that has never been tried.
+    pub fn new(due_at: Time) -> Self {
+        Self {
+            state: State::Pending,
+            attempt: 0,
+            spent: 0,
+            reopened_after: 0,
+            in_doubt: false,
+            first_sent_at: None,
+            budget_from: None,
+            lease_ends_at: None,
+            due_at: Some(due_at),
+            why: None,
+        }
+    }
+
     /// Whether a person waits for the receiver's promise never to apply it.
     pub fn awaits_tombstone(&self) -> bool {
         matches!(self.why, Some(Why::Cancelling | Why::Resolving))

@@ -1,8 +1,11 @@
 //! Messages that share a transaction.
 
-use onceward_tests::{Amqp, BOOK, KIND, Pair, properties};
+use onceward_consumer::{Failure, Message, Receive, Tx};
+use onceward_tests::{Amqp, BOOK, KIND, Pair, Running, properties};
+use serde::Deserialize;
 
 use crate::ONCEWARD;
+use crate::rust_handlers::{book, consumer, receiver};
 
 /// A pair whose ledger shows which transaction wrote each row.
 async fn grouping() -> Pair {
@@ -51,4 +54,123 @@ async fn poison_and_twins_in_a_group_cost_the_other_members_nothing() {
     receiver.wait_for_errors(5).await;
     let records = receiver.json_lines(&["errors", "list", "--state", "all"]).await;
     assert_eq!(records.iter().map(|record| &record["failure_count"]).collect::<Vec<_>>(), [1; 5]);
+}
+
+#[tokio::test]
+async fn the_members_around_poison_stay_in_company() {
+    let pair = grouping().await;
+    let receiver = &pair.receiver;
+    receiver.execute("alter table ledger add check (total % 50 <> 0)").await;
+    receiver.cli(&["topology"]).await.success();
+    receiver.publish_many(400).await;
+    let _consumer = receiver.start("consume").await;
+
+    receiver.wait_for_effects(392).await;
+    receiver.wait_for_errors(8).await;
+    // Had each poison sent its fifteen neighbours off alone, there would be 120 of these.
+    let alone = receiver.count("(select from ledger group by xact having count(*) = 1) t").await;
+    assert!(alone < 60, "{alone} messages had a transaction to themselves");
+}
+
+#[tokio::test]
+async fn groups_of_two_consumers_that_contend_for_rows_charge_nobody() {
+    let pair = grouping().await;
+    let Pair { sender, receiver } = &pair;
+    receiver
+        .execute("create table accounts as select generate_series(0, 9) as id, 0 as balance")
+        .await;
+    let credit = "update accounts set balance = balance + 1 where id = abs(hashtext($1) % 10)";
+    pair.receive_with(&format!("with credited as ({credit}) {BOOK}"), "group = 16");
+    let _workers = (pair.start().await, receiver.start("consume").await);
+    pair.enqueue(1..=2000).await;
+
+    pair.completed(2000).await;
+    assert_eq!(receiver.count("accounts, generate_series(1, balance)").await, 2000);
+    assert_eq!(receiver.count("onceward.error_record").await, 0);
+    assert_eq!(sender.count("onceward.attempt").await, 2000);
+    assert!(receiver.count("(select distinct xact from ledger) t").await < 1000);
+}
+
+#[tokio::test]
+async fn a_member_that_waits_for_a_lock_holds_up_no_other() {
+    let pair = grouping().await;
+    let receiver = &pair.receiver;
+    let waits = "insert into ledger (op) select $1 from pg_advisory_xact_lock(($2->>'total')::int)";
+    pair.receive_with(waits, "group = 16");
+    let mut holder = receiver.pool().begin().await.unwrap();
+    sqlx::query("select pg_advisory_xact_lock(20)").execute(&mut *holder).await.unwrap();
+    let _workers = pair.start().await;
+    pair.enqueue(1..=100).await;
+
+    pair.completed(99).await;
+    holder.rollback().await.unwrap();
+    pair.completed(100).await;
+    assert_eq!(receiver.count("onceward.error_record").await, 0);
+}
+
+#[tokio::test]
+async fn a_group_that_would_outlast_the_handler_timeout_is_cut_short() {
+    let pair = grouping().await;
+    let slow = "insert into ledger (op) select $1 from pg_sleep(0.4)";
+    pair.receive_with(slow, "group = 16\n[consume]\nhandler_timeout = '5s'");
+    let _workers = pair.start().await;
+    pair.enqueue(1..=48).await;
+
+    pair.completed(48).await;
+    // A run that was rolled back would have left a gap.
+    assert_eq!(pair.receiver.count("ledger where id > 48").await, 0);
+}
+
+#[derive(Deserialize)]
+struct Order {
+    total: i32,
+}
+
+#[tokio::test]
+async fn a_batch_handler_gives_each_message_its_result_and_only_the_guilty_their_failures() {
+    async fn book(tx: &mut Tx<'_>, orders: Vec<Message<Order>>) -> Result<Vec<i32>, Failure> {
+        let ids: Vec<&str> = orders.iter().map(Message::id).collect();
+        let insert = sqlx::query("insert into ledger (op) select unnest($1)");
+        insert.bind(ids).execute(&mut **tx).await?;
+        let result = |order: &Message<Order>| match order.total {
+            70 => Err(Failure::reject("over the credit limit")),
+            140 => panic!("a bug"),
+            total => Ok(2 * total),
+        };
+        orders.iter().map(result).collect()
+    }
+    let pair = grouping().await;
+    let Pair { sender, receiver } = &pair;
+    let batches = consumer(receiver).handle_batch(KIND, Receive::new(), book);
+    let _consumer = Running::consumer(batches, receiver.amqp_url()).await;
+    pair.enqueue(1..=300).await;
+    sender.enqueue(KIND, "garbled", "{").await;
+    let _relay = sender.start("relay").await;
+
+    pair.completed(298).await;
+    assert!(receiver.count("(select distinct xact from ledger) t").await < 150);
+    assert_eq!(
+        receiver.count("onceward.inbox where result = (2 * substr(id, 4)::int)::text").await,
+        298
+    );
+    assert_eq!(sender.wait_for_state("op-70", "rejected").await["result"], "over the credit limit");
+    assert_eq!(receiver.wait_for_record("op-140").await["reason"], "panic");
+    assert_eq!(receiver.wait_for_record("garbled").await["reason"], "invalid");
+    assert_eq!(receiver.count("onceward.failure").await, 2);
+}
+
+#[tokio::test]
+async fn a_batch_handler_that_returns_too_few_results_commits_nothing() {
+    let forgetful = async |tx: &mut Tx<'_>, orders: Vec<Message<Order>>| {
+        book(tx, orders[0].id()).await?;
+        Ok(Vec::<i32>::new())
+    };
+    let receiver = receiver().await;
+    let batches = consumer(&receiver).handle_batch(KIND, Receive::new(), forgetful);
+    let _consumer = Running::consumer(batches, receiver.amqp_url()).await;
+    receiver.publish_many(3).await;
+
+    let records = receiver.wait_for_errors(3).await;
+    assert!(records[0]["error"].as_str().unwrap().contains("0 results for 1 messages"));
+    assert!(receiver.effects().await.is_empty());
 }

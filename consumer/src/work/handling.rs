@@ -1,0 +1,87 @@
+//! Calls the handler for the members of a transaction, each within its own trace.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use onceward_protocol::result::StoredResult;
+use onceward_runtime::row::column;
+use onceward_runtime::trace::{self, TraceContext};
+use tracing::{Instrument, Span};
+
+use super::pacing::LONG;
+use crate::handler::Code;
+use crate::message::Incoming;
+use crate::{Failure, Tx};
+
+/// Returns the results in order, and only the first few if they took long. `begins` is told the
+/// place of each message for which the handler is called by itself.
+pub(super) async fn handle(
+    code: &Code,
+    tx: &mut Tx<'_>,
+    messages: &[&Arc<Incoming>],
+    begins: impl Fn(usize),
+) -> Result<Vec<Option<StoredResult>>, Failure> {
+    let handler = match code {
+        Code::Each(handler) => handler,
+        Code::Batch(handler) => {
+            // One call belongs to no one trace, but shows in each.
+            let spans = column(messages, |message| traced(message).0);
+            let results = handler.run(tx, messages).await;
+            return results
+                .inspect_err(|failure| spans.iter().for_each(|span| mark(span, failure)));
+        }
+    };
+    let (started, mut results, mut last_context) = (Instant::now(), Vec::new(), None);
+    for (place, message) in messages.iter().enumerate() {
+        begins(place);
+        let (span, context) = traced(message);
+        if context != last_context {
+            // What the handler enqueues then joins the trace, also from SQL.
+            sqlx::query("select set_config('onceward.traceparent', coalesce($1, ''), true)")
+                .bind(context.as_ref().map(TraceContext::traceparent))
+                .execute(&mut **tx)
+                .await?;
+            last_context = context;
+        }
+        let result = handler.run(tx, message).instrument(span.clone()).await;
+        results.push(result.inspect_err(|failure| mark(&span, failure))?);
+        if started.elapsed() >= LONG {
+            break;
+        }
+    }
+    Ok(results)
+}
+
+fn traced(message: &Incoming) -> (Span, Option<TraceContext>) {
+    let span = span(message);
+    let context = trace::continue_in(&span, message.trace());
+    (span, context)
+}
+
+fn mark(span: &Span, failure: &Failure) {
+    if let Some(reason) = failure.reason {
+        span.record("error.type", <&str>::from(reason)).record("otel.status_code", "error");
+    }
+}
+
+fn span(Incoming { arrival, envelope, .. }: &Incoming) -> Span {
+    let destination =
+        format_args!("{}:{}:{}", arrival.exchange, arrival.routing_key, arrival.queue);
+    tracing::info_span!(
+        target: "onceward::span",
+        parent: None,
+        "process",
+        otel.name = format_args!("process {destination}"),
+        otel.kind = "consumer",
+        otel.status_code = tracing::field::Empty,
+        "error.type" = tracing::field::Empty,
+        messaging.system = "rabbitmq",
+        messaging.operation.name = "process",
+        "messaging.operation.type" = "process",
+        messaging.destination.name = destination,
+        messaging.rabbitmq.destination.routing_key = arrival.routing_key,
+        messaging.message.id = arrival.properties.message_id,
+        onceward.id = envelope.id,
+        onceward.attempt = envelope.attempt,
+    )
+}

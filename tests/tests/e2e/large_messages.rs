@@ -1,0 +1,64 @@
+//! What a worker has in hand is bounded by bytes, whatever its prefetch count.
+
+use onceward_tests::{KIND, Pair, Worker, eventually_eq};
+
+use crate::ONCEWARD;
+
+async fn peak_megabytes(worker: &Worker, until: impl Future) -> u64 {
+    let mut peak = 0;
+    let watch = async {
+        loop {
+            let mut ps = tokio::process::Command::new("ps");
+            let output = ps.args(["-o", "rss=", "-p", &worker.pid().to_string()]).output().await;
+            let kibibytes = String::from_utf8(output.unwrap().stdout).unwrap();
+            peak = peak.max(kibibytes.trim().parse::<u64>().unwrap() * 1024 / 1_000_000);
+            tokio::time::sleep(std::time::Duration::from_millis(50)).await;
+        }
+    };
+    tokio::select! {
+        _ = until => peak,
+        () = watch => unreachable!(),
+    }
+}
+
+#[tokio::test]
+async fn a_queue_of_the_largest_messages_keeps_workers_under_512_mb() {
+    let count = std::env::var("ONCEWARD_TEST_MESSAGES").map_or(80, |it| it.parse().unwrap());
+    let pair = Pair::new(ONCEWARD).await;
+    let Pair { sender, receiver } = &pair;
+    pair.send_with("timeout = '1h'");
+    // Grouped, so that the prefetch count alone would let them all in.
+    let measure = "insert into ledger (op, total) select $1, length($4) from pg_sleep(0.3)";
+    pair.receive_with(measure, "group = 64");
+    let enqueue = format!(
+        "select onceward.enqueue('{}', '{KIND}', 'op-' || n, convert_to(repeat('x', 8 << 20), 'UTF8'))
+         from generate_series(1, {count}) n",
+        sender.name()
+    );
+    sender.execute(&enqueue).await;
+    let (amqp, queue) = (receiver.amqp().await, receiver.queue());
+
+    let relay = sender.start("relay").await;
+    let queued = async {
+        for least in (0..count).step_by(40).chain([count]) {
+            eventually_eq("the queue fills", true, async || {
+                amqp.depth(&queue).await >= Some(least)
+            })
+            .await;
+        }
+    };
+    let relay_peak = peak_megabytes(&relay, queued).await;
+    let consumer = receiver.start("consume").await;
+    let handled = async {
+        for least in (0..count).step_by(40) {
+            eventually_eq("effects", true, async || receiver.count("ledger").await >= least.into())
+                .await;
+        }
+        pair.completed(count.into()).await;
+    };
+    let consumer_peak = peak_megabytes(&consumer, handled).await;
+
+    println!("peak memory: relay {relay_peak} MB, consumer {consumer_peak} MB");
+    assert!(relay_peak < 512 && consumer_peak < 512);
+    assert_eq!(receiver.count("ledger where total = 8 << 20").await, i64::from(count));
+}
