@@ -1,0 +1,67 @@
+//! Who does the work, and in which mode.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Contender {
+    /// Polls with SKIP LOCKED, awaits each confirm, and has a transaction for each message.
+    Textbook,
+    Hexeract,
+    Onceward(Mode),
+    /// The `onceward` binary itself, with a SQL handler in groups of 64.
+    Binary,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Mode {
+    pub(crate) handler: Handler,
+    /// Each effect also updates one of this many rows.
+    pub(crate) shared_rows: Option<i32>,
+    pub(crate) consumers: usize,
+    /// How long finished operations are kept, in place of the default.
+    pub(crate) retention_seconds: Option<u64>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Handler {
+    Single,
+    Group,
+    Batch,
+}
+
+impl Mode {
+    pub(crate) const fn of(handler: Handler) -> Self {
+        Self { handler, shared_rows: None, consumers: 1, retention_seconds: None }
+    }
+}
+
+impl Contender {
+    pub(crate) const DEFAULTS: Self = Self::Onceward(Mode::of(Handler::Single));
+    pub(crate) const GROUP: Self = Self::Onceward(Mode::of(Handler::Group));
+    pub(crate) const BATCH: Self = Self::Onceward(Mode::of(Handler::Batch));
+
+    pub(crate) fn has_receipts(self) -> bool {
+        matches!(self, Self::Onceward(_) | Self::Binary)
+    }
+
+    /// Adds the orders `$1` to `$2` to its outbox. Every `$3`th is poison, `$4` is the ordering key
+    /// and `$5` the sender.
+    pub(crate) fn enqueue(self) -> String {
+        let insert = match self {
+            Self::Textbook => {
+                "insert into outbox (id, payload) select 'order-' || n, convert_to(body, 'UTF8')"
+            }
+            // IDs that rise, as its own do.
+            Self::Hexeract => {
+                "insert into audit_outbox (event_id, event_type, payload, created_at)
+                 select lpad(to_hex(n), 32, '0')::uuid, 'order.submit', body::jsonb, clock_timestamp()"
+            }
+            Self::Onceward(_) | Self::Binary => {
+                "select count(onceward.enqueue($5, 'order.submit', 'order-' || n, body, $4))"
+            }
+        };
+        format!(
+            "{insert} from generate_series($1, $2) n, payload(n, case when n % $3 = 0 then -1 else 1 end) body"
+        )
+    }
+}

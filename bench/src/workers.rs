@@ -1,0 +1,35 @@
+//! The contenders' relays and consumers, each in a process of its own.
+
+mod onceward;
+pub(crate) mod plain;
+mod textbook;
+
+use std::env;
+
+use anyhow::{Result, bail};
+use sqlx::postgres::PgPoolOptions;
+
+use crate::contender::Contender;
+
+/// The `onceward` binary's terms for the same work.
+pub(crate) const SQL_HANDLER: &str = r#"
+    sql = "insert into ledger (n, total) values (($2->>'n')::bigint, ($2->>'total')::int)"
+    group = 64"#;
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub(crate) enum Side {
+    Relay,
+    Consumer,
+}
+
+/// Prints a line once it is at work, and runs until it is killed.
+pub(crate) async fn run(side: Side, contender: Contender) -> Result<()> {
+    let pool = PgPoolOptions::new().max_connections(16).test_before_acquire(false);
+    let (pool, url) = (pool.connect(&env::var("DATABASE_URL")?).await?, env::var("AMQP_URL")?);
+    match (contender, side) {
+        (Contender::Textbook, side) => textbook::run(side, pool, &url).await,
+        (Contender::Onceward(mode), Side::Relay) => onceward::relay(mode, pool, &url).await,
+        (Contender::Onceward(mode), Side::Consumer) => onceward::consume(mode, pool, &url).await,
+        (Contender::Hexeract | Contender::Binary, _) => bail!("it has a program of its own"),
+    }
+}
