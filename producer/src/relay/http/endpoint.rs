@@ -9,7 +9,7 @@ use onceward_protocol::terms::{self, Replay, check_span};
 use onceward_protocol::{Time, http, text};
 use onceward_runtime::trace;
 use percent_encoding::{AsciiSet, CONTROLS, NON_ALPHANUMERIC, utf8_percent_encode};
-use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue, RETRY_AFTER};
+use reqwest::header::{CONTENT_TYPE, DATE, HeaderMap, HeaderName, HeaderValue, RETRY_AFTER};
 use reqwest::{Body, Client, Response, Url, redirect, retry};
 use tracing::Instrument;
 
@@ -184,18 +184,9 @@ async fn body(mut response: Response) -> Option<StoredResult> {
     }
 }
 
-/// Seconds or a date. A date is measured against the server's own `Date`, if it sends one.
 fn retry_after(headers: &HeaderMap) -> Option<Duration> {
-    let value = headers.get(RETRY_AFTER)?.to_str().ok()?.trim();
-    if !value.is_empty() && value.bytes().all(|byte| byte.is_ascii_digit()) {
-        return Some(value.parse().map_or(Duration::MAX, Duration::from_secs).min(terms::LONGEST));
-    }
-    let server_time =
-        headers.get("date").and_then(|date| httpdate::parse_http_date(date.to_str().ok()?).ok());
-    httpdate::parse_http_date(value)
-        .ok()?
-        .duration_since(server_time.unwrap_or_else(SystemTime::now))
-        .ok()
+    let header = |name| headers.get(name)?.to_str().ok();
+    http::retry_after(header(RETRY_AFTER)?, header(DATE), SystemTime::now())
 }
 
 fn check(http: &Http, timeout: Duration) -> Result<(), String> {
@@ -269,7 +260,7 @@ mod tests {
         let date = HeaderValue::from_static("Tue, 01 Sep 2026 10:00:00 GMT");
         retry_after(&HeaderMap::from_iter([
             (RETRY_AFTER, HeaderValue::from_static(value)),
-            (reqwest::header::DATE, date),
+            (DATE, date),
         ]))
     }
 
