@@ -113,6 +113,13 @@ cache_prefix() {
     fi
 }
 
+# Installs the newest supported servers into the prefix $1, with any further packages.
+conda_forge() {
+    say "Installing PostgreSQL and RabbitMQ from conda-forge into $1"
+    micromamba create --yes --quiet --root-prefix "$(cache_prefix)-packages" --prefix "$1" \
+        --override-channels --channel conda-forge 'postgresql=18' 'rabbitmq-server=4.2' "${@:2}" >&2
+}
+
 install_servers() {
     local server packages=()
     if can_use_apt; then
@@ -130,10 +137,7 @@ install_servers() {
     elif have micromamba; then
         ONCEWARD_SERVERS_PREFIX=$(cache_prefix)
         export ONCEWARD_SERVERS_PREFIX
-        say "Installing PostgreSQL and RabbitMQ from conda-forge into $ONCEWARD_SERVERS_PREFIX"
-        micromamba create --yes --quiet --root-prefix "$ONCEWARD_SERVERS_PREFIX-packages" \
-            --prefix "$ONCEWARD_SERVERS_PREFIX" --override-channels --channel conda-forge \
-            'postgresql=18' 'rabbitmq-server=4.2' >&2
+        conda_forge "$ONCEWARD_SERVERS_PREFIX"
         touch "$ONCEWARD_SERVERS_PREFIX/.complete"
     else
         die "no way to get: $*. Do one of these, and run this again:

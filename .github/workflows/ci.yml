@@ -33,6 +33,8 @@ jobs:
           fetch-depth: 0
           persist-credentials: false
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
+      - if: matrix.script == '.ci/run'
+        uses: mamba-org/setup-micromamba@v2
       - run: bash ${{ matrix.script }}
       - if: matrix.script == 'scripts/check-install'
         uses: actions/upload-artifact@v4

@@ -90,7 +90,10 @@ async fn main() -> Result<()> {
             for _ in 0..WORKERS {
                 let worker = PgOutboxWorkerBuilder::new(pool.clone())
                     .batch_size(BATCH)
-                    .register_handler(Forward { transport: transport.clone(), queue: queue.clone() })
+                    .register_handler(Forward {
+                        transport: transport.clone(),
+                        queue: queue.clone(),
+                    })
                     .build()?;
                 workers.spawn(async { Ok(worker.run(CancellationToken::new()).await?) });
             }

@@ -82,7 +82,9 @@ pub(crate) async fn route(
     may_start: bool,
 ) -> sqlx::Result<Routed> {
     let mut tx = db.begin().await?;
-    let lock = "select pg_try_advisory_xact_lock(hashtextextended('onceward.route/' || $1, 0))";
+    // A relay that freezes here holds up the others, so it is not waited for long.
+    let lock = "select pg_try_advisory_xact_lock(hashtextextended('onceward.route/' || $1, 0)),
+                    set_config('idle_in_transaction_session_timeout', '5s', true)";
     if !sqlx::query_scalar::<_, bool>(lock).bind(sender).fetch_one(&mut *tx).await? {
         tx.rollback().await?;
         return Ok(Routed { was_busy: true, ..Routed::default() });

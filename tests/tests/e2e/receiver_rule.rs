@@ -5,6 +5,7 @@ use std::time::Duration;
 use anyhow::ensure;
 use onceward_tests::{Attempt, FakeSender, between, each, eventually, eventually_eq};
 use serde_json::{Value, json};
+use sqlx::{Postgres, Transaction};
 
 use crate::ONCEWARD;
 
@@ -177,4 +178,55 @@ async fn a_receiver_that_owns_retries_leaves_a_handlers_error_to_a_person() {
     let sender = FakeSender::start(ONCEWARD, OWN_RETRIES).await;
     sender.publish_foreign("order-1", r#"{"break": "no such account"}"#).await;
     assert_eq!(given_up(&sender, 1).await["reason"], "handler_error");
+}
+
+/// Takes the operation's lock as a twin's worker would, as soon as it is free.
+async fn lock_operation(sender: &FakeSender, id: &str) -> Transaction<'static, Postgres> {
+    let mut twin = sender.receiver.pool().begin().await.unwrap();
+    let lock = sqlx::query("select pg_advisory_xact_lock(onceward.operation_lock($1, $2, $3))");
+    lock.bind(sender.receiver.name())
+        .bind(&sender.name)
+        .bind(id)
+        .execute(&mut *twin)
+        .await
+        .unwrap();
+    twin
+}
+
+#[tokio::test]
+async fn neither_a_failure_nor_a_decision_is_written_while_another_has_the_operations_lock() {
+    let sender = FakeSender::start(ONCEWARD, "").await;
+    let (receiver, attempt) = (&sender.receiver, Attempt::first("order-1", r#"{"break": "no"}"#));
+    let gate = receiver.close_gate().await;
+    sender.publish(&attempt).await;
+    receiver.wait_for_blocked(1).await;
+    let open_gate = async {
+        receiver.wait_for_blocked(2).await;
+        gate.rollback().await.unwrap();
+    };
+    let (twin, ()) = tokio::join!(lock_operation(&sender, "order-1"), open_gate);
+
+    // Each time that the worker finds the lock taken, it rolls back.
+    let tried = "pg_stat_database where datname = current_database() and xact_rollback > 20";
+    eventually_eq("the worker has tried again and again", true, async || {
+        assert_eq!(receiver.count("onceward.error_record").await, 0);
+        receiver.count(tried).await == 1
+    })
+    .await;
+    twin.rollback().await.unwrap();
+    let key = receiver.wait_for_errors(1).await[0]["key"].to_string();
+
+    let twin = lock_operation(&sender, "order-1").await;
+    let release = async {
+        eventually_eq("the decision waits", 1, async || {
+            assert_eq!(receiver.count("onceward.decision").await, 0);
+            let waiting =
+                "pg_stat_activity where datname = current_database() and wait_event = 'advisory'";
+            receiver.count(waiting).await
+        })
+        .await;
+        twin.rollback().await.unwrap();
+    };
+    let discard = ["errors", "discard", &key];
+    tokio::join!(receiver.cli(&discard), release).0.success();
 }
