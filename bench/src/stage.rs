@@ -184,6 +184,11 @@ impl Stage {
         let healthy = load.healthy().count() as i64;
         let expected = (healthy, healthy, load.healthy().sum());
         ensure!(found == expected, "the ledger is wrong: {found:?} in place of {expected:?}");
+        if matches!(self.contender, Contender::Onceward(mode) if mode.shared_rows.is_some()) {
+            let emptied = "with emptied as (update accounts set balance = 0) select sum(balance)::bigint from accounts";
+            let credited: i64 = sqlx::query_scalar(emptied).fetch_one(&self.receiver.pool).await?;
+            ensure!(credited == healthy, "the accounts have {credited} of {healthy}");
+        }
         if self.contender.has_receipts() {
             let deliveries = "select count(*) filter (where state = 'completed'), max(changed_at)
                 from (select * from onceward.delivery order by operation desc limit $1) latest";

@@ -36,6 +36,8 @@ const TARGETS: &[(&str, Option<&str>, Bound)] = &[
     ("100,000 stuck", Some("usual"), AtLeast(0.8)),
     ("relay memory", None, AtMost(100.0)),
     ("consumer memory", None, AtMost(100.0)),
+    ("relay memory", Some("relay memory/a tenth"), AtMost(1.5)),
+    ("consumer memory", Some("consumer memory/a tenth"), AtMost(1.5)),
 ];
 
 #[derive(Serialize)]

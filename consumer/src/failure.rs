@@ -21,8 +21,18 @@ pub struct Failure {
     pub(crate) retry_after: Option<Duration>,
     /// The connection that it happened on should not be used again.
     pub(crate) spoils_connection: bool,
-    /// It met a deadlock, or a lock that did not come in time.
-    pub(crate) is_contention: bool,
+    pub(crate) holdup: Option<Holdup>,
+}
+
+/// A failure that says more about the company that a message was in than about the message.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Holdup {
+    /// A deadlock, or a lock that did not come in time.
+    Contention,
+    /// It took too long for a member of a group.
+    Slow,
+    /// The same, and its statement may still be running.
+    Abandoned,
 }
 
 impl Failure {
@@ -33,7 +43,7 @@ impl Failure {
             text: text::error(&why.to_string()),
             retry_after: None,
             spoils_connection: false,
-            is_contention: false,
+            holdup: None,
         }
     }
 
@@ -59,6 +69,10 @@ impl Failure {
 
     pub(crate) fn new(reason: Reason, why: impl fmt::Display) -> Self {
         Self { reason: Some(reason), ..Self::reject(why) }
+    }
+
+    pub(crate) fn held_up(holdup: Holdup) -> Self {
+        Self { holdup: Some(holdup), ..Self::transient("it held up its group") }
     }
 
     fn ended_transaction() -> Self {
@@ -89,7 +103,9 @@ impl Failure {
             "34000" if error.message().contains("onceward_guard") => Self::ended_transaction(),
             // Text that does not decode into the type that it is cast to.
             "22P02" | "22P05" | "22007" | "22021" => Self::invalid(words),
-            "40P01" | "55P03" => Self { is_contention: true, ..Self::transient(words) },
+            "40P01" | "55P03" => {
+                Self { holdup: Some(Holdup::Contention), ..Self::transient(words) }
+            }
             // An object that is in use.
             "55006" => Self::transient(words),
             // A prepared statement that a migration has outdated. A new connection prepares it anew.

@@ -52,6 +52,30 @@ begin
 end
 $$;
 
+create function onceward.check_operation(
+    sender text, type text, id text, payload bytea, not_before timestamptz, content_type text
+) returns void
+language plpgsql as $$
+begin
+    perform onceward.check_name('type', type), onceward.check_name('id', id);
+    if (sender ~ '^[A-Za-z0-9_-]+$' and octet_length(sender) <= 128) is not true then
+        perform onceward.refuse('sender', 'must be 1 to 128 letters, digits, - and _');
+    elsif type = '*' or starts_with(type, 'onceward.') then
+        perform onceward.refuse('type', 'is reserved: it cannot be "*" or start with "onceward."');
+    elsif payload is null then
+        perform onceward.refuse('payload', 'is null; pass an empty string for no payload');
+    elsif octet_length(payload) > 8388608 then
+        perform onceward.refuse('payload', format(
+            'is %s bytes; the limit is 8388608 (8 MiB), so send a reference to the data',
+            octet_length(payload)));
+    elsif not_before not between '0001-01-02Z' and '9999-01-01Z' then
+        perform onceward.refuse('not_before', 'must be a time before the year 9999');
+    elsif content_type ~ '[^ -~]' or octet_length(content_type) not between 1 and 255 then
+        perform onceward.refuse('content_type', 'must be 1 to 255 printable ASCII characters');
+    end if;
+end
+$$;
+
 -- It runs with its owner's rights, so that a producer needs none on any table. The other forms
 -- call this one. Change it with CREATE OR REPLACE, which keeps its grants.
 create function onceward.enqueue(
@@ -62,46 +86,39 @@ create function onceward.enqueue(
 language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
 #variable_conflict use_column
 declare
-    hash bytea := sha256(enqueue.payload);
-    -- Set by the consumer, so that what a handler enqueues stays in its message's trace.
-    traceparent text := current_setting('onceward.traceparent', true);
-    all_headers jsonb := nullif(enqueue.headers, 'null');
+    all_headers jsonb;
     first record;
 begin
-    -- The common case costs one expression. Other encodings count bytes differently.
-    if (octet_length(enqueue.type) between 1 and 63 and octet_length(enqueue.id) between 1 and 63)
-        is not true
+    -- PL/pgSQL prepares each expression anew in every transaction, so the common case has just two
+    -- before the insert. Names are short enough here whatever the database's encoding.
+    if (octet_length(enqueue.type) between 1 and 63 and octet_length(enqueue.id) between 1 and 63
+        and octet_length(enqueue.sender) between 1 and 128 and enqueue.sender !~ '[^A-Za-z0-9_-]'
+        and enqueue.type <> '*' and not starts_with(enqueue.type, 'onceward.')
+        and octet_length(enqueue.payload) <= 8388608 and enqueue.not_before is null
+        and (enqueue.content_type is null or enqueue.content_type = 'application/json')) is not true
     then
-        perform onceward.check_name('type', enqueue.type), onceward.check_name('id', enqueue.id);
+        perform onceward.check_operation(enqueue.sender, enqueue.type, enqueue.id, enqueue.payload,
+            enqueue.not_before, enqueue.content_type);
     end if;
-    if (enqueue.sender ~ '^[A-Za-z0-9_-]+$' and octet_length(enqueue.sender) <= 128) is not true then
-        perform onceward.refuse('sender', 'must be 1 to 128 letters, digits, - and _');
-    elsif enqueue.type = '*' or starts_with(enqueue.type, 'onceward.') then
-        perform onceward.refuse('type', 'is reserved: it cannot be "*" or start with "onceward."');
-    elsif enqueue.payload is null then
-        perform onceward.refuse('payload', 'is null; pass an empty string for no payload');
-    elsif octet_length(enqueue.payload) > 8388608 then
-        perform onceward.refuse('payload', format(
-            'is %s bytes; the limit is 8388608 (8 MiB), so send a reference to the data',
-            octet_length(enqueue.payload)));
-    elsif enqueue.not_before not between '0001-01-02Z' and '9999-01-01Z' then
-        perform onceward.refuse('not_before', 'must be a time before the year 9999');
-    -- A counted repeat in the pattern would cost more than all the rest of this function.
-    elsif enqueue.content_type ~ '[^ -~]' or octet_length(enqueue.content_type) not between 1 and 255 then
-        perform onceward.refuse('content_type', 'must be 1 to 255 printable ASCII characters');
-    end if;
-    if all_headers is not null then
-        perform onceward.check_headers(all_headers);
-    end if;
-    if traceparent <> '' then
-        all_headers := jsonb_build_object('traceparent', traceparent) || coalesce(all_headers, '{}');
-    end if;
-    if enqueue.ordering_key is not null then
-        perform onceward.check_name('ordering_key', enqueue.ordering_key);
-        -- Held until commit and taken before the operation gets its number, so that within a key
-        -- the numbers are in commit order.
-        perform pg_advisory_xact_lock(
-            hashtextextended('onceward.order/' || enqueue.sender || '/' || enqueue.ordering_key, 0));
+    -- The consumer sets the trace, so that what a handler enqueues stays in its message's.
+    if enqueue.headers is not null or enqueue.ordering_key is not null
+        or current_setting('onceward.traceparent', true) <> ''
+    then
+        all_headers := nullif(enqueue.headers, 'null');
+        if all_headers is not null then
+            perform onceward.check_headers(all_headers);
+        end if;
+        if current_setting('onceward.traceparent', true) <> '' then
+            all_headers := jsonb_build_object('traceparent', current_setting('onceward.traceparent'))
+                || coalesce(all_headers, '{}');
+        end if;
+        if enqueue.ordering_key is not null then
+            perform onceward.check_name('ordering_key', enqueue.ordering_key);
+            -- Held until commit and taken before the operation gets its number, so that within a
+            -- key the numbers are in commit order.
+            perform pg_advisory_xact_lock(
+                hashtextextended('onceward.order/' || enqueue.sender || '/' || enqueue.ordering_key, 0));
+        end if;
     end if;
 
     loop
@@ -110,8 +127,8 @@ begin
                 (sender, id, type, ordering_key, not_before, content_type, sha256, headers, payload)
             values (
                 enqueue.sender, enqueue.id, enqueue.type, enqueue.ordering_key, enqueue.not_before,
-                coalesce(enqueue.content_type, 'application/octet-stream'), hash, all_headers,
-                enqueue.payload)
+                coalesce(enqueue.content_type, 'application/octet-stream'), sha256(enqueue.payload),
+                all_headers, enqueue.payload)
             on conflict (sender, id) do nothing
             returning key, not_before, sender, type, ordering_key
         )
@@ -127,7 +144,7 @@ begin
         exit when found;
     end loop;
 
-    if first.type <> enqueue.type or first.sha256 <> hash then
+    if first.type <> enqueue.type or first.sha256 <> sha256(enqueue.payload) then
         raise exception 'onceward.enqueue: the ID % was already enqueued with another %',
                 to_json(enqueue.id), case when first.type <> enqueue.type then 'type' else 'payload' end
             using errcode = 'OW001', column = 'id',

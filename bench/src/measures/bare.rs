@@ -37,9 +37,12 @@ pub(super) async fn rate(bench: &Bench, count: i64) -> Result<f64> {
         }
         Ok(())
     });
-    for batch in orders.chunks(BATCH) {
+    // One batch is published while the one before is confirmed.
+    let mut unconfirmed = Vec::new();
+    for batch in orders.chunks(BATCH).chain([&[][..]]) {
         let publishes = batch.iter().map(|(id, body)| plain::publish(&channel, &queue, id, body));
-        let confirms = try_join_all(try_join_all(publishes).await?).await?;
+        let earlier = std::mem::replace(&mut unconfirmed, try_join_all(publishes).await?);
+        let confirms = try_join_all(earlier).await?;
         ensure!(confirms.iter().all(|confirm| confirm.is_ack()), "the broker nacked a message");
     }
     consuming.await??;

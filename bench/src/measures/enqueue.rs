@@ -66,9 +66,8 @@ async fn rate(
                     sqlx::query(*statement).bind(n).execute(&mut *tx).await?;
                 }
                 if enqueues {
-                    outbox
-                        .enqueue(&mut tx, Operation::bytes(KIND, format!("order-{n}"), body))
-                        .await?;
+                    let order = Operation::bytes(KIND, format!("order-{n}"), body);
+                    outbox.enqueue(&mut tx, order.content_type("application/json")).await?;
                 }
                 tx.commit().await?;
             }

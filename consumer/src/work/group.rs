@@ -3,17 +3,16 @@
 //! Only a commit counts. A failure in company is charged to nobody: it narrows the company until
 //! the member at fault runs alone.
 
-use std::time::Instant;
-
 use onceward_protocol::receipt::Answer;
 use onceward_runtime::{Session, Trouble};
 use std::sync::Arc;
 
 use super::job::Job;
 use super::pacing::Ending;
-use super::transaction::{self, Outcome};
+use super::transaction::{self, Course, Outcome};
 use super::waiting::Group;
 use super::{Shared, suspects};
+use crate::failure::Holdup;
 
 /// Takes the settled members out of the group, and returns them with their answers.
 pub(super) async fn run(
@@ -22,19 +21,24 @@ pub(super) async fn run(
     group: &mut Group,
 ) -> Result<(Ending, Vec<(Job, Answer)>), Trouble> {
     let Group { step, members, in_turn } = group;
-    let (_company, started) = (suspects::enter(false).await?, Instant::now());
+    let _company = suspects::enter(false).await?;
     // Should this end in trouble, such as a full lock table, the members come back in halves.
     let companies: Vec<usize> = members.iter().map(|job| job.company).collect();
     let half = members.len() / 2;
     members.iter_mut().for_each(|job| job.company = half);
 
-    let (outcome, culprit) = transaction::run(shared, db, step, members, *in_turn).await?;
+    let (outcome, Course { culprit, handler_time }) =
+        transaction::run(shared, db, step, members, *in_turn).await?;
     let ending = match &outcome {
-        Outcome::Settled(answers) => Ending::Committed(answers.len(), started.elapsed()),
-        Outcome::Failed(failure) if failure.is_contention => {
-            Ending::Contended { in_turn: *in_turn }
+        Outcome::Settled(answers) if !handler_time.is_zero() => {
+            Ending::Committed(answers.len(), handler_time)
         }
-        Outcome::TimedOut(_) => Ending::TimedOut,
+        Outcome::Failed(failure) => match failure.holdup {
+            Some(Holdup::Contention) => Ending::Contended { in_turn: *in_turn },
+            Some(Holdup::Slow | Holdup::Abandoned) => Ending::TooSlow,
+            None => Ending::Otherwise,
+        },
+        Outcome::TimedOut(_) => Ending::TooSlow,
         _ => Ending::Otherwise,
     };
     let is_crowding = matches!(ending, Ending::Contended { in_turn: false }) && members.len() > 1;
@@ -61,6 +65,12 @@ pub(super) async fn run(
         (Outcome::Failed(failure), _) if members.len() == 1 => {
             (members[0].company, members[0].failure) = (1, Some(failure));
         }
+        (Outcome::TimedOut(failure), _) if members.len() == 1 => {
+            (members[0].company, members[0].failure, members[0].has_timed_out) =
+                (1, Some(failure), true);
+        }
+        // Halving would cost a whole timeout each time.
+        (Outcome::TimedOut(_), None) => members.iter_mut().for_each(|job| job.company = 1),
         (_, Some(culprit)) if !is_crowding => {
             // Those before it have all run well, and are not put at risk again.
             members[0].company = culprit;

@@ -1,7 +1,7 @@
 //! Calls the handler for the members of a transaction, each within its own trace.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use onceward_protocol::result::StoredResult;
 use onceward_runtime::row::column;
@@ -9,9 +9,16 @@ use onceward_runtime::trace::{self, TraceContext};
 use tracing::{Instrument, Span};
 
 use super::pacing::LONG;
+use crate::failure::Holdup;
 use crate::handler::Code;
 use crate::message::Incoming;
 use crate::{Failure, Tx};
+
+/// A group gives way long before PostgreSQL looks for a deadlock, so that it is not the cause of
+/// another transaction's abort. It must be [`LONG`].
+pub(super) const GIVE_WAY: &str = "set local lock_timeout = '100ms'";
+/// How long a member may keep the others, and their locks, waiting.
+const PATIENCE: Duration = Duration::from_secs(1);
 
 /// Returns the results in order, and only the first few if they took long. `begins` is told the
 /// place of each message for which the handler is called by itself.
@@ -19,6 +26,7 @@ pub(super) async fn handle(
     code: &Code,
     tx: &mut Tx<'_>,
     messages: &[&Arc<Incoming>],
+    gives_way: bool,
     begins: impl Fn(usize),
 ) -> Result<Vec<Option<StoredResult>>, Failure> {
     let handler = match code {
@@ -43,13 +51,25 @@ pub(super) async fn handle(
                 .await?;
             last_context = context;
         }
-        let result = handler.run(tx, message).instrument(span.clone()).await;
+        let call = handler.run(tx, message).instrument(span.clone());
+        let result = if gives_way { in_company(call).await } else { call.await };
         results.push(result.inspect_err(|failure| mark(&span, failure))?);
         if started.elapsed() >= LONG {
             break;
         }
     }
     Ok(results)
+}
+
+/// A member that took as long as [`GIVE_WAY`] may have caught that timeout and gone another way
+/// than it would alone, so its result does not count.
+async fn in_company<T>(call: impl Future<Output = Result<T, Failure>>) -> Result<T, Failure> {
+    let started = Instant::now();
+    match tokio::time::timeout(PATIENCE, call).await {
+        Ok(Ok(_)) if started.elapsed() >= LONG => Err(Failure::held_up(Holdup::Slow)),
+        Ok(result) => result,
+        Err(_) => Err(Failure::held_up(Holdup::Abandoned)),
+    }
 }
 
 fn traced(message: &Incoming) -> (Span, Option<TraceContext>) {

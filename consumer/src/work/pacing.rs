@@ -14,13 +14,13 @@ const LONGEST_TURNS: Duration = Duration::from_secs(120);
 /// How a group ended, as far as the next is concerned.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Ending {
-    /// It committed this many members in the time given.
+    /// It committed this many members, whose handlers took the time given.
     Committed(usize, Duration),
     /// It gave way to another transaction that wanted its rows.
     Contended {
         in_turn: bool,
     },
-    TimedOut,
+    TooSlow,
     Otherwise,
 }
 
@@ -70,12 +70,12 @@ impl Pacing {
                     true => usize::MAX,
                     false => (members as f64 * LONG.div_duration_f64(took)) as usize,
                 };
-                // A small group's time is mostly its commit, and says little unless it was long.
+                // A small group's time says little unless it was long.
                 if took >= LONG || fitting > self.size {
                     self.size = fitting.min(2 * self.size).clamp(1, self.limit);
                 }
             }
-            Ending::Contended { in_turn: true } | Ending::TimedOut => {
+            Ending::Contended { in_turn: true } | Ending::TooSlow => {
                 self.size = (self.size / 2).max(1);
             }
             Ending::Contended { in_turn: false } if !self.takes_turns(now) => {
@@ -137,6 +137,6 @@ mod tests {
     fn a_slow_batch_keeps_its_size_until_it_times_out() {
         let (mut pacing, now) = (Pacing::new(256, true), Instant::now());
         assert_eq!(after(&mut pacing, Ending::Committed(256, 10 * LONG), now), 256);
-        assert_eq!(after(&mut pacing, Ending::TimedOut, now), 128);
+        assert_eq!(after(&mut pacing, Ending::TooSlow, now), 128);
     }
 }

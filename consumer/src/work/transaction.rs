@@ -4,9 +4,9 @@
 //! outside this transaction, so a write after a stray rollback fails. And a held cursor makes any
 //! COMMIT fail until we close it, which also proves that the transaction is still ours and sound.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, AtomicUsize, Ordering};
-use std::time::Duration;
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
 
 use onceward_protocol::admission::{Admission, Source};
 use onceward_protocol::receipt::{Answer, Reason, Status};
@@ -22,15 +22,12 @@ use super::job::Job;
 use super::suspects::Mark;
 use super::{Shared, Step, handling};
 use crate::Failure;
+use crate::failure::Holdup;
 use crate::message::Incoming;
 use crate::store::{self, errors, inbox, marks};
 
 const GUARD: &str =
     "declare onceward_guard no scroll cursor with hold for select onceward.forbid_commit()";
-
-/// A group gives way long before PostgreSQL looks for a deadlock, so that it is never the cause
-/// of another transaction's abort.
-const GIVE_WAY: &str = "set local lock_timeout = '100ms'";
 
 const ADMITTING: u8 = 0;
 const HANDLING: u8 = 1;
@@ -83,6 +80,15 @@ struct Position {
     phase: AtomicU8,
     /// The place of the member whose handler was called last, or past the end.
     member: AtomicUsize,
+    handler_time: OnceLock<Duration>,
+}
+
+/// What a group learns from its transaction, besides the outcome.
+pub(super) struct Course {
+    /// The place of the job in whose handler it ended, if it did.
+    pub(super) culprit: Option<usize>,
+    /// Without the commit, which takes as long for one member as for many.
+    pub(super) handler_time: Duration,
 }
 
 struct Member {
@@ -92,16 +98,19 @@ struct Member {
 }
 
 /// Runs in a task of its own, so that neither a panic nor a blocked thread gets past the timeout.
-/// Also returns the place of the job in whose handler it ended, if it did.
 pub(super) async fn run(
     shared: &Arc<Shared>,
     db: &mut Session,
     step: &Arc<Step>,
     jobs: &[Job],
     in_turn: bool,
-) -> Result<(Outcome, Option<usize>), Trouble> {
+) -> Result<(Outcome, Course), Trouble> {
     let connection = db.take().await?;
-    let position = Arc::new(Position { phase: ADMITTING.into(), member: usize::MAX.into() });
+    let position = Arc::new(Position {
+        phase: ADMITTING.into(),
+        member: usize::MAX.into(),
+        handler_time: OnceLock::new(),
+    });
     let transaction = Transaction {
         shared: shared.clone(),
         step: step.clone(),
@@ -134,7 +143,11 @@ pub(super) async fn run(
             ))),
         },
     };
-    Ok((outcome?, (phase == HANDLING && member < jobs.len()).then_some(member)))
+    let culprit = (phase == HANDLING && member < jobs.len()).then_some(member);
+    Ok((
+        outcome?,
+        Course { culprit, handler_time: position.handler_time.get().copied().unwrap_or_default() },
+    ))
 }
 
 impl Transaction {
@@ -149,6 +162,9 @@ impl Transaction {
         };
         let Outcome::Failed(failure) = &outcome else { return (Ok(outcome), Some(connection)) };
 
+        if failure.holdup == Some(Holdup::Abandoned) {
+            return (Ok(outcome), None);
+        }
         // This sends the rollback. If it fails, the failure was ours, whatever the handler called it.
         if let Err(error) = connection.ping().await {
             return (Ok(Outcome::ConnectionLost(error.into())), None);
@@ -163,7 +179,13 @@ impl Transaction {
     async fn transact(&self, connection: &mut PgConnection) -> sqlx::Result<Outcome> {
         let receiver = &self.shared.settings.receiver;
         let is_group = self.members.len() > 1;
-        let begin = format!("{}; {GUARD}; {}", store::BEGIN, if is_group { GIVE_WAY } else { "" });
+        // A batch may take any time, which would hide a timeout that it has caught.
+        let gives_way = is_group && !self.step.is_batch();
+        let begin = format!(
+            "{}; {GUARD}; {}",
+            store::BEGIN,
+            if gives_way { handling::GIVE_WAY } else { "" }
+        );
         let mut tx = connection.begin_with(AssertSqlSafe(begin)).await?;
         let envelopes = column(&self.members, |member| &member.message.envelope);
         let known = inbox::lock_new(&mut tx, receiver, &envelopes).await?;
@@ -189,14 +211,16 @@ impl Transaction {
             return Ok(Outcome::Failed(error.into()));
         }
 
-        let Position { phase, member } = &*self.position;
+        let (Position { phase, member, handler_time }, started) = (&*self.position, Instant::now());
         phase.store(HANDLING, Ordering::Relaxed);
         let messages = column(&admitted, |&place| &self.members[place].message);
         let begins = |nth: usize| member.store(admitted[nth], Ordering::Relaxed);
-        let results = match handling::handle(&self.step.code, &mut tx, &messages, begins).await {
-            Ok(results) => results,
-            Err(failure) => return Ok(Outcome::Failed(failure)),
-        };
+        let results =
+            match handling::handle(&self.step.code, &mut tx, &messages, gives_way, begins).await {
+                Ok(results) => results,
+                Err(failure) => return Ok(Outcome::Failed(failure)),
+            };
+        handler_time.get_or_init(|| started.elapsed());
         phase.store(COMMITTING, Ordering::Relaxed);
         let mut answers = vec![None; admitted.get(results.len()).copied().unwrap_or(known.len())];
         admitted.truncate(results.len());

@@ -144,14 +144,14 @@ async fn settle(
     if let Some(defect) = &job.message.defect {
         return record::unidentified(shared, db, job, defect).await;
     }
-    let mut timed_out = false;
+
     if job.failure.is_none() {
         match try_handler(shared, db, job).await? {
             Outcome::Settled(mut answers) => return Ok(Progress::Settled(answers.pop().flatten())),
             Outcome::Busy => return Ok(Progress::NotYet),
             Outcome::NotAdmitted => {}
             Outcome::Failed(failure) => job.failure = Some(failure),
-            Outcome::TimedOut(failure) => (job.failure, timed_out) = (Some(failure), true),
+            Outcome::TimedOut(failure) => (job.failure, job.has_timed_out) = (Some(failure), true),
             Outcome::ConnectionLost(trouble) => {
                 job.lost_connections += 1;
                 if job.lost_connections >= MAX_LOST_CONNECTIONS {
@@ -165,7 +165,7 @@ async fn settle(
     }
     // If the database is away, that is why the handler was slow: it gets another run.
     let failure = job.failure.clone();
-    job.failure.take_if(|_| timed_out);
+    job.failure.take_if(|_| std::mem::take(&mut job.has_timed_out));
     let progress = record::failure(shared, db, job, failure.as_ref()).await?;
     job.failure = failure;
     Ok(progress)

@@ -35,7 +35,8 @@ pub(super) struct Dispatch {
     /// What the broker has said and the database does not have yet.
     unsaved: Vec<(Key, Report)>,
     from_router: mpsc::Receiver<Vec<Attempt>>,
-    first_attempts: Vec<Attempt>,
+    /// Attempts that are in the log and have not left.
+    logged: Vec<Attempt>,
     /// When it last found nothing due, unless it has been told otherwise since.
     nothing_due_at: Option<Instant>,
     poll: Backoff,
@@ -45,37 +46,36 @@ impl Pass for Dispatch {
     const NAME: &'static str = "publisher";
 
     async fn pass(&mut self, db: &mut Session) -> Result<Pace, Trouble> {
+        self.shared.settle(db, &mut self.unsaved).await?;
         let ready = self.publisher.ready().await;
-        self.first_attempts.extend(self.from_router.try_recv().into_iter().flatten());
-        let first_attempts = std::mem::take(&mut self.first_attempts);
-        self.publish(first_attempts).await;
-        self.shared.settle(db, &mut self.unsaved).await?;
-        ready.map_err(Trouble::elsewhere)?;
-        if self.nothing_due_at.is_some_and(|at| at.elapsed() < LOOK_EVERY) {
-            return Ok(Pace::After(LOOK_EVERY));
+        if self.logged.is_empty() {
+            self.logged.extend(self.from_router.try_recv().into_iter().flatten());
         }
-        let attempts = self.start_attempts(db.connection().await?).await?;
-        self.nothing_due_at = attempts.is_none().then(Instant::now);
-        let Some(attempts) = attempts else { return Ok(self.poll.pace(false)) };
-        self.publish(attempts).await;
+        let mut pace = Pace::After(LOOK_EVERY);
+        if ready.is_ok() && self.nothing_due_at.is_none_or(|at| at.elapsed() >= LOOK_EVERY) {
+            let attempts = self.start_attempts(db.connection().await?).await?;
+            self.nothing_due_at = attempts.is_none().then(Instant::now);
+            pace = self.poll.pace(attempts.is_some());
+            self.logged.extend(attempts.into_iter().flatten());
+        }
+        self.publish().await;
         self.shared.settle(db, &mut self.unsaved).await?;
-        Ok(self.poll.pace(true))
+        ready.map(|()| pace).map_err(Trouble::elsewhere)
     }
 
     async fn woken(&mut self) {
         tokio::select! {
             () = self.shared.wake_dispatch.notified() => self.nothing_due_at = None,
-            Some(attempts) = self.from_router.recv() => self.first_attempts = attempts,
+            Some(attempts) = self.from_router.recv() => self.logged.extend(attempts),
         }
     }
 
     async fn wind_down(&mut self, db: &mut Session) {
         self.from_router.close();
-        let mut attempts = std::mem::take(&mut self.first_attempts);
-        while let Some(more) = self.from_router.recv().await {
-            attempts.extend(more);
+        while let Some(attempts) = self.from_router.recv().await {
+            self.logged.extend(attempts);
         }
-        self.publish(attempts).await;
+        self.publish().await;
         let _ = self.shared.settle(db, &mut self.unsaved).await;
         self.publisher.close().await;
     }
@@ -95,7 +95,7 @@ impl Dispatch {
             publisher,
             unsaved: Vec::new(),
             from_router,
-            first_attempts: Vec::new(),
+            logged: Vec::new(),
             nothing_due_at: None,
             poll: Backoff::millis(20, 250),
         };
@@ -146,7 +146,13 @@ impl Dispatch {
         self.shared.plan.step(kind)?.target(lane)
     }
 
-    async fn publish(&mut self, attempts: Vec<Attempt>) {
+    async fn publish(&mut self) {
+        let (overdue, attempts): (Vec<_>, Vec<_>) =
+            self.logged.drain(..).partition(Attempt::is_overdue);
+        for Attempt { key, number, .. } in overdue {
+            let why = Some("the relay was held up until the attempt had timed out".to_owned());
+            self.unsaved.push((key, Report::new(number, Via::Attempt, News::NeverArrived, why)));
+        }
         let sent: Vec<_> = attempts
             .iter()
             .map(|it| (it.key, it.number, it.envelope.sender_owns_retries))

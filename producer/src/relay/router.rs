@@ -51,7 +51,7 @@ impl Pass for Router {
     const NAME: &'static str = "router";
 
     async fn pass(&mut self, db: &mut Session) -> Result<Pace, Trouble> {
-        // No attempt is logged unless it can leave at once.
+        // No attempt is logged unless it is next to leave.
         let room = async {
             let outlet = self.outlet.as_ref()?;
             outlet.readiness.is_ready().then_some(())?;

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
+use std::time::Instant;
 
 use onceward_protocol::Time;
 use onceward_protocol::envelope::{Envelope, TRACEPARENT, TRACESTATE};
@@ -23,6 +24,7 @@ pub(crate) struct Attempt {
     pub(crate) route: Arc<Route>,
     pub(crate) envelope: Envelope,
     pub(crate) content: Content,
+    logged_at: Instant,
 }
 
 impl Attempt {
@@ -51,7 +53,13 @@ impl Attempt {
             route: route.clone(),
             envelope,
             content,
+            logged_at: Instant::now(),
         }
+    }
+
+    /// Whether another relay may have taken its silence for a timeout by now.
+    pub(crate) fn is_overdue(&self) -> bool {
+        self.logged_at.elapsed() >= self.route.terms.timeout
     }
 }
 

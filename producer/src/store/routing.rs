@@ -20,7 +20,7 @@ use super::turns;
 use crate::meters;
 
 const BATCH: usize = 1000;
-/// A larger payload waits for a batch that is bounded by bytes.
+/// An operation with more in its payload and headers waits for a batch that is bounded by bytes.
 const SMALL_BYTES: i32 = 8 << 10;
 
 /// What there is to route.
@@ -148,7 +148,7 @@ async fn take(
     intakes: &[Intake],
     ways: &[Way],
 ) -> sqlx::Result<(Routed, Vec<String>)> {
-    let share = (BATCH / intakes.len().max(1)).max(10);
+    let share = (BATCH / ways.len().max(1)).max(10);
     let rows = sqlx::query(
         "with taken as (
             delete from onceward.unrouted where ctid = any(array(
@@ -165,7 +165,8 @@ async fn take(
             join taken t using (type)
             left join lateral (
                 select id, sha256, enqueued_at, content_type, headers, payload from onceward.operation
-                where key = t.operation and not erased and octet_length(payload) <= $12
+                where key = t.operation and not erased
+                    and octet_length(payload) + coalesce(octet_length(headers::text), 0) <= $12
                     and way.due_at is not null and t.ordering_key is null and t.not_before is null
                 limit 1
             ) o on true

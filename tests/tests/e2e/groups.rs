@@ -1,7 +1,7 @@
 //! Messages that share a transaction.
 
 use onceward_consumer::{Failure, Message, Receive, Tx};
-use onceward_tests::{Amqp, BOOK, KIND, Pair, Running, properties};
+use onceward_tests::{Amqp, BOOK, KIND, Pair, Running, eventually_eq, properties};
 use serde::Deserialize;
 
 use crate::ONCEWARD;
@@ -109,7 +109,7 @@ async fn a_member_that_waits_for_a_lock_holds_up_no_other() {
 }
 
 #[tokio::test]
-async fn a_group_that_would_outlast_the_handler_timeout_is_cut_short() {
+async fn slow_members_are_not_timed_out_for_sharing_a_transaction() {
     let pair = grouping().await;
     let slow = "insert into ledger (op) select $1 from pg_sleep(0.4)";
     pair.receive_with(slow, "group = 16\n[consume]\nhandler_timeout = '5s'");
@@ -117,8 +117,59 @@ async fn a_group_that_would_outlast_the_handler_timeout_is_cut_short() {
     pair.enqueue(1..=48).await;
 
     pair.completed(48).await;
-    // A run that was rolled back would have left a gap.
-    assert_eq!(pair.receiver.count("ledger where id > 48").await, 0);
+    assert_eq!(pair.receiver.count("onceward.error_record").await, 0);
+    // Each run that was rolled back has left a gap, and a group that timed out would leave twelve.
+    assert_eq!(pair.receiver.count("ledger where id > 48 + 24").await, 0);
+}
+
+#[tokio::test]
+async fn a_slow_commit_does_not_shrink_the_groups() {
+    let pair = grouping().await;
+    let slow_commit = "
+        create function dawdle() returns trigger language plpgsql as $$ begin
+            if current_setting('test.slept', true) is distinct from 'yes' then
+                perform pg_sleep(0.15), set_config('test.slept', 'yes', true);
+            end if;
+            return null;
+        end $$;
+        create constraint trigger dawdle after insert on ledger initially deferred
+        for each row execute function dawdle()";
+    pair.receiver.execute(slow_commit).await;
+    let _workers = pair.start().await;
+    pair.enqueue(1..=800).await;
+
+    pair.completed(800).await;
+    assert!(pair.receiver.count("(select distinct xact from ledger) t").await < 400);
+}
+
+#[tokio::test]
+async fn a_handler_that_catches_errors_never_commits_for_having_met_its_groups_lock_timeout() {
+    let pair = grouping().await;
+    let receiver = &pair.receiver;
+    let credit = "
+        create table account as select 0 as balance;
+        create function credit(op text) returns void language plpgsql as $$ begin
+            insert into ledger (op) values (op);
+            begin
+                update account set balance = balance + 1;
+            exception when others then null;
+            end;
+        end $$";
+    receiver.execute(credit).await;
+    pair.receive_with("select credit($1)", "group = 16");
+    receiver.cli(&["topology"]).await.success();
+    receiver.publish_many(40).await;
+    let mut holder = receiver.pool().begin().await.unwrap();
+    sqlx::query("select from account for update").execute(&mut *holder).await.unwrap();
+    let _consumer = receiver.start("consume").await;
+
+    // Only a run alone waits this long.
+    let waiting = "pg_stat_activity where datname = current_database()
+        and wait_event_type = 'Lock' and query_start < now() - interval '1.5s'";
+    eventually_eq("handlers that wait alone", 8, async || receiver.count(waiting).await).await;
+    holder.rollback().await.unwrap();
+    receiver.wait_for_effects(40).await;
+    assert_eq!(receiver.count("account where balance = 40").await, 1);
 }
 
 #[derive(Deserialize)]
