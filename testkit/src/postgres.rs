@@ -42,6 +42,8 @@ pub(crate) async fn start(settings: &[String]) -> Result<Server> {
     } else {
         let request = container::image(installed::POSTGRES_IMAGE, IMAGE)
             .with_env_var("POSTGRES_PASSWORD", &password)
+            // Not SCRAM, for the same reason.
+            .with_env_var("POSTGRES_HOST_AUTH_METHOD", "password")
             .with_cmd(["postgres"].into_iter().chain(options(settings)));
         Host::Container(Container::create(Kind::Postgres, request, &[(5432, port)]).await?)
     };

@@ -1,5 +1,6 @@
 #!/bin/bash
-# Honours POSTGRES_USER, POSTGRES_PASSWORD, POSTGRES_DB, PGDATA and /docker-entrypoint-initdb.d/*.sql.
+# Honours POSTGRES_USER, POSTGRES_PASSWORD, POSTGRES_DB, POSTGRES_HOST_AUTH_METHOD, PGDATA
+# and /docker-entrypoint-initdb.d/*.sql.
 set -euo pipefail
 shopt -s nullglob
 
@@ -16,7 +17,7 @@ if [ ! -s "$PGDATA/PG_VERSION" ]; then
     user=${POSTGRES_USER:-postgres}
     database=${POSTGRES_DB:-$user}
     initdb --username="$user" --pwfile=<(echo "${POSTGRES_PASSWORD:?}")
-    echo 'host all all all scram-sha-256' >>"$PGDATA/pg_hba.conf"
+    echo "host all all all ${POSTGRES_HOST_AUTH_METHOD:-scram-sha-256}" >>"$PGDATA/pg_hba.conf"
     # As in the official image, a first server runs on the socket alone, and is then stopped.
     pg_ctl start --wait --options="$(printf '%q ' "${@:2}" -c listen_addresses=)"
     [ "$database" = postgres ] || createdb --username="$user" "$database"
