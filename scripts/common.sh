@@ -200,23 +200,6 @@ need_docker() {
     docker info >/dev/null 2>&1 || die "this needs the docker command, and an engine that answers it."
 }
 
-# Makes sure of actionlint, which checks the GitHub workflow. Debian has no package of it.
-need_actionlint() {
-    local tools
-    tools=$(dirname "$(cache_prefix)")/tools
-    PATH=$PATH:$tools/bin
-    have actionlint && return
-    say "Installing actionlint into $tools"
-    if have micromamba; then
-        micromamba create --yes --quiet --root-prefix "$tools-packages" --prefix "$tools" \
-            --override-channels --channel conda-forge actionlint >&2
-    elif have go; then
-        GOBIN=$tools/bin go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.7
-    else
-        die "actionlint is missing. Install it (macOS: brew install actionlint), micromamba or Go."
-    fi
-}
-
 # Sets the profile, the version and the one target folder of the scripts that make and check packages.
 # shellcheck disable=SC2034 # Those scripts use them.
 need_release_settings() {

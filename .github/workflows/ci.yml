@@ -35,6 +35,10 @@ jobs:
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
       - if: matrix.script == '.ci/run'
         uses: mamba-org/setup-micromamba@v2
+      - if: matrix.script == '.ci/run'
+        uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
       - run: bash ${{ matrix.script }}
       - if: matrix.script == 'scripts/check-install'
         uses: actions/upload-artifact@v4
