@@ -25,7 +25,7 @@ pub(crate) enum Measure {
     Size,
     /// Idle CPU, memory under a backlog of a million, and bytes stored
     Footprint,
-    /// Fifteen minutes at full speed, with purging
+    /// Fifteen minutes at 2,000 operations a second, with purging
     Soak,
 }
 

@@ -11,7 +11,7 @@ use crate::figures::Figures;
 use crate::stage::{Load, Stage};
 
 pub(super) async fn take(bench: &Bench, figures: &mut Figures) -> Result<()> {
-    let usual = bench.scaled(50_000);
+    let usual = bench.scaled(25_000);
     let mut retained = with_retained(bench, bench.scaled(5_000_000)).await?;
     let mut stuck = with_stuck(bench, bench.scaled(100_000)).await?;
     for round in 0..bench.options.rounds as i64 {

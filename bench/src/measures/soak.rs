@@ -1,4 +1,4 @@
-//! `group = 64` at full speed while both sides purge. Each figure has a sample for each minute.
+//! `group = 64` under a steady load while both sides purge. Each figure has a sample for each minute.
 
 use std::time::{Duration, Instant};
 
@@ -12,9 +12,10 @@ use crate::stage::{Load, Stage};
 
 const MINUTES: usize = 15;
 const RETENTION_SECONDS: u64 = 30;
-/// The writer keeps about this many orders ahead of their effects.
+const RATE: f64 = 2000.0;
+/// The writer waits when it is this many orders ahead of their effects, and the rate then falls.
 const AHEAD: i64 = 10_000;
-const STEP: i64 = 500;
+const STEP: i64 = 200;
 
 pub(super) async fn take(bench: &Bench, figures: &mut Figures) -> Result<()> {
     let mode = Mode { retention_seconds: Some(RETENTION_SECONDS), ..Mode::of(Handler::Group) };
@@ -29,9 +30,10 @@ pub(super) async fn take(bench: &Bench, figures: &mut Figures) -> Result<()> {
 
     let (minute, mut enqueued) = (Duration::from_millis(bench.scaled(60_000) as u64), 0);
     for _ in 0..MINUTES {
-        let (started, before) = (Instant::now(), effects().await?);
+        let (started, before, first) = (Instant::now(), effects().await?, enqueued);
         while started.elapsed() < minute {
-            if enqueued - effects().await? >= AHEAD {
+            let is_early = (enqueued - first) as f64 > started.elapsed().as_secs_f64() * RATE;
+            if is_early || enqueued - effects().await? >= AHEAD {
                 sleep(Duration::from_millis(50)).await;
                 continue;
             }
