@@ -116,7 +116,9 @@ impl<R: Read> Text<R> {
 
     fn mixed(&self) -> io::Error {
         self.refusal(match self.encoding {
-            Encoding::Utf8 => "looks like UTF-16 and those before it UTF-8: mixed encodings",
+            Encoding::Utf8 => {
+                "has a NUL or a mark of UTF-16 amid UTF-8: mixed encodings, or not text"
+            }
             _ => "looks like UTF-8 and those before it UTF-16: mixed encodings",
         })
     }
