@@ -42,8 +42,6 @@ use crate::meters::Meters;
 
 /// How long a shutdown goes on starting handlers for messages that are already here.
 const DRAIN: Duration = Duration::from_secs(3);
-/// Receipts beyond this many unsent are dropped, to be recovered by checks.
-const UNSENT_RECEIPTS: usize = 8192;
 /// The size of a batch whose terms name none.
 const BATCH: usize = 256;
 
@@ -104,7 +102,7 @@ pub(crate) fn start(
     });
     let Settings { receiver, concurrency, handler_timeout, .. } = &shared.settings;
     let name = |job| format!("onceward {receiver} {job} {}", worker_name());
-    let (receipts, unsent) = mpsc::channel(UNSENT_RECEIPTS);
+    let (receipts, unsent) = receipts::Tray::new();
     // The prefetch count bounds this one.
     let (checks, unanswered) = mpsc::unbounded_channel();
 

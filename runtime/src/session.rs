@@ -14,11 +14,11 @@ use crate::{Trouble, pooler};
 const POOL_PATIENCE: Duration = Duration::from_secs(1);
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 
-/// An ack or a publish must never follow a commit that a crash could still undo. And no other
-/// timeout frees the locks of a session that is writing to a worker which has stopped reading.
+/// An ack or a publish must never follow a commit that a crash or a failover could undo. And no
+/// other timeout frees the locks of a session that is writing to a worker which has stopped reading.
 const COMMON: &str = "
     select set_config('tcp_user_timeout', '20s', false) where current_setting('tcp_user_timeout') = '0';
-    select set_config('synchronous_commit', 'on', false) where current_setting('synchronous_commit') = 'off'";
+    select set_config('synchronous_commit', 'on', false) where current_setting('synchronous_commit') in ('off', 'local')";
 
 /// Queue tables swing between empty and huge faster than their statistics, and a plan made for
 /// an empty one would be kept, so the planner is left nothing but index lookups. The timeouts

@@ -117,7 +117,7 @@ impl<R: Read> Text<R> {
     fn mixed(&self) -> io::Error {
         self.refusal(match self.encoding {
             Encoding::Utf8 => {
-                "has a NUL or a mark of UTF-16 amid UTF-8: mixed encodings, or not text"
+                "looks like UTF-16, by a NUL or its mark, amid UTF-8: mixed encodings"
             }
             _ => "looks like UTF-8 and those before it UTF-16: mixed encodings",
         })

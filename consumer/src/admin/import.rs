@@ -90,7 +90,7 @@ impl Import {
 
         let mut tx = db.begin_with(store::BEGIN).await?;
         // The ack that follows is for good.
-        let durable = "select set_config('synchronous_commit', 'on', true) where current_setting('synchronous_commit') = 'off'";
+        let durable = "select set_config('synchronous_commit', 'on', true) where current_setting('synchronous_commit') in ('off', 'local')";
         sqlx::query(durable).execute(&mut *tx).await?;
         inbox::wait_for_locks(&mut tx, &operations).await?;
         let mut subjects = Vec::new();

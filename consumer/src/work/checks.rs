@@ -10,7 +10,7 @@ use onceward_protocol::receipt::{Answer, Check, Receipt, Status};
 use onceward_runtime::{Pace, Pass, Session, Trouble};
 use tokio::sync::mpsc;
 
-use super::receipts::Unsent;
+use super::receipts::{Tray, Unsent};
 use super::{Shared, cancellations};
 use crate::store::inbox;
 
@@ -40,7 +40,7 @@ pub(super) struct Checks {
     shared: Arc<Shared>,
     arriving: mpsc::UnboundedReceiver<Asked>,
     waiting: VecDeque<Asked>,
-    receipts: mpsc::Sender<Unsent>,
+    receipts: Tray,
 }
 
 impl Pass for Checks {
@@ -74,12 +74,8 @@ impl Pass for Checks {
                     Receipt::new(&asked.id, &asked.fingerprint, asked.attempt, answer)
                 })
                 .collect();
-            // If there is no room, the sender will ask again.
-            let _ = self.receipts.try_send(Unsent {
-                sender: check.sender,
-                check: Some(check.check),
-                receipts,
-            });
+
+            self.receipts.put(Unsent { sender: check.sender, check: Some(check.check), receipts });
             ack.send();
         }
         Ok(Pace::Again)
@@ -97,7 +93,7 @@ impl Checks {
     pub(super) fn new(
         shared: &Arc<Shared>,
         arriving: mpsc::UnboundedReceiver<Asked>,
-        receipts: mpsc::Sender<Unsent>,
+        receipts: Tray,
     ) -> Self {
         Self { shared: shared.clone(), arriving, waiting: VecDeque::new(), receipts }
     }

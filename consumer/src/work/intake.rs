@@ -24,6 +24,8 @@ use crate::message::Incoming;
 
 const PING_EVERY: Duration = Duration::from_secs(1);
 const PREFETCH_PER_HANDLER: usize = 8;
+/// Bodies are bounded by bytes, but headers only by this.
+const MAX_PREFETCH: usize = 2048;
 
 pub(super) struct Intake {
     shared: Arc<Shared>,
@@ -93,8 +95,7 @@ impl Intake {
         let settings = &self.shared.settings;
         let largest_group = settings.steps.values().map(|step| step.group()).max().unwrap_or(1);
         let prefetch = (settings.concurrency.max(largest_group) * PREFETCH_PER_HANDLER)
-            .try_into()
-            .unwrap_or(u16::MAX);
+            .min(MAX_PREFETCH) as u16;
         Subscription::open(&self.broker, &self.name, &self.topology, &self.queues, prefetch)
             .await
             .map_err(Trouble::elsewhere)

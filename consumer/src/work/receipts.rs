@@ -9,7 +9,7 @@ use onceward_broker::{Fate, Outgoing, Publisher};
 use onceward_protocol::receipt::{RECEIPTS_TYPE, Receipt, Receipts, VERSION};
 use onceward_protocol::{envelope, names};
 use onceward_runtime::{Pace, Pass, Session, Trouble};
-use tokio::sync::mpsc;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 
 use super::{Settings, Shared};
 
@@ -20,6 +20,9 @@ const GATHER: Duration = Duration::from_millis(20);
 /// A message ends with the receipt that takes it past this.
 const MESSAGE_BYTES: usize = 64 << 10;
 
+/// How much may wait to be sent, as it does while the broker is blocked.
+const TRAY_BYTES: usize = 16 << 20;
+
 /// Receipts on their way to one sender.
 pub(super) struct Unsent {
     pub(super) sender: String,
@@ -28,11 +31,36 @@ pub(super) struct Unsent {
     pub(super) receipts: Vec<Receipt>,
 }
 
+/// Receipts with the room that they take.
+pub(super) type Held = (Unsent, OwnedSemaphorePermit);
+
+/// Where receipts wait.
+#[derive(Clone)]
+pub(super) struct Tray {
+    held: mpsc::UnboundedSender<Held>,
+    room: Arc<Semaphore>,
+}
+
+impl Tray {
+    pub(super) fn new() -> (Self, mpsc::UnboundedReceiver<Held>) {
+        let (held, arriving) = mpsc::unbounded_channel();
+        (Self { held, room: Arc::new(Semaphore::new(TRAY_BYTES)) }, arriving)
+    }
+
+    /// If there is no room they are dropped, and their sender will ask again.
+    pub(super) fn put(&self, unsent: Unsent) {
+        let bytes = unsent.receipts.iter().map(Receipt::size).sum::<usize>().clamp(256, TRAY_BYTES);
+        if let Ok(room) = self.room.clone().try_acquire_many_owned(bytes as u32) {
+            let _ = self.held.send((unsent, room));
+        }
+    }
+}
+
 pub(super) struct Sender {
     shared: Arc<Shared>,
     publisher: Publisher,
-    arriving: mpsc::Receiver<Unsent>,
-    batch: Vec<Unsent>,
+    arriving: mpsc::UnboundedReceiver<Held>,
+    batch: Vec<Held>,
     /// The last reason for which the broker turned receipts away, so that it is logged once.
     turned_away: Option<String>,
 }
@@ -47,8 +75,8 @@ impl Pass for Sender {
         }
         let room = BATCH.saturating_sub(self.batch.len());
         self.batch.extend(std::iter::from_fn(|| self.arriving.try_recv().ok()).take(room));
-        let messages = messages(&self.shared.settings, std::mem::take(&mut self.batch))
-            .map_err(Trouble::elsewhere)?;
+        let batch = self.batch.drain(..).map(|(unsent, _)| unsent).collect();
+        let messages = messages(&self.shared.settings, batch).map_err(Trouble::elsewhere)?;
         for fate in self.publisher.publish(&messages).await {
             if let Fate::NeverArrived(why) | Fate::Refused(why) = fate
                 && self.turned_away.as_ref() != Some(&why)
@@ -85,7 +113,7 @@ impl Sender {
     pub(super) fn new(
         shared: &Arc<Shared>,
         publisher: Publisher,
-        arriving: mpsc::Receiver<Unsent>,
+        arriving: mpsc::UnboundedReceiver<Held>,
     ) -> Self {
         Self { shared: shared.clone(), publisher, arriving, batch: Vec::new(), turned_away: None }
     }
@@ -139,4 +167,32 @@ fn split(receipts: Vec<Receipt>) -> Vec<Vec<Receipt>> {
     }
     parts.push(part);
     parts
+}
+
+#[cfg(test)]
+mod tests {
+    use onceward_protocol::identity::{Fingerprint, Hash};
+    use onceward_protocol::receipt::{Answer, Status};
+    use onceward_protocol::result::StoredResult;
+
+    use super::*;
+
+    #[test]
+    fn a_tray_that_nobody_empties_is_bounded_by_bytes() {
+        let fingerprint = Fingerprint { kind: "a".into(), sha256: Hash::of(b"") };
+        let large = || {
+            let result = Some(StoredResult::string(&"x".repeat(60_000)));
+            let answer = Answer { result, ..Status::Completed.into() };
+            let receipts = vec![Receipt::new("id", &fingerprint, 1, answer)];
+            Unsent { sender: "orders".into(), check: None, receipts }
+        };
+        let (tray, mut arriving) = Tray::new();
+        (0..400).for_each(|_| tray.put(large()));
+        let held = arriving.len();
+        assert!((1..=TRAY_BYTES / 60_000).contains(&held), "{held}");
+
+        arriving.try_recv().unwrap();
+        tray.put(large());
+        assert_eq!(arriving.len(), held);
+    }
 }

@@ -6,9 +6,9 @@ use onceward_protocol::admission::Source;
 use onceward_protocol::properties::Arrival;
 use onceward_protocol::receipt::Answer;
 use onceward_runtime::{Pace, Pass, Session};
-use tokio::sync::mpsc;
 
 use super::job::{Holder, Jobs};
+use super::receipts::Tray;
 use super::worker::Worker;
 use super::{Shared, transaction};
 use crate::Consumer;
@@ -40,12 +40,12 @@ pub async fn rehearse(consumer: &Consumer, arrival: Arrival) -> Result<(Answer, 
     let shared = Arc::new(Shared { meters, jobs: Jobs::default(), settings });
     // The one holder that needs neither an ack nor a row removed.
     shared.jobs.push(message, Source::Broker { redelivered: false }, Holder::ErrorStore);
-    let (receipts, mut unsent) = mpsc::channel(1);
+    let (receipts, mut unsent) = Tray::new();
     let mut worker = Worker::new(&shared, receipts);
     while let Pace::After(wait) = worker.pass(&mut db).await.map_err(words)? {
         tokio::time::sleep(wait).await;
     }
-    let receipt = unsent.try_recv().ok().and_then(|mut unsent| unsent.receipts.pop());
+    let receipt = unsent.try_recv().ok().and_then(|(mut unsent, _)| unsent.receipts.pop());
     let answer = receipt.ok_or("its type is paused, so it was set aside")?.answer();
     let is_repeat = before.state == answer.status && answer.reason.is_none();
     Ok((answer, is_repeat))

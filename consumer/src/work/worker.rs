@@ -8,11 +8,10 @@ use std::time::{Duration, Instant};
 
 use onceward_protocol::receipt::{Answer, Reason, Receipt};
 use onceward_runtime::{Pace, Pass, Session, Trouble};
-use tokio::sync::mpsc;
 
 use super::job::{Holder, Job};
 use super::pacing::{Ending, LONG};
-use super::receipts::Unsent;
+use super::receipts::{Tray, Unsent};
 use super::suspects::{self, Clearance};
 use super::transaction::{self, Outcome};
 use super::waiting::{Group, Work};
@@ -27,7 +26,7 @@ const MAX_LOST_CONNECTIONS: u32 = 5;
 
 pub(super) struct Worker {
     shared: Arc<Shared>,
-    receipts: mpsc::Sender<Unsent>,
+    receipts: Tray,
     job: Option<Job>,
     group: Option<Group>,
 }
@@ -96,7 +95,7 @@ impl Pass for Worker {
 }
 
 impl Worker {
-    pub(super) fn new(shared: &Arc<Shared>, receipts: mpsc::Sender<Unsent>) -> Self {
+    pub(super) fn new(shared: &Arc<Shared>, receipts: Tray) -> Self {
         Self { shared: shared.clone(), receipts, job: None, group: None }
     }
 
@@ -123,8 +122,8 @@ impl Worker {
                 envelope.attempt.unwrap_or(0),
                 answer,
             );
-            // If there is no room, the sender's check will recover it.
-            let _ = self.receipts.try_send(Unsent {
+
+            self.receipts.put(Unsent {
                 sender: envelope.sender.clone(),
                 check: None,
                 receipts: vec![receipt],

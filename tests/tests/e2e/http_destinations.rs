@@ -140,9 +140,14 @@ async fn a_relay_that_is_held_up_past_its_lease_does_not_write_the_request() {
     .await;
     let terms = if_absent(&api, "timeout = '3s'\nsettle = '1ms'");
     let (_relay, sender) = charging(&api, &terms, &[]).await;
+    // Routed first, since the obstacle would stop that too.
+    let later =
+        sqlx::query("select onceward.enqueue($1, $2, 'ch-1', $3, not_before => now() + '1h')");
+    later.bind(sender.name()).bind(CHARGE).bind(PAYLOAD).execute(sender.pool()).await.unwrap();
+    eventually_eq("it is routed", 1, async || sender.count("onceward.delivery").await).await;
     let mut obstacle = sender.pool().begin().await.unwrap();
     sqlx::query("lock onceward.attempt in share mode").execute(&mut *obstacle).await.unwrap();
-    sender.enqueue(CHARGE, "ch-1", PAYLOAD).await;
+    sender.execute("update onceward.delivery set due_at = now()").await;
     let overdue = "pg_stat_activity where datname = current_database()
         and wait_event_type = 'Lock' and xact_start < now() - interval '3s'";
     eventually_eq("the lease has ended", 1, async || sender.count(overdue).await).await;

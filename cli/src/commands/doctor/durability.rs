@@ -38,7 +38,7 @@ pub(super) async fn examine(db: &mut PgConnection, findings: &mut Findings) -> s
     }
     let (is_standby, has_only_lagging_standbys, unlogged): (bool, bool, Vec<String>) = sqlx::query_as(
         "select pg_is_in_recovery(),
-            current_setting('synchronous_standby_names') = '' and exists (
+            (current_setting('synchronous_standby_names') = '' or current_setting('synchronous_commit') = 'local') and exists (
                 select from pg_stat_replication join pg_stat_activity using (pid) where datid is null),
             array(select format('onceward.%I', relname) from pg_class
                   where relnamespace = to_regnamespace('onceward') and relkind = 'r' and relpersistence = 'u')",
@@ -56,7 +56,7 @@ pub(super) async fn examine(db: &mut PgConnection, findings: &mut Findings) -> s
         add(
             Level::Warning,
             "no standby is synchronous: a failover can lose effects that were acknowledged",
-            "set synchronous_standby_names, or run `onceward reconcile --since` after each failover",
+            "set synchronous_standby_names and synchronous_commit = on, or run `onceward reconcile --since` after each failover",
         );
     }
     for table in unlogged {

@@ -27,7 +27,7 @@ pub(super) const ORDERING_KEY: &str = "Onceward-Ordering-Key";
 
 /// The wait is for a first request with the same key to commit.
 const BEGIN: &str = "begin; set local lock_timeout = '1s';
-    select set_config('synchronous_commit', 'on', true) where current_setting('synchronous_commit') = 'off'";
+    select set_config('synchronous_commit', 'on', true) where current_setting('synchronous_commit') in ('off', 'local')";
 
 /// With the slash escaped too, so that no client resolves a `..` in an ID.
 const ESCAPED_IN_PATH: &AsciiSet =
