@@ -35,8 +35,6 @@ jobs:
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
       - if: matrix.script == '.ci/run'
         uses: mamba-org/setup-micromamba@v2
-      - if: matrix.script == '.ci/run'
-        uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none
       - run: bash ${{ matrix.script }}

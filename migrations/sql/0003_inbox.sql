@@ -229,9 +229,12 @@ begin
             return false;
         end if;
     end loop;
+    -- With `= any` on a key's last column, PostgreSQL 15 may scan all of the sender's rows.
     return not exists (
-        select from onceward.inbox i
-        where i.receiver = claim.receiver and i.sender = claim.sender and i.id = any(ids)
+        select from unnest(ids) asked (id), lateral (
+            select from onceward.inbox i
+            where i.receiver = claim.receiver and i.sender = claim.sender and i.id = asked.id
+            limit 1) settled
         union all
         select from onceward.error_record e where e.id = any(ids)
         union all

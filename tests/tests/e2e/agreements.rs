@@ -116,7 +116,7 @@ async fn a_post_needs_a_name_some_text_and_a_thread() {
         (&[STEP, "Hello.", "--by", " "][..], 2, "needs a name"),
         (&[STEP, "Hello.", "--by", "a\nb"], 2, "on one line"),
         (&[STEP, " \n", "--by", "on-call"], 2, "empty"),
-        (&[STEP, "-", "--by", "on-call"], 2, "NUL"),
+        (&[STEP, "-", "--by", "on-call"], 1, "NUL"),
         (&[STEP, &long, "--by", "on-call"], 2, "the most is"),
         (&[STEP, "Hello.", "--by", "on-call", "--reply-to", "99"], 2, "post 99 is not in"),
         (&["card.chrage", "Hello.", "--by", "on-call"], 1, "no agreement covers"),

@@ -66,7 +66,7 @@ async fn a_handler_meets_the_real_guards_and_error_store() {
         (order("1", "later"), "transient", "stock locked", Some(Duration::from_secs(5))),
         (order("2", "panic"), "panic", "oops", None),
         (order("3", "commit"), "handler_error", "must not commit", None),
-        (Sent::bytes("orders", KIND, "4", "not JSON"), "invalid", "not the JSON", None),
+        (Sent::bytes("orders", KIND, "4", "not JSON"), "invalid", "is not JSON", None),
         (Sent::bytes("orders", "unknown", "5", ""), "no_handler", "unknown", None),
     ];
     for (sent, expected, words, wait) in failures {

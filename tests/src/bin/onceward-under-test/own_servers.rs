@@ -6,9 +6,13 @@ use std::io::stdin;
 
 use onceward_testkit::Servers;
 use serde_json::json;
+use tokio::signal::unix::{SignalKind, signal};
 
-#[tokio::main(flavor = "current_thread")]
+#[tokio::main(worker_threads = 1)]
 pub(crate) async fn main() -> anyhow::Result<()> {
+    // Ends as Ctrl-C would, also under a shell that started the tests with that signal ignored.
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    tokio::spawn(async move { interrupt.recv().await.map(|()| std::process::exit(130)) });
     let servers = Servers::start().await?;
     let scratch = servers.scratch().await;
     let report = json!({
