@@ -37,7 +37,10 @@ impl Drop for Telemetry {
 }
 
 pub(crate) fn install(format: Option<LogFormat>, is_worker: bool) -> Result<Telemetry> {
-    let level = std::env::var("RUST_LOG").unwrap_or_else(|_| "warn,onceward=info".to_owned());
+    // A command's slow statements would interrupt its output.
+    let usual =
+        if is_worker { "warn,onceward=info" } else { "warn,onceward=info,sqlx::query=error" };
+    let level = std::env::var("RUST_LOG").unwrap_or_else(|_| usual.to_owned());
     let filter = EnvFilter::new(format!("{level},{ALWAYS_QUIET}"));
     let is_terminal = stderr().is_terminal();
     let logs = match format.unwrap_or(if is_terminal || !is_worker {

@@ -191,7 +191,7 @@ mod tests {
         let held = arriving.len();
         assert!((1..=TRAY_BYTES / 60_000).contains(&held), "{held}");
 
-        arriving.try_recv().unwrap();
+        drop(arriving.try_recv().unwrap());
         tray.put(large());
         assert_eq!(arriving.len(), held);
     }

@@ -12,6 +12,16 @@ use sqlx::PgConnection;
 
 use crate::meters;
 
+#[derive(sqlx::FromRow)]
+struct Written {
+    completed: i64,
+    /// The operations that receipts matched, and the places of those receipts.
+    operations: Option<Vec<i64>>,
+    places: Option<Vec<i32>>,
+    /// The operations whose attempt has got its outcome.
+    logged: Vec<i64>,
+}
+
 /// Records the receipts that it can, and leaves the others, in their order, for the ledger.
 pub(crate) async fn record(
     db: &mut PgConnection,
@@ -38,7 +48,7 @@ pub(crate) async fn record(
     let mut recorded = HashSet::<i32>::new();
     for ((kind, receiver), plain) in by_route {
         // `= any` visits the rows in key order, as all who wait for their locks must.
-        let (completed, operations, places, logged): (i64, Option<Vec<i64>>, Option<Vec<i32>>, Vec<i64>) = sqlx::query_as(
+        let Written { completed, operations, places, logged } = sqlx::query_as(
             "with route as (
                 select key from onceward.route where sender = $1 and type = $2 and lane = $3 and on_outcome is null
             ), heard as (
@@ -64,7 +74,9 @@ pub(crate) async fn record(
                     and route + 0 = (select key from route) and number + 0 = 1 and outcome is null
                 returning operation
             )
-            select (select count(*) from completed), operations, places, array(select operation from logged) from heard",
+            select (select count(*) from completed) as completed, operations, places,
+                array(select operation from logged) as logged
+            from heard",
         )
         .bind(sender)
         .bind(kind)
