@@ -118,7 +118,9 @@ pub(crate) fn start(
         )
     };
     if shared.settings.own_queue {
-        crew.spawn(intake(vec![names::inbox(receiver), names::dead_letters(receiver)], topology));
+        // The busy queue comes last: its deliveries could reach the bound on bytes, and leave the
+        // answer to a later subscription unread.
+        crew.spawn(intake(vec![names::dead_letters(receiver), names::inbox(receiver)], topology));
     }
     for queue in shared.settings.listens.queues() {
         crew.spawn(intake(vec![queue.to_owned()], Topology::default()));
