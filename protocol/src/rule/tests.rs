@@ -37,18 +37,7 @@ impl Delivery {
     /// Its first attempt left at second 0.
     fn sent(medium: Medium) -> Self {
         let retry = Retry::default().max_attempts(3).deadline(secs(1000));
-        let log = Log {
-            state: State::Pending,
-            attempt: 0,
-            spent: 0,
-            reopened_after: 0,
-            in_doubt: false,
-            first_sent_at: None,
-            budget_from: None,
-            lease_ends_at: None,
-            due_at: Some(at(0)),
-            why: None,
-        };
+        let log = Log::new(at(0));
         let mut delivery = Self { terms: Terms { medium, retry, timeout: secs(30) }, log };
         assert_eq!(delivery.due(0), Action::Attempt);
         delivery

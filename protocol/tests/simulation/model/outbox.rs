@@ -43,18 +43,7 @@ impl<'a> World<'a> {
     }
 
     pub(super) fn enqueue(&mut self, op: Op) {
-        let log = Log {
-            state: State::Pending,
-            attempt: 0,
-            spent: 0,
-            reopened_after: 0,
-            in_doubt: false,
-            first_sent_at: None,
-            budget_from: None,
-            lease_ends_at: None,
-            due_at: Some(self.now),
-            why: None,
-        };
+        let log = Log::new(self.now);
         self.outbox.deliveries.push(Delivery { log: log.clone(), last_heard: None, turn: None });
         self.commit(op, Cause::Enqueued, log);
         if self.scenario.terms.medium == Medium::Receiver && self.strikes(Fault::ReusedId) {
