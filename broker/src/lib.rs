@@ -18,7 +18,7 @@ mod topology;
 pub use acks::Ack;
 pub use connection::Broker;
 pub use inspection::Found;
-pub use publisher::{Fate, Outgoing, Publisher, Readiness};
+pub use publisher::{Outgoing, PublishResult, Publisher, Readiness};
 pub use subscription::{Delivery, Subscription};
 pub use topology::{Declaration, Topology};
 

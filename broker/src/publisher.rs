@@ -44,7 +44,7 @@ pub struct Outgoing {
 
 /// What became of one message.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Fate {
+pub enum PublishResult {
     /// Confirmed, and not returned.
     Confirmed,
     /// It provably reached no queue, or was nacked. It may be sent again later.
@@ -120,9 +120,11 @@ impl Publisher {
     }
 
     /// Publishes each message once, as mandatory, and returns their fates in order.
-    pub async fn publish(&mut self, messages: &[Outgoing]) -> Vec<Fate> {
-        let mut fates =
-            vec![Fate::NeverArrived("RabbitMQ was not available".to_owned()); messages.len()];
+    pub async fn publish(&mut self, messages: &[Outgoing]) -> Vec<PublishResult> {
+        let mut fates = vec![
+            PublishResult::NeverArrived("RabbitMQ was not available".to_owned());
+            messages.len()
+        ];
         let Some(open) = self.open.as_mut().filter(|_| self.readiness.is_ready()) else {
             return fates;
         };
@@ -195,7 +197,7 @@ struct Run<'a> {
     channel: Option<Channel>,
     proven: Option<usize>,
     messages: Vec<&'a Outgoing>,
-    fates: Vec<Fate>,
+    fates: Vec<PublishResult>,
 }
 
 impl Run<'_> {
@@ -209,19 +211,22 @@ impl Run<'_> {
             let Err(error) = self.fly(flight.clone()).await else { continue };
             let words = BrokerError::from(error.clone()).to_string();
             let fate = match (refusal(&error), count) {
-                (Some(AMQPSoftError::PRECONDITIONFAILED), 1) => Fate::Refused(words.clone()),
-                (Some(_), 1) => Fate::NeverArrived(words.clone()),
-                _ => Fate::Unknown(words.clone()),
+                (Some(AMQPSoftError::PRECONDITIONFAILED), 1) => {
+                    PublishResult::Refused(words.clone())
+                }
+                (Some(_), 1) => PublishResult::NeverArrived(words.clone()),
+                _ => PublishResult::Unknown(words.clone()),
             };
-            for in_flight in
-                self.fates[flight].iter_mut().filter(|fate| matches!(fate, Fate::Unknown(_)))
+            for in_flight in self.fates[flight]
+                .iter_mut()
+                .filter(|fate| matches!(fate, PublishResult::Unknown(_)))
             {
                 *in_flight = fate.clone();
             }
-            if !matches!(fate, Fate::Refused(_)) {
+            if !matches!(fate, PublishResult::Refused(_)) {
                 // The path is missing or forbidden, or the connection is gone: the rest stay here.
                 self.proven = None;
-                self.fates[next..].fill(Fate::NeverArrived(words));
+                self.fates[next..].fill(PublishResult::NeverArrived(words));
                 return;
             }
         }
@@ -253,10 +258,11 @@ impl Run<'_> {
                         properties,
                     ));
                     places.push(place);
-                    self.fates[place] = Fate::Unknown("no confirm came from RabbitMQ".to_owned());
+                    self.fates[place] =
+                        PublishResult::Unknown("no confirm came from RabbitMQ".to_owned());
                 }
                 (Err(error), ..) | (_, Err(error), _) | (.., Err(error)) => {
-                    self.fates[place] = Fate::Refused(error.to_string());
+                    self.fates[place] = PublishResult::Refused(error.to_string());
                 }
             }
         }

@@ -199,8 +199,8 @@ impl Consumer {
             sql::warn_of_mistakes(&self.pool, &settings),
         )
         .await;
-        let (crew, grace) = work::start(settings, &self.pool, broker, topology, &self.health);
-        crew.run(shutdown, grace).await;
+        let (supervisor, grace) = work::start(settings, &self.pool, broker, topology, &self.health);
+        supervisor.run(shutdown, grace).await;
         Ok(())
     }
 

@@ -33,7 +33,7 @@ use onceward_protocol::listen::Listens;
 use onceward_protocol::names::{self, ANY_TYPE};
 use onceward_protocol::terms::Windows;
 use onceward_runtime::presence::Presence;
-use onceward_runtime::{Crew, Health, Session, worker_name};
+use onceward_runtime::{Health, Session, Supervisor, worker_name};
 use sqlx::PgPool;
 use tokio::sync::mpsc;
 
@@ -100,7 +100,7 @@ pub(crate) fn start(
     broker: Broker,
     topology: Topology,
     health: &Health,
-) -> (Crew, Duration) {
+) -> (Supervisor, Duration) {
     let shared = Arc::new(Shared {
         meters: Meters::new(&settings.receiver),
         jobs: Jobs::default(),
@@ -108,11 +108,11 @@ pub(crate) fn start(
     });
     let Settings { receiver, concurrency, handler_timeout, .. } = &shared.settings;
     let name = |job| format!("onceward {receiver} {job} {}", worker_name());
-    let (receipts, unsent) = receipts::Tray::new();
+    let (receipts, unsent) = receipts::ReceiptBuffer::new();
     // The prefetch count bounds this one.
     let (checks, unanswered) = mpsc::unbounded_channel();
 
-    let mut crew = Crew::new(pool, health);
+    let mut supervisor = Supervisor::new(pool, health);
     let intake = |queues, topology| {
         intake::Intake::new(
             &shared,
@@ -125,29 +125,30 @@ pub(crate) fn start(
     };
     if shared.settings.own_queue {
         // The busy queue comes last, so that a failure to subscribe is seen before any work starts.
-        crew.spawn(intake(vec![names::dead_letters(receiver), names::inbox(receiver)], topology));
+        supervisor
+            .spawn(intake(vec![names::dead_letters(receiver), names::inbox(receiver)], topology));
     }
     for queue in shared.settings.listens.queues() {
-        crew.spawn(intake(vec![queue.to_owned()], Topology::default()));
+        supervisor.spawn(intake(vec![queue.to_owned()], Topology::default()));
     }
-    crew.spawn(replays::Replays::new(&shared));
-    crew.spawn(notices::Notices::new(
+    supervisor.spawn(replays::Replays::new(&shared));
+    supervisor.spawn(notices::Notices::new(
         &shared,
         Publisher::new(broker.clone(), name("notices"), Topology::default()),
     ));
     for _ in 0..*concurrency {
         let session =
             Session::with_settings(pool, &transaction::session_settings(*handler_timeout));
-        crew.spawn_with(session, worker::Worker::new(&shared, receipts.clone()));
+        supervisor.spawn_with(session, worker::Worker::new(&shared, receipts.clone()));
     }
-    crew.spawn(checks::Checks::new(&shared, unanswered, receipts));
-    crew.spawn(receipts::Sender::new(
+    supervisor.spawn(checks::Checks::new(&shared, unanswered, receipts));
+    supervisor.spawn(receipts::Sender::new(
         &shared,
         Publisher::new(broker, name("receipts"), Topology::default()),
         unsent,
     ));
-    crew.spawn(purging::Purging::new(&shared));
-    crew.spawn(gauges::Gauges::new(&shared));
-    crew.spawn(Presence::new(receiver, "consumer", health));
-    (crew, *handler_timeout + DRAIN + Duration::from_secs(5))
+    supervisor.spawn(purging::Purging::new(&shared));
+    supervisor.spawn(gauges::Gauges::new(&shared));
+    supervisor.spawn(Presence::new(receiver, "consumer", health));
+    (supervisor, *handler_timeout + DRAIN + Duration::from_secs(5))
 }

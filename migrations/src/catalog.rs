@@ -16,6 +16,8 @@ pub(crate) const MIGRATIONS: &[Migration] = &[
     Migration { version: 3, compatible_from: 1, sql: include_str!("../sql/0003_inbox.sql") },
     Migration { version: 4, compatible_from: 1, sql: include_str!("../sql/0004_records.sql") },
     Migration { version: 5, compatible_from: 1, sql: include_str!("../sql/0005_access.sql") },
+    Migration { version: 6, compatible_from: 1, sql: include_str!("../sql/0006_routes.sql") },
+    Migration { version: 7, compatible_from: 1, sql: include_str!("../sql/0007_restores.sql") },
 ];
 
 impl Migration {

@@ -14,6 +14,7 @@ pub mod operations;
 pub mod payload;
 pub mod reconcile;
 pub mod status;
+pub mod warnings;
 
 use onceward_broker::Topology;
 use onceward_protocol::terms::Windows;

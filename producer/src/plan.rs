@@ -8,7 +8,7 @@ use std::sync::Arc;
 use onceward_broker::Topology;
 use onceward_protocol::identity::{check_name, check_service};
 use onceward_protocol::names::{ANY_TYPE, TOPIC_EXCHANGE};
-use onceward_protocol::terms::{self, Medium, Terms, Windows};
+use onceward_protocol::terms::{self, DestinationKind, RetryPolicy, Windows};
 
 use crate::Step;
 use crate::relay::http::Endpoint;
@@ -17,12 +17,12 @@ use crate::store::routes::{EXCHANGE_LANE, URL_LANE};
 /// All of one sender's steps.
 pub(crate) struct Plan {
     pub(crate) sender: String,
-    pub(crate) steps: BTreeMap<String, Agreed>,
+    pub(crate) steps: BTreeMap<String, RouteConfig>,
     pub(crate) windows: Windows,
 }
 
 /// One step.
-pub(crate) struct Agreed {
+pub(crate) struct RouteConfig {
     /// A type, or `*`.
     pub(crate) name: String,
     pub(crate) destinations: Vec<Destination>,
@@ -34,7 +34,7 @@ pub(crate) struct Agreed {
 
 pub(crate) struct Destination {
     pub(crate) target: Target,
-    pub(crate) terms: Terms,
+    pub(crate) terms: RetryPolicy,
 }
 
 pub(crate) enum Target {
@@ -71,8 +71,8 @@ impl Plan {
         check_service(sender)?;
         let mut agreed = BTreeMap::new();
         for (kind, step) in steps {
-            let checked =
-                Agreed::new(kind, step).map_err(|problem| format!("send.{kind:?}: {problem}"))?;
+            let checked = RouteConfig::new(kind, step)
+                .map_err(|problem| format!("send.{kind:?}: {problem}"))?;
             if agreed.insert(kind.clone(), checked).is_some() {
                 return Err(format!(
                     "send.{kind:?} is given twice; list all its destinations in one step"
@@ -81,7 +81,7 @@ impl Plan {
         }
         // An outcome is an operation from this service to itself.
         for kind in steps.iter().filter_map(|(_, step)| step.on_outcome.as_ref()) {
-            let to_itself = Agreed::new(kind, &Step::new().to(sender))
+            let to_itself = RouteConfig::new(kind, &Step::new().to(sender))
                 .map_err(|problem| format!("on_outcome: {problem}"))?;
             let step = agreed.entry(kind.clone()).or_insert(to_itself);
             if kind == ANY_TYPE || step.on_outcome.is_some() || step.target(sender).is_none() {
@@ -94,7 +94,7 @@ impl Plan {
     }
 
     /// The step that governs a type.
-    pub(crate) fn step(&self, kind: &str) -> Option<&Agreed> {
+    pub(crate) fn step(&self, kind: &str) -> Option<&RouteConfig> {
         self.steps.get(kind).or_else(|| self.steps.get(ANY_TYPE))
     }
 
@@ -106,7 +106,7 @@ impl Plan {
     }
 
     /// The terms of each step that goes to a receiver.
-    pub(crate) fn terms_for(&self, receiver: &str) -> impl Iterator<Item = &Terms> {
+    pub(crate) fn terms_for(&self, receiver: &str) -> impl Iterator<Item = &RetryPolicy> {
         let destinations = self.steps.values().flat_map(|step| &step.destinations);
         destinations.filter(move |it| it.target.lane() == receiver).map(|it| &it.terms)
     }
@@ -121,7 +121,7 @@ impl Plan {
     }
 }
 
-impl Agreed {
+impl RouteConfig {
     fn new(kind: &str, step: &Step) -> Result<Self, String> {
         check_name("type", kind)?;
         if kind.is_empty() || kind.starts_with("onceward.") {
@@ -131,13 +131,13 @@ impl Agreed {
         terms::check_span("timeout", step.timeout)?;
         let mut destinations = Vec::new();
         let mut add = |target, medium| {
-            let terms = Terms { medium, retry: step.retry.clone(), timeout: step.timeout };
+            let terms = RetryPolicy { medium, retry: step.retry.clone(), timeout: step.timeout };
             destinations.push(Destination { target, terms });
         };
         for (place, receiver) in step.receivers.iter().enumerate() {
             check_service(receiver)?;
             if !step.receivers[..place].contains(receiver) {
-                add(Target::Receiver(receiver.clone()), Medium::Receiver);
+                add(Target::Receiver(receiver.clone()), DestinationKind::Receiver);
             }
         }
         match (&step.exchange, &step.routing_key) {
@@ -146,15 +146,17 @@ impl Agreed {
                 check_name("routing_key", routing_key.as_deref().unwrap_or_default())?;
                 add(
                     Target::Exchange { name: name.clone(), routing_key: routing_key.clone() },
-                    Medium::Exchange,
+                    DestinationKind::Exchange,
                 );
             }
             (None, Some(_)) => return Err("routing_key needs an exchange".to_owned()),
             (None, None) => {}
         }
         if let Some(http) = &step.http {
-            let medium =
-                Medium::Http { replay: http.replay, status_url: http.status_url.is_some() };
+            let medium = DestinationKind::Http {
+                replay: http.replay,
+                status_url: http.status_url.is_some(),
+            };
             add(Target::Url(Arc::new(Endpoint::new(http, step.timeout)?)), medium);
         }
         if destinations.is_empty() {

@@ -19,7 +19,7 @@ use std::time::Duration;
 use onceward_broker::{Broker, Publisher, Topology};
 use onceward_protocol::terms::{Retention, Windows};
 use onceward_runtime::presence::Presence;
-use onceward_runtime::{Crew, Health, Session, StartError, Trouble, health, worker_name};
+use onceward_runtime::{Health, Session, StartError, Supervisor, TaskError, health, worker_name};
 use sqlx::PgPool;
 use tokio::sync::Notify;
 use tracing::Instrument;
@@ -73,7 +73,7 @@ impl Shared {
         &self,
         db: &mut Session,
         unsaved: &mut Vec<(Key, Report)>,
-    ) -> Result<(), Trouble> {
+    ) -> Result<(), TaskError> {
         if !unsaved.is_empty()
             && Ledger::settle(db.connection().await?, unsaved).await?.has_work_for_router
         {
@@ -144,25 +144,25 @@ impl Relay {
             _ = &mut shutdown => return Ok(()),
         };
         plan.steps.values_mut().zip(posts).for_each(|(step, post)| step.post = post);
-        self.crew(plan, broker).run(shutdown, GRACE).await;
+        self.supervisor(plan, broker).run(shutdown, GRACE).await;
         Ok(())
     }
 
-    fn crew(&self, plan: Plan, broker: Option<Broker>) -> Crew {
+    fn supervisor(&self, plan: Plan, broker: Option<Broker>) -> Supervisor {
         let topology = if self.declare { plan.topology() } else { Topology::default() };
         let [wake_router, wake_dispatch, wake_http, wake_checks] = Default::default();
         let shared = Arc::new(Shared { plan, wake_router, wake_dispatch, wake_http, wake_checks });
-        let mut crew = Crew::new(&self.pool, &self.health);
+        let mut supervisor = Supervisor::new(&self.pool, &self.health);
         let mut outlet = None;
         if let Some(broker) = broker {
             let name = |job| format!("onceward {} {job} {}", self.service, worker_name());
             let publisher = |job| Publisher::new(broker.clone(), name(job), topology.clone());
             let (dispatch, its_outlet) = dispatch::Dispatch::new(&shared, publisher("operations"));
             outlet = Some(its_outlet);
-            crew.spawn(dispatch);
+            supervisor.spawn(dispatch);
             if shared.plan.targets().any(|target| matches!(target, Target::Receiver(_))) {
-                crew.spawn(checks::Checks::new(&shared, publisher("checks")));
-                crew.spawn(receipts::Listener::new(
+                supervisor.spawn(checks::Checks::new(&shared, publisher("checks")));
+                supervisor.spawn(receipts::Listener::new(
                     &shared,
                     broker.clone(),
                     name("receipts"),
@@ -170,15 +170,15 @@ impl Relay {
                 ));
             }
         }
-        crew.spawn(router::Router::new(&shared, outlet));
+        supervisor.spawn(router::Router::new(&shared, outlet));
         if shared.plan.targets().any(|target| matches!(target, Target::Url(_))) {
-            crew.spawn(http::Requests::new(&shared));
+            supervisor.spawn(http::Requests::new(&shared));
         }
-        crew.spawn(purging::Purging::new(&shared));
-        crew.spawn(gauges::Gauges::new(&shared));
+        supervisor.spawn(purging::Purging::new(&shared));
+        supervisor.spawn(gauges::Gauges::new(&shared));
         let posts = shared.plan.steps.values().map(|step| step.post);
-        crew.spawn(Presence::new(&self.service, "relay", &self.health).under(posts));
-        crew
+        supervisor.spawn(Presence::new(&self.service, "relay", &self.health).under(posts));
+        supervisor
     }
 
     pub(crate) fn plan(&self) -> Result<Plan, StartError> {

@@ -3,30 +3,30 @@
 use std::time::{Duration, SystemTime};
 
 use crate::Time;
-use crate::rule::News;
+use crate::rule::DeliveryEvent;
 use crate::terms::LONGEST;
 
 /// What the response to an attempt says. `retry_after` is only ever a wait.
-pub fn attempt_news(status: u16, retry_after: Option<Duration>) -> News {
+pub fn attempt_news(status: u16, retry_after: Option<Duration>) -> DeliveryEvent {
     match status {
-        200..=299 => News::Completed,
+        200..=299 => DeliveryEvent::Completed,
         // A server may send these after it has applied a POST.
-        302 | 303 => News::Redirected,
+        302 | 303 => DeliveryEvent::Redirected,
         // Our set-up is wrong, which says nothing about the operation.
-        300..=399 | 401 | 403..=405 | 407 => News::Refused,
-        408 | 409 | 425 | 429 => News::Unknown { retry_after },
-        400..=499 => News::Rejected,
-        _ => News::Unknown { retry_after },
+        300..=399 | 401 | 403..=405 | 407 => DeliveryEvent::Refused,
+        408 | 409 | 425 | 429 => DeliveryEvent::Unknown { retry_after },
+        400..=499 => DeliveryEvent::Rejected,
+        _ => DeliveryEvent::Unknown { retry_after },
     }
 }
 
 /// What the response from a status URL says, for a request that started at `as_of`.
-pub fn check_news(status: u16, retry_after: Option<Duration>, as_of: Time) -> News {
+pub fn check_news(status: u16, retry_after: Option<Duration>, as_of: Time) -> DeliveryEvent {
     match status {
-        202 => News::InProgress,
-        200..=299 => News::Completed,
-        404 => News::Absent { as_of },
-        _ => News::Unknown { retry_after },
+        202 => DeliveryEvent::InProgress,
+        200..=299 => DeliveryEvent::Completed,
+        404 => DeliveryEvent::Absent { as_of },
+        _ => DeliveryEvent::Unknown { retry_after },
     }
 }
 
@@ -65,9 +65,12 @@ mod tests {
         let all = |statuses: &[u16], news| {
             statuses.iter().all(|&status| attempt_news(status, None) == news)
         };
-        assert!(all(&[200, 201, 202, 204], News::Completed));
-        assert!(all(&[408, 409, 429, 500, 502, 503, 504], News::Unknown { retry_after: None }));
-        assert!(all(&[301, 307, 401, 403, 404, 405], News::Refused));
-        assert!(all(&[400, 402, 410, 422], News::Rejected));
+        assert!(all(&[200, 201, 202, 204], DeliveryEvent::Completed));
+        assert!(all(
+            &[408, 409, 429, 500, 502, 503, 504],
+            DeliveryEvent::Unknown { retry_after: None }
+        ));
+        assert!(all(&[301, 307, 401, 403, 404, 405], DeliveryEvent::Refused));
+        assert!(all(&[400, 402, 410, 422], DeliveryEvent::Rejected));
     }
 }

@@ -10,11 +10,11 @@ mod operator;
 
 use std::time::Duration;
 
-pub use self::log::{Log, State, Why};
-pub use self::news::News;
-pub use self::operator::{Order, Resolution};
+pub use self::log::{DeliveryState, State, StateReason};
+pub use self::news::DeliveryEvent;
+pub use self::operator::{OperatorCommand, Resolution};
 use crate::Time;
-use crate::terms::{Medium, Replay, Terms, after, backoff};
+use crate::terms::{DestinationKind, Replay, RetryPolicy, after, backoff};
 
 /// The longest that a stopped delivery goes without being asked about.
 const LONGEST_RECHECK: Duration = Duration::from_secs(3600);
@@ -34,7 +34,7 @@ pub enum Action {
 #[derive(Clone, Copy, Debug)]
 pub struct Rule<'a> {
     /// The agreement.
-    pub terms: &'a Terms,
+    pub terms: &'a RetryPolicy,
     /// The time, by the database.
     pub now: Time,
     /// A random number from 0 to 1.
@@ -43,11 +43,11 @@ pub struct Rule<'a> {
 
 impl Rule<'_> {
     /// What to do now that `log.due_at` has come, and the log to commit before doing it.
-    pub fn on_due(&self, log: &Log) -> (Action, Log) {
+    pub fn on_due(&self, log: &DeliveryState) -> (Action, DeliveryState) {
         match log.state {
             State::Pending => match self.obstacle(log, self.now) {
                 // An outage expires nothing: only an answer from the receiver may.
-                Some(why) if self.terms.medium != Medium::Receiver => {
+                Some(why) if self.terms.medium != DestinationKind::Receiver => {
                     (Action::None, self.stop(log, why))
                 }
                 _ => (Action::Attempt, self.start_attempt(log)),
@@ -56,115 +56,168 @@ impl Rule<'_> {
                 let due_at = match (log.state, self.terms.medium) {
                     (State::Failed | State::Uncertain, _) => self.recheck_at(log),
                     // Still overdue, but behind the others: the least recently asked go first.
-                    (_, Medium::Receiver) => self.now,
+                    (_, DestinationKind::Receiver) => self.now,
                     _ => self.lease_expiry(),
                 };
-                (Action::Check, Log { due_at: Some(due_at), ..log.clone() })
+                (Action::Check, DeliveryState { due_at: Some(due_at), ..log.clone() })
             }
-            State::Sent => (Action::None, self.on_news(log, log.attempt, News::Interrupted)),
-            _ => (Action::None, Log { due_at: None, ..log.clone() }),
+            State::Sent => {
+                (Action::None, self.on_event(log, log.attempt, DeliveryEvent::Interrupted))
+            }
+            _ => (Action::None, DeliveryState { due_at: None, ..log.clone() }),
         }
     }
 
     /// The log after news about the given attempt. The caller has matched the fingerprint.
-    pub fn on_news(&self, log: &Log, attempt: i32, news: News) -> Log {
-        let finish = |state| Log { state, in_doubt: false, due_at: None, why: None, ..log.clone() };
-        let proved_unapplied = Log { in_doubt: false, ..log.clone() };
-        let maybe_applied = Log { in_doubt: true, ..log.clone() };
+    pub fn on_event(
+        &self,
+        log: &DeliveryState,
+        attempt: i32,
+        news: DeliveryEvent,
+    ) -> DeliveryState {
+        let finish = |state| DeliveryState {
+            state,
+            in_doubt: false,
+            due_at: None,
+            why: None,
+            ..log.clone()
+        };
+        let proved_unapplied = DeliveryState { in_doubt: false, ..log.clone() };
+        let maybe_applied = DeliveryState { in_doubt: true, ..log.clone() };
         match (log.state, news) {
             // What was applied stays applied, whichever attempt did it and however late we hear.
-            (_, News::Completed) => finish(State::Completed),
+            (_, DeliveryEvent::Completed) => finish(State::Completed),
             (State::Completed, _) if log.due_at.is_some() && attempt == log.attempt => {
                 self.on_recheck(log, news)
             }
             (State::Completed, _) => log.clone(),
-            (_, News::Rejected) if attempt <= log.reopened_after => log.clone(),
+            (_, DeliveryEvent::Rejected) if attempt <= log.reopened_after => log.clone(),
             // Only a receiver keeps later attempts out. An endpoint may yet apply one.
-            (_, News::Rejected)
-                if attempt != log.attempt && self.terms.medium != Medium::Receiver =>
+            (_, DeliveryEvent::Rejected)
+                if attempt != log.attempt && self.terms.medium != DestinationKind::Receiver =>
             {
                 log.clone()
             }
-            (_, News::Rejected) => finish(State::Rejected),
+            (_, DeliveryEvent::Rejected) => finish(State::Rejected),
             // Nobody proved what a person cancelled by force, and a restore does not either.
-            (State::Cancelled, News::Restored) if log.why == Some(Why::Unverified) => {
-                self.stop(&maybe_applied, Why::Held)
+            (State::Cancelled, DeliveryEvent::Restored)
+                if log.why == Some(StateReason::Unverified) =>
+            {
+                self.stop(&maybe_applied, StateReason::Held)
             }
-            (State::Cancelled, News::Restored) => self.stop(&proved_unapplied, Why::Held),
+            (State::Cancelled, DeliveryEvent::Restored) => {
+                self.stop(&proved_unapplied, StateReason::Held)
+            }
             (state, _) if state.is_final() => log.clone(),
-            (_, News::Cancelled) => match log.why {
-                Some(Why::Resolving) => Log { why: Some(Why::ByHand), ..finish(State::Completed) },
-                Some(Why::Cancelling) => Log { why: Some(Why::ByHand), ..finish(State::Cancelled) },
+            (_, DeliveryEvent::Cancelled) => match log.why {
+                Some(StateReason::Resolving) => {
+                    DeliveryState { why: Some(StateReason::ByHand), ..finish(State::Completed) }
+                }
+                Some(StateReason::Cancelling) => {
+                    DeliveryState { why: Some(StateReason::ByHand), ..finish(State::Cancelled) }
+                }
                 _ => finish(State::Cancelled),
             },
             // The record that was our proof has gone, and its operator may have replayed it.
-            (State::Failed, News::TooOld)
+            (State::Failed, DeliveryEvent::TooOld)
                 if attempt == log.attempt && self.may_be_with_receiver(log) =>
             {
                 let request = log.why.filter(|_| log.awaits_tombstone());
-                self.stop(&maybe_applied, request.unwrap_or(Why::TooOld))
+                self.stop(&maybe_applied, request.unwrap_or(StateReason::TooOld))
             }
             // The person owns it now, and only a final answer ends their request.
             _ if log.awaits_tombstone() => {
-                Log { due_at: Some(self.recheck_at(log)), ..log.clone() }
+                DeliveryState { due_at: Some(self.recheck_at(log)), ..log.clone() }
             }
-            (_, News::Restored) => log.clone(),
-            (_, News::Published) => finish(State::Published),
+            (_, DeliveryEvent::Restored) => log.clone(),
+            (_, DeliveryEvent::Published) => finish(State::Published),
             _ if attempt != log.attempt => log.clone(),
 
             // Late evidence may turn a doubt into a proof, but it restarts nothing.
-            (State::Uncertain, News::Transient { .. }) => {
-                Log { state: State::Failed, ..proved_unapplied }
+            (State::Uncertain, DeliveryEvent::Transient { .. }) => {
+                DeliveryState { state: State::Failed, ..proved_unapplied }
             }
-            (State::Uncertain, News::Parked) => self.stop(&proved_unapplied, Why::Parked),
-            (State::Uncertain | State::Failed, News::Held) => {
-                self.stop(&proved_unapplied, Why::Held)
+            (State::Uncertain, DeliveryEvent::Parked) => {
+                self.stop(&proved_unapplied, StateReason::Parked)
+            }
+            (State::Uncertain | State::Failed, DeliveryEvent::Held) => {
+                self.stop(&proved_unapplied, StateReason::Held)
             }
             (State::Uncertain | State::Failed, _) => log.clone(),
             // A person has asked for another attempt, knowing how this one ended.
             (State::Pending, _) if log.budget_from.is_none() => log.clone(),
 
-            (_, News::Parked) => self.stop(&proved_unapplied, Why::Parked),
-            (_, News::Held) => self.stop(&proved_unapplied, Why::Held),
-            (_, News::TooOld) => self.stop(&maybe_applied, Why::TooOld),
-            (State::Pending, News::Transient { .. }) if !log.in_doubt => log.clone(),
-            (_, News::Transient { retry_after }) => {
-                self.repeat(&proved_unapplied, Why::Transient, retry_after)
+            (_, DeliveryEvent::Parked) => self.stop(&proved_unapplied, StateReason::Parked),
+            (_, DeliveryEvent::Held) => self.stop(&proved_unapplied, StateReason::Held),
+            (_, DeliveryEvent::TooOld) => self.stop(&maybe_applied, StateReason::TooOld),
+            (State::Pending, DeliveryEvent::Transient { .. }) if !log.in_doubt => log.clone(),
+            (_, DeliveryEvent::Transient { retry_after }) => {
+                self.repeat(&proved_unapplied, StateReason::Transient, retry_after)
             }
             (State::Pending, _) => log.clone(),
 
-            (_, News::NeverArrived) => self.repeat(&refunded(log), Why::NeverArrived, None),
-            (_, News::Refused) => self.stop(log, Why::Refused),
-            (_, News::Redirected) => self.stop(&maybe_applied, Why::Redirected),
-            (_, News::InProgress) => {
+            (_, DeliveryEvent::NeverArrived) => {
+                self.repeat(&refunded(log), StateReason::NeverArrived, None)
+            }
+            (_, DeliveryEvent::Refused) => self.stop(log, StateReason::Refused),
+            (_, DeliveryEvent::Redirected) => self.stop(&maybe_applied, StateReason::Redirected),
+            (_, DeliveryEvent::InProgress) => {
                 self.check_again(log, self.terms.timeout.min(self.backoff_by_age(log)))
             }
-            (_, News::Absent { as_of }) => self.on_absent(&maybe_applied, as_of),
-            (_, News::Unknown { retry_after }) => self.on_unknown(log, retry_after),
-            (_, News::Interrupted) => self.on_unknown(&refunded(log), None),
+            (_, DeliveryEvent::Absent { as_of }) => self.on_absent(&maybe_applied, as_of),
+            (_, DeliveryEvent::Unknown { retry_after }) => self.on_unknown(log, retry_after),
+            (_, DeliveryEvent::Interrupted) => self.on_unknown(&refunded(log), None),
         }
     }
 
     /// The log of a delivery whose last request went to a URL that its step no longer has. Neither
     /// the new one's memory of keys nor its status can be trusted about that request.
-    pub fn on_new_url(&self, log: &Log) -> Log {
+    pub fn on_new_url(&self, log: &DeliveryState) -> DeliveryState {
         let is_asked_for = log.state == State::Pending && log.budget_from.is_none();
         match (log.in_doubt || log.state == State::Sent) && !is_asked_for {
-            true => Log {
+            true => DeliveryState {
                 due_at: None,
-                ..self.stop(&Log { in_doubt: true, ..log.clone() }, Why::UrlChanged)
+                ..self
+                    .stop(&DeliveryState { in_doubt: true, ..log.clone() }, StateReason::UrlChanged)
             },
             false => log.clone(),
         }
     }
 
     /// The log of a delivery that was unfinished in a backup which has now been restored.
-    pub fn on_restore(&self, log: &Log) -> Log {
-        self.stop(&Log { in_doubt: true, ..log.clone() }, Why::SenderRestored)
+    pub fn on_restore(&self, log: &DeliveryState) -> DeliveryState {
+        self.stop(&DeliveryState { in_doubt: true, ..log.clone() }, StateReason::SenderRestored)
     }
 
-    fn start_attempt(&self, log: &Log) -> Log {
-        Log {
+    /// The state of an HTTP delivery whose request may have been made, at any time from `since` on,
+    /// by a database that has since gone back in time. That is treated like a lost answer.
+    pub fn on_doubt(&self, log: &DeliveryState, since: Time) -> DeliveryState {
+        let DestinationKind::Http { replay, status_url } = self.terms.medium else {
+            return log.clone();
+        };
+        if log.state.is_final() {
+            return log.clone();
+        }
+        let doubted = DeliveryState {
+            in_doubt: true,
+            first_sent_at: Some(log.first_sent_at.map_or(since, |first| first.min(since))),
+            // The forgotten request may still be running at the endpoint.
+            lease_ends_at: Some(after(self.now, self.terms.timeout)),
+            ..log.clone()
+        };
+        let is_safe_to_go_on = status_url || matches!(replay, Replay::Idempotent { .. });
+        if log.state.is_stopped() || !is_safe_to_go_on {
+            return self.stop(&doubted, StateReason::SenderRestored);
+        }
+        let budget_from = log.budget_from.or(Some(self.now));
+        self.on_unknown(
+            &DeliveryState { state: State::Sent, budget_from, why: None, ..doubted },
+            None,
+        )
+    }
+
+    fn start_attempt(&self, log: &DeliveryState) -> DeliveryState {
+        DeliveryState {
             state: State::Sent,
             attempt: log.attempt.saturating_add(1),
             spent: log.spent.saturating_add(1),
@@ -181,57 +234,63 @@ impl Rule<'_> {
     /// When silence counts as unknown. An HTTP relay reports its own timeouts, so others give it
     /// a moment to do so.
     fn lease_expiry(&self) -> Time {
-        let grace = if matches!(self.terms.medium, Medium::Http { .. }) { 1 } else { 0 };
+        let grace = if matches!(self.terms.medium, DestinationKind::Http { .. }) { 1 } else { 0 };
         after(self.now, self.terms.timeout + Duration::from_secs(grace))
     }
 
-    fn on_unknown(&self, log: &Log, retry_after: Option<Duration>) -> Log {
-        let maybe_applied = Log { in_doubt: true, ..log.clone() };
+    fn on_unknown(&self, log: &DeliveryState, retry_after: Option<Duration>) -> DeliveryState {
+        let maybe_applied = DeliveryState { in_doubt: true, ..log.clone() };
         match self.terms.medium {
-            Medium::Receiver => Log { due_at: Some(self.now), ..log.clone() },
-            Medium::Http { status_url: true, .. } => {
+            DestinationKind::Receiver => DeliveryState { due_at: Some(self.now), ..log.clone() },
+            DestinationKind::Http { status_url: true, .. } => {
                 self.check_again(log, self.backoff_by_age(log).max(retry_after.unwrap_or_default()))
             }
-            Medium::Exchange | Medium::Http { replay: Replay::Idempotent { .. }, .. } => {
-                self.repeat(&maybe_applied, Why::Unknown, retry_after)
+            DestinationKind::Exchange
+            | DestinationKind::Http { replay: Replay::Idempotent { .. }, .. } => {
+                self.repeat(&maybe_applied, StateReason::Unknown, retry_after)
             }
-            Medium::Http { .. } => self.stop(&maybe_applied, Why::ReplayNotAllowed),
+            DestinationKind::Http { .. } => {
+                self.stop(&maybe_applied, StateReason::ReplayNotAllowed)
+            }
         }
     }
 
-    fn on_absent(&self, log: &Log, as_of: Time) -> Log {
+    fn on_absent(&self, log: &DeliveryState, as_of: Time) -> DeliveryState {
         match self.terms.medium {
-            Medium::Http { replay: Replay::Never, .. } => self.stop(log, Why::ReplayNotAllowed),
-            Medium::Http { replay: Replay::IfAbsent { settle }, .. } => {
+            DestinationKind::Http { replay: Replay::Never, .. } => {
+                self.stop(log, StateReason::ReplayNotAllowed)
+            }
+            DestinationKind::Http { replay: Replay::IfAbsent { settle }, .. } => {
                 // Until then the request may still be on its way, or a paused relay may write it.
                 let believable = after(log.lease_ends_at.unwrap_or(self.now), settle);
                 match as_of >= believable {
-                    true => self.repeat(log, Why::Absent, None),
+                    true => self.repeat(log, StateReason::Absent, None),
                     false => {
                         self.check_again(log, (believable - self.now).to_std().unwrap_or_default())
                     }
                 }
             }
-            _ => self.repeat(log, Why::Absent, None),
+            _ => self.repeat(log, StateReason::Absent, None),
         }
     }
 
     /// The answer about a completed delivery, after its receiver was restored from a backup.
-    fn on_recheck(&self, log: &Log, news: News) -> Log {
+    fn on_recheck(&self, log: &DeliveryState, news: DeliveryEvent) -> DeliveryState {
         match news {
-            News::InProgress => {
-                Log { due_at: Some(after(self.now, self.terms.timeout)), ..log.clone() }
+            DeliveryEvent::InProgress => {
+                DeliveryState { due_at: Some(after(self.now, self.terms.timeout)), ..log.clone() }
             }
-            News::Absent { .. } | News::Transient { .. } | News::Parked | News::Held => {
-                self.reopen(log, Why::LostByReceiver)
-            }
+            DeliveryEvent::Absent { .. }
+            | DeliveryEvent::Transient { .. }
+            | DeliveryEvent::Parked
+            | DeliveryEvent::Held => self.reopen(log, StateReason::LostByReceiver),
             // Too old means purged before the backup was taken, so its effects are in the backup.
-            _ => Log { due_at: None, ..log.clone() },
+            _ => DeliveryState { due_at: None, ..log.clone() },
         }
     }
 
-    fn reopen(&self, log: &Log, why: Why) -> Log {
-        Log {
+    fn reopen(&self, log: &DeliveryState, why: StateReason) -> DeliveryState {
+        DeliveryState {
             state: State::Pending,
             spent: 0,
             budget_from: None,
@@ -241,87 +300,100 @@ impl Rule<'_> {
         }
     }
 
-    fn repeat(&self, log: &Log, why: Why, retry_after: Option<Duration>) -> Log {
+    fn repeat(
+        &self,
+        log: &DeliveryState,
+        why: StateReason,
+        retry_after: Option<Duration>,
+    ) -> DeliveryState {
         let wait = backoff(&self.terms.retry, log.attempt, self.jitter)
             .max(retry_after.unwrap_or_default());
         let at = after(self.now, wait);
-        let unanswered = self.terms.medium == Medium::Receiver && why == Why::NeverArrived;
+        let unanswered =
+            self.terms.medium == DestinationKind::Receiver && why == StateReason::NeverArrived;
         match self.obstacle(log, at) {
             Some(obstacle) if !unanswered => self.stop(log, obstacle),
-            _ => Log { state: State::Pending, due_at: Some(at), why: Some(why), ..log.clone() },
+            _ => DeliveryState {
+                state: State::Pending,
+                due_at: Some(at),
+                why: Some(why),
+                ..log.clone()
+            },
         }
     }
 
     /// What forbids an attempt at the given time, if anything.
-    fn obstacle(&self, log: &Log, at: Time) -> Option<Why> {
-        if log.why == Some(Why::OperatorDespiteAge) {
+    fn obstacle(&self, log: &DeliveryState, at: Time) -> Option<StateReason> {
+        if log.why == Some(StateReason::OperatorDespiteAge) {
             None
-        } else if log.why == Some(Why::Operator) {
+        } else if log.why == Some(StateReason::Operator) {
             // It was safe when the person asked, but it has had to wait since.
-            (log.in_doubt && self.is_key_forgotten(log, at)).then_some(Why::DedupWindowOver)
+            (log.in_doubt && self.is_key_forgotten(log, at)).then_some(StateReason::DedupWindowOver)
         } else if self.is_replay_withdrawn(log) {
-            Some(Why::ReplayNotAllowed)
+            Some(StateReason::ReplayNotAllowed)
         } else if log.in_doubt && self.is_key_forgotten(log, at) {
-            Some(Why::DedupWindowOver)
+            Some(StateReason::DedupWindowOver)
         } else if i64::from(log.spent) >= i64::from(self.terms.retry.max_attempts) {
-            Some(Why::Exhausted)
+            Some(StateReason::Exhausted)
         } else {
-            self.is_past_deadline(log, at).then_some(Why::Deadline)
+            self.is_past_deadline(log, at).then_some(StateReason::Deadline)
         }
     }
 
     /// Whether a replay is waiting that earlier terms allowed, and these do not.
-    fn is_replay_withdrawn(&self, log: &Log) -> bool {
-        let Medium::Http { replay, .. } = self.terms.medium else { return false };
+    fn is_replay_withdrawn(&self, log: &DeliveryState) -> bool {
+        let DestinationKind::Http { replay, .. } = self.terms.medium else { return false };
         matches!(
             (log.why, replay),
-            (Some(Why::Unknown), Replay::Never | Replay::IfAbsent { .. })
-                | (Some(Why::Absent), Replay::Never)
+            (Some(StateReason::Unknown), Replay::Never | Replay::IfAbsent { .. })
+                | (Some(StateReason::Absent), Replay::Never)
         )
     }
 
-    fn is_key_forgotten(&self, log: &Log, at: Time) -> bool {
+    fn is_key_forgotten(&self, log: &DeliveryState, at: Time) -> bool {
         match (self.terms.medium, log.first_sent_at) {
             // The request must also have arrived by then, which can take until its timeout.
-            (Medium::Http { replay: Replay::Idempotent { dedup_window }, .. }, Some(first)) => {
-                after(at, self.terms.timeout) > after(first, dedup_window)
-            }
+            (
+                DestinationKind::Http { replay: Replay::Idempotent { dedup_window }, .. },
+                Some(first),
+            ) => after(at, self.terms.timeout) > after(first, dedup_window),
             _ => false,
         }
     }
 
-    fn is_past_deadline(&self, log: &Log, at: Time) -> bool {
+    fn is_past_deadline(&self, log: &DeliveryState, at: Time) -> bool {
         log.budget_from.is_some_and(|from| at > after(from, self.terms.deadline()))
     }
 
-    fn check_again(&self, log: &Log, wait: Duration) -> Log {
+    fn check_again(&self, log: &DeliveryState, wait: Duration) -> DeliveryState {
         let at = after(self.now, wait);
-        if self.terms.medium != Medium::Receiver && self.is_past_deadline(log, at) {
-            return self.stop(&Log { in_doubt: true, ..log.clone() }, Why::Deadline);
+        if self.terms.medium != DestinationKind::Receiver && self.is_past_deadline(log, at) {
+            return self
+                .stop(&DeliveryState { in_doubt: true, ..log.clone() }, StateReason::Deadline);
         }
-        Log { due_at: Some(at), ..log.clone() }
+        DeliveryState { due_at: Some(at), ..log.clone() }
     }
 
     /// A wait that grows with the time since the lease ended, so that repeated checks thin out.
-    fn backoff_by_age(&self, log: &Log) -> Duration {
+    fn backoff_by_age(&self, log: &DeliveryState) -> Duration {
         let retry = &self.terms.retry;
         self.overdue_by(log).min(retry.backoff_max).max(backoff(retry, 1, self.jitter))
     }
 
-    fn overdue_by(&self, log: &Log) -> Duration {
+    fn overdue_by(&self, log: &DeliveryState) -> Duration {
         log.lease_ends_at.and_then(|ended| (self.now - ended).to_std().ok()).unwrap_or_default()
     }
 
-    fn recheck_at(&self, log: &Log) -> Time {
+    fn recheck_at(&self, log: &DeliveryState) -> Time {
         after(self.now, (self.overdue_by(log) / 2).min(LONGEST_RECHECK).max(self.terms.timeout))
     }
 
     /// The log of a delivery that now waits for a person.
-    pub fn stop(&self, log: &Log, why: Why) -> Log {
+    pub fn stop(&self, log: &DeliveryState, why: StateReason) -> DeliveryState {
         // An operator at a receiver can still replay what failed there; an endpoint has none.
-        let worth_asking =
-            self.terms.has_check() && (log.in_doubt || self.terms.medium == Medium::Receiver);
-        Log {
+        let worth_asking = self.terms.has_check()
+            && (log.in_doubt || self.terms.medium == DestinationKind::Receiver);
+        DeliveryState {
             state: if log.in_doubt { State::Uncertain } else { State::Failed },
             due_at: worth_asking.then(|| self.recheck_at(log)),
             why: Some(why),
@@ -331,8 +403,8 @@ impl Rule<'_> {
 }
 
 /// The log with the latest attempt taken off the budget.
-fn refunded(log: &Log) -> Log {
-    Log { spent: (log.spent - 1).max(0), ..log.clone() }
+fn refunded(log: &DeliveryState) -> DeliveryState {
+    DeliveryState { spent: (log.spent - 1).max(0), ..log.clone() }
 }
 
 #[cfg(test)]

@@ -78,7 +78,7 @@ struct StoredRetry {
     deadline: Duration,
 }
 
-/// The stored form, as [`Terms`] holds it too.
+/// The stored form, as [`RetryPolicy`] holds it too.
 pub fn retry_as_json(retry: &Retry) -> serde_json::Value {
     StoredRetry::serialize(retry, serde_json::value::Serializer).expect("it holds only numbers")
 }
@@ -159,7 +159,7 @@ pub enum Replay {
 /// The kind of a destination, with what the rule needs to know of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Medium {
+pub enum DestinationKind {
     /// An Onceward receiver, which sends receipts and answers checks.
     Receiver,
     /// A plain AMQP exchange.
@@ -175,9 +175,9 @@ pub enum Medium {
 
 /// The terms for one destination of one step.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Terms {
+pub struct RetryPolicy {
     /// The destination's kind.
-    pub medium: Medium,
+    pub medium: DestinationKind,
     /// The budget.
     #[serde(with = "StoredRetry")]
     pub retry: Retry,
@@ -185,10 +185,13 @@ pub struct Terms {
     pub timeout: Duration,
 }
 
-impl Terms {
+impl RetryPolicy {
     /// Whether the destination can be asked what became of an operation.
     pub(crate) fn has_check(&self) -> bool {
-        matches!(self.medium, Medium::Receiver | Medium::Http { status_url: true, .. })
+        matches!(
+            self.medium,
+            DestinationKind::Receiver | DestinationKind::Http { status_url: true, .. }
+        )
     }
 
     /// How long after the first attempt the last may start.

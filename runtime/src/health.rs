@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use crate::{Trouble, advice};
+use crate::{TaskError, advice};
 
 /// How long past its own deadline a pass must run before the process counts as wedged.
 const WEDGED_AFTER: Duration = Duration::from_secs(60);
@@ -89,10 +89,10 @@ impl Health {
         self.board().phase = phase;
     }
 
-    pub(crate) fn pulse(&self, name: &'static str) -> Pulse {
+    pub(crate) fn pulse(&self, name: &'static str) -> TaskHealth {
         let mut board = self.board();
         board.loops.push(Progress { name, stalled_at: None, last: Last::NoneYet });
-        Pulse { health: self.clone(), index: board.loops.len() - 1 }
+        TaskHealth { health: self.clone(), index: board.loops.len() - 1 }
     }
 
     fn board(&self) -> MutexGuard<'_, Board> {
@@ -101,18 +101,18 @@ impl Health {
 }
 
 /// One loop's line on the board.
-pub(crate) struct Pulse {
+pub(crate) struct TaskHealth {
     health: Health,
     index: usize,
 }
 
-impl Pulse {
+impl TaskHealth {
     pub(crate) fn begin(&self, patience: Duration) {
         self.health.board().loops[self.index].stalled_at = Some(Instant::now() + patience);
     }
 
     /// Logs changes only, so that an outage is two lines and not one for each try.
-    pub(crate) fn end(&self, trouble: Option<&Trouble>) {
+    pub(crate) fn end(&self, trouble: Option<&TaskError>) {
         let trouble = trouble.map(|trouble| advice::explain(&trouble.to_string()));
         let mut board = self.health.board();
         let progress = &mut board.loops[self.index];

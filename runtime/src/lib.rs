@@ -20,16 +20,18 @@ pub mod row;
 mod session;
 mod start;
 mod supervisor;
+mod task_error;
 pub mod trace;
-mod trouble;
+mod warning;
 
 pub use enqueue_error::EnqueueError;
 pub use health::Health;
 pub use pace::{Backoff, Pace};
 pub use session::Session;
 pub use start::{StartError, start, start_as_operator};
-pub use supervisor::{Crew, Pass};
-pub use trouble::Trouble;
+pub use supervisor::{Supervisor, Task};
+pub use task_error::TaskError;
+pub use warning::Warning;
 
 /// This process, as the logs of attempts and failures name it: `host:pid`.
 pub fn worker_name() -> &'static str {

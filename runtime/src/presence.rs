@@ -8,7 +8,7 @@ use serde::Serialize;
 use sqlx::PgConnection;
 
 use crate::row::interval;
-use crate::{Health, Pace, Pass, Session, Trouble, worker_name};
+use crate::{Health, Pace, Session, Task, TaskError, worker_name};
 
 const REPORT_EVERY: Duration = Duration::from_secs(10);
 /// A worker that has been silent for this long is taken to be gone.
@@ -69,10 +69,10 @@ impl Presence {
     }
 }
 
-impl Pass for Presence {
+impl Task for Presence {
     const NAME: &'static str = "presence";
 
-    async fn pass(&mut self, db: &mut Session) -> Result<Pace, Trouble> {
+    async fn run_once(&mut self, db: &mut Session) -> Result<Pace, TaskError> {
         let problems: Vec<String> =
             self.health.problems().iter().map(|problem| text::error(problem)).collect();
         if !self
@@ -103,11 +103,11 @@ impl Pass for Presence {
         Ok(Pace::After(Duration::from_secs(1)))
     }
 
-    async fn wind_down(&mut self, db: &mut Session) {
+    async fn drain(&mut self, db: &mut Session) {
         let leave = async {
             let leave =
                 sqlx::query("delete from onceward.worker where instance = $1").bind(self.instance);
-            Ok::<_, Trouble>(leave.execute(db.connection().await?).await?)
+            Ok::<_, TaskError>(leave.execute(db.connection().await?).await?)
         };
         // The row expires anyway.
         let _ = tokio::time::timeout(Duration::from_secs(1), leave).await;

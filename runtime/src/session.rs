@@ -9,7 +9,7 @@ use sqlx::{Connection, PgConnection, PgPool};
 use tokio::time::timeout;
 
 use crate::durability::{self, Extent};
-use crate::{Trouble, pooler};
+use crate::{TaskError, pooler};
 
 /// How long the pool may take before we look for the cause ourselves.
 const POOL_PATIENCE: Duration = Duration::from_secs(1);
@@ -48,17 +48,17 @@ impl Session {
     }
 
     /// The connection, opened if need be.
-    pub async fn connection(&mut self) -> Result<&mut PgConnection, Trouble> {
+    pub async fn connection(&mut self) -> Result<&mut PgConnection, TaskError> {
         let connection = self.take().await?;
         Ok(self.connection.insert(connection))
     }
 
     /// The connection, for a task of its own. Unless it is [`put`](Self::put) back, the next is new.
-    pub async fn take(&mut self) -> Result<PgConnection, Trouble> {
+    pub async fn take(&mut self) -> Result<PgConnection, TaskError> {
         match self.connection.take() {
             Some(connection) => Ok(connection),
             None => timeout(CONNECT_TIMEOUT, self.connect()).await.map_err(|_| {
-                Trouble::new(format!("PostgreSQL gave no connection within {CONNECT_TIMEOUT:?}"))
+                TaskError::new(format!("PostgreSQL gave no connection within {CONNECT_TIMEOUT:?}"))
             })?,
         }
     }
@@ -80,7 +80,7 @@ impl Session {
     }
 
     /// Whether the pool leads to a transaction pooler. It leaves no setting behind.
-    pub(crate) async fn is_shared(&self) -> Result<bool, Trouble> {
+    pub(crate) async fn is_shared(&self) -> Result<bool, TaskError> {
         let mut connection = self.open().await?;
         let is_shared =
             pooler::shares_sessions(&mut connection, &self.pool.connect_options()).await?;
@@ -88,13 +88,13 @@ impl Session {
         Ok(is_shared)
     }
 
-    async fn connect(&self) -> Result<PgConnection, Trouble> {
+    async fn connect(&self) -> Result<PgConnection, TaskError> {
         let mut connection = self.open().await?;
         sqlx::raw_sql(sqlx::AssertSqlSafe(self.settings.as_str())).execute(&mut connection).await?;
         Ok(connection)
     }
 
-    async fn open(&self) -> Result<PgConnection, Trouble> {
+    async fn open(&self) -> Result<PgConnection, TaskError> {
         // The pool retries a refused connection in silence, and then only says that it timed out.
         let cause = async {
             tokio::time::sleep(POOL_PATIENCE).await;

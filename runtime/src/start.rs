@@ -7,7 +7,7 @@ use sqlx::{PgConnection, PgPool};
 
 use crate::agreement::{self, Proposal};
 use crate::supervisor::bounded;
-use crate::{Backoff, Health, Session, Trouble, advice, pooler};
+use crate::{Backoff, Health, Session, TaskError, advice, pooler};
 
 const PATIENCE: Duration = Duration::from_secs(5);
 
@@ -69,7 +69,7 @@ async fn try_start(
     rights: Rights,
     mut db: Session,
     proposals: &[Proposal],
-) -> Result<Result<Vec<i64>, StartError>, Trouble> {
+) -> Result<Result<Vec<i64>, StartError>, TaskError> {
     match db.is_shared().await {
         Ok(false) => {}
         Ok(true) => return Ok(Err(StartError::Config(pooler::REFUSAL.to_owned()))),

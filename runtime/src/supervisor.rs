@@ -10,19 +10,22 @@ use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 use tracing::Instrument;
 
-use crate::health::{Phase, Pulse};
-use crate::{Backoff, Health, Pace, Session, Trouble};
+use crate::health::{Phase, TaskHealth};
+use crate::{Backoff, Health, Pace, Session, TaskError};
 
 /// How long a pass may go on after it has been reported as stalled.
 const OVERTIME: Duration = Duration::from_secs(10);
 
 /// The body of a loop. A pass may be dropped at any await, so what it must not lose stays in `self`.
-pub trait Pass: Send + 'static {
+pub trait Task: Send + 'static {
     /// Its name in logs and health reports.
     const NAME: &'static str;
 
     /// Does a bounded amount of work.
-    fn pass(&mut self, db: &mut Session) -> impl Future<Output = Result<Pace, Trouble>> + Send;
+    fn run_once(
+        &mut self,
+        db: &mut Session,
+    ) -> impl Future<Output = Result<Pace, TaskError>> + Send;
 
     /// Resolves when there may be work before the pace says so. Must be safe to cancel.
     fn woken(&mut self) -> impl Future<Output = ()> + Send {
@@ -30,25 +33,25 @@ pub trait Pass: Send + 'static {
     }
 
     /// Finishes what it has in hand, once no further pass will run.
-    fn wind_down(&mut self, _db: &mut Session) -> impl Future<Output = ()> + Send {
+    fn drain(&mut self, _db: &mut Session) -> impl Future<Output = ()> + Send {
         async {}
     }
 
     /// How long a pass may take before it counts as stalled.
-    fn patience(&self) -> Duration {
+    fn timeout(&self) -> Duration {
         Duration::from_secs(5)
     }
 }
 
 /// The loops of one worker. Dropping it aborts them.
-pub struct Crew {
+pub struct Supervisor {
     pool: PgPool,
     health: Health,
     loops: JoinSet<()>,
     stop: CancellationToken,
 }
 
-impl Crew {
+impl Supervisor {
     /// A crew with no loops yet.
     pub fn new(pool: &PgPool, health: &Health) -> Self {
         Self {
@@ -60,12 +63,12 @@ impl Crew {
     }
 
     /// Starts a loop.
-    pub fn spawn(&mut self, body: impl Pass) {
+    pub fn spawn(&mut self, body: impl Task) {
         self.spawn_with(Session::new(&self.pool), body);
     }
 
     /// Starts a loop on a session with settings of its own.
-    pub fn spawn_with<P: Pass>(&mut self, db: Session, body: P) {
+    pub fn spawn_with<P: Task>(&mut self, db: Session, body: P) {
         let supervised = supervise(body, db, self.health.pulse(P::NAME), self.stop.clone());
         self.loops.spawn(supervised.in_current_span());
     }
@@ -87,12 +90,17 @@ impl Crew {
     }
 }
 
-async fn supervise(mut body: impl Pass, mut db: Session, pulse: Pulse, stop: CancellationToken) {
+async fn supervise(
+    mut body: impl Task,
+    mut db: Session,
+    pulse: TaskHealth,
+    stop: CancellationToken,
+) {
     let mut after_trouble = Backoff::millis(50, 2000);
     while !stop.is_cancelled() {
-        let patience = body.patience();
+        let patience = body.timeout();
         pulse.begin(patience);
-        let outcome = bounded(patience, body.pass(&mut db)).await;
+        let outcome = bounded(patience, body.run_once(&mut db)).await;
         pulse.end(outcome.as_ref().err());
         match outcome {
             Ok(Pace::Again) => {
@@ -111,19 +119,19 @@ async fn supervise(mut body: impl Pass, mut db: Session, pulse: Pulse, stop: Can
             }
         }
     }
-    body.wind_down(&mut db).await;
+    body.drain(&mut db).await;
     db.close().await;
 }
 
 /// Turns a hang or a panic into trouble.
 pub(crate) async fn bounded<T>(
     patience: Duration,
-    pass: impl Future<Output = Result<T, Trouble>>,
-) -> Result<T, Trouble> {
+    pass: impl Future<Output = Result<T, TaskError>>,
+) -> Result<T, TaskError> {
     let deadline = patience + OVERTIME;
     match timeout(deadline, AssertUnwindSafe(pass).catch_unwind()).await {
         Ok(Ok(outcome)) => outcome,
-        Ok(Err(_)) => Err(Trouble::new("panicked, which is a bug in Onceward")),
-        Err(_) => Err(Trouble::new(format!("a server gave no answer within {deadline:?}"))),
+        Ok(Err(_)) => Err(TaskError::new("panicked, which is a bug in Onceward")),
+        Err(_) => Err(TaskError::new(format!("a server gave no answer within {deadline:?}"))),
     }
 }

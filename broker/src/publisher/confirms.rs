@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use lapin::Confirmation;
 
-use super::{Fate, Outgoing};
+use super::{Outgoing, PublishResult};
 
 /// lapin attaches a return to whichever confirm resolves next, so only the set can be trusted.
-pub(super) fn fates(sent: &[&Outgoing], confirmations: Vec<Confirmation>) -> Vec<Fate> {
+pub(super) fn fates(sent: &[&Outgoing], confirmations: Vec<Confirmation>) -> Vec<PublishResult> {
     let acks: Vec<bool> = confirmations.iter().map(Confirmation::is_ack).collect();
     let returned: HashSet<Option<String>> = (confirmations.into_iter())
         .filter_map(Confirmation::take_message)
@@ -16,13 +16,13 @@ pub(super) fn fates(sent: &[&Outgoing], confirmations: Vec<Confirmation>) -> Vec
     let fate = |(message, is_acked): (&&Outgoing, bool)| {
         let Outgoing { exchange, routing_key, properties, .. } = message;
         if returned.contains(&properties.message_id) {
-            Fate::NeverArrived(format!(
+            PublishResult::NeverArrived(format!(
                 "unroutable: no queue is bound to {exchange:?} for {routing_key:?}"
             ))
         } else if is_acked {
-            Fate::Confirmed
+            PublishResult::Confirmed
         } else {
-            Fate::NeverArrived("nacked: a queue is full or has no leader".to_owned())
+            PublishResult::NeverArrived("nacked: a queue is full or has no leader".to_owned())
         }
     };
     sent.iter().zip(acks).map(fate).collect()
@@ -51,6 +51,9 @@ mod tests {
 
         let confirmations = vec![Confirmation::Ack(Some(returned)), Confirmation::Ack(None)];
         let fates = fates(&[&routed, &unroutable], confirmations);
-        assert!(matches!(fates[..], [Fate::Confirmed, Fate::NeverArrived(_)]), "{fates:?}");
+        assert!(
+            matches!(fates[..], [PublishResult::Confirmed, PublishResult::NeverArrived(_)]),
+            "{fates:?}"
+        );
     }
 }

@@ -9,7 +9,7 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 use clap::builder::PossibleValuesParser;
 use clap::{Args, Subcommand};
-use onceward_producer::admin::decisions::{Order, Resolution};
+use onceward_producer::admin::decisions::{OperatorCommand, Resolution};
 use onceward_producer::admin::operations::{self, Filter, Operation};
 use onceward_protocol::rule::State;
 use sqlx::PgConnection;
@@ -138,21 +138,26 @@ impl Ops {
             }
             Self::Replay { force, rate, deliveries } => {
                 // Whoever names an operation has looked at it.
-                let order = Order::Replay { despite_risk: force || !deliveries.all };
+                let order = OperatorCommand::Replay { despite_risk: force || !deliveries.all };
                 deliveries
                     .decide(context, db, order, rate.map(Rate::spacing).unwrap_or_default())
                     .await
             }
             Self::Resolve { resolution, force, deliveries } => {
                 deliveries
-                    .decide(context, db, Order::Resolve { resolution, force }, Duration::ZERO)
+                    .decide(
+                        context,
+                        db,
+                        OperatorCommand::Resolve { resolution, force },
+                        Duration::ZERO,
+                    )
                     .await
             }
             Self::Cancel(deliveries) => {
-                deliveries.decide(context, db, Order::Cancel, Duration::ZERO).await
+                deliveries.decide(context, db, OperatorCommand::Cancel, Duration::ZERO).await
             }
             Self::Reopen(deliveries) => {
-                deliveries.decide(context, db, Order::Reopen, Duration::ZERO).await
+                deliveries.decide(context, db, OperatorCommand::Reopen, Duration::ZERO).await
             }
             Self::Compensate(compensate) => compensate.run(context, db).await,
         }

@@ -48,6 +48,9 @@ impl Status {
             warnings: status::short_windows(db, service).await?,
         };
         status.warnings.extend(status::likely_typos(db, service).await?);
+        let sending = onceward_producer::admin::warnings::all(db, service).await?;
+        let receiving = onceward_consumer::admin::warnings::all(db, service).await?;
+        status.warnings.extend(sending.iter().chain(&receiving).map(ToString::to_string));
         status.warnings.extend(status.own_warnings());
         Ok(status)
     }

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
-use onceward_broker::{Broker, Fate, Outgoing, Publisher, Subscription, Topology};
+use onceward_broker::{Broker, Outgoing, PublishResult, Publisher, Subscription, Topology};
 use onceward_consumer::admin::records;
 use onceward_producer::{Operation, Outbox};
 use onceward_protocol::envelope::{self, Envelope};
@@ -162,7 +162,10 @@ impl Story {
         publisher.ready().await?;
         let fates = publisher.publish(&[message]).await;
         publisher.close().await;
-        ensure!(fates == [Fate::Confirmed], "the broker did not take the message: {fates:?}");
+        ensure!(
+            fates == [PublishResult::Confirmed],
+            "the broker did not take the message: {fates:?}"
+        );
         Ok(())
     }
 

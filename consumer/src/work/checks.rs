@@ -7,10 +7,10 @@ use std::time::{Duration, Instant};
 
 use onceward_broker::Ack;
 use onceward_protocol::receipt::{Answer, Check, Receipt, Status};
-use onceward_runtime::{Pace, Pass, Session, Trouble};
+use onceward_runtime::{Pace, Session, Task, TaskError};
 use tokio::sync::mpsc;
 
-use super::receipts::{Tray, Unsent};
+use super::receipts::{ReceiptBuffer, Unsent};
 use super::{Shared, cancellations};
 use crate::store::inbox;
 
@@ -40,13 +40,13 @@ pub(super) struct Checks {
     shared: Arc<Shared>,
     arriving: mpsc::UnboundedReceiver<Asked>,
     waiting: VecDeque<Asked>,
-    receipts: Tray,
+    receipts: ReceiptBuffer,
 }
 
-impl Pass for Checks {
+impl Task for Checks {
     const NAME: &'static str = "checks";
 
-    async fn pass(&mut self, db: &mut Session) -> Result<Pace, Trouble> {
+    async fn run_once(&mut self, db: &mut Session) -> Result<Pace, TaskError> {
         self.waiting.extend(std::iter::from_fn(|| self.arriving.try_recv().ok()));
         let next =
             self.waiting.iter().position(|asked| !asked.has_absentees || self.has_waited(asked));
@@ -93,7 +93,7 @@ impl Checks {
     pub(super) fn new(
         shared: &Arc<Shared>,
         arriving: mpsc::UnboundedReceiver<Asked>,
-        receipts: Tray,
+        receipts: ReceiptBuffer,
     ) -> Self {
         Self { shared: shared.clone(), arriving, waiting: VecDeque::new(), receipts }
     }
@@ -104,7 +104,11 @@ impl Checks {
     }
 }
 
-async fn answer(shared: &Shared, db: &mut Session, check: &Check) -> Result<Vec<Answer>, Trouble> {
+async fn answer(
+    shared: &Shared,
+    db: &mut Session,
+    check: &Check,
+) -> Result<Vec<Answer>, TaskError> {
     // Read first: a message that leaves our hands after this is in the database by then.
     let in_hand = shared.jobs.ids_from(&check.sender);
     let ids: Vec<&str> = check.deliveries.iter().map(|question| question.id.as_str()).collect();

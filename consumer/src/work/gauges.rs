@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use onceward_runtime::{Pace, Pass, Session, Trouble};
+use onceward_runtime::{Pace, Session, Task, TaskError};
 
 use super::Shared;
 use crate::admin::records;
@@ -16,10 +16,10 @@ impl Gauges {
     }
 }
 
-impl Pass for Gauges {
+impl Task for Gauges {
     const NAME: &'static str = "gauges";
 
-    async fn pass(&mut self, db: &mut Session) -> Result<Pace, Trouble> {
+    async fn run_once(&mut self, db: &mut Session) -> Result<Pace, TaskError> {
         let (Shared { settings, meters, .. }, db) = (&*self.0, db.connection().await?);
         let started = Instant::now();
         let tally = records::tally(db, Some(&settings.receiver)).await?;
@@ -28,7 +28,7 @@ impl Pass for Gauges {
         Ok(Pace::for_count(started))
     }
 
-    fn patience(&self) -> Duration {
+    fn timeout(&self) -> Duration {
         Duration::from_secs(60)
     }
 }

@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use onceward_protocol::receipt::Answer;
-use onceward_runtime::{Session, Trouble};
+use onceward_runtime::{Session, TaskError};
 
 use super::job::Job;
 use super::pacing::Ending;
@@ -20,7 +20,7 @@ pub(super) async fn run(
     shared: &Arc<Shared>,
     db: &mut Session,
     group: &mut Group,
-) -> Result<(Ending, Vec<(Job, Answer)>), Trouble> {
+) -> Result<(Ending, Vec<(Job, Answer)>), TaskError> {
     let transaction = Transaction::of_group(shared, group);
     let Group { members, in_turn, .. } = group;
     let _company = suspects::enter(false).await?;

@@ -13,7 +13,7 @@ use onceward_protocol::admission::Source;
 use onceward_protocol::envelope::Defect;
 use onceward_protocol::names;
 use onceward_protocol::receipt::{CANCEL_TYPE, CHECK_TYPE, Check, Reason};
-use onceward_runtime::{Pace, Pass, Session, Trouble};
+use onceward_runtime::{Pace, Session, Task, TaskError};
 use sqlx::Connection;
 use tokio::sync::mpsc::UnboundedSender;
 
@@ -38,10 +38,10 @@ pub(super) struct Intake {
     pinged_at: Instant,
 }
 
-impl Pass for Intake {
+impl Task for Intake {
     const NAME: &'static str = "intake";
 
-    async fn pass(&mut self, db: &mut Session) -> Result<Pace, Trouble> {
+    async fn run_once(&mut self, db: &mut Session) -> Result<Pace, TaskError> {
         if self.subscription.is_none() || self.pinged_at.elapsed() >= PING_EVERY {
             db.connection().await?.ping().await?;
             self.pinged_at = Instant::now();
@@ -50,7 +50,7 @@ impl Pass for Intake {
             Some(subscription) => subscription,
             None => self.subscribe().await?,
         };
-        for delivery in subscription.take(usize::MAX).map_err(Trouble::elsewhere)? {
+        for delivery in subscription.take(usize::MAX).map_err(TaskError::elsewhere)? {
             self.accept(delivery);
         }
         self.subscription = Some(subscription);
@@ -63,7 +63,7 @@ impl Pass for Intake {
         }
     }
 
-    async fn wind_down(&mut self, _: &mut Session) {
+    async fn drain(&mut self, _: &mut Session) {
         if let Some(subscription) = self.subscription.take() {
             subscription.close().await;
         }
@@ -91,14 +91,14 @@ impl Intake {
         }
     }
 
-    async fn subscribe(&mut self) -> Result<Subscription, Trouble> {
+    async fn subscribe(&mut self) -> Result<Subscription, TaskError> {
         let settings = &self.shared.settings;
         let largest_group = settings.steps.values().map(|step| step.group()).max().unwrap_or(1);
         let prefetch = (settings.concurrency.max(largest_group) * PREFETCH_PER_HANDLER)
             .min(MAX_PREFETCH) as u16;
         Subscription::open(&self.broker, &self.name, &self.topology, &self.queues, prefetch)
             .await
-            .map_err(Trouble::elsewhere)
+            .map_err(TaskError::elsewhere)
     }
 
     fn accept(&self, Delivery { arrival, ack }: Delivery) {

@@ -4,10 +4,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use onceward_broker::{Fate, Publisher};
+use onceward_broker::{PublishResult, Publisher};
 use onceward_protocol::identity::{Fingerprint, Hash};
 use onceward_protocol::receipt::{Answer, Receipt, Status};
-use onceward_runtime::{Pace, Pass, Session, Trouble};
+use onceward_runtime::{Pace, Session, Task, TaskError};
 
 use super::Shared;
 use super::receipts::{Unsent, messages};
@@ -24,34 +24,34 @@ impl Notices {
     }
 }
 
-impl Pass for Notices {
+impl Task for Notices {
     const NAME: &'static str = "notices";
 
-    async fn pass(&mut self, db: &mut Session) -> Result<Pace, Trouble> {
+    async fn run_once(&mut self, db: &mut Session) -> Result<Pace, TaskError> {
         let settings = &self.shared.settings;
         let waiting = notices::oldest(db.connection().await?, &settings.receiver).await?;
         if waiting.is_empty() {
             self.publisher.close().await;
             return Ok(Pace::After(Duration::from_millis(500)));
         }
-        self.publisher.ready().await.map_err(Trouble::elsewhere)?;
+        self.publisher.ready().await.map_err(TaskError::elsewhere)?;
         let messages = messages(settings, waiting.iter().map(receipt).collect())
-            .map_err(Trouble::elsewhere)?;
+            .map_err(TaskError::elsewhere)?;
         // A sender whose queue is gone must not hold up the notices for the others.
         if self
             .publisher
             .publish(&messages)
             .await
             .iter()
-            .any(|fate| matches!(fate, Fate::Unknown(_)))
+            .any(|fate| matches!(fate, PublishResult::Unknown(_)))
         {
-            return Err(Trouble::elsewhere("RabbitMQ did not confirm"));
+            return Err(TaskError::elsewhere("RabbitMQ did not confirm"));
         }
         notices::remove(db.connection().await?, &settings.receiver, &waiting).await?;
         Ok(Pace::Again)
     }
 
-    fn patience(&self) -> Duration {
+    fn timeout(&self) -> Duration {
         Duration::from_secs(10)
     }
 }

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use onceward_broker::{Fate, Outgoing, Publisher};
+use onceward_broker::{Outgoing, PublishResult, Publisher};
 use onceward_protocol::receipt::{RECEIPTS_TYPE, Receipt, Receipts, VERSION};
 use onceward_protocol::{envelope, names};
-use onceward_runtime::{Pace, Pass, Session, Trouble};
+use onceward_runtime::{Pace, Session, Task, TaskError};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 
 use super::{Settings, Shared};
@@ -36,12 +36,12 @@ pub(super) type Held = (Unsent, OwnedSemaphorePermit);
 
 /// Where receipts wait.
 #[derive(Clone)]
-pub(super) struct Tray {
+pub(super) struct ReceiptBuffer {
     held: mpsc::UnboundedSender<Held>,
     room: Arc<Semaphore>,
 }
 
-impl Tray {
+impl ReceiptBuffer {
     pub(super) fn new() -> (Self, mpsc::UnboundedReceiver<Held>) {
         let (held, arriving) = mpsc::unbounded_channel();
         (Self { held, room: Arc::new(Semaphore::new(TRAY_BYTES)) }, arriving)
@@ -65,20 +65,20 @@ pub(super) struct Sender {
     turned_away: Option<String>,
 }
 
-impl Pass for Sender {
+impl Task for Sender {
     const NAME: &'static str = "receipts";
 
-    async fn pass(&mut self, _: &mut Session) -> Result<Pace, Trouble> {
-        self.publisher.ready().await.map_err(Trouble::elsewhere)?;
+    async fn run_once(&mut self, _: &mut Session) -> Result<Pace, TaskError> {
+        self.publisher.ready().await.map_err(TaskError::elsewhere)?;
         if self.shared.jobs.is_backed_up() && self.batch.len() + self.arriving.len() < BATCH {
             tokio::time::sleep(GATHER).await;
         }
         let room = BATCH.saturating_sub(self.batch.len());
         self.batch.extend(std::iter::from_fn(|| self.arriving.try_recv().ok()).take(room));
         let batch = self.batch.drain(..).map(|(unsent, _)| unsent).collect();
-        let messages = messages(&self.shared.settings, batch).map_err(Trouble::elsewhere)?;
+        let messages = messages(&self.shared.settings, batch).map_err(TaskError::elsewhere)?;
         for fate in self.publisher.publish(&messages).await {
-            if let Fate::NeverArrived(why) | Fate::Refused(why) = fate
+            if let PublishResult::NeverArrived(why) | PublishResult::Refused(why) = fate
                 && self.turned_away.as_ref() != Some(&why)
             {
                 tracing::warn!(why, "receipts could not be delivered; their sender will ask again");
@@ -94,17 +94,17 @@ impl Pass for Sender {
         }
     }
 
-    async fn wind_down(&mut self, db: &mut Session) {
+    async fn drain(&mut self, db: &mut Session) {
         // Until the last worker has finished.
         while !self.batch.is_empty() || self.arriving.recv_many(&mut self.batch, BATCH).await > 0 {
-            if self.pass(db).await.is_err() {
+            if self.run_once(db).await.is_err() {
                 break;
             }
         }
         self.publisher.close().await;
     }
 
-    fn patience(&self) -> Duration {
+    fn timeout(&self) -> Duration {
         Duration::from_secs(10)
     }
 }
@@ -186,7 +186,7 @@ mod tests {
             let receipts = vec![Receipt::new("id", &fingerprint, 1, answer)];
             Unsent { sender: "orders".into(), check: None, receipts }
         };
-        let (tray, mut arriving) = Tray::new();
+        let (tray, mut arriving) = ReceiptBuffer::new();
         (0..400).for_each(|_| tray.put(large()));
         let held = arriving.len();
         assert!((1..=TRAY_BYTES / 60_000).contains(&held), "{held}");

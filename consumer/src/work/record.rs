@@ -9,9 +9,9 @@ use onceward_protocol::admission::{Admission, Record, Source};
 use onceward_protocol::envelope::Defect;
 use onceward_protocol::receipt::{Answer, Owner, Reason, Status};
 use onceward_protocol::result::StoredResult;
-use onceward_protocol::rule::{Log, News, Rule, State};
-use onceward_protocol::terms::{Medium, Retry, Terms};
-use onceward_runtime::{Session, Trouble};
+use onceward_protocol::rule::{DeliveryEvent, DeliveryState, Rule, State};
+use onceward_protocol::terms::{DestinationKind, Retry, RetryPolicy};
+use onceward_runtime::{Session, TaskError};
 use sqlx::Connection;
 
 use super::Shared;
@@ -28,7 +28,7 @@ pub(super) async fn failure(
     db: &mut Session,
     job: &Job,
     failure: Option<&Failure>,
-) -> Result<Progress, Trouble> {
+) -> Result<Progress, TaskError> {
     let (receiver, envelope) = (&shared.settings.receiver, &job.message.envelope);
     let mut tx = db.connection().await?.begin_with(store::BEGIN).await?;
     let Some(known) = inbox::lock(&mut tx, receiver, envelope).await? else {
@@ -88,7 +88,7 @@ pub(super) async fn unidentified(
     db: &mut Session,
     job: &Job,
     defect: &Defect,
-) -> Result<Progress, Trouble> {
+) -> Result<Progress, TaskError> {
     let receiver = &shared.settings.receiver;
     let mut tx = db.connection().await?.begin_with(store::BEGIN).await?;
     let (twin, owner) = match job.source {
@@ -117,7 +117,7 @@ async fn park(
     job: &Job,
     own: Option<&Record>,
     (reason, error, retry_after): (Reason, &str, Option<Duration>),
-) -> Result<Progress, Trouble> {
+) -> Result<Progress, TaskError> {
     let (settings, envelope) = (&shared.settings, &job.message.envelope);
     let publisher = if envelope.sender_owns_retries { Owner::Sender } else { Owner::Nobody };
     let holder = own.map(|own| own.owner);
@@ -130,13 +130,13 @@ async fn park(
     let twin = own.map(|own| (own.key, own.failures));
     let recorded = errors::record(&mut tx, &settings.receiver, &job.message, twin, &entry).await?;
     let recorded =
-        recorded.ok_or_else(|| Trouble::new("an error record changed under its lock"))?;
+        recorded.ok_or_else(|| TaskError::new("an error record changed under its lock"))?;
 
     let retry =
         settings.step(&envelope.fingerprint.kind).and_then(|step| step.terms.retry.as_ref());
     let our_retry = retry.filter(|_| owner == Owner::Nobody && reason.is_transient());
     let next = our_retry.map(|retry| next_try(retry, &recorded, retry_after));
-    if let Some(Log { state: State::Pending, due_at: Some(at), .. }) = next {
+    if let Some(DeliveryState { state: State::Pending, due_at: Some(at), .. }) = next {
         errors::schedule_retry(&mut tx, recorded.key, at).await?;
     }
     commit(shared, tx, job).await?;
@@ -153,9 +153,13 @@ async fn park(
 }
 
 /// The sender's rule, with the error record for its log.
-fn next_try(retry: &Retry, record: &Recorded, retry_after: Option<Duration>) -> Log {
-    let terms = Terms { medium: Medium::Receiver, retry: retry.clone(), timeout: Duration::ZERO };
-    let log = Log {
+fn next_try(retry: &Retry, record: &Recorded, retry_after: Option<Duration>) -> DeliveryState {
+    let terms = RetryPolicy {
+        medium: DestinationKind::Receiver,
+        retry: retry.clone(),
+        timeout: Duration::ZERO,
+    };
+    let log = DeliveryState {
         state: State::Sent,
         attempt: record.failures,
         spent: record.failures,
@@ -168,7 +172,7 @@ fn next_try(retry: &Retry, record: &Recorded, retry_after: Option<Duration>) -> 
         why: None,
     };
     let rule = Rule { terms: &terms, now: record.last_failed_at, jitter: fastrand::f64() };
-    rule.on_news(&log, log.attempt, News::Transient { retry_after })
+    rule.on_event(&log, log.attempt, DeliveryEvent::Transient { retry_after })
 }
 
 async fn commit(shared: &Shared, mut tx: Tx<'_>, job: &Job) -> sqlx::Result<()> {

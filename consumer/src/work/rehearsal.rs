@@ -5,10 +5,10 @@ use std::sync::Arc;
 use onceward_protocol::admission::Source;
 use onceward_protocol::properties::Arrival;
 use onceward_protocol::receipt::Answer;
-use onceward_runtime::{Pace, Pass, Session};
+use onceward_runtime::{Pace, Session, Task};
 
 use super::job::{Holder, Jobs};
-use super::receipts::Tray;
+use super::receipts::ReceiptBuffer;
 use super::worker::Worker;
 use super::{Shared, transaction};
 use crate::Consumer;
@@ -40,9 +40,9 @@ pub async fn rehearse(consumer: &Consumer, arrival: Arrival) -> Result<(Answer, 
     let shared = Arc::new(Shared { meters, jobs: Jobs::default(), settings });
     // The one holder that needs neither an ack nor a row removed.
     shared.jobs.push(message, Source::Broker { redelivered: false }, Holder::ErrorStore);
-    let (receipts, mut unsent) = Tray::new();
+    let (receipts, mut unsent) = ReceiptBuffer::new();
     let mut worker = Worker::new(&shared, receipts);
-    while let Pace::After(wait) = worker.pass(&mut db).await.map_err(words)? {
+    while let Pace::After(wait) = worker.run_once(&mut db).await.map_err(words)? {
         tokio::time::sleep(wait).await;
     }
     let receipt = unsent.try_recv().ok().and_then(|(mut unsent, _)| unsent.receipts.pop());

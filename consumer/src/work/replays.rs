@@ -9,7 +9,7 @@ use onceward_protocol::envelope::{Defect, Envelope};
 use onceward_protocol::names::ANY_TYPE;
 use onceward_protocol::properties::Arrival;
 use onceward_protocol::receipt::Reason;
-use onceward_runtime::{Backoff, Pace, Pass, Session, Trouble};
+use onceward_runtime::{Backoff, Pace, Session, Task, TaskError};
 use sqlx::PgConnection;
 
 use super::job::Holder;
@@ -30,10 +30,10 @@ impl Replays {
     }
 }
 
-impl Pass for Replays {
+impl Task for Replays {
     const NAME: &'static str = "replays";
 
-    async fn pass(&mut self, db: &mut Session) -> Result<Pace, Trouble> {
+    async fn run_once(&mut self, db: &mut Session) -> Result<Pace, TaskError> {
         let Shared { settings, jobs, .. } = &*self.shared;
         let room = (2 * settings.concurrency).saturating_sub(jobs.replays_in_hand());
         if room < settings.concurrency {

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use onceward_protocol::admission::Source;
 use onceward_protocol::receipt::Reason;
-use onceward_runtime::{Session, Trouble};
+use onceward_runtime::{Session, TaskError};
 use sqlx::Connection;
 use tokio::sync::{Semaphore, SemaphorePermit};
 
@@ -43,7 +43,7 @@ pub(super) async fn clear(
     shared: &Shared,
     db: &mut Session,
     job: &mut Job,
-) -> Result<Clearance, Trouble> {
+) -> Result<Clearance, TaskError> {
     let company = enter(job.mark == Mark::Alone).await?;
     if job.mark != Mark::None || job.source == (Source::Broker { redelivered: false }) {
         return Ok(Clearance::Go(company));
@@ -74,8 +74,8 @@ pub(super) async fn clear(
     Ok(Clearance::Go(solitude))
 }
 
-pub(super) async fn enter(alone: bool) -> Result<SemaphorePermit<'static>, Trouble> {
-    COMPANY.acquire_many(if alone { EVERYONE } else { 1 }).await.map_err(Trouble::elsewhere)
+pub(super) async fn enter(alone: bool) -> Result<SemaphorePermit<'static>, TaskError> {
+    COMPANY.acquire_many(if alone { EVERYONE } else { 1 }).await.map_err(TaskError::elsewhere)
 }
 
 /// Takes back the mark of a job that a shutdown leaves unfinished, if the database is there.
@@ -83,7 +83,7 @@ pub(super) async fn release(shared: &Shared, db: &mut Session, job: &Job) {
     let remove = async {
         let mut tx = db.connection().await?.begin_with(store::BEGIN).await?;
         marks::remove(&mut tx, &shared.settings.receiver, &job.message.envelope).await?;
-        Ok::<_, Trouble>(tx.commit().await?)
+        Ok::<_, TaskError>(tx.commit().await?)
     };
     if job.mark != Mark::None {
         let _ = tokio::time::timeout(Duration::from_secs(1), remove).await;

@@ -11,7 +11,7 @@ use onceward_protocol::admission::{Admission, Known, Source};
 use onceward_protocol::envelope::Envelope;
 use onceward_protocol::receipt::{Answer, Status};
 use onceward_protocol::result::StoredResult;
-use onceward_runtime::Trouble;
+use onceward_runtime::TaskError;
 use onceward_runtime::row::column;
 use sqlx::{AssertSqlSafe, Connection, PgConnection};
 
@@ -60,7 +60,7 @@ pub(super) enum Outcome {
     /// Abandoned, with its connection.
     TimedOut,
     /// It may or may not have committed. The inbox will tell.
-    ConnectionLost(Trouble),
+    ConnectionLost(TaskError),
 }
 
 /// How far a transaction has got, for when it cannot say.

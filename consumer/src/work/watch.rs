@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use onceward_protocol::envelope::Envelope;
 use onceward_protocol::receipt::Reason;
-use onceward_runtime::{Session, Trouble};
+use onceward_runtime::{Session, TaskError};
 use sqlx::{Connection, PgConnection};
 use tokio::sync::oneshot;
 use tokio::task::JoinError;
@@ -40,7 +40,7 @@ pub(super) async fn run(
     settings: &Settings,
     db: &mut Session,
     transaction: Transaction,
-) -> Result<(Outcome, Phase), Trouble> {
+) -> Result<(Outcome, Phase), TaskError> {
     let transaction = Arc::new(transaction);
     let (interrupt, interrupted) = oneshot::channel();
     let work = interruptible(transaction.clone(), db.take().await?, interrupted);
@@ -65,9 +65,9 @@ pub(super) async fn run(
             outcome?
         }
         (Ok(_), Phase::Admitting) => {
-            return Err(Trouble::new("PostgreSQL gave no answer within the handler timeout"));
+            return Err(TaskError::new("PostgreSQL gave no answer within the handler timeout"));
         }
-        (Ok(_), Phase::Committing { .. }) => Outcome::ConnectionLost(Trouble::new(
+        (Ok(_), Phase::Committing { .. }) => Outcome::ConnectionLost(TaskError::new(
             "a commit gave no answer within the handler timeout",
         )),
         (Ok(ended), Phase::Handling(_)) => match (ended, transaction.lone_message()) {
@@ -112,7 +112,7 @@ async fn check_connection(
     mut handlers: PgConnection,
     receiver: &str,
     message: &Envelope,
-) -> Result<(), Trouble> {
+) -> Result<(), TaskError> {
     // An error is an answer too: the server ends the session of a handler that overruns.
     if timeout(ANSWER, handlers.ping()).await.is_ok() {
         return Ok(());
@@ -120,7 +120,7 @@ async fn check_connection(
     // A statement that is still running keeps the ping waiting too.
     match inbox::is_at_work(db.connection().await?, receiver, message).await? {
         true => Ok(()),
-        false => Err(Trouble::new("a handler's connection to PostgreSQL went silent")),
+        false => Err(TaskError::new("a handler's connection to PostgreSQL went silent")),
     }
 }
 

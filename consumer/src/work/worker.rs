@@ -7,11 +7,11 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use onceward_protocol::receipt::{Answer, Reason, Receipt};
-use onceward_runtime::{Pace, Pass, Session, Trouble};
+use onceward_runtime::{Pace, Session, Task, TaskError};
 
 use super::job::{Holder, Job};
 use super::pacing::{Ending, LONG};
-use super::receipts::{Tray, Unsent};
+use super::receipts::{ReceiptBuffer, Unsent};
 use super::suspects::{self, Clearance};
 use super::transaction::{Outcome, Transaction};
 use super::waiting::{Group, Work};
@@ -26,7 +26,7 @@ const MAX_LOST_CONNECTIONS: u32 = 5;
 
 pub(super) struct Worker {
     shared: Arc<Shared>,
-    receipts: Tray,
+    receipts: ReceiptBuffer,
     job: Option<Job>,
     group: Option<Group>,
 }
@@ -39,10 +39,10 @@ pub(super) enum Progress {
     NotYet,
 }
 
-impl Pass for Worker {
+impl Task for Worker {
     const NAME: &'static str = "handler";
 
-    async fn pass(&mut self, db: &mut Session) -> Result<Pace, Trouble> {
+    async fn run_once(&mut self, db: &mut Session) -> Result<Pace, TaskError> {
         self.disband(Ending::Otherwise);
         let job = match &mut self.job {
             Some(job) => job,
@@ -72,10 +72,10 @@ impl Pass for Worker {
         }
     }
 
-    async fn wind_down(&mut self, db: &mut Session) {
+    async fn drain(&mut self, db: &mut Session) {
         let started = Instant::now();
         while started.elapsed() < DRAIN {
-            match self.pass(db).await {
+            match self.run_once(db).await {
                 Ok(Pace::Again) => {}
                 Ok(Pace::After(wait)) if wait < LONG => tokio::time::sleep(BUSY_WAIT).await,
                 _ => break,
@@ -88,18 +88,18 @@ impl Pass for Worker {
         }
     }
 
-    fn patience(&self) -> Duration {
+    fn timeout(&self) -> Duration {
         // A suspect first waits for the handlers that are running, and a timeout is looked into.
         2 * (self.shared.settings.handler_timeout + watch::ANSWER) + Duration::from_secs(5)
     }
 }
 
 impl Worker {
-    pub(super) fn new(shared: &Arc<Shared>, receipts: Tray) -> Self {
+    pub(super) fn new(shared: &Arc<Shared>, receipts: ReceiptBuffer) -> Self {
         Self { shared: shared.clone(), receipts, job: None, group: None }
     }
 
-    async fn run_group(&mut self, db: &mut Session, group: Group) -> Result<Pace, Trouble> {
+    async fn run_group(&mut self, db: &mut Session, group: Group) -> Result<Pace, TaskError> {
         let (ending, settled) = group::run(&self.shared, db, self.group.insert(group)).await?;
         self.disband(ending);
         settled.into_iter().for_each(|(job, answer)| self.let_go(job, Some(answer)));
@@ -138,7 +138,7 @@ async fn settle(
     shared: &Arc<Shared>,
     db: &mut Session,
     job: &mut Job,
-) -> Result<Progress, Trouble> {
+) -> Result<Progress, TaskError> {
     if let Some(defect) = &job.message.defect {
         return record::unidentified(shared, db, job, defect).await;
     }
@@ -168,7 +168,7 @@ async fn try_handler(
     shared: &Arc<Shared>,
     db: &mut Session,
     job: &mut Job,
-) -> Result<Outcome, Trouble> {
+) -> Result<Outcome, TaskError> {
     let kind = &job.message.envelope.fingerprint.kind;
     let Some(step) = shared.settings.step(kind) else {
         let receiver = &shared.settings.receiver;

@@ -8,8 +8,8 @@ use std::time::Duration;
 
 use onceward_protocol::Time;
 use onceward_protocol::rule::State;
-pub use onceward_protocol::rule::{Order, Resolution};
-use onceward_protocol::terms::{self, Medium, Retry, Terms};
+pub use onceward_protocol::rule::{OperatorCommand, Resolution};
+use onceward_protocol::terms::{self, DestinationKind, Retry, RetryPolicy};
 use onceward_runtime::decision::{self, Signature, Subject};
 use sqlx::types::Json;
 use sqlx::{Connection, PgConnection, Postgres, QueryBuilder};
@@ -24,7 +24,7 @@ const BATCH: i64 = 500;
 /// One order, carried out on all that match a filter.
 pub struct Run {
     filter: Filter,
-    order: Order,
+    order: OperatorCommand,
     spacing: Duration,
     started: Time,
     /// Operations that are enqueued while it runs were not in the count that the person agreed to.
@@ -45,16 +45,18 @@ impl Run {
     pub async fn begin(
         db: &mut PgConnection,
         mut filter: Filter,
-        order: Order,
+        order: OperatorCommand,
         spacing: Duration,
     ) -> sqlx::Result<Self> {
         if filter.states.is_empty() && filter.ids.is_empty() {
             filter.states = match order {
-                Order::Replay { .. } | Order::Resolve { .. } => {
+                OperatorCommand::Replay { .. } | OperatorCommand::Resolve { .. } => {
                     vec![State::Failed, State::Uncertain]
                 }
-                Order::Cancel => vec![State::Pending, State::Sent, State::Failed, State::Uncertain],
-                Order::Reopen => vec![State::Rejected],
+                OperatorCommand::Cancel => {
+                    vec![State::Pending, State::Sent, State::Failed, State::Uncertain]
+                }
+                OperatorCommand::Reopen => vec![State::Rejected],
             };
         }
         let (last_operation, started) =
@@ -196,13 +198,17 @@ impl Run {
         place: usize,
         awaits_turn: bool,
     ) -> Result<(), &'static str> {
-        let sends_again = matches!(self.order, Order::Replay { .. } | Order::Reopen);
+        let sends_again =
+            matches!(self.order, OperatorCommand::Replay { .. } | OperatorCommand::Reopen);
         let delivery = &ledger.deliveries[place];
         if sends_again && delivery.is_erased {
             return Err("its payload has been erased");
         }
         if awaits_turn
-            && matches!((self.order, delivery.log.state), (Order::Replay { .. }, State::Pending))
+            && matches!(
+                (self.order, delivery.log.state),
+                (OperatorCommand::Replay { .. }, State::Pending)
+            )
         {
             return Err("it waits for its turn; settle the one that `ops show` says it waits for");
         }
@@ -214,7 +220,7 @@ impl Run {
             self.spacing.saturating_mul(self.done.try_into().unwrap_or(u32::MAX)),
         );
         let mut outcome = Ok(());
-        ledger.apply(place, |rule, log| match rule.on_order(log, self.order) {
+        ledger.apply(place, |rule, log| match rule.on_command(log, self.order) {
             Ok(mut log) => {
                 log.due_at = log.due_at.map(|due| due.max(turn));
                 log
@@ -230,7 +236,8 @@ impl Run {
     fn reaches_unrouted(&self) -> bool {
         matches!(
             self.order,
-            Order::Cancel | Order::Resolve { resolution: Resolution::Cancelled, .. }
+            OperatorCommand::Cancel
+                | OperatorCommand::Resolve { resolution: Resolution::Cancelled, .. }
         ) && self.filter.takes_unrouted()
     }
 
@@ -263,8 +270,11 @@ impl Run {
         db: &mut PgConnection,
         signature: &Signature,
     ) -> sqlx::Result<bool> {
-        let nowhere =
-            Terms { medium: Medium::Exchange, retry: Retry::default(), timeout: Duration::ZERO };
+        let nowhere = RetryPolicy {
+            medium: DestinationKind::Exchange,
+            retry: Retry::default(),
+            timeout: Duration::ZERO,
+        };
         let mut query = self.unrouted("with taken as (delete from onceward.unrouted where (sender, type, operation) in (select u.sender, u.type, u.operation");
         query.push(" limit ").push_bind(BATCH).push(
             ") returning *

@@ -206,5 +206,8 @@ async fn grouped<K: Eq + Hash, T: for<'r> FromRow<'r, PgRow>>(
 /// Every reason that `onceward._delivery_reason` can give.
 pub fn reasons() -> impl Iterator<Item = &'static str> {
     let holdups = ["no_agreement", "paused", "waiting_for_turn", "overdue", "delayed"];
-    <onceward_protocol::rule::Why as strum::VariantNames>::VARIANTS.iter().copied().chain(holdups)
+    <onceward_protocol::rule::StateReason as strum::VariantNames>::VARIANTS
+        .iter()
+        .copied()
+        .chain(holdups)
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use onceward_protocol::rule::State;
-use onceward_protocol::terms::{self, Terms};
+use onceward_protocol::terms::{self, RetryPolicy};
 use serde::Serialize;
 use sqlx::PgConnection;
 use sqlx::types::Json;
@@ -95,7 +95,7 @@ pub async fn short_windows(
     db: &mut PgConnection,
     sender: Option<&str>,
 ) -> sqlx::Result<Vec<String>> {
-    let routes: Vec<(String, String, Json<Terms>, i64)> = sqlx::query_as(
+    let routes: Vec<(String, String, Json<RetryPolicy>, i64)> = sqlx::query_as(
         "select r.type, r.lane, r.terms, extract(epoch from c.inbox_window)::bigint
          from onceward.route r join onceward.receiver c on (c.sender, c.name) = (r.sender, r.lane)
          where r.sender = coalesce($1, r.sender) and c.inbox_window is not null order by 1, 2",
@@ -103,7 +103,7 @@ pub async fn short_windows(
     .bind(sender)
     .fetch_all(db)
     .await?;
-    let warning = |(kind, receiver, terms, seconds): (String, String, Json<Terms>, i64)| {
+    let warning = |(kind, receiver, terms, seconds): (String, String, Json<RetryPolicy>, i64)| {
         let window = Duration::from_secs(seconds.unsigned_abs());
         (window < terms.deadline()).then(|| {
             format!(

@@ -1,11 +1,11 @@
 //! A step's terms in plain words, for its agreement thread.
 
 use onceward_protocol::names::ANY_TYPE;
-use onceward_protocol::terms::{Medium, Replay, describe_retry, span};
+use onceward_protocol::terms::{DestinationKind, Replay, describe_retry, span};
 use onceward_runtime::agreement::{Proposal, Side};
 use serde_json::json;
 
-use super::{Agreed, Destination, Plan};
+use super::{Destination, Plan, RouteConfig};
 
 impl Plan {
     /// One for each step, in the order of `steps`.
@@ -13,7 +13,7 @@ impl Plan {
         self.steps.values().map(|step| self.proposal(step)).collect()
     }
 
-    fn proposal(&self, step: &Agreed) -> Proposal {
+    fn proposal(&self, step: &RouteConfig) -> Proposal {
         let sender = &self.sender;
         let subject = if step.name == ANY_TYPE {
             "every type that has no step of its own"
@@ -63,15 +63,15 @@ impl Plan {
 fn describe(Destination { target, terms }: &Destination) -> String {
     let (name, timeout) = (target.label(), span(terms.timeout));
     match terms.medium {
-        Medium::Receiver => format!(
+        DestinationKind::Receiver => format!(
             "{name} is done when its receipt says so. After {timeout} of silence the relay asks it for the status, \
              and replays only if the operation is absent or failed for now."
         ),
-        Medium::Exchange => format!(
+        DestinationKind::Exchange => format!(
             "{name} is done when the broker has confirmed and routed the message. A lost confirm leads to a \
              replay, so its consumers must deduplicate."
         ),
-        Medium::Http { replay, status_url } => {
+        DestinationKind::Http { replay, status_url } => {
             let check = if status_url { "asks the status URL, and " } else { "" };
             let rule = match replay {
                 Replay::Never => "never replays".to_owned(),

@@ -8,12 +8,12 @@ use onceward_broker::{Outgoing, Publisher};
 use onceward_protocol::receipt::{CANCEL_TYPE, CHECK_TYPE, Check, Question, VERSION};
 use onceward_protocol::rule::State;
 use onceward_protocol::{envelope, names};
-use onceward_runtime::{Pace, Pass, Session, Trouble};
+use onceward_runtime::{Pace, Session, Task, TaskError};
 use sqlx::{Connection, PgConnection};
 
 use super::Shared;
 use crate::meters;
-use crate::plan::Agreed;
+use crate::plan::RouteConfig;
 use crate::store::deliveries::Pick;
 use crate::store::ledger::Ledger;
 use crate::store::receivers;
@@ -31,13 +31,13 @@ pub(super) struct Checks {
     publisher: Publisher,
 }
 
-impl Pass for Checks {
+impl Task for Checks {
     const NAME: &'static str = "checks";
 
-    async fn pass(&mut self, db: &mut Session) -> Result<Pace, Trouble> {
-        self.publisher.ready().await.map_err(Trouble::elsewhere)?;
+    async fn run_once(&mut self, db: &mut Session) -> Result<Pace, TaskError> {
+        self.publisher.ready().await.map_err(TaskError::elsewhere)?;
         let (plan, db) = (&self.shared.plan, db.connection().await?);
-        let mut by_receiver = BTreeMap::<String, (&Agreed, Vec<Queue>)>::new();
+        let mut by_receiver = BTreeMap::<String, (&RouteConfig, Vec<Queue>)>::new();
         for queue in routes::with_due_work(db, &plan.sender, &ASKED_ABOUT).await? {
             let step = plan.step(&queue.kind).filter(|step| step.target(&queue.lane).is_some());
             if let Some(step) = step.filter(|_| queue.is_for_receiver()) {
@@ -56,7 +56,7 @@ impl Pass for Checks {
                     exchange: names::inbox(&receiver),
                     routing_key: kind.to_owned(),
                     properties: envelope::persistent(&plan.sender, kind, "application/json"),
-                    body: serde_json::to_vec(&check).map_err(Trouble::elsewhere)?,
+                    body: serde_json::to_vec(&check).map_err(TaskError::elsewhere)?,
                 });
             }
         }
@@ -69,11 +69,11 @@ impl Pass for Checks {
         self.shared.wake_checks.notified().await;
     }
 
-    async fn wind_down(&mut self, _: &mut Session) {
+    async fn drain(&mut self, _: &mut Session) {
         self.publisher.close().await;
     }
 
-    fn patience(&self) -> Duration {
+    fn timeout(&self) -> Duration {
         Duration::from_secs(10)
     }
 }
@@ -90,7 +90,7 @@ async fn draw_up(
     db: &mut PgConnection,
     sender: &str,
     receiver: &str,
-    step: &Agreed,
+    step: &RouteConfig,
     timeout: Duration,
     mut queues: Vec<Queue>,
 ) -> sqlx::Result<Vec<(&'static str, Check)>> {

@@ -7,10 +7,10 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use onceward_broker::{Fate, Outgoing, Publisher};
+use onceward_broker::{Outgoing, PublishResult, Publisher};
 use onceward_protocol::names;
-use onceward_protocol::rule::{News, State};
-use onceward_runtime::{Backoff, Pace, Pass, Session, Trouble, trace};
+use onceward_protocol::rule::{DeliveryEvent, State};
+use onceward_runtime::{Backoff, Pace, Session, Task, TaskError, trace};
 use sqlx::PgConnection;
 use tokio::sync::mpsc;
 use tracing::Span;
@@ -42,10 +42,10 @@ pub(super) struct Dispatch {
     poll: Backoff,
 }
 
-impl Pass for Dispatch {
+impl Task for Dispatch {
     const NAME: &'static str = "publisher";
 
-    async fn pass(&mut self, db: &mut Session) -> Result<Pace, Trouble> {
+    async fn run_once(&mut self, db: &mut Session) -> Result<Pace, TaskError> {
         self.shared.settle(db, &mut self.unsaved).await?;
         let ready = self.publisher.ready().await;
         if self.logged.is_empty() {
@@ -60,7 +60,7 @@ impl Pass for Dispatch {
         }
         self.publish().await;
         self.shared.settle(db, &mut self.unsaved).await?;
-        ready.map(|()| pace).map_err(Trouble::elsewhere)
+        ready.map(|()| pace).map_err(TaskError::elsewhere)
     }
 
     async fn woken(&mut self) {
@@ -70,7 +70,7 @@ impl Pass for Dispatch {
         }
     }
 
-    async fn wind_down(&mut self, db: &mut Session) {
+    async fn drain(&mut self, db: &mut Session) {
         self.from_router.close();
         while let Some(attempts) = self.from_router.recv().await {
             self.logged.extend(attempts);
@@ -80,7 +80,7 @@ impl Pass for Dispatch {
         self.publisher.close().await;
     }
 
-    fn patience(&self) -> Duration {
+    fn timeout(&self) -> Duration {
         Duration::from_secs(10)
     }
 }
@@ -151,7 +151,8 @@ impl Dispatch {
             self.logged.drain(..).partition(Attempt::is_overdue);
         for Attempt { key, number, .. } in overdue {
             let why = Some("the relay was held up until the attempt had timed out".to_owned());
-            self.unsaved.push((key, Report::new(number, Via::Attempt, News::NeverArrived, why)));
+            self.unsaved
+                .push((key, Report::new(number, Via::Attempt, DeliveryEvent::NeverArrived, why)));
         }
         let sent: Vec<_> = attempts
             .iter()
@@ -163,11 +164,11 @@ impl Dispatch {
         for ((key, attempt, awaits_receipt), fate) in sent.into_iter().zip(fates) {
             let (news, detail) = match fate {
                 // A confirm is not the proof that we wait for, so it costs no write.
-                Fate::Confirmed if awaits_receipt => continue,
-                Fate::Confirmed => (News::Published, None),
-                Fate::NeverArrived(why) => (News::NeverArrived, Some(why)),
-                Fate::Refused(why) => (News::Refused, Some(why)),
-                Fate::Unknown(why) => (News::Interrupted, Some(why)),
+                PublishResult::Confirmed if awaits_receipt => continue,
+                PublishResult::Confirmed => (DeliveryEvent::Published, None),
+                PublishResult::NeverArrived(why) => (DeliveryEvent::NeverArrived, Some(why)),
+                PublishResult::Refused(why) => (DeliveryEvent::Refused, Some(why)),
+                PublishResult::Unknown(why) => (DeliveryEvent::Interrupted, Some(why)),
             };
             self.unsaved.push((key, Report::new(attempt, Via::Attempt, news, detail)));
         }

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use onceward_protocol::rule::{Action, State};
-use onceward_runtime::{Backoff, Pace, Pass, Session, Trouble};
+use onceward_runtime::{Backoff, Pace, Session, Task, TaskError};
 use sqlx::PgConnection;
 use tokio::task::{self, JoinError, JoinSet};
 
@@ -20,7 +20,7 @@ pub(crate) use self::endpoint::Endpoint;
 use self::lease::Lease;
 use super::Shared;
 use crate::meters;
-use crate::plan::{Agreed, Target};
+use crate::plan::{RouteConfig, Target};
 use crate::store::attempts;
 use crate::store::deliveries::{Key, Pick};
 use crate::store::ledger::{Ledger, Report};
@@ -40,16 +40,16 @@ pub(super) struct Requests {
     poll: Backoff,
 }
 
-impl Pass for Requests {
+impl Task for Requests {
     const NAME: &'static str = "http";
 
-    async fn pass(&mut self, db: &mut Session) -> Result<Pace, Trouble> {
+    async fn run_once(&mut self, db: &mut Session) -> Result<Pace, TaskError> {
         while let Some(ended) = self.open.try_join_next_with_id() {
             self.collect(ended);
         }
         self.shared.settle(db, &mut self.unsaved).await?;
         let (shared, db) = (self.shared.clone(), db.connection().await?);
-        let mut by_step = BTreeMap::<&str, (&Agreed, Vec<Queue>)>::new();
+        let mut by_step = BTreeMap::<&str, (&RouteConfig, Vec<Queue>)>::new();
         for queue in routes::with_due_work(db, &shared.plan.sender, &SERVED).await? {
             if let Some(step) = shared.plan.step(&queue.kind).filter(|_| queue.lane == URL_LANE) {
                 by_step.entry(&step.name).or_insert((step, Vec::new())).1.push(queue);
@@ -71,7 +71,7 @@ impl Pass for Requests {
         }
     }
 
-    async fn wind_down(&mut self, db: &mut Session) {
+    async fn drain(&mut self, db: &mut Session) {
         // Worth the wait: an outcome that is not recorded may end as `uncertain`.
         loop {
             if let Err(trouble) = self.shared.settle(db, &mut self.unsaved).await {
@@ -101,7 +101,7 @@ impl Requests {
     async fn start(
         &mut self,
         db: &mut PgConnection,
-        step: &Agreed,
+        step: &RouteConfig,
         endpoint: &Arc<Endpoint>,
         mut queues: Vec<Queue>,
     ) -> sqlx::Result<Duration> {

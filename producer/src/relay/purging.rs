@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use onceward_runtime::{Pace, Pass, Session, Trouble};
+use onceward_runtime::{Pace, Session, Task, TaskError};
 
 use super::Shared;
 use crate::store::purge::Sweep;
@@ -18,10 +18,10 @@ impl Purging {
     }
 }
 
-impl Pass for Purging {
+impl Task for Purging {
     const NAME: &'static str = "purge";
 
-    async fn pass(&mut self, db: &mut Session) -> Result<Pace, Trouble> {
+    async fn run_once(&mut self, db: &mut Session) -> Result<Pace, TaskError> {
         let plan = &self.shared.plan;
         if self.sweep.advance(db.connection().await?, &plan.sender, plan.windows).await? {
             return Ok(Pace::Again);

@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use onceward_broker::{Ack, Broker, Subscription, Topology};
 use onceward_protocol::receipt::{Owner, Receipt, Receipts, Status};
-use onceward_protocol::rule::News;
+use onceward_protocol::rule::DeliveryEvent;
 use onceward_protocol::{Time, names, terms};
-use onceward_runtime::{Pace, Pass, Session, Trouble};
+use onceward_runtime::{Pace, Session, Task, TaskError};
 use sqlx::{Connection, PgConnection};
 
 use super::Shared;
@@ -33,10 +33,10 @@ pub(super) struct Listener {
     windows: HashMap<String, Option<u32>>,
 }
 
-impl Pass for Listener {
+impl Task for Listener {
     const NAME: &'static str = "receipts";
 
-    async fn pass(&mut self, db: &mut Session) -> Result<Pace, Trouble> {
+    async fn run_once(&mut self, db: &mut Session) -> Result<Pace, TaskError> {
         let db = db.connection().await?;
         if self.in_hand.is_empty() {
             self.receive(db).await?;
@@ -58,7 +58,7 @@ impl Pass for Listener {
         }
     }
 
-    async fn wind_down(&mut self, _: &mut Session) {
+    async fn drain(&mut self, _: &mut Session) {
         self.in_hand.clear();
         if let Some(subscription) = self.subscription.take() {
             subscription.close().await;
@@ -85,7 +85,7 @@ impl Listener {
         }
     }
 
-    async fn receive(&mut self, db: &mut PgConnection) -> Result<(), Trouble> {
+    async fn receive(&mut self, db: &mut PgConnection) -> Result<(), TaskError> {
         let mut subscription = match self.subscription.take() {
             Some(subscription) => subscription,
             None => {
@@ -94,12 +94,12 @@ impl Listener {
                 let opened =
                     Subscription::open(&self.broker, &self.name, &self.topology, &queue, PREFETCH)
                         .await;
-                opened.map_err(Trouble::elsewhere)?
+                opened.map_err(TaskError::elsewhere)?
             }
         };
         let mut count = 0;
         while count < BATCH {
-            let Some(delivery) = subscription.take(1).map_err(Trouble::elsewhere)?.pop() else {
+            let Some(delivery) = subscription.take(1).map_err(TaskError::elsewhere)?.pop() else {
                 break;
             };
             match Receipts::parse(&delivery.arrival.body) {
@@ -226,7 +226,11 @@ fn report(message: &Receipts, receipt: &Receipt, now: Time) -> Report {
         Some(reason) => format!("{reason}: {error}"),
         None => error.clone(),
     });
-    let news = if receipt.restored { News::Restored } else { News::from_answer(&answer, now) };
+    let news = if receipt.restored {
+        DeliveryEvent::Restored
+    } else {
+        DeliveryEvent::from_answer(&answer, now)
+    };
     let report = Report::new(receipt.attempt, via, news, detail);
     Report { error, result: answer.result, ..report }
 }

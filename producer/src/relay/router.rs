@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use onceward_broker::Readiness;
-use onceward_runtime::{Backoff, Pace, Pass, Session, Trouble};
+use onceward_runtime::{Backoff, Pace, Session, Task, TaskError};
 use tokio::sync::mpsc;
 use tokio::time::timeout;
 
@@ -41,10 +41,10 @@ impl Router {
     }
 }
 
-impl Pass for Router {
+impl Task for Router {
     const NAME: &'static str = "router";
 
-    async fn pass(&mut self, db: &mut Session) -> Result<Pace, Trouble> {
+    async fn run_once(&mut self, db: &mut Session) -> Result<Pace, TaskError> {
         // No attempt is logged unless it is next to leave.
         let room = async {
             let outlet = self.outlet.as_ref()?;

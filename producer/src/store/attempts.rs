@@ -7,7 +7,7 @@ use std::time::Instant;
 use onceward_protocol::Time;
 use onceward_protocol::envelope::{Envelope, TRACEPARENT, TRACESTATE};
 use onceward_protocol::identity::{Fingerprint, Hash};
-use onceward_protocol::rule::{Log, Why};
+use onceward_protocol::rule::{DeliveryState, StateReason};
 use onceward_runtime::row::column;
 use onceward_runtime::trace::TraceContext;
 use onceward_runtime::worker_name;
@@ -33,7 +33,7 @@ impl Attempt {
         operation: i64,
         route: &Arc<Route>,
         (id, sha256): (String, Hash),
-        log: &Log,
+        log: &DeliveryState,
         content: Content,
     ) -> Self {
         let envelope = Envelope {
@@ -112,7 +112,7 @@ pub(super) async fn start(
         let Delivery { key: (operation, _), route, id, sha256, log, stored, .. } = delivery;
         let content = Content::from_row(*rows.get(operation).ok_or(sqlx::Error::RowNotFound)?)?;
         let mut attempt = Attempt::new(*operation, route, (id.clone(), *sha256), log, content);
-        attempt.envelope.despite_age = stored.why == Some(Why::OperatorDespiteAge);
+        attempt.envelope.despite_age = stored.why == Some(StateReason::OperatorDespiteAge);
         Ok(attempt)
     };
     started.iter().map(attempt).collect()
@@ -152,7 +152,7 @@ pub(crate) enum Via {
 }
 
 /// A line for the log.
-pub(super) struct Heard {
+pub(super) struct LogEntry {
     pub(super) key: Key,
     pub(super) attempt: i32,
     pub(super) via: Via,
@@ -161,7 +161,7 @@ pub(super) struct Heard {
 }
 
 /// The first thing heard of an attempt becomes its outcome. The rest is kept as evidence.
-pub(super) async fn record(tx: &mut PgConnection, heard: &[Heard]) -> sqlx::Result<()> {
+pub(super) async fn record(tx: &mut PgConnection, heard: &[LogEntry]) -> sqlx::Result<()> {
     sqlx::query(
         "with heard as (
             select * from unnest($1::bigint[], $2::integer[], $3::integer[], $4::boolean[], $5::boolean[], $6::text[], $7::text[])

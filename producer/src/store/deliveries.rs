@@ -5,7 +5,7 @@ use std::sync::Arc;
 use onceward_protocol::Time;
 use onceward_protocol::identity::{Fingerprint, Hash};
 use onceward_protocol::result::StoredResult;
-use onceward_protocol::rule::Log;
+use onceward_protocol::rule::DeliveryState;
 use onceward_runtime::row::{column, parsed, parsed_if_set};
 use sqlx::postgres::{PgArguments, PgRow};
 use sqlx::query::Query;
@@ -24,9 +24,9 @@ pub(crate) struct Delivery {
     pub(crate) sha256: Hash,
     pub(crate) payload_bytes: usize,
     pub(crate) is_erased: bool,
-    pub(crate) log: Log,
+    pub(crate) log: DeliveryState,
     /// The log as the database has it.
-    pub(super) stored: Log,
+    pub(super) stored: DeliveryState,
     /// The latest news, in words.
     pub(super) detail: Option<String>,
     /// Set when it has just become final.
@@ -155,8 +155,8 @@ pub(super) async fn lock(
     Ok((rows.iter().map(read).collect::<sqlx::Result<_>>()?, Some(first.try_get("now")?)))
 }
 
-fn read_log(row: &PgRow) -> sqlx::Result<Log> {
-    Ok(Log {
+fn read_log(row: &PgRow) -> sqlx::Result<DeliveryState> {
+    Ok(DeliveryState {
         state: parsed(row, "state")?,
         attempt: row.try_get("attempt")?,
         spent: row.try_get("spent")?,

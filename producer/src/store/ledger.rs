@@ -2,12 +2,12 @@
 //! states together with their log entries and outcomes.
 
 use onceward_protocol::result::StoredResult;
-use onceward_protocol::rule::{Action, Log, News, Rule, State, Why};
+use onceward_protocol::rule::{Action, DeliveryEvent, DeliveryState, Rule, State, StateReason};
 use onceward_protocol::{Time, text};
 use onceward_runtime::decision::{self, Signature, Subject};
 use sqlx::{Connection, PgConnection};
 
-use super::attempts::{self, Attempt, Heard, Via};
+use super::attempts::{self, Attempt, LogEntry, Via};
 use super::deliveries::{self, Delivery, Key, Pick};
 use super::outcomes;
 use crate::{Tx, meters};
@@ -18,7 +18,7 @@ const MAX_DETAIL_BYTES: usize = 512;
 pub(crate) struct Report {
     pub(crate) attempt: i32,
     pub(crate) via: Via,
-    pub(crate) news: News,
+    pub(crate) news: DeliveryEvent,
     /// For the attempt log, so never a payload, a response body or a secret.
     pub(crate) detail: Option<String>,
     /// For the delivery: a receiver's own words, which may quote the payload.
@@ -27,7 +27,7 @@ pub(crate) struct Report {
 }
 
 impl Report {
-    pub(crate) fn new(attempt: i32, via: Via, news: News, detail: Option<String>) -> Self {
+    pub(crate) fn new(attempt: i32, via: Via, news: DeliveryEvent, detail: Option<String>) -> Self {
         Self { attempt, via, news, detail, error: None, result: None }
     }
 }
@@ -36,7 +36,7 @@ pub(crate) struct Ledger<'c> {
     pub(crate) tx: Tx<'c>,
     pub(crate) deliveries: Vec<Delivery>,
     pub(crate) now: Time,
-    heard: Vec<Heard>,
+    heard: Vec<LogEntry>,
     /// The places of the deliveries that have started an attempt, and the posts that govern them.
     started: Vec<(usize, i64)>,
 }
@@ -83,7 +83,11 @@ impl<'c> Ledger<'c> {
     }
 
     /// Changes a delivery's log as the rule says.
-    pub(crate) fn apply(&mut self, place: usize, decide: impl FnOnce(Rule<'_>, &Log) -> Log) {
+    pub(crate) fn apply(
+        &mut self,
+        place: usize,
+        decide: impl FnOnce(Rule<'_>, &DeliveryState) -> DeliveryState,
+    ) {
         let delivery = &mut self.deliveries[place];
         let rule = Rule { terms: &delivery.route.terms, now: self.now, jitter: fastrand::f64() };
         delivery.log = decide(rule, &delivery.log);
@@ -93,7 +97,7 @@ impl<'c> Ledger<'c> {
     pub(crate) fn come_due(&mut self, place: usize, post: i64) -> Action {
         let Delivery { key, log, is_erased, .. } = &self.deliveries[place];
         if *is_erased && log.state == State::Pending {
-            self.apply(place, |rule, log| rule.stop(log, Why::Erased));
+            self.apply(place, |rule, log| rule.stop(log, StateReason::Erased));
             return Action::None;
         }
         if log.state == State::Sent {
@@ -102,7 +106,7 @@ impl<'c> Ledger<'c> {
                 "no answer {}",
                 if is_overdue { "within the timeout" } else { "before the check" }
             ));
-            self.heard.push(Heard {
+            self.heard.push(LogEntry {
                 key: *key,
                 attempt: log.attempt,
                 via: Via::Silence,
@@ -131,7 +135,7 @@ impl<'c> Ledger<'c> {
         if before.state == State::Sent {
             let (key, detail) =
                 (self.deliveries[place].key, Some("no answer within the timeout".to_owned()));
-            self.heard.push(Heard {
+            self.heard.push(LogEntry {
                 key,
                 attempt: before.attempt,
                 via: Via::Silence,
@@ -145,7 +149,7 @@ impl<'c> Ledger<'c> {
     /// Logs a report, and acts on it.
     pub(crate) fn hear(&mut self, place: usize, report: &Report) {
         let before = self.deliveries[place].log.clone();
-        self.apply(place, |rule, log| rule.on_news(log, report.attempt, report.news));
+        self.apply(place, |rule, log| rule.on_event(log, report.attempt, report.news));
         let delivery = &mut self.deliveries[place];
         let detail =
             report.detail.as_deref().map(|detail| text::storable(detail, MAX_DETAIL_BYTES));
@@ -160,7 +164,7 @@ impl<'c> Ledger<'c> {
                 .filter(|_| delivery.log.state.is_final() && !delivery.is_erased);
         }
         let (attempt, via, answer) = (report.attempt, report.via, report.news.into());
-        self.heard.push(Heard { key: delivery.key, attempt, via, answer, detail });
+        self.heard.push(LogEntry { key: delivery.key, attempt, via, answer, detail });
     }
 
     /// Logs a person's decision on every delivery that has changed.
@@ -236,7 +240,7 @@ fn observe(delivery: &Delivery) {
     if log.state.is_stopped() && !stored.state.is_stopped() {
         let reason = log.why.map(<&str>::from);
         tracing::warn!(id, destination = route.destination, state = %log.state, reason, "stopped; a person must decide");
-        if matches!(log.why, Some(Why::Exhausted | Why::Deadline)) {
+        if matches!(log.why, Some(StateReason::Exhausted | StateReason::Deadline)) {
             meters::exhausted(&route.sender, &route.kind).increment(1);
         }
     }

@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use onceward_protocol::Time;
 use onceward_protocol::rule::State;
-use onceward_protocol::terms::Terms;
+use onceward_protocol::terms::RetryPolicy;
 use onceward_runtime::row::{column, parsed};
 use sqlx::postgres::PgRow;
 use sqlx::types::Json;
 use sqlx::{PgConnection, Row};
 
-use crate::plan::Agreed;
+use crate::plan::RouteConfig;
 
 /// No service's name starts with a colon.
 pub(crate) const EXCHANGE_LANE: &str = ":exchange";
@@ -26,7 +26,7 @@ pub(crate) struct Route {
     pub(crate) lane: String,
     pub(crate) destination: String,
     #[sqlx(json)]
-    pub(crate) terms: Terms,
+    pub(crate) terms: RetryPolicy,
     pub(crate) post: Option<i64>,
     pub(crate) on_outcome: Option<String>,
 }
@@ -59,7 +59,7 @@ pub(crate) async fn establish(
     db: &mut PgConnection,
     sender: &str,
     kind: &str,
-    step: &Agreed,
+    step: &RouteConfig,
     started: Time,
 ) -> sqlx::Result<Vec<i32>> {
     let lanes = column(&step.destinations, |destination| destination.target.lane());

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use onceward_protocol::Time;
 use onceward_protocol::identity::Hash;
-use onceward_protocol::rule::{Action, Log, Rule};
+use onceward_protocol::rule::{Action, DeliveryState, Rule};
 use onceward_runtime::row::column;
 use onceward_runtime::worker_name;
 use sqlx::{Connection, FromRow, PgConnection, Row};
@@ -112,7 +112,7 @@ struct Way {
     route: Arc<Route>,
     post: i64,
     /// What the rule makes of any new delivery, if attempts may start on this route.
-    first: Option<Log>,
+    first: Option<DeliveryState>,
 }
 
 async fn ways(
@@ -131,7 +131,7 @@ async fn ways(
         .try_map(|row| {
             let (route, now): (Route, Time) = (FromRow::from_row(&row)?, row.try_get("now")?);
             let is_open = may_start && route.lane != URL_LANE && !row.try_get("paused")?;
-            let (action, log) = Rule { terms: &route.terms, now, jitter: 0.0 }.on_due(&Log::new(now));
+            let (action, log) = Rule { terms: &route.terms, now, jitter: 0.0 }.on_due(&DeliveryState::new(now));
             let first = Some(log).filter(|_| is_open && action == Action::Attempt);
             // In a rolling deploy, the terms that were just applied are a newer relay's.
             let post = route.post.unwrap_or(posts[&route.key]);

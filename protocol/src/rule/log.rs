@@ -55,7 +55,7 @@ impl State {
 /// Why a delivery is to be repeated, why it stopped, or how a person settled it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, IntoStaticStr, VariantNames)]
 #[strum(serialize_all = "snake_case")]
-pub enum Why {
+pub enum StateReason {
     /// The receiver failed for now.
     Transient,
     /// A check found no trace of the last attempt.
@@ -106,7 +106,7 @@ pub enum Why {
 
 /// What the log says of a delivery so far.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Log {
+pub struct DeliveryState {
     /// Where it stands.
     pub state: State,
     /// The number of its latest attempt, or 0.
@@ -126,10 +126,10 @@ pub struct Log {
     /// When the next attempt or check is due. On a completed delivery: a recheck is wanted.
     pub due_at: Option<Time>,
     /// Why it is to be repeated, or why it stopped.
-    pub why: Option<Why>,
+    pub why: Option<StateReason>,
 }
 
-impl Log {
+impl DeliveryState {
     /// The log of a delivery that has never been tried.
     pub fn new(due_at: Time) -> Self {
         Self {
@@ -148,6 +148,6 @@ impl Log {
 
     /// Whether a person waits for the receiver's promise never to apply it.
     pub fn awaits_tombstone(&self) -> bool {
-        matches!(self.why, Some(Why::Cancelling | Why::Resolving))
+        matches!(self.why, Some(StateReason::Cancelling | StateReason::Resolving))
     }
 }

@@ -10,7 +10,7 @@ use crate::receipt::{Answer, Reason, Status};
 /// What the owner has learned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
-pub enum News {
+pub enum DeliveryEvent {
     /// Applied.
     Completed,
     /// The business said no.
@@ -43,7 +43,7 @@ pub enum News {
     NeverArrived,
     /// It was turned away in a way that repeating will not change.
     Refused,
-    /// See [`Why::Redirected`](super::Why::Redirected).
+    /// See [`StateReason::Redirected`](super::StateReason::Redirected).
     Redirected,
     /// A timeout, a 5xx, a dead relay or a check that failed.
     Unknown {
@@ -55,7 +55,7 @@ pub enum News {
     Interrupted,
 }
 
-impl News {
+impl DeliveryEvent {
     /// What a receiver's answer tells the sender.
     pub fn from_answer(answer: &Answer, now: Time) -> Self {
         match answer.status {

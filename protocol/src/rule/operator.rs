@@ -2,12 +2,12 @@
 
 use strum::{EnumString, VariantNames};
 
-use super::{Log, Rule, State, Why};
-use crate::terms::{Medium, Replay};
+use super::{DeliveryState, Rule, State, StateReason};
+use crate::terms::{DestinationKind, Replay};
 
 /// A person's order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Order {
+pub enum OperatorCommand {
     /// Try a stopped delivery again, with a new budget and deadline, or a waiting one now.
     Replay {
         /// Also where the destination might apply it a second time.
@@ -36,7 +36,7 @@ pub enum Resolution {
     Cancelled,
 }
 
-impl Order {
+impl OperatorCommand {
     /// Its name in the decision log.
     pub fn name(self) -> &'static str {
         match self {
@@ -57,97 +57,113 @@ impl Order {
 
 impl Rule<'_> {
     /// The log after an order, or why the order does not apply.
-    pub fn on_order(&self, log: &Log, order: Order) -> Result<Log, &'static str> {
+    pub fn on_command(
+        &self,
+        log: &DeliveryState,
+        order: OperatorCommand,
+    ) -> Result<DeliveryState, &'static str> {
         match (order, log.state) {
-            (Order::Reopen, State::Rejected) => {
-                Ok(Log { reopened_after: log.attempt, ..self.reopen(log, Why::Operator) })
-            }
-            (Order::Reopen, _) => Err("it is not rejected"),
+            (OperatorCommand::Reopen, State::Rejected) => Ok(DeliveryState {
+                reopened_after: log.attempt,
+                ..self.reopen(log, StateReason::Operator)
+            }),
+            (OperatorCommand::Reopen, _) => Err("it is not rejected"),
             (_, state) if state.is_final() => Err("it is already final"),
-            (Order::Resolve { resolution, force: true }, _) => {
-                Ok(self.by_hand(log, resolution, Why::Unverified))
+            (OperatorCommand::Resolve { resolution, force: true }, _) => {
+                Ok(self.by_hand(log, resolution, StateReason::Unverified))
             }
             _ if log.awaits_tombstone() => {
                 Err("its receiver is being asked for a tombstone; wait, or resolve it by force")
             }
 
-            (Order::Replay { .. }, State::Sent) => Err("an attempt is out"),
-            (Order::Replay { .. }, State::Pending) if log.attempt == 0 => {
+            (OperatorCommand::Replay { .. }, State::Sent) => Err("an attempt is out"),
+            (OperatorCommand::Replay { .. }, State::Pending) if log.attempt == 0 => {
                 Err("it has not been tried yet")
             }
-            (Order::Replay { .. }, State::Pending) => {
-                Ok(Log { due_at: Some(self.now), ..log.clone() })
+            (OperatorCommand::Replay { .. }, State::Pending) => {
+                Ok(DeliveryState { due_at: Some(self.now), ..log.clone() })
             }
-            (Order::Replay { despite_risk: false }, _) if self.could_double(log) => Err(
+            (OperatorCommand::Replay { despite_risk: false }, _) if self.could_double(log) => Err(
                 "it may have been applied, and its destination would not notice a repeat; check, then replay it by its ID",
             ),
-            (Order::Replay { .. }, _)
-                if log.why == Some(Why::TooOld)
+            (OperatorCommand::Replay { .. }, _)
+                if log.why == Some(StateReason::TooOld)
                     || (log.in_doubt && self.is_key_forgotten(log, self.now)) =>
             {
-                Ok(self.reopen(log, Why::OperatorDespiteAge))
+                Ok(self.reopen(log, StateReason::OperatorDespiteAge))
             }
-            (Order::Replay { .. }, _) => Ok(self.reopen(log, Why::Operator)),
+            (OperatorCommand::Replay { .. }, _) => Ok(self.reopen(log, StateReason::Operator)),
 
-            (Order::Cancel, _) if self.may_be_with_receiver(log) => {
+            (OperatorCommand::Cancel, _) if self.may_be_with_receiver(log) => {
                 Ok(self.ask_for_tombstone(log, Resolution::Cancelled))
             }
-            (Order::Resolve { resolution, .. }, _) if self.may_be_with_receiver(log) => {
+            (OperatorCommand::Resolve { resolution, .. }, _) if self.may_be_with_receiver(log) => {
                 Ok(self.ask_for_tombstone(log, resolution))
             }
             (_, State::Sent) => {
                 Err("an attempt is out; wait for its outcome, or resolve it by force")
             }
-            (Order::Cancel, _) if log.in_doubt => {
+            (OperatorCommand::Cancel, _) if log.in_doubt => {
                 Err("it may have been applied; check at its destination, then resolve it")
             }
-            (Order::Cancel, _) => Ok(self.by_hand(log, Resolution::Cancelled, Why::ByHand)),
-            (Order::Resolve { resolution, .. }, _) => {
-                Ok(self.by_hand(log, resolution, Why::ByHand))
+            (OperatorCommand::Cancel, _) => {
+                Ok(self.by_hand(log, Resolution::Cancelled, StateReason::ByHand))
+            }
+            (OperatorCommand::Resolve { resolution, .. }, _) => {
+                Ok(self.by_hand(log, resolution, StateReason::ByHand))
             }
         }
     }
 
     /// Whether a replay might take effect a second time.
-    fn could_double(&self, log: &Log) -> bool {
+    fn could_double(&self, log: &DeliveryState) -> bool {
         match self.terms.medium {
-            Medium::Receiver => log.why == Some(Why::TooOld),
-            Medium::Exchange => false,
+            DestinationKind::Receiver => log.why == Some(StateReason::TooOld),
+            DestinationKind::Exchange => false,
             // A restored log does not know when the first request left, nor a new URL its key.
-            Medium::Http { replay: Replay::Idempotent { .. }, .. }
-                if !matches!(log.why, Some(Why::SenderRestored | Why::UrlChanged)) =>
+            DestinationKind::Http { replay: Replay::Idempotent { .. }, .. }
+                if !matches!(
+                    log.why,
+                    Some(StateReason::SenderRestored | StateReason::UrlChanged)
+                ) =>
             {
                 log.in_doubt && self.is_key_forgotten(log, self.now)
             }
-            Medium::Http { .. } => log.in_doubt,
+            DestinationKind::Http { .. } => log.in_doubt,
         }
     }
 
     /// A copy in a queue or an error store could still be applied, whatever we write down here.
-    pub(super) fn may_be_with_receiver(&self, log: &Log) -> bool {
-        let never_left = log.attempt == 0 || (log.attempt == 1 && log.why == Some(Why::Refused));
-        self.terms.medium == Medium::Receiver && (log.in_doubt || !never_left)
+    pub(super) fn may_be_with_receiver(&self, log: &DeliveryState) -> bool {
+        let never_left =
+            log.attempt == 0 || (log.attempt == 1 && log.why == Some(StateReason::Refused));
+        self.terms.medium == DestinationKind::Receiver && (log.in_doubt || !never_left)
     }
 
-    fn ask_for_tombstone(&self, log: &Log, resolution: Resolution) -> Log {
-        Log {
+    fn ask_for_tombstone(&self, log: &DeliveryState, resolution: Resolution) -> DeliveryState {
+        DeliveryState {
             state: if log.state.is_stopped() { log.state } else { State::Sent },
             due_at: Some(self.now),
             why: Some(if resolution == Resolution::Applied {
-                Why::Resolving
+                StateReason::Resolving
             } else {
-                Why::Cancelling
+                StateReason::Cancelling
             }),
             ..log.clone()
         }
     }
 
-    fn by_hand(&self, log: &Log, resolution: Resolution, why: Why) -> Log {
+    fn by_hand(
+        &self,
+        log: &DeliveryState,
+        resolution: Resolution,
+        why: StateReason,
+    ) -> DeliveryState {
         let state = match (resolution, self.terms.medium) {
             (Resolution::Cancelled, _) => State::Cancelled,
-            (Resolution::Applied, Medium::Exchange) => State::Published,
+            (Resolution::Applied, DestinationKind::Exchange) => State::Published,
             (Resolution::Applied, _) => State::Completed,
         };
-        Log { state, in_doubt: false, due_at: None, why: Some(why), ..log.clone() }
+        DeliveryState { state, in_doubt: false, due_at: None, why: Some(why), ..log.clone() }
     }
 }

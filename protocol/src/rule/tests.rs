@@ -5,40 +5,40 @@ use super::*;
 use crate::receipt::{Answer, Reason, Status};
 use crate::terms::Retry;
 
-const TRANSIENT: News = News::Transient { retry_after: None };
-const UNKNOWN: News = News::Unknown { retry_after: None };
-const IDEMPOTENT: Medium = http(Replay::Idempotent { dedup_window: secs(600) }, false);
-const IF_ABSENT: Medium = http(Replay::IfAbsent { settle: secs(60) }, true);
-const NEVER: Medium = http(Replay::Never, false);
+const TRANSIENT: DeliveryEvent = DeliveryEvent::Transient { retry_after: None };
+const UNKNOWN: DeliveryEvent = DeliveryEvent::Unknown { retry_after: None };
+const IDEMPOTENT: DestinationKind = http(Replay::Idempotent { dedup_window: secs(600) }, false);
+const IF_ABSENT: DestinationKind = http(Replay::IfAbsent { settle: secs(60) }, true);
+const NEVER: DestinationKind = http(Replay::Never, false);
 
 const fn secs(seconds: u64) -> Duration {
     Duration::from_secs(seconds)
 }
 
-const fn http(replay: Replay, status_url: bool) -> Medium {
-    Medium::Http { replay, status_url }
+const fn http(replay: Replay, status_url: bool) -> DestinationKind {
+    DestinationKind::Http { replay, status_url }
 }
 
 fn at(seconds: u64) -> Time {
     Time::UNIX_EPOCH + secs(seconds)
 }
 
-fn absent(seconds: u64) -> News {
-    News::Absent { as_of: at(seconds) }
+fn absent(seconds: u64) -> DeliveryEvent {
+    DeliveryEvent::Absent { as_of: at(seconds) }
 }
 
 /// A delivery with 3 attempts, a 30 second timeout and a deadline of 1,000 seconds.
 struct Delivery {
-    terms: Terms,
-    log: Log,
+    terms: RetryPolicy,
+    log: DeliveryState,
 }
 
 impl Delivery {
     /// Its first attempt left at second 0.
-    fn sent(medium: Medium) -> Self {
+    fn sent(medium: DestinationKind) -> Self {
         let retry = Retry::default().max_attempts(3).deadline(secs(1000));
-        let log = Log::new(at(0));
-        let mut delivery = Self { terms: Terms { medium, retry, timeout: secs(30) }, log };
+        let log = DeliveryState::new(at(0));
+        let mut delivery = Self { terms: RetryPolicy { medium, retry, timeout: secs(30) }, log };
         assert_eq!(delivery.due(0), Action::Attempt);
         delivery
     }
@@ -53,17 +53,17 @@ impl Delivery {
         action
     }
 
-    fn hears(&mut self, now: u64, news: News) -> (State, Option<Why>) {
-        self.log = self.rule(now).on_news(&self.log, self.log.attempt, news);
+    fn hears(&mut self, now: u64, news: DeliveryEvent) -> (State, Option<StateReason>) {
+        self.log = self.rule(now).on_event(&self.log, self.log.attempt, news);
         (self.log.state, self.log.why)
     }
 
-    fn ordered(&mut self, now: u64, order: Order) -> bool {
-        self.rule(now).on_order(&self.log, order).map(|log| self.log = log).is_ok()
+    fn ordered(&mut self, now: u64, order: OperatorCommand) -> bool {
+        self.rule(now).on_command(&self.log, order).map(|log| self.log = log).is_ok()
     }
 
     /// Spends the whole budget, with the given news after each attempt.
-    fn exhaust(&mut self, news: News) -> (State, Option<Why>) {
+    fn exhaust(&mut self, news: DeliveryEvent) -> (State, Option<StateReason>) {
         for now in [10, 20] {
             assert_eq!(self.hears(now - 9, news).0, State::Pending);
             assert_eq!(self.due(now), Action::Attempt);
@@ -74,90 +74,96 @@ impl Delivery {
 
 #[test]
 fn a_transient_failure_backs_off_and_honours_retry_after() {
-    let mut delivery = Delivery::sent(Medium::Receiver);
+    let mut delivery = Delivery::sent(DestinationKind::Receiver);
     delivery.hears(1, TRANSIENT);
     assert_eq!(delivery.log.due_at, Some(at(2)));
     delivery.due(2);
-    delivery.hears(3, News::Transient { retry_after: Some(secs(100)) });
+    delivery.hears(3, DeliveryEvent::Transient { retry_after: Some(secs(100)) });
     assert_eq!(delivery.log.due_at, Some(at(103)));
 }
 
 #[test]
 fn a_spent_budget_is_failed_with_proof_and_uncertain_without() {
     assert_eq!(
-        Delivery::sent(Medium::Receiver).exhaust(TRANSIENT),
-        (State::Failed, Some(Why::Exhausted))
+        Delivery::sent(DestinationKind::Receiver).exhaust(TRANSIENT),
+        (State::Failed, Some(StateReason::Exhausted))
     );
     assert_eq!(
-        Delivery::sent(Medium::Receiver).exhaust(absent(0)),
-        (State::Uncertain, Some(Why::Exhausted))
+        Delivery::sent(DestinationKind::Receiver).exhaust(absent(0)),
+        (State::Uncertain, Some(StateReason::Exhausted))
     );
     assert_eq!(
         Delivery::sent(IDEMPOTENT).exhaust(UNKNOWN),
-        (State::Uncertain, Some(Why::Exhausted))
+        (State::Uncertain, Some(StateReason::Exhausted))
     );
 }
 
 #[test]
 fn parked_and_held_fail_at_once_and_too_old_is_uncertain() {
-    let hears = |news| Delivery::sent(Medium::Receiver).hears(1, news);
-    assert_eq!(hears(News::Parked), (State::Failed, Some(Why::Parked)));
-    assert_eq!(hears(News::Held), (State::Failed, Some(Why::Held)));
-    assert_eq!(hears(News::TooOld), (State::Uncertain, Some(Why::TooOld)));
+    let hears = |news| Delivery::sent(DestinationKind::Receiver).hears(1, news);
+    assert_eq!(hears(DeliveryEvent::Parked), (State::Failed, Some(StateReason::Parked)));
+    assert_eq!(hears(DeliveryEvent::Held), (State::Failed, Some(StateReason::Held)));
+    assert_eq!(hears(DeliveryEvent::TooOld), (State::Uncertain, Some(StateReason::TooOld)));
 }
 
 #[test]
 fn an_operators_hold_on_what_is_too_old_is_no_proof_that_it_was_not_applied() {
     let held = |reason| Answer { status: Status::Held, ..Answer::failed(reason, "", None) };
-    assert_eq!(News::from_answer(&held(Reason::TooOld), at(0)), News::TooOld);
-    assert_eq!(News::from_answer(&held(Reason::Invalid), at(0)), News::Held);
+    assert_eq!(DeliveryEvent::from_answer(&held(Reason::TooOld), at(0)), DeliveryEvent::TooOld);
+    assert_eq!(DeliveryEvent::from_answer(&held(Reason::Invalid), at(0)), DeliveryEvent::Held);
 }
 
 #[test]
 fn silence_leads_to_a_check_and_in_progress_to_a_wait_even_past_the_deadline() {
-    let mut delivery = Delivery::sent(Medium::Receiver);
+    let mut delivery = Delivery::sent(DestinationKind::Receiver);
     assert_eq!(delivery.due(5000), Action::Check);
-    assert_eq!(delivery.hears(5001, News::InProgress).0, State::Sent);
+    assert_eq!(delivery.hears(5001, DeliveryEvent::InProgress).0, State::Sent);
     assert_eq!((delivery.log.attempt, delivery.log.due_at), (1, Some(at(5031))));
-    assert_eq!(delivery.hears(5032, absent(5032)), (State::Uncertain, Some(Why::Deadline)));
+    assert_eq!(delivery.hears(5032, absent(5032)), (State::Uncertain, Some(StateReason::Deadline)));
 }
 
 #[test]
 fn news_of_an_earlier_attempt_starts_nothing_unless_it_is_final() {
-    let mut delivery = Delivery::sent(Medium::Receiver);
+    let mut delivery = Delivery::sent(DestinationKind::Receiver);
     delivery.hears(40, absent(40));
     delivery.due(50);
     let rule = delivery.rule(51);
-    for news in [TRANSIENT, absent(51), News::Parked, News::Held, News::TooOld, News::NeverArrived]
-    {
-        assert_eq!(rule.on_news(&delivery.log, 1, news), delivery.log, "{news:?}");
+    for news in [
+        TRANSIENT,
+        absent(51),
+        DeliveryEvent::Parked,
+        DeliveryEvent::Held,
+        DeliveryEvent::TooOld,
+        DeliveryEvent::NeverArrived,
+    ] {
+        assert_eq!(rule.on_event(&delivery.log, 1, news), delivery.log, "{news:?}");
     }
-    assert_eq!(rule.on_news(&delivery.log, 1, News::Completed).state, State::Completed);
-    assert_eq!(rule.on_news(&delivery.log, 1, News::Rejected).state, State::Rejected);
+    assert_eq!(rule.on_event(&delivery.log, 1, DeliveryEvent::Completed).state, State::Completed);
+    assert_eq!(rule.on_event(&delivery.log, 1, DeliveryEvent::Rejected).state, State::Rejected);
 }
 
 #[test]
 fn late_evidence_settles_a_stop_but_never_restarts_it() {
-    let mut delivery = Delivery::sent(Medium::Receiver);
+    let mut delivery = Delivery::sent(DestinationKind::Receiver);
     delivery.exhaust(absent(0));
     assert_eq!(delivery.hears(30, absent(30)).0, State::Uncertain);
     assert_eq!(delivery.hears(31, TRANSIENT).0, State::Failed);
     assert_eq!(delivery.due(100), Action::Check);
-    assert_eq!(delivery.hears(101, News::Completed).0, State::Completed);
+    assert_eq!(delivery.hears(101, DeliveryEvent::Completed).0, State::Completed);
 }
 
 #[test]
 fn what_never_arrived_is_free_and_an_outage_expires_nothing_for_a_receiver() {
-    let mut delivery = Delivery::sent(Medium::Receiver);
+    let mut delivery = Delivery::sent(DestinationKind::Receiver);
     for now in (1..20).map(|round| round * 5000) {
-        assert_eq!(delivery.hears(now - 4000, News::NeverArrived).0, State::Pending);
+        assert_eq!(delivery.hears(now - 4000, DeliveryEvent::NeverArrived).0, State::Pending);
         assert_eq!(delivery.log.spent, 0);
         assert_eq!(delivery.due(now), Action::Attempt);
     }
-    assert_eq!(Delivery::sent(NEVER).hears(1, News::NeverArrived).0, State::Pending);
+    assert_eq!(Delivery::sent(NEVER).hears(1, DeliveryEvent::NeverArrived).0, State::Pending);
     assert_eq!(
-        Delivery::sent(NEVER).hears(1000, News::NeverArrived),
-        (State::Failed, Some(Why::Deadline))
+        Delivery::sent(NEVER).hears(1000, DeliveryEvent::NeverArrived),
+        (State::Failed, Some(StateReason::Deadline))
     );
 }
 
@@ -165,7 +171,7 @@ fn what_never_arrived_is_free_and_an_outage_expires_nothing_for_a_receiver() {
 fn an_unknown_outcome_that_may_not_be_replayed_stops_at_once() {
     assert_eq!(
         Delivery::sent(NEVER).hears(1, UNKNOWN),
-        (State::Uncertain, Some(Why::ReplayNotAllowed))
+        (State::Uncertain, Some(StateReason::ReplayNotAllowed))
     );
     let mut abandoned = Delivery::sent(NEVER);
     assert_eq!((abandoned.due(31), abandoned.log.state), (Action::None, State::Uncertain));
@@ -176,15 +182,17 @@ fn a_wait_past_the_deadline_stops_now() {
     for wait in [secs(1000), Duration::MAX] {
         let retry_after = Some(wait);
         assert_eq!(
-            Delivery::sent(Medium::Receiver).hears(1, News::Transient { retry_after }).0,
+            Delivery::sent(DestinationKind::Receiver)
+                .hears(1, DeliveryEvent::Transient { retry_after })
+                .0,
             State::Failed
         );
         assert_eq!(
-            Delivery::sent(IDEMPOTENT).hears(1, News::Unknown { retry_after }).0,
+            Delivery::sent(IDEMPOTENT).hears(1, DeliveryEvent::Unknown { retry_after }).0,
             State::Uncertain
         );
         assert_eq!(
-            Delivery::sent(IF_ABSENT).hears(1, News::Unknown { retry_after }).0,
+            Delivery::sent(IF_ABSENT).hears(1, DeliveryEvent::Unknown { retry_after }).0,
             State::Uncertain
         );
     }
@@ -197,17 +205,17 @@ fn a_retry_that_was_held_up_past_the_dedup_window_does_not_leave() {
     assert_eq!(delivery.due(580), Action::None);
     assert_eq!(
         (delivery.log.state, delivery.log.why),
-        (State::Uncertain, Some(Why::DedupWindowOver))
+        (State::Uncertain, Some(StateReason::DedupWindowOver))
     );
 }
 
 #[test]
 fn a_refusal_does_not_clear_the_doubt_about_an_earlier_request() {
-    assert_eq!(Delivery::sent(IDEMPOTENT).hears(1, News::Refused).0, State::Failed);
+    assert_eq!(Delivery::sent(IDEMPOTENT).hears(1, DeliveryEvent::Refused).0, State::Failed);
     let mut delivery = Delivery::sent(IDEMPOTENT);
     delivery.hears(1, UNKNOWN);
     delivery.due(5);
-    assert_eq!(delivery.hears(6, News::Refused).0, State::Uncertain);
+    assert_eq!(delivery.hears(6, DeliveryEvent::Refused).0, State::Uncertain);
 }
 
 #[test]
@@ -216,27 +224,30 @@ fn absence_counts_only_if_seen_a_settle_after_the_lease_ended() {
     assert_eq!(delivery.hears(5, absent(5)).0, State::Sent);
     assert_eq!(delivery.log.due_at, Some(at(90)));
     assert_eq!(delivery.hears(95, absent(89)).0, State::Sent);
-    assert_eq!(delivery.hears(96, absent(95)), (State::Pending, Some(Why::Absent)));
+    assert_eq!(delivery.hears(96, absent(95)), (State::Pending, Some(StateReason::Absent)));
 }
 
 #[test]
 fn a_completed_delivery_reopens_only_when_a_recheck_was_asked_for() {
-    let mut delivery = Delivery::sent(Medium::Receiver);
-    delivery.hears(1, News::Completed);
+    let mut delivery = Delivery::sent(DestinationKind::Receiver);
+    delivery.hears(1, DeliveryEvent::Completed);
     assert_eq!(delivery.hears(2, absent(2)).0, State::Completed);
     delivery.log.due_at = Some(at(3));
-    assert_eq!(delivery.hears(3, News::TooOld).0, State::Completed);
+    assert_eq!(delivery.hears(3, DeliveryEvent::TooOld).0, State::Completed);
     delivery.log.due_at = Some(at(9000));
-    assert_eq!(delivery.hears(9000, absent(9000)), (State::Pending, Some(Why::LostByReceiver)));
+    assert_eq!(
+        delivery.hears(9000, absent(9000)),
+        (State::Pending, Some(StateReason::LostByReceiver))
+    );
     assert_eq!(delivery.due(9000), Action::Attempt);
 }
 
 #[test]
 fn a_persons_replay_gets_a_new_budget_and_outlives_stale_answers() {
-    let mut delivery = Delivery::sent(Medium::Receiver);
-    delivery.hears(1, News::Parked);
-    assert!(delivery.ordered(5000, Order::Replay { despite_risk: false }));
-    assert_eq!(delivery.hears(5000, News::Parked).0, State::Pending);
+    let mut delivery = Delivery::sent(DestinationKind::Receiver);
+    delivery.hears(1, DeliveryEvent::Parked);
+    assert!(delivery.ordered(5000, OperatorCommand::Replay { despite_risk: false }));
+    assert_eq!(delivery.hears(5000, DeliveryEvent::Parked).0, State::Pending);
     assert_eq!(delivery.due(5000), Action::Attempt);
     assert_eq!(delivery.hears(5001, TRANSIENT).0, State::Pending);
 }
@@ -247,43 +258,49 @@ fn a_replay_that_could_double_an_effect_needs_the_risk_accepted() {
         [(NEVER, 2, false), (IDEMPOTENT, 30, true), (IDEMPOTENT, 700, false)]
     {
         let mut delivery = Delivery::sent(medium);
-        delivery.hears(1, News::Redirected);
-        assert_eq!(delivery.ordered(now, Order::Replay { despite_risk: false }), is_safe);
-        assert!(delivery.ordered(now, Order::Replay { despite_risk: true }));
+        delivery.hears(1, DeliveryEvent::Redirected);
+        assert_eq!(delivery.ordered(now, OperatorCommand::Replay { despite_risk: false }), is_safe);
+        assert!(delivery.ordered(now, OperatorCommand::Replay { despite_risk: true }));
     }
 }
 
 #[test]
 fn only_the_receivers_answer_makes_a_resolve_final_and_nothing_is_sent_meanwhile() {
-    let mut delivery = Delivery::sent(Medium::Receiver);
+    let mut delivery = Delivery::sent(DestinationKind::Receiver);
     delivery.hears(1, TRANSIENT);
-    assert!(delivery.ordered(1, Order::Resolve { resolution: Resolution::Applied, force: false }));
-    for news in [absent(2), TRANSIENT, News::Parked] {
+    assert!(
+        delivery
+            .ordered(1, OperatorCommand::Resolve { resolution: Resolution::Applied, force: false })
+    );
+    for news in [absent(2), TRANSIENT, DeliveryEvent::Parked] {
         assert_eq!(delivery.due(100), Action::Check);
-        assert_eq!(delivery.hears(100, news), (State::Sent, Some(Why::Resolving)));
+        assert_eq!(delivery.hears(100, news), (State::Sent, Some(StateReason::Resolving)));
     }
-    assert_eq!(delivery.hears(101, News::Cancelled), (State::Completed, Some(Why::ByHand)));
+    assert_eq!(
+        delivery.hears(101, DeliveryEvent::Cancelled),
+        (State::Completed, Some(StateReason::ByHand))
+    );
 }
 
 #[test]
 fn a_cancel_loses_to_an_effect_and_never_guesses_about_a_request() {
-    let mut delivery = Delivery::sent(Medium::Receiver);
-    assert!(delivery.ordered(1, Order::Cancel));
-    assert_eq!(delivery.hears(2, News::Completed), (State::Completed, None));
+    let mut delivery = Delivery::sent(DestinationKind::Receiver);
+    assert!(delivery.ordered(1, OperatorCommand::Cancel));
+    assert_eq!(delivery.hears(2, DeliveryEvent::Completed), (State::Completed, None));
     let mut request = Delivery::sent(NEVER);
-    assert!(!request.ordered(1, Order::Cancel));
+    assert!(!request.ordered(1, OperatorCommand::Cancel));
     request.hears(2, UNKNOWN);
-    assert!(!request.ordered(3, Order::Cancel));
+    assert!(!request.ordered(3, OperatorCommand::Cancel));
 }
 
 #[test]
 fn a_reopened_rejection_is_not_closed_again_by_its_own_echo() {
-    let mut delivery = Delivery::sent(Medium::Receiver);
-    delivery.hears(1, News::Rejected);
-    assert!(delivery.ordered(2, Order::Reopen));
-    assert_eq!(delivery.hears(2, News::Rejected).0, State::Pending);
+    let mut delivery = Delivery::sent(DestinationKind::Receiver);
+    delivery.hears(1, DeliveryEvent::Rejected);
+    assert!(delivery.ordered(2, OperatorCommand::Reopen));
+    assert_eq!(delivery.hears(2, DeliveryEvent::Rejected).0, State::Pending);
     delivery.due(3);
-    assert_eq!(delivery.hears(4, News::Rejected).0, State::Rejected);
+    assert_eq!(delivery.hears(4, DeliveryEvent::Rejected).0, State::Rejected);
 }
 
 #[test]
@@ -291,38 +308,52 @@ fn an_endpoints_rejection_of_one_attempt_says_nothing_of_the_next() {
     let mut delivery = Delivery::sent(IF_ABSENT);
     delivery.hears(95, absent(95));
     assert_eq!(delivery.due(100), Action::Attempt);
-    assert_eq!(delivery.rule(101).on_news(&delivery.log, 1, News::Rejected), delivery.log);
-    assert_eq!(delivery.hears(102, News::Rejected).0, State::Rejected);
+    assert_eq!(
+        delivery.rule(101).on_event(&delivery.log, 1, DeliveryEvent::Rejected),
+        delivery.log
+    );
+    assert_eq!(delivery.hears(102, DeliveryEvent::Rejected).0, State::Rejected);
 }
 
 #[test]
 fn a_failure_that_the_receiver_no_longer_remembers_is_uncertain() {
     let failed = |news| {
-        let mut delivery = Delivery::sent(Medium::Receiver);
+        let mut delivery = Delivery::sent(DestinationKind::Receiver);
         assert_eq!(delivery.hears(1, news).0, State::Failed);
         delivery
     };
-    assert_eq!(failed(News::Held).hears(9, News::TooOld), (State::Uncertain, Some(Why::TooOld)));
-    let mut cancelling = failed(News::Held);
-    assert!(cancelling.ordered(2, Order::Cancel));
-    assert_eq!(cancelling.hears(9, News::TooOld), (State::Uncertain, Some(Why::Cancelling)));
+    assert_eq!(
+        failed(DeliveryEvent::Held).hears(9, DeliveryEvent::TooOld),
+        (State::Uncertain, Some(StateReason::TooOld))
+    );
+    let mut cancelling = failed(DeliveryEvent::Held);
+    assert!(cancelling.ordered(2, OperatorCommand::Cancel));
+    assert_eq!(
+        cancelling.hears(9, DeliveryEvent::TooOld),
+        (State::Uncertain, Some(StateReason::Cancelling))
+    );
     // This one never left.
-    assert_eq!(failed(News::Refused).hears(9, News::TooOld).0, State::Failed);
+    assert_eq!(failed(DeliveryEvent::Refused).hears(9, DeliveryEvent::TooOld).0, State::Failed);
 }
 
 #[test]
 fn a_restore_brings_back_as_failed_only_what_the_receiver_had_cancelled() {
-    let mut discarded = Delivery::sent(Medium::Receiver);
-    discarded.hears(1, News::Cancelled);
-    assert_eq!(discarded.hears(2, News::Restored).0, State::Failed);
-    let mut forced = Delivery::sent(Medium::Receiver);
-    assert!(forced.ordered(1, Order::Resolve { resolution: Resolution::Cancelled, force: true }));
-    assert_eq!(forced.hears(2, News::Restored).0, State::Uncertain);
+    let mut discarded = Delivery::sent(DestinationKind::Receiver);
+    discarded.hears(1, DeliveryEvent::Cancelled);
+    assert_eq!(discarded.hears(2, DeliveryEvent::Restored).0, State::Failed);
+    let mut forced = Delivery::sent(DestinationKind::Receiver);
+    assert!(
+        forced.ordered(
+            1,
+            OperatorCommand::Resolve { resolution: Resolution::Cancelled, force: true }
+        )
+    );
+    assert_eq!(forced.hears(2, DeliveryEvent::Restored).0, State::Uncertain);
 }
 
 #[test]
 fn a_delivery_that_has_been_asked_about_goes_behind_those_that_have_not() {
-    let mut delivery = Delivery::sent(Medium::Receiver);
+    let mut delivery = Delivery::sent(DestinationKind::Receiver);
     assert_eq!((delivery.due(500), delivery.log.due_at), (Action::Check, Some(at(500))));
 }
 
@@ -331,9 +362,9 @@ proptest! {
 
     #[test]
     fn no_order_of_events_strands_a_delivery_overspends_or_undoes_a_completion(
-        medium in prop::sample::select(vec![Medium::Receiver, Medium::Exchange, NEVER, IDEMPOTENT, IF_ABSENT]),
+        medium in prop::sample::select(vec![DestinationKind::Receiver, DestinationKind::Exchange, NEVER, IDEMPOTENT, IF_ABSENT]),
         events in prop::collection::vec((0..100u64, prop::option::of(prop::sample::select(vec![
-            TRANSIENT, UNKNOWN, absent(500), News::InProgress, News::NeverArrived, News::Interrupted, News::Completed,
+            TRANSIENT, UNKNOWN, absent(500), DeliveryEvent::InProgress, DeliveryEvent::NeverArrived, DeliveryEvent::Interrupted, DeliveryEvent::Completed,
         ]))), 1..40),
     ) {
         let mut delivery = Delivery::sent(medium);

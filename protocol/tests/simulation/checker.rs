@@ -4,8 +4,8 @@ mod conduct;
 mod truth;
 
 use onceward_protocol::Time;
-use onceward_protocol::rule::{Log, News, State, Why};
-use onceward_protocol::terms::Medium;
+use onceward_protocol::rule::{DeliveryEvent, DeliveryState, State, StateReason};
+use onceward_protocol::terms::DestinationKind;
 
 use self::conduct::Conduct;
 use self::truth::Truth;
@@ -17,8 +17,8 @@ type Verdict = Result<(), &'static str>;
 /// All that is known of one operation so far.
 #[derive(Default)]
 struct Account<'a> {
-    log: Option<&'a Log>,
-    last_heard: Option<News>,
+    log: Option<&'a DeliveryState>,
+    last_heard: Option<DeliveryEvent>,
     truth: Truth,
     conduct: Conduct,
 }
@@ -104,8 +104,8 @@ impl<'a> Checker<'a> {
         if is_final(log.state) || (log.due_at.is_none() && self.line(op).any(is_unfinished)) {
             return Ok(());
         }
-        if matches!(log.why, Some(Why::Cancelling | Why::Resolving)) {
-            return ensure(*last_heard == Some(News::TooOld), "its tombstone never comes");
+        if matches!(log.why, Some(StateReason::Cancelling | StateReason::Resolving)) {
+            return ensure(*last_heard == Some(DeliveryEvent::TooOld), "its tombstone never comes");
         }
         ensure(is_stopped(log.state), "it is still under way, long after the last fault")?;
         ensure(
@@ -115,8 +115,8 @@ impl<'a> Checker<'a> {
     }
 }
 
-fn can_be_asked(medium: Medium) -> bool {
-    matches!(medium, Medium::Receiver | Medium::Http { status_url: true, .. })
+fn can_be_asked(medium: DestinationKind) -> bool {
+    matches!(medium, DestinationKind::Receiver | DestinationKind::Http { status_url: true, .. })
 }
 
 fn is_final(state: State) -> bool {

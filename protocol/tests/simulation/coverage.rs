@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use onceward_protocol::terms::{Medium, Replay};
+use onceward_protocol::terms::{DestinationKind, Replay};
 use strum::VariantArray;
 
 use crate::history::{Cause, Decision, Deed, Fact, History};
@@ -53,11 +53,11 @@ pub(crate) struct Coverage(BTreeMap<Point, u64>);
 impl Coverage {
     pub(crate) fn add(&mut self, scenario: &Scenario, history: &History) {
         let destination = match scenario.terms.medium {
-            Medium::Receiver => "receiver",
-            Medium::Exchange => "exchange",
-            Medium::Http { replay: Replay::Never, .. } => "never",
-            Medium::Http { replay: Replay::Idempotent { .. }, .. } => "idempotent",
-            Medium::Http { replay: Replay::IfAbsent { .. }, .. } => "if_absent",
+            DestinationKind::Receiver => "receiver",
+            DestinationKind::Exchange => "exchange",
+            DestinationKind::Http { replay: Replay::Never, .. } => "never",
+            DestinationKind::Http { replay: Replay::Idempotent { .. }, .. } => "idempotent",
+            DestinationKind::Http { replay: Replay::IfAbsent { .. }, .. } => "if_absent",
         };
         let mut count = |point: Point| *self.0.entry(point).or_default() += 1;
         let mut standing = vec![None; scenario.keys.len()];

@@ -1,7 +1,7 @@
 //! All that the checker is told: what really happened, and what the sender wrote down.
 
 use onceward_protocol::Time;
-use onceward_protocol::rule::{Log, News, Order};
+use onceward_protocol::rule::{DeliveryEvent, DeliveryState, OperatorCommand};
 use strum::{IntoStaticStr, VariantArray};
 
 use crate::scenario::Fault;
@@ -14,7 +14,7 @@ pub(crate) type History = Vec<(Time, Fact)>;
 #[derive(Debug, PartialEq)]
 pub(crate) enum Fact {
     /// The sender committed this log.
-    Logged(Op, Cause, Log),
+    Logged(Op, Cause, DeliveryState),
     /// This befell the operation, whether or not its sender ever hears of it.
     Befell(Op, Deed),
     Struck(Fault),
@@ -31,8 +31,8 @@ pub(crate) enum Cause {
     Enqueued,
     Due,
     /// About this attempt.
-    Heard(i32, News),
-    Ordered(Order),
+    Heard(i32, DeliveryEvent),
+    Ordered(OperatorCommand),
     /// It has been given its ordering key, or has given way.
     Turn,
 }

@@ -17,7 +17,7 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use onceward_protocol::Time;
-use onceward_protocol::rule::News;
+use onceward_protocol::rule::DeliveryEvent;
 
 use self::broker::{Letter, Message};
 use self::consumer::Job;
@@ -41,7 +41,7 @@ enum Event {
     Route,
     Publish(Message),
     /// A relay records what it has learned of an attempt.
-    Report(Op, i32, News),
+    Report(Op, i32, DeliveryEvent),
     /// The broker hands a letter out, unless its queue was purged since the given count.
     Deliver(Letter, u32),
     /// A process acts on a letter, and acknowledges it.
@@ -54,7 +54,7 @@ enum Event {
     Arrive(Request),
     Serve(Request),
     Ask(Op, i32, Time),
-    Order(Op),
+    OperatorCommand(Op),
     Decide(Op),
 }
 
@@ -163,7 +163,7 @@ impl World<'_> {
             (Event::PurgeInbox(window), _) => self.purge_inbox(window),
             (Event::Arrive(request), _) => self.arrive(request),
             (Event::Serve(request), _) => self.serve(request),
-            (Event::Order(op), _) => self.order_anything(op),
+            (Event::OperatorCommand(op), _) => self.order_anything(op),
             (Event::Decide(op), _) => self.decide_anything(op),
             (Event::Publish(message), Some(pid)) => self.publish(pid, message),
             (Event::Take(letter), Some(pid)) => self.take(pid, letter),

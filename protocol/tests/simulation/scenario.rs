@@ -5,7 +5,7 @@
 use std::time::Duration;
 
 use fastrand::Rng;
-use onceward_protocol::terms::{Medium, Replay, Retry, Terms};
+use onceward_protocol::terms::{DestinationKind, Replay, Retry, RetryPolicy};
 use strum::{IntoStaticStr, VariantArray};
 
 #[derive(Clone, Copy, Debug, PartialEq, IntoStaticStr, VariantArray)]
@@ -39,7 +39,7 @@ pub(crate) enum Fault {
 #[derive(Debug)]
 pub(crate) struct Scenario {
     pub(crate) seed: u64,
-    pub(crate) terms: Terms,
+    pub(crate) terms: RetryPolicy,
     pub(crate) max_attempts: u32,
     /// The ordering key of each operation, in commit order.
     pub(crate) keys: Vec<Option<u8>>,
@@ -62,11 +62,11 @@ impl Scenario {
 
         let status_url = rng.bool();
         let medium = match rng.u8(..12) {
-            0 => Medium::Exchange,
-            1 => Medium::Http { replay: Replay::Never, status_url },
-            2 => Medium::Http { replay: Replay::Idempotent { dedup_window }, status_url },
-            3 => Medium::Http { replay: Replay::IfAbsent { settle }, status_url: true },
-            _ => Medium::Receiver,
+            0 => DestinationKind::Exchange,
+            1 => DestinationKind::Http { replay: Replay::Never, status_url },
+            2 => DestinationKind::Http { replay: Replay::Idempotent { dedup_window }, status_url },
+            3 => DestinationKind::Http { replay: Replay::IfAbsent { settle }, status_url: true },
+            _ => DestinationKind::Receiver,
         };
         let max_attempts = rng.choice([1, 2, 3, 8]).unwrap();
         let retry =
@@ -77,7 +77,7 @@ impl Scenario {
         let rates = Fault::VARIANTS.iter().map(rate).collect();
         Self {
             seed,
-            terms: Terms { medium, retry, timeout },
+            terms: RetryPolicy { medium, retry, timeout },
             max_attempts,
             keys,
             faulty_for,

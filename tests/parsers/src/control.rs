@@ -5,8 +5,8 @@ use std::time::{Duration, SystemTime};
 use onceward_protocol::admission::{Cancellation, Known};
 use onceward_protocol::receipt::{Check, MAX_QUESTIONS, Receipts, Status};
 use onceward_protocol::result::MAX_RESULT_BYTES;
-use onceward_protocol::rule::{Log, News, Rule, State};
-use onceward_protocol::terms::{self, Medium, Retry, Terms};
+use onceward_protocol::rule::{DeliveryEvent, DeliveryState, Rule, State};
+use onceward_protocol::terms::{self, DestinationKind, Retry, RetryPolicy};
 use onceward_protocol::text::{self, MAX_ERROR_BYTES};
 use onceward_protocol::{Time, http};
 use serde::de::IgnoredAny;
@@ -23,7 +23,7 @@ pub(crate) fn receipts(bytes: &[u8]) -> bool {
         }
         let error = answer.error.as_deref().unwrap_or_default();
         assert!(error.len() <= MAX_ERROR_BYTES && !error.contains('\0'));
-        assert_decidable(receipt.attempt, News::from_answer(&answer, Time::UNIX_EPOCH));
+        assert_decidable(receipt.attempt, DeliveryEvent::from_answer(&answer, Time::UNIX_EPOCH));
     }
     let again = Receipts::parse(&serde_json::to_vec(&message).unwrap()).unwrap();
     let answers = |all: &Receipts| all.receipts.iter().map(|it| it.answer()).collect::<Vec<_>>();
@@ -52,7 +52,7 @@ pub(crate) fn retry_after(bytes: &[u8]) -> bool {
     let (value, date) = text.split_once('\n').map_or((&*text, None), |(a, b)| (a, Some(b)));
     let retry_after = http::retry_after(value, date, SystemTime::UNIX_EPOCH);
     assert!(retry_after <= Some(terms::LONGEST));
-    assert_decidable(1, News::Transient { retry_after });
+    assert_decidable(1, DeliveryEvent::Transient { retry_after });
     retry_after.is_some()
 }
 
@@ -73,10 +73,10 @@ fn assert_loggable(error: &str) {
 }
 
 /// No attempt number or wait overflows the rule, or makes it schedule into the past.
-fn assert_decidable(attempt: i32, news: News) {
+fn assert_decidable(attempt: i32, news: DeliveryEvent) {
     let (now, timeout) = (Time::UNIX_EPOCH, Duration::from_secs(30));
-    let terms = Terms { medium: Medium::Receiver, retry: Retry::default(), timeout };
-    let log = Log {
+    let terms = RetryPolicy { medium: DestinationKind::Receiver, retry: Retry::default(), timeout };
+    let log = DeliveryState {
         state: State::Sent,
         attempt,
         spent: 1,
@@ -88,6 +88,6 @@ fn assert_decidable(attempt: i32, news: News) {
         due_at: Some(now),
         why: None,
     };
-    let log = Rule { terms: &terms, now, jitter: 1.0 }.on_news(&log, attempt, news);
+    let log = Rule { terms: &terms, now, jitter: 1.0 }.on_event(&log, attempt, news);
     assert!(log.state.is_final() || log.due_at >= Some(now), "{log:?}");
 }

@@ -41,7 +41,7 @@ pub(super) struct Binding {
     pub(super) routing_key: String,
 }
 
-pub(super) enum Trouble {
+pub(super) enum TaskError {
     OutOfReach(reqwest::Error),
     Answered(String),
 }
@@ -59,7 +59,7 @@ impl Management {
     }
 
     /// None if the broker has no such queue.
-    pub(super) async fn queue(&self, vhost: &str, name: &str) -> Result<Option<Queue>, Trouble> {
+    pub(super) async fn queue(&self, vhost: &str, name: &str) -> Result<Option<Queue>, TaskError> {
         self.get(&[vhost, name], "a queue").await
     }
 
@@ -67,7 +67,7 @@ impl Management {
         &self,
         vhost: &str,
         queue: &str,
-    ) -> Result<Option<Vec<Binding>>, Trouble> {
+    ) -> Result<Option<Vec<Binding>>, TaskError> {
         self.get(&[vhost, queue, "bindings"], "a list of bindings").await
     }
 
@@ -75,29 +75,29 @@ impl Management {
         &self,
         path: &[&str],
         what: &str,
-    ) -> Result<Option<T>, Trouble> {
+    ) -> Result<Option<T>, TaskError> {
         let mut url = self.url.clone();
         if let Ok(mut segments) = url.path_segments_mut() {
             segments.pop_if_empty().extend(["api", "queues"]).extend(path);
         }
-        let mut response = self.client.get(url).send().await.map_err(Trouble::OutOfReach)?;
+        let mut response = self.client.get(url).send().await.map_err(TaskError::OutOfReach)?;
         match response.status() {
             StatusCode::OK => {}
             StatusCode::NOT_FOUND => return Ok(None),
-            status => return Err(Trouble::Answered(status.to_string())),
+            status => return Err(TaskError::Answered(status.to_string())),
         }
         let mut body = Vec::new();
         while body.len() < MAX_ANSWER_BYTES
-            && let Some(chunk) = response.chunk().await.map_err(Trouble::OutOfReach)?
+            && let Some(chunk) = response.chunk().await.map_err(TaskError::OutOfReach)?
         {
             body.extend(chunk);
         }
         (serde_json::from_slice(&body).map(Some))
-            .map_err(|_| Trouble::Answered(format!("with something that is not {what}")))
+            .map_err(|_| TaskError::Answered(format!("with something that is not {what}")))
     }
 }
 
-impl Trouble {
+impl TaskError {
     pub(super) fn report(self, check: Check, findings: &mut Findings) {
         match self {
             Self::OutOfReach(error) => {

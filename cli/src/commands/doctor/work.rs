@@ -56,6 +56,12 @@ pub(super) async fn coverage(
             "run `onceward resume` when it may go on",
         );
     }
+    let sending = onceward_producer::admin::warnings::all(db, service).await?;
+    let receiving = onceward_consumer::admin::warnings::all(db, service).await?;
+    for warning in sending.into_iter().chain(receiving) {
+        let level = if warning.is_failure { Level::Failed } else { Level::Warning };
+        findings.add(level, Check::Coverage, warning.problem, warning.remedy);
+    }
     let workers = presence::workers(db, service).await?;
     let replaying = records::tally(db, service).await?.replaying;
     if replaying > 0 && !workers.iter().any(|worker| worker.role == "consumer") {

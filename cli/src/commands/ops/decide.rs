@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use clap::{ArgGroup, Args};
-use onceward_producer::admin::decisions::{Order, Run};
+use onceward_producer::admin::decisions::{OperatorCommand, Run};
 use onceward_producer::admin::operations::Filter;
 use serde_json::{Value, json};
 use sqlx::PgConnection;
@@ -38,7 +38,7 @@ impl Deliveries {
         self,
         context: &Context<'_>,
         db: &mut PgConnection,
-        order: Order,
+        order: OperatorCommand,
         spacing: Duration,
     ) -> Result<()> {
         let filter = Filter { ids: self.ids, ..self.filter.resolve(context, db).await? };
@@ -69,7 +69,7 @@ impl Deliveries {
             progress.set(run.done + run.skipped.values().sum::<i64>());
         }
         drop(progress);
-        if order == Order::Reopen && run.done > 0 {
+        if order == OperatorCommand::Reopen && run.done > 0 {
             eprintln!(
                 "Order no longer holds for what is reopened: later operations may have been applied."
             );
@@ -97,14 +97,14 @@ fn report(run: &Run, matched: i64, failed_again: Option<i64>, dry_run: bool) -> 
     })
 }
 
-fn words(run: &Run, order: Order, waited: bool) -> String {
+fn words(run: &Run, order: OperatorCommand, waited: bool) -> String {
     let mut lines = vec![match run.done {
         0 => "Nothing was changed.".to_owned(),
         done => {
             format!("Logged \"{}\" for {}.", order.name(), counted(done, "delivery", "deliveries"))
         }
     }];
-    if run.done > 0 && matches!(order, Order::Resolve { force: true, .. }) {
+    if run.done > 0 && matches!(order, OperatorCommand::Resolve { force: true, .. }) {
         lines.push(
             "A receiver has not been told, and can still apply it; discard its error record there."
                 .to_owned(),

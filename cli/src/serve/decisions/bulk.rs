@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use onceward_consumer::admin::decisions::{self as receiving, Action};
-use onceward_producer::admin::decisions::{self as sending, Order};
+use onceward_producer::admin::decisions::{self as sending, OperatorCommand};
 use onceward_runtime::access::Holder;
 use onceward_runtime::decision::Signature;
 use sqlx::PgConnection;
@@ -36,11 +36,11 @@ impl Run {
         let order = match kind {
             // Whoever names one operation has looked at it. Whoever ticks a page of them may not have.
             Kind::ReplayDeliveries => {
-                Order::Replay { despite_risk: force || params.all("id").count() == 1 }
+                OperatorCommand::Replay { despite_risk: force || params.all("id").count() == 1 }
             }
-            Kind::Cancel => Order::Cancel,
-            Kind::ReopenDeliveries => Order::Reopen,
-            Kind::Resolve => Order::Resolve {
+            Kind::Cancel => OperatorCommand::Cancel,
+            Kind::ReopenDeliveries => OperatorCommand::Reopen,
+            Kind::Resolve => OperatorCommand::Resolve {
                 resolution: variant("as", required("as", &choices.resolution)?)?,
                 force,
             },

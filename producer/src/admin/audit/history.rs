@@ -2,7 +2,7 @@
 //! cannot vouch for itself.
 
 use onceward_protocol::Time;
-use onceward_protocol::terms::{self, Medium, Replay, Terms};
+use onceward_protocol::terms::{self, DestinationKind, Replay, RetryPolicy};
 use onceward_runtime::audit::{Accused, Breach, Report};
 use serde::Deserialize;
 
@@ -58,7 +58,7 @@ struct Evidence {
 pub(super) struct Cited {
     at: Time,
     #[sqlx(json)]
-    terms: Terms,
+    terms: RetryPolicy,
 }
 
 impl Attempt {
@@ -177,13 +177,13 @@ impl History {
         let has_heard = |answers: &[&str]| heard.iter().any(|answer| answers.contains(answer));
         let is_allowed = |Cited { terms, .. }: &Cited| match terms.medium {
             _ if has_heard(&["never_arrived"]) => true,
-            Medium::Exchange => true,
-            Medium::Receiver if attempt.reason.as_deref() == Some("lost_by_receiver") => {
+            DestinationKind::Exchange => true,
+            DestinationKind::Receiver if attempt.reason.as_deref() == Some("lost_by_receiver") => {
                 has_heard(&["absent", "transient", "parked", "held"])
             }
-            Medium::Receiver => has_heard(&["absent", "transient"]),
-            Medium::Http { replay: Replay::Never, .. } => false,
-            Medium::Http { status_url, .. } => !status_url || has_heard(&["absent"]),
+            DestinationKind::Receiver => has_heard(&["absent", "transient"]),
+            DestinationKind::Http { replay: Replay::Never, .. } => false,
+            DestinationKind::Http { status_url, .. } => !status_url || has_heard(&["absent"]),
         };
         // Without any terms there is nothing to hold it to, and that is reported already.
         let verdicts: Vec<bool> = posts.into_iter().flatten().map(is_allowed).collect();

@@ -4,7 +4,7 @@
 use std::time::{Duration, SystemTime};
 
 use onceward_protocol::result::{MAX_RESULT_BYTES, StoredResult};
-use onceward_protocol::rule::News;
+use onceward_protocol::rule::DeliveryEvent;
 use onceward_protocol::terms::{self, Replay, check_span};
 use onceward_protocol::{Time, http, text};
 use onceward_runtime::trace;
@@ -78,7 +78,7 @@ impl Endpoint {
         let report = |news, detail| Report::new(number, Via::Attempt, news, Some(detail));
         let Some(remaining) = lease.remaining() else {
             return report(
-                News::NeverArrived,
+                DeliveryEvent::NeverArrived,
                 "the relay was held up until its lease had ended".to_owned(),
             );
         };
@@ -103,15 +103,22 @@ impl Endpoint {
         let body = Body::wrap(LeasedBody { lease, payload: Some(content.payload.into()) });
         match request.body(body).send().instrument(span).await {
             Ok(response) => read(response, number, Via::Attempt, http::attempt_news).await,
-            Err(error) if error.is_connect() => report(News::NeverArrived, describe(error)),
-            Err(error) => report(News::Unknown { retry_after: None }, describe(error)),
+            Err(error) if error.is_connect() => {
+                report(DeliveryEvent::NeverArrived, describe(error))
+            }
+            Err(error) => report(DeliveryEvent::Unknown { retry_after: None }, describe(error)),
         }
     }
 
     /// Asks the status URL about an attempt. `now` is the database's time.
     pub(super) async fn ask(&self, id: &str, attempt: i32, now: Time) -> Report {
         let unknown = |detail| {
-            Report::new(attempt, Via::Check, News::Unknown { retry_after: None }, Some(detail))
+            Report::new(
+                attempt,
+                Via::Check,
+                DeliveryEvent::Unknown { retry_after: None },
+                Some(detail),
+            )
         };
         // A URL parser resolves these away, however they are escaped, and so would ask about
         // something else.
@@ -151,7 +158,7 @@ async fn read(
     response: Response,
     attempt: i32,
     via: Via,
-    judge: impl Fn(u16, Option<Duration>) -> News,
+    judge: impl Fn(u16, Option<Duration>) -> DeliveryEvent,
 ) -> Report {
     let (status, retry_after) = (response.status().as_u16(), retry_after(response.headers()));
     let news = judge(status, retry_after);
@@ -162,8 +169,11 @@ async fn read(
         ),
         None => format!("HTTP {status}"),
     };
-    let result =
-        if matches!(news, News::Completed | News::Rejected) { body(response).await } else { None };
+    let result = if matches!(news, DeliveryEvent::Completed | DeliveryEvent::Rejected) {
+        body(response).await
+    } else {
+        None
+    };
     Report { result, ..Report::new(attempt, via, news, Some(detail)) }
 }
 

@@ -1,8 +1,8 @@
 //! Whether each change to a delivery's log keeps to the agreement.
 
 use onceward_protocol::Time;
-use onceward_protocol::rule::{Log, News, Order, State, Why};
-use onceward_protocol::terms::{Medium, Replay};
+use onceward_protocol::rule::{DeliveryEvent, DeliveryState, OperatorCommand, State, StateReason};
+use onceward_protocol::terms::{DestinationKind, Replay};
 
 use super::{Verdict, can_be_asked, ensure, is_final, is_stopped};
 use crate::history::Cause;
@@ -22,20 +22,23 @@ impl Conduct {
         &mut self,
         scenario: &Scenario,
         now: Time,
-        before: &Log,
+        before: &DeliveryState,
         cause: Cause,
-        after: &Log,
+        after: &DeliveryState,
     ) -> Verdict {
         let medium = scenario.terms.medium;
         // What it has just learned of the attempt that is out.
         let news = match cause {
             _ if before.state != State::Sent => None,
             Cause::Heard(attempt, news) => Some(news).filter(|_| attempt == before.attempt),
-            Cause::Due if !can_be_asked(medium) => Some(News::Interrupted),
+            Cause::Due if !can_be_asked(medium) => Some(DeliveryEvent::Interrupted),
             _ => None,
         };
-        let is_settled_by_hand = matches!(before.why, Some(Why::Cancelling | Why::Resolving));
-        if matches!(news, Some(News::NeverArrived | News::Interrupted)) && !is_settled_by_hand {
+        let is_settled_by_hand =
+            matches!(before.why, Some(StateReason::Cancelling | StateReason::Resolving));
+        if matches!(news, Some(DeliveryEvent::NeverArrived | DeliveryEvent::Interrupted))
+            && !is_settled_by_hand
+        {
             self.charged -= 1;
         }
         if after.attempt != before.attempt {
@@ -45,7 +48,7 @@ impl Conduct {
             before.first_sent_at.is_none() || after.first_sent_at == before.first_sent_at,
             "its first-sent time changed",
         )?;
-        if let Cause::Heard(_, News::Completed) = cause {
+        if let Cause::Heard(_, DeliveryEvent::Completed) = cause {
             ensure(after.state == State::Completed, "news of its effect was not taken")?;
         }
         if matches!(cause, Cause::Ordered(_) | Cause::Turn) {
@@ -54,11 +57,11 @@ impl Conduct {
 
         match (before.state, after.state, cause) {
             (from, to, _) if from == to => Ok(()),
-            (State::Rejected, State::Pending, Cause::Ordered(Order::Reopen))
+            (State::Rejected, State::Pending, Cause::Ordered(OperatorCommand::Reopen))
             | (
                 State::Failed | State::Uncertain,
                 State::Pending,
-                Cause::Ordered(Order::Replay { .. }),
+                Cause::Ordered(OperatorCommand::Replay { .. }),
             ) => {
                 *self = Self::default();
                 Ok(())
@@ -66,16 +69,21 @@ impl Conduct {
             (
                 State::Cancelled,
                 State::Failed | State::Uncertain,
-                Cause::Heard(_, News::Restored),
+                Cause::Heard(_, DeliveryEvent::Restored),
             )
-            | (_, State::Completed, Cause::Heard(_, News::Completed))
-            | (State::Cancelled, State::Rejected, Cause::Heard(_, News::Rejected)) => Ok(()),
+            | (_, State::Completed, Cause::Heard(_, DeliveryEvent::Completed))
+            | (State::Cancelled, State::Rejected, Cause::Heard(_, DeliveryEvent::Rejected)) => {
+                Ok(())
+            }
             (from, ..) if is_final(from) => Err("it left a final state"),
             (from, to, _) if is_stopped(from) => {
                 ensure(is_stopped(to) || is_final(to), "it started again unasked")
             }
             (State::Sent, State::Pending, _) => {
-                if let Some(News::Transient { retry_after } | News::Unknown { retry_after }) = news
+                if let Some(
+                    DeliveryEvent::Transient { retry_after }
+                    | DeliveryEvent::Unknown { retry_after },
+                ) = news
                 {
                     self.not_before = retry_after.map(|wait| now + wait);
                 }
@@ -93,9 +101,9 @@ impl Conduct {
         &mut self,
         scenario: &Scenario,
         now: Time,
-        before: &Log,
+        before: &DeliveryState,
         cause: Cause,
-        after: &Log,
+        after: &DeliveryState,
     ) -> Verdict {
         let first = *self.first_attempt_at.get_or_insert(now);
         self.charged += 1;
@@ -104,32 +112,35 @@ impl Conduct {
         ensure(self.charged <= scenario.max_attempts, "it overspent its budget")?;
         ensure(self.not_before <= Some(now), "it did not wait as it was asked to")?;
         ensure(
-            scenario.terms.medium == Medium::Receiver || now <= first + scenario.terms.deadline(),
+            scenario.terms.medium == DestinationKind::Receiver
+                || now <= first + scenario.terms.deadline(),
             "an attempt started past the deadline",
         )
     }
 
-    fn may_stop(&self, scenario: &Scenario, cause: Cause, after: &Log) -> Verdict {
+    fn may_stop(&self, scenario: &Scenario, cause: Cause, after: &DeliveryState) -> Verdict {
         ensure(
-            after.why != Some(Why::Exhausted) || self.charged >= scenario.max_attempts,
+            after.why != Some(StateReason::Exhausted) || self.charged >= scenario.max_attempts,
             "it paid for an outage from its budget",
         )?;
-        let is_outage =
-            matches!(cause, Cause::Due | Cause::Heard(_, News::NeverArrived | News::Interrupted));
+        let is_outage = matches!(
+            cause,
+            Cause::Due | Cause::Heard(_, DeliveryEvent::NeverArrived | DeliveryEvent::Interrupted)
+        );
         ensure(
-            scenario.terms.medium != Medium::Receiver || !is_outage,
+            scenario.terms.medium != DestinationKind::Receiver || !is_outage,
             "an outage stopped it, with no word from its receiver",
         )
     }
 }
 
 /// Silence is grounds only where nobody can be asked, and a repeat does no harm.
-fn may_repeat(medium: Medium, news: News) -> bool {
+fn may_repeat(medium: DestinationKind, news: DeliveryEvent) -> bool {
     match (news, medium) {
-        (News::NeverArrived | News::Transient { .. }, _) => true,
-        (_, Medium::Http { replay: Replay::Never, .. }) => false,
-        (News::Absent { .. }, _) => true,
-        (News::Unknown { .. } | News::Interrupted, _) => !can_be_asked(medium),
+        (DeliveryEvent::NeverArrived | DeliveryEvent::Transient { .. }, _) => true,
+        (_, DestinationKind::Http { replay: Replay::Never, .. }) => false,
+        (DeliveryEvent::Absent { .. }, _) => true,
+        (DeliveryEvent::Unknown { .. } | DeliveryEvent::Interrupted, _) => !can_be_asked(medium),
         _ => false,
     }
 }

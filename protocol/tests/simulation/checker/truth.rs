@@ -1,7 +1,7 @@
 //! What really became of an operation, and whether its sender's state says the same.
 
-use onceward_protocol::rule::{Log, News, Order, State, Why};
-use onceward_protocol::terms::Medium;
+use onceward_protocol::rule::{DeliveryEvent, DeliveryState, OperatorCommand, State, StateReason};
+use onceward_protocol::terms::DestinationKind;
 
 use super::{Verdict, ensure};
 use crate::history::{Cause, Decision, Deed, Try};
@@ -30,15 +30,20 @@ pub(super) struct Truth {
 impl Truth {
     pub(super) fn hear(&mut self, cause: Cause) {
         match cause {
-            Cause::Ordered(Order::Reopen) => self.is_reopened = true,
-            Cause::Ordered(Order::Resolve { force: true, .. }) => self.is_forced = true,
-            Cause::Heard(_, News::Restored) => self.knows_of_restore = true,
-            Cause::Heard(_, News::Cancelled) => self.knows_of_restore = false,
+            Cause::Ordered(OperatorCommand::Reopen) => self.is_reopened = true,
+            Cause::Ordered(OperatorCommand::Resolve { force: true, .. }) => self.is_forced = true,
+            Cause::Heard(_, DeliveryEvent::Restored) => self.knows_of_restore = true,
+            Cause::Heard(_, DeliveryEvent::Cancelled) => self.knows_of_restore = false,
             _ => {}
         }
     }
 
-    pub(super) fn follow(&mut self, medium: Medium, deed: Deed, log: Option<&Log>) -> Verdict {
+    pub(super) fn follow(
+        &mut self,
+        medium: DestinationKind,
+        deed: Deed,
+        log: Option<&DeliveryState>,
+    ) -> Verdict {
         match deed {
             Deed::Ran(Try::Attempt(attempt)) => {
                 ensure(attempt > self.fence, "an attempt ran although its failure was on record")?;
@@ -48,12 +53,12 @@ impl Truth {
             Deed::Applied(by) => {
                 self.effects += 1;
                 self.is_applied_by_operator |= by == Try::ByOperator;
-                let may_repeat =
-                    medium == Medium::Exchange || (self.is_forgotten && self.is_beyond_promises());
+                let may_repeat = medium == DestinationKind::Exchange
+                    || (self.is_forgotten && self.is_beyond_promises());
                 ensure(self.effects == 1 || may_repeat, "it took effect twice")?;
                 if !self.is_beyond_promises() {
                     ensure(!self.is_amended, "it took effect beside its amendment")?;
-                    let is_by_hand = log.is_some_and(|log| log.why == Some(Why::ByHand));
+                    let is_by_hand = log.is_some_and(|log| log.why == Some(StateReason::ByHand));
                     ensure(!is_by_hand, "it took effect after it was settled by hand")?;
                 }
                 ensure(!self.has_applied_rival, "two payloads took effect under one ID")?;
@@ -83,12 +88,19 @@ impl Truth {
     }
 
     /// Whether the sender's state is true. `is_at_rest` says that all news has had time to arrive.
-    pub(super) fn bears_out(&self, medium: Medium, log: &Log, is_at_rest: bool) -> Verdict {
+    pub(super) fn bears_out(
+        &self,
+        medium: DestinationKind,
+        log: &DeliveryState,
+        is_at_rest: bool,
+    ) -> Verdict {
         let is_unapplied = self.effects == 0 || self.is_beyond_promises();
         match (log.state, log.why) {
-            (_, Some(Why::Unverified)) => ensure(self.is_forced, "it is unverified, unforced"),
-            (State::Completed, Some(Why::ByHand)) => ensure(
-                is_unapplied || medium != Medium::Receiver,
+            (_, Some(StateReason::Unverified)) => {
+                ensure(self.is_forced, "it is unverified, unforced")
+            }
+            (State::Completed, Some(StateReason::ByHand)) => ensure(
+                is_unapplied || medium != DestinationKind::Receiver,
                 "its receiver applied it, and so did a person on that receiver's promise",
             ),
             (State::Completed | State::Published, _) => ensure(self.effects > 0, "it is lost"),

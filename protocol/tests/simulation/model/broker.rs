@@ -4,8 +4,8 @@ use onceward_protocol::Time;
 use onceward_protocol::envelope::Envelope;
 use onceward_protocol::identity::{Fingerprint, Hash};
 use onceward_protocol::receipt::{Question, Receipt};
-use onceward_protocol::rule::News;
-use onceward_protocol::terms::Medium;
+use onceward_protocol::rule::DeliveryEvent;
+use onceward_protocol::terms::DestinationKind;
 
 use super::{CONSUMERS, Event, Pid, RELAYS, World};
 use crate::history::{Deed, Op, Try};
@@ -56,21 +56,21 @@ impl World<'_> {
     /// As `producer/src/relay/dispatch.rs`.
     pub(super) fn publish(&mut self, relay: Pid, message: Message) {
         let (fate, arrives) = if self.strikes(Fault::NeverArrived) {
-            (News::NeverArrived, false)
+            (DeliveryEvent::NeverArrived, false)
         } else if self.strikes(Fault::Refused) {
-            (News::Refused, false)
+            (DeliveryEvent::Refused, false)
         } else if self.strikes(Fault::ConfirmLost) {
-            (News::Interrupted, self.rng.bool())
+            (DeliveryEvent::Interrupted, self.rng.bool())
         } else {
-            (News::Published, true)
+            (DeliveryEvent::Published, true)
         };
-        let is_for_exchange = self.scenario.terms.medium == Medium::Exchange;
+        let is_for_exchange = self.scenario.terms.medium == DestinationKind::Exchange;
         if arrives && is_for_exchange {
             self.befall(message.op, Deed::Applied(Try::Attempt(message.attempt)));
         } else if arrives {
             self.post(Letter::Operation { message, redelivered: false });
         }
-        if is_for_exchange || fate != News::Published {
+        if is_for_exchange || fate != DeliveryEvent::Published {
             self.soon(Some(relay), Event::Report(message.op, message.attempt, fate));
         }
     }

@@ -8,14 +8,14 @@ use std::time::Duration;
 
 use onceward_protocol::Time;
 use onceward_protocol::http::{attempt_news, check_news};
-use onceward_protocol::rule::News;
-use onceward_protocol::terms::{Medium, Replay};
+use onceward_protocol::rule::DeliveryEvent;
+use onceward_protocol::terms::{DestinationKind, Replay};
 
 use super::{Event, Pid, World};
 use crate::history::{Deed, Op, Try};
 use crate::scenario::Fault;
 
-const UNKNOWN: News = News::Unknown { retry_after: None };
+const UNKNOWN: DeliveryEvent = DeliveryEvent::Unknown { retry_after: None };
 
 pub(super) struct Endpoint {
     pub(super) keys: Vec<Key>,
@@ -49,14 +49,16 @@ impl Endpoint {
 
 impl World<'_> {
     fn replay_rule(&self) -> Replay {
-        let Medium::Http { replay, .. } = self.scenario.terms.medium else { unreachable!() };
+        let DestinationKind::Http { replay, .. } = self.scenario.terms.medium else {
+            unreachable!()
+        };
         replay
     }
 
     pub(super) fn write(&mut self, relay: Pid, op: Op, attempt: i32, lease_end: Time) {
         if self.now >= lease_end || self.strikes(Fault::NeverArrived) {
             self.endpoint.keys[op].under_way -= 1;
-            return self.soon(Some(relay), Event::Report(op, attempt, News::NeverArrived));
+            return self.soon(Some(relay), Event::Report(op, attempt, DeliveryEvent::NeverArrived));
         }
         let bound = match self.replay_rule() {
             Replay::Never => Time::MAX_UTC,

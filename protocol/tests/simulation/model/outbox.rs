@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use onceward_protocol::Time;
-use onceward_protocol::rule::{Log, News, Rule, State};
-use onceward_protocol::terms::Medium;
+use onceward_protocol::rule::{DeliveryEvent, DeliveryState, Rule, State};
+use onceward_protocol::terms::DestinationKind;
 
 use super::broker::{Letter, Message};
 use super::{Event, World};
@@ -21,9 +21,9 @@ pub(super) struct Outbox {
 }
 
 pub(super) struct Delivery {
-    pub(super) log: Log,
+    pub(super) log: DeliveryState,
     /// What a person would find at the end of its attempt log.
-    pub(super) last_heard: Option<News>,
+    pub(super) last_heard: Option<DeliveryEvent>,
     turn: Option<Turn>,
 }
 
@@ -38,15 +38,16 @@ impl<'a> World<'a> {
         Rule { terms: &self.scenario.terms, now: self.now, jitter: self.rng.f64() }
     }
 
-    pub(super) fn log(&self, op: Op) -> Log {
+    pub(super) fn log(&self, op: Op) -> DeliveryState {
         self.outbox.deliveries[op].log.clone()
     }
 
     pub(super) fn enqueue(&mut self, op: Op) {
-        let log = Log::new(self.now);
+        let log = DeliveryState::new(self.now);
         self.outbox.deliveries.push(Delivery { log: log.clone(), last_heard: None, turn: None });
         self.commit(op, Cause::Enqueued, log);
-        if self.scenario.terms.medium == Medium::Receiver && self.strikes(Fault::ReusedId) {
+        if self.scenario.terms.medium == DestinationKind::Receiver && self.strikes(Fault::ReusedId)
+        {
             let first_sent = self.now - Duration::from_millis(self.rng.u64(1..30_000));
             let message = Message {
                 op,
@@ -66,14 +67,14 @@ impl<'a> World<'a> {
         }
     }
 
-    pub(super) fn hear(&mut self, op: Op, attempt: i32, news: News) {
-        let log = self.rule().on_news(&self.log(op), attempt, news);
+    pub(super) fn hear(&mut self, op: Op, attempt: i32, news: DeliveryEvent) {
+        let log = self.rule().on_event(&self.log(op), attempt, news);
         self.outbox.deliveries[op].last_heard = Some(news);
         self.commit(op, Cause::Heard(attempt, news), log);
     }
 
     /// Saves a log. A final delivery leaves its line, and a reopened one rejoins it.
-    pub(super) fn commit(&mut self, op: Op, cause: Cause, mut log: Log) {
+    pub(super) fn commit(&mut self, op: Op, cause: Cause, mut log: DeliveryState) {
         let delivery = &mut self.outbox.deliveries[op];
         let has_left = log.state.is_final() && log.due_at.is_none();
         let is_in_line = self.scenario.keys[op].is_some() && !has_left;
@@ -90,7 +91,7 @@ impl<'a> World<'a> {
             self.soon(None, Event::Route);
         }
         if is_news && self.strikes(Fault::SendersOrder) {
-            self.later(None, Event::Order(op));
+            self.later(None, Event::OperatorCommand(op));
         }
     }
 
@@ -115,6 +116,6 @@ impl<'a> World<'a> {
 
     fn give_turn(&mut self, op: Op, turn: Turn) {
         self.outbox.deliveries[op].turn = Some(turn);
-        self.commit(op, Cause::Turn, Log { due_at: Some(self.now), ..self.log(op) });
+        self.commit(op, Cause::Turn, DeliveryState { due_at: Some(self.now), ..self.log(op) });
     }
 }

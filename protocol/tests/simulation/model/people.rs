@@ -4,26 +4,26 @@
 //! manual says to check first do they look at the real effects, and then they tell the truth.
 
 use onceward_protocol::receipt::{Owner, Reason};
-use onceward_protocol::rule::{News, Order, Resolution};
-use onceward_protocol::terms::Medium;
+use onceward_protocol::rule::{DeliveryEvent, OperatorCommand, Resolution};
+use onceward_protocol::terms::DestinationKind;
 
 use super::inbox::{Closer, Kept};
 use super::{Event, World};
 use crate::history::{Cause, Decision, Deed, Fact, Op};
 use crate::scenario::Fault;
 
-const REPLAY: Order = Order::Replay { despite_risk: false };
+const REPLAY: OperatorCommand = OperatorCommand::Replay { despite_risk: false };
 
 impl World<'_> {
     pub(super) fn order_anything(&mut self, op: Op) {
         let resolution = if self.rng.bool() { Resolution::Applied } else { Resolution::Cancelled };
         match self.rng.u8(..12) {
             _ if self.now >= self.heals_at => false,
-            0..5 => self.order(op, Order::Reopen) || self.order(op, REPLAY),
+            0..5 => self.order(op, OperatorCommand::Reopen) || self.order(op, REPLAY),
             5..7 => self.order(op, REPLAY) || self.replay_at_own_risk(op),
-            7..9 => self.order(op, Order::Cancel),
+            7..9 => self.order(op, OperatorCommand::Cancel),
             9..11 => self.resolve_by_hand(op, resolution),
-            _ => self.order(op, Order::Resolve { resolution, force: true }),
+            _ => self.order(op, OperatorCommand::Resolve { resolution, force: true }),
         };
         // Before any relay has seen the first.
         if self.rng.u8(..4) == 0 {
@@ -32,8 +32,8 @@ impl World<'_> {
     }
 
     /// Returns whether the order was accepted.
-    fn order(&mut self, op: Op, order: Order) -> bool {
-        let Ok(log) = self.rule().on_order(&self.log(op), order) else { return false };
+    fn order(&mut self, op: Op, order: OperatorCommand) -> bool {
+        let Ok(log) = self.rule().on_command(&self.log(op), order) else { return false };
         if log.awaits_tombstone() {
             self.check_now();
         }
@@ -48,7 +48,7 @@ impl World<'_> {
 
     fn replay_at_own_risk(&mut self, op: Op) -> bool {
         let is_safe = !self.is_applied(op) && self.endpoint.keys[op].under_way == 0;
-        let is_ordered = is_safe && self.order(op, Order::Replay { despite_risk: true });
+        let is_ordered = is_safe && self.order(op, OperatorCommand::Replay { despite_risk: true });
         if is_ordered {
             self.befall(op, Deed::Vouched);
         }
@@ -58,13 +58,13 @@ impl World<'_> {
     /// A receiver is asked for its promise. At an endpoint, the person must look.
     fn resolve_by_hand(&mut self, op: Op, wish: Resolution) -> bool {
         let resolution = match self.scenario.terms.medium {
-            Medium::Receiver => wish,
-            Medium::Exchange => return false,
-            Medium::Http { .. } if self.endpoint.keys[op].under_way > 0 => return false,
-            Medium::Http { .. } if self.is_applied(op) => Resolution::Applied,
-            Medium::Http { .. } => wish,
+            DestinationKind::Receiver => wish,
+            DestinationKind::Exchange => return false,
+            DestinationKind::Http { .. } if self.endpoint.keys[op].under_way > 0 => return false,
+            DestinationKind::Http { .. } if self.is_applied(op) => Resolution::Applied,
+            DestinationKind::Http { .. } => wish,
         };
-        self.order(op, Order::Resolve { resolution, force: false })
+        self.order(op, OperatorCommand::Resolve { resolution, force: false })
     }
 
     pub(super) fn decide_anything(&mut self, op: Op) {
@@ -127,11 +127,11 @@ impl World<'_> {
         for op in 0..self.outbox.deliveries.len() {
             let log = self.log(op);
             is_unfinished |= !log.state.is_final();
-            let is_too_old = self.outbox.deliveries[op].last_heard == Some(News::TooOld);
+            let is_too_old = self.outbox.deliveries[op].last_heard == Some(DeliveryEvent::TooOld);
             let resolution =
                 if self.is_applied(op) { Resolution::Applied } else { Resolution::Cancelled };
             if log.awaits_tombstone() && is_too_old {
-                self.order(op, Order::Resolve { resolution, force: true });
+                self.order(op, OperatorCommand::Resolve { resolution, force: true });
             } else if log.state.is_stopped() {
                 let record = self.inbox.key_of(op, false).filter(|_| self.rng.bool());
                 let is_replayed = round.is_multiple_of(2)

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use onceward_protocol::Time;
 use onceward_protocol::receipt::{Receipt, Status};
-use onceward_protocol::rule::{Action, Log, News, State, Why};
-use onceward_protocol::terms::Medium;
+use onceward_protocol::rule::{Action, DeliveryEvent, DeliveryState, State, StateReason};
+use onceward_protocol::terms::DestinationKind;
 
 use super::broker::{Letter, Message, fingerprint};
 use super::{Event, RELAYS, World};
@@ -17,7 +17,7 @@ const LONGEST_SILENCE: Duration = Duration::from_secs(600);
 impl World<'_> {
     /// When a relay will next find something to do.
     pub(super) fn next_poll(&self) -> Option<Time> {
-        let ready_at = |log: &Log| match self.goes_in_check(log) {
+        let ready_at = |log: &DeliveryState| match self.goes_in_check(log) {
             true => Some(log.due_at?.max(self.outbox.next_check_at)),
             false => log.due_at,
         };
@@ -26,14 +26,15 @@ impl World<'_> {
         Some(due.max(self.outbox.next_poll_at).max(a.min(b)))
     }
 
-    fn goes_in_check(&self, log: &Log) -> bool {
-        matches!(self.scenario.terms.medium, Medium::Receiver) && log.state != State::Pending
+    fn goes_in_check(&self, log: &DeliveryState) -> bool {
+        matches!(self.scenario.terms.medium, DestinationKind::Receiver)
+            && log.state != State::Pending
     }
 
     pub(super) fn poll(&mut self) {
         self.outbox.next_poll_at = self.now + POLL;
         let relay = Some(self.pick(RELAYS));
-        let is_http = matches!(self.scenario.terms.medium, Medium::Http { .. });
+        let is_http = matches!(self.scenario.terms.medium, DestinationKind::Http { .. });
         let mut overdue = Vec::new();
         for op in 0..self.outbox.deliveries.len() {
             let before = self.log(op);
@@ -68,7 +69,7 @@ impl World<'_> {
             is_rival: false,
             attempt: log.attempt,
             first_sent: log.first_sent_at.unwrap_or(self.now),
-            despite_age: before.why == Some(Why::OperatorDespiteAge),
+            despite_age: before.why == Some(StateReason::OperatorDespiteAge),
             reopens: log.reopened_after,
         };
         self.commit(op, Cause::Due, log);
@@ -111,8 +112,8 @@ impl World<'_> {
                 && !answers_latest;
             if !is_no_promise && receipt.sha256 == fingerprint(false).sha256 {
                 let news = match receipt.restored {
-                    true => News::Restored,
-                    false => News::from_answer(&answer, self.now),
+                    true => DeliveryEvent::Restored,
+                    false => DeliveryEvent::from_answer(&answer, self.now),
                 };
                 self.hear(*op, receipt.attempt, news);
             }

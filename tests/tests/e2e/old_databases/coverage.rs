@@ -1,7 +1,7 @@
 //! Refuses to record a dump that lacks a kind of record, as it will once a version adds one.
 
 use onceward_protocol::receipt::Reason;
-use onceward_protocol::rule::{State, Why};
+use onceward_protocol::rule::{State, StateReason};
 use strum::VariantNames;
 
 use super::shop::Shop;
@@ -36,7 +36,7 @@ pub(super) async fn assert_complete(shop: &Shop) {
     let whys = "(select why from onceward.delivery union select reason from onceward.attempt) whys";
     let columns: [(&str, &str, &[&str]); 15] = [
         ("onceward.delivery", "state", State::VARIANTS),
-        (whys, "why", Why::VARIANTS),
+        (whys, "why", StateReason::VARIANTS),
         ("onceward.delivery", "result_cut", &["true"]),
         ("onceward.operation", "erased", &["true"]),
         ("onceward.evidence", "is_check", &["true", "false"]),

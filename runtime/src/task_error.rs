@@ -4,12 +4,12 @@ use std::fmt;
 
 /// Why a pass could not finish. It says nothing about any message, and is charged to none.
 #[derive(Debug)]
-pub struct Trouble {
+pub struct TaskError {
     words: String,
     pub(crate) spoils_connection: bool,
 }
 
-impl Trouble {
+impl TaskError {
     /// Trouble after which the database connection cannot be trusted.
     pub fn new(words: impl fmt::Display) -> Self {
         Self { words: words.to_string(), spoils_connection: true }
@@ -21,7 +21,7 @@ impl Trouble {
     }
 }
 
-impl From<sqlx::Error> for Trouble {
+impl From<sqlx::Error> for TaskError {
     fn from(error: sqlx::Error) -> Self {
         match error.as_database_error() {
             // Only the message: the detail may quote a row.
@@ -31,7 +31,7 @@ impl From<sqlx::Error> for Trouble {
     }
 }
 
-impl fmt::Display for Trouble {
+impl fmt::Display for TaskError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.words)
     }

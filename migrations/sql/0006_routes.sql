@@ -1,0 +1,1 @@
+-- The terms in force are the one authority for routes.

@@ -1,0 +1,1 @@
+-- Databases that go back in time.

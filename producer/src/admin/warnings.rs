@@ -1,0 +1,9 @@
+//! What needs a person's attention on the sending side.
+
+use onceward_runtime::Warning;
+use sqlx::PgConnection;
+
+/// The warnings of one service, or of every service in the database.
+pub async fn all(_db: &mut PgConnection, _service: Option<&str>) -> sqlx::Result<Vec<Warning>> {
+    Ok(Vec::new())
+}

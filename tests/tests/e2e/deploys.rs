@@ -1,0 +1,1 @@
+//! Relays with different terms run side by side, and are withdrawn.

@@ -1,0 +1,1 @@
+//! What an HTTP status proves, and what it does not.

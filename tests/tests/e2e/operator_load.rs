@@ -1,0 +1,1 @@
+//! An operator's reads are bounded, and never hold up traffic.

@@ -1,0 +1,1 @@
+//! Consumers with different handlers or names run side by side, or one after another.
