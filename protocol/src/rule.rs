@@ -45,6 +45,10 @@ impl Rule<'_> {
     /// What to do now that `log.due_at` has come, and the log to commit before doing it.
     pub fn on_due(&self, log: &DeliveryState) -> (Action, DeliveryState) {
         match log.state {
+            State::Pending if self.must_ask_first(log) => {
+                let budget_from = log.budget_from.or(Some(self.now));
+                self.on_due(&DeliveryState { state: State::Sent, budget_from, ..log.clone() })
+            }
             State::Pending => match self.obstacle(log, self.now) {
                 // An outage expires nothing: only an answer from the receiver may.
                 Some(why) if self.terms.medium != DestinationKind::Receiver => {
@@ -91,6 +95,18 @@ impl Rule<'_> {
                 self.on_recheck(log, news)
             }
             (State::Completed, _) => log.clone(),
+            (_, DeliveryEvent::RequestRejected) if !log.in_doubt && !log.state.is_final() => {
+                self.on_event(log, attempt, DeliveryEvent::Rejected)
+            }
+            (_, DeliveryEvent::Rejected)
+                if self.must_ask_first(log)
+                    || matches!(
+                        log.why,
+                        Some(StateReason::SenderRestored | StateReason::ByHand)
+                    ) =>
+            {
+                log.clone()
+            }
             (_, DeliveryEvent::Rejected) if attempt <= log.reopened_after => log.clone(),
             // Only a receiver keeps later attempts out. An endpoint may yet apply one.
             (_, DeliveryEvent::Rejected)
@@ -156,6 +172,19 @@ impl Rule<'_> {
             }
             (State::Pending, _) => log.clone(),
 
+            (_, DeliveryEvent::NeverArrived | DeliveryEvent::RequestRejected)
+                if self.must_ask_first(log) =>
+            {
+                self.on_unknown(log, None)
+            }
+            (_, DeliveryEvent::RequestRejected) if self.terms.has_check() => self.check_again(
+                &DeliveryState { why: Some(StateReason::Refused), ..log.clone() },
+                Duration::ZERO,
+            ),
+            (_, DeliveryEvent::RequestRejected) => self.stop(log, StateReason::Refused),
+            (_, DeliveryEvent::Absent { .. }) if log.why == Some(StateReason::Refused) => {
+                self.stop(&maybe_applied, StateReason::Refused)
+            }
             (_, DeliveryEvent::NeverArrived) => {
                 self.repeat(&refunded(log), StateReason::NeverArrived, None)
             }
@@ -173,7 +202,9 @@ impl Rule<'_> {
     /// The log of a delivery whose last request went to a URL that its step no longer has. Neither
     /// the new one's memory of keys nor its status can be trusted about that request.
     pub fn on_new_url(&self, log: &DeliveryState) -> DeliveryState {
-        let is_asked_for = log.state == State::Pending && log.budget_from.is_none();
+        let is_asked_for = log.state == State::Pending
+            && log.budget_from.is_none()
+            && log.why != Some(StateReason::Unknown);
         match (log.in_doubt || log.state == State::Sent) && !is_asked_for {
             true => DeliveryState {
                 due_at: None,
@@ -189,31 +220,41 @@ impl Rule<'_> {
         self.stop(&DeliveryState { in_doubt: true, ..log.clone() }, StateReason::SenderRestored)
     }
 
-    /// The state of an HTTP delivery whose request may have been made, at any time from `since` on,
-    /// by a database that has since gone back in time. That is treated like a lost answer.
+    /// Puts an unfinished HTTP delivery in doubt because a database has gone back in time. A
+    /// forgotten history may have sent its request at any time from `since` on.
+    ///
+    /// That is treated like a request whose answer was lost. A delivery that may go on keeps its
+    /// due time, so it still waits for its `not_before` time and for its ordering key. Applying
+    /// this twice gives the same state as applying it once.
     pub fn on_doubt(&self, log: &DeliveryState, since: Time) -> DeliveryState {
-        let DestinationKind::Http { replay, status_url } = self.terms.medium else {
-            return log.clone();
-        };
+        let DestinationKind::Http { replay, .. } = self.terms.medium else { return log.clone() };
         if log.state.is_final() {
             return log.clone();
         }
         let doubted = DeliveryState {
             in_doubt: true,
-            first_sent_at: Some(log.first_sent_at.map_or(since, |first| first.min(since))),
-            // The forgotten request may still be running at the endpoint.
-            lease_ends_at: Some(after(self.now, self.terms.timeout)),
+            first_sent_at: Some(log.first_sent_at.unwrap_or(self.now).min(since)),
+            // The forgotten request may have started just now, and still be on its way.
+            lease_ends_at: log.lease_ends_at.max(Some(after(self.now, self.terms.timeout))),
             ..log.clone()
         };
-        let is_safe_to_go_on = status_url || matches!(replay, Replay::Idempotent { .. });
-        if log.state.is_stopped() || !is_safe_to_go_on {
+        let next_step_at = log.due_at.map_or(self.now, |due_at| due_at.max(self.now));
+        if log.state.is_stopped()
+            || replay == Replay::Never
+            || self.is_key_forgotten(&doubted, next_step_at)
+        {
             return self.stop(&doubted, StateReason::SenderRestored);
         }
-        let budget_from = log.budget_from.or(Some(self.now));
-        self.on_unknown(
-            &DeliveryState { state: State::Sent, budget_from, why: None, ..doubted },
-            None,
-        )
+        DeliveryState { why: Some(StateReason::Unknown), ..doubted }
+    }
+
+    /// Whether the status URL has to be asked about an unknown outcome before anything is sent.
+    fn must_ask_first(&self, log: &DeliveryState) -> bool {
+        log.why == Some(StateReason::Unknown)
+            && matches!(
+                self.terms.medium,
+                DestinationKind::Http { status_url: true, replay } if replay != Replay::Never
+            )
     }
 
     fn start_attempt(&self, log: &DeliveryState) -> DeliveryState {
@@ -256,6 +297,7 @@ impl Rule<'_> {
     }
 
     fn on_absent(&self, log: &DeliveryState, as_of: Time) -> DeliveryState {
+        let asked = &DeliveryState { why: None, ..log.clone() };
         match self.terms.medium {
             DestinationKind::Http { replay: Replay::Never, .. } => {
                 self.stop(log, StateReason::ReplayNotAllowed)
@@ -264,13 +306,13 @@ impl Rule<'_> {
                 // Until then the request may still be on its way, or a paused relay may write it.
                 let believable = after(log.lease_ends_at.unwrap_or(self.now), settle);
                 match as_of >= believable {
-                    true => self.repeat(log, StateReason::Absent, None),
+                    true => self.repeat(asked, StateReason::Absent, None),
                     false => {
                         self.check_again(log, (believable - self.now).to_std().unwrap_or_default())
                     }
                 }
             }
-            _ => self.repeat(log, StateReason::Absent, None),
+            _ => self.repeat(asked, StateReason::Absent, None),
         }
     }
 

@@ -15,6 +15,10 @@ pub enum DeliveryEvent {
     Completed,
     /// The business said no.
     Rejected,
+    /// An endpoint said no to this one request. That settles the operation only if no earlier
+    /// request can have been applied.
+    #[strum(serialize = "rejected")]
+    RequestRejected,
     /// The receiver will never apply it.
     Cancelled,
     /// The broker confirmed it and did not return it.

@@ -68,6 +68,10 @@ impl Rule<'_> {
                 ..self.reopen(log, StateReason::Operator)
             }),
             (OperatorCommand::Reopen, _) => Err("it is not rejected"),
+            // No attempt is out and none will follow, so there is no promise to wait for.
+            (OperatorCommand::Resolve { resolution, .. }, State::Rejected) => {
+                Ok(self.by_hand(log, resolution, StateReason::ByHand))
+            }
             (_, state) if state.is_final() => Err("it is already final"),
             (OperatorCommand::Resolve { resolution, force: true }, _) => {
                 Ok(self.by_hand(log, resolution, StateReason::Unverified))

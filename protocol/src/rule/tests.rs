@@ -357,6 +357,143 @@ fn a_delivery_that_has_been_asked_about_goes_behind_those_that_have_not() {
     assert_eq!((delivery.due(500), delivery.log.due_at), (Action::Check, Some(at(500))));
 }
 
+#[test]
+fn a_rejected_request_settles_the_operation_only_if_no_earlier_one_is_in_doubt() {
+    let repeated = || {
+        let mut delivery = Delivery::sent(IDEMPOTENT);
+        delivery.hears(1, UNKNOWN);
+        delivery.due(5);
+        delivery
+    };
+    let event = DeliveryEvent::RequestRejected;
+    assert_eq!(Delivery::sent(IDEMPOTENT).hears(1, event), (State::Rejected, None));
+    assert_eq!(repeated().hears(6, event), (State::Uncertain, Some(StateReason::Refused)));
+    assert_eq!(repeated().hears(6, DeliveryEvent::Rejected), (State::Rejected, None));
+
+    // An attempt in between that never arrived does not clear the doubt.
+    let mut delivery = repeated();
+    delivery.hears(6, DeliveryEvent::NeverArrived);
+    assert_eq!(delivery.due(20), Action::Attempt);
+    assert_eq!(delivery.hears(21, event).0, State::Uncertain);
+}
+
+#[test]
+fn a_rejected_repeat_is_asked_about_and_never_sent_again() {
+    for (answer, state) in
+        [(DeliveryEvent::Completed, State::Completed), (absent(500), State::Uncertain)]
+    {
+        let mut delivery = Delivery::sent(IF_ABSENT);
+        delivery.hears(95, absent(95));
+        delivery.due(100);
+        assert_eq!(delivery.hears(101, DeliveryEvent::RequestRejected).0, State::Sent);
+        assert_eq!(delivery.due(101), Action::Check);
+        assert_eq!(delivery.hears(102, DeliveryEvent::InProgress).0, State::Sent);
+        assert_eq!(delivery.hears(500, answer).0, state);
+    }
+}
+
+#[test]
+fn a_person_can_correct_a_rejection_and_its_echo_does_not_undo_that() {
+    for medium in [NEVER, DestinationKind::Receiver] {
+        for (resolution, state) in
+            [(Resolution::Applied, State::Completed), (Resolution::Cancelled, State::Cancelled)]
+        {
+            let mut delivery = Delivery::sent(medium);
+            delivery.hears(1, DeliveryEvent::Rejected);
+            assert!(delivery.ordered(2, OperatorCommand::Resolve { resolution, force: false }));
+            assert_eq!(
+                delivery.hears(3, DeliveryEvent::Rejected),
+                (state, Some(StateReason::ByHand))
+            );
+        }
+    }
+}
+
+const RESTORED: (State, Option<StateReason>) =
+    (State::Uncertain, Some(StateReason::SenderRestored));
+
+impl Delivery {
+    /// It has never been tried, and is due at the given second.
+    fn untried(medium: DestinationKind, due_at: u64) -> Self {
+        Self { log: DeliveryState::new(at(due_at)), ..Self::sent(medium) }
+    }
+
+    fn doubted(&mut self, now: u64, since: u64) -> (State, Option<StateReason>) {
+        self.log = self.rule(now).on_doubt(&self.log, at(since));
+        assert_eq!(self.rule(now).on_doubt(&self.log, at(since)), self.log, "not idempotent");
+        (self.log.state, self.log.why)
+    }
+}
+
+#[test]
+fn a_forgotten_request_is_repeated_only_inside_the_window_that_began_with_the_doubt() {
+    let mut inside = Delivery::untried(IDEMPOTENT, 500);
+    inside.doubted(500, 0);
+    assert_eq!(inside.due(500), Action::Attempt);
+    assert_eq!(inside.hears(501, DeliveryEvent::RequestRejected).0, State::Uncertain);
+
+    let mut held_up = Delivery::untried(IDEMPOTENT, 500);
+    held_up.doubted(500, 0);
+    assert_eq!((held_up.due(580), held_up.log.state), (Action::None, State::Uncertain));
+    assert_eq!(Delivery::untried(IDEMPOTENT, 580).doubted(580, 0), RESTORED);
+    assert_eq!(Delivery::untried(IDEMPOTENT, 580).doubted(10, 0), RESTORED);
+}
+
+#[test]
+fn a_forgotten_request_is_asked_about_until_it_can_no_longer_arrive() {
+    let mut delivery = Delivery::untried(IF_ABSENT, 100);
+    delivery.doubted(100, 0);
+    assert_eq!(delivery.due(100), Action::Check);
+    assert_eq!(delivery.hears(101, absent(100)).0, State::Sent);
+    assert_eq!(delivery.log.due_at, Some(at(190)));
+    assert_eq!(delivery.hears(191, absent(190)), (State::Pending, Some(StateReason::Absent)));
+    assert_eq!((delivery.due(200), delivery.log.attempt), (Action::Attempt, 1));
+}
+
+#[test]
+fn a_doubt_does_not_make_a_delivery_due_or_start_its_deadline() {
+    for due_at in [None, Some(at(5000))] {
+        let mut delivery = Delivery::untried(IF_ABSENT, 0);
+        delivery.log.due_at = due_at;
+        assert_eq!((delivery.doubted(10, 0).0, delivery.log.due_at), (State::Pending, due_at));
+        assert_eq!(delivery.due(5000), Action::Check);
+        assert_eq!(delivery.hears(5001, absent(5000)).0, State::Pending);
+    }
+}
+
+#[test]
+fn a_late_answer_to_the_logged_attempt_says_nothing_of_a_forgotten_one() {
+    for event in
+        [DeliveryEvent::NeverArrived, DeliveryEvent::RequestRejected, DeliveryEvent::Rejected]
+    {
+        let mut asked = Delivery::sent(IF_ABSENT);
+        asked.doubted(10, 5);
+        assert_eq!((asked.hears(11, event).0, asked.due(40)), (State::Sent, Action::Check));
+        let mut stopped = Delivery::sent(NEVER);
+        stopped.doubted(10, 5);
+        assert_eq!(stopped.hears(11, event), RESTORED);
+    }
+}
+
+#[test]
+fn a_doubt_stops_what_may_not_be_repeated_and_restarts_nothing() {
+    for medium in [NEVER, http(Replay::Never, true)] {
+        assert_eq!(Delivery::untried(medium, 10).doubted(10, 0), RESTORED);
+    }
+    let mut failed = Delivery::sent(IDEMPOTENT);
+    failed.hears(1, DeliveryEvent::Refused);
+    assert_eq!(failed.doubted(10, 5), RESTORED);
+
+    // The person accepted the risk for one repeat, which the forgotten history may have made.
+    assert!(failed.ordered(700, OperatorCommand::Replay { despite_risk: true }));
+    assert_eq!(failed.doubted(710, 700), RESTORED);
+
+    let mut completed = Delivery::sent(NEVER);
+    completed.hears(1, DeliveryEvent::Completed);
+    assert_eq!(completed.doubted(10, 0), (State::Completed, None));
+    assert_eq!(Delivery::sent(DestinationKind::Receiver).doubted(10, 0), (State::Sent, None));
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 

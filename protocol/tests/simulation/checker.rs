@@ -53,6 +53,9 @@ impl<'a> Checker<'a> {
         match fact {
             Fact::Logged(_, cause, log) => {
                 if let Some(before) = account.log.replace(log) {
+                    // An operation whose end was forgotten may run after those that followed it.
+                    account.truth.is_reopened |=
+                        *cause == Cause::WentBack && is_final(before.state);
                     account.conduct.follow(self.scenario, time, before, *cause, log)?;
                 }
                 if let Cause::Heard(_, news) = cause {

@@ -24,16 +24,17 @@ const WANTED: [(&str, &str); 8] = [
     (
         "never",
         "pending sent completed rejected cancelled failed uncertain replay_not_allowed redirected \
-         refused never_arrived operator by_hand",
+         refused never_arrived operator by_hand sender_restored",
     ),
     (
         "idempotent",
         "pending sent completed rejected cancelled failed uncertain unknown absent exhausted \
-         deadline dedup_window_over operator_despite_age",
+         deadline dedup_window_over operator_despite_age refused sender_restored",
     ),
     (
         "if_absent",
-        "pending sent completed rejected cancelled failed uncertain absent exhausted deadline",
+        "pending sent completed rejected cancelled failed uncertain absent exhausted deadline \
+         unknown refused sender_restored",
     ),
     (
         "news",
@@ -70,7 +71,7 @@ impl Coverage {
                         Cause::Ordered(order) => {
                             count(("order", order.name().split(' ').next().unwrap()));
                         }
-                        Cause::Due | Cause::Turn => {}
+                        Cause::Due | Cause::Turn | Cause::WentBack => {}
                     }
                     if standing[*op].replace((log.state, log.why)) != standing[*op] {
                         count((destination, log.state.into()));

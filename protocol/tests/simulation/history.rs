@@ -35,6 +35,8 @@ pub(crate) enum Cause {
     Ordered(OperatorCommand),
     /// It has been given its ordering key, or has given way.
     Turn,
+    /// The sender's database has gone back to a backup, and the delivery has been put in doubt.
+    WentBack,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, IntoStaticStr)]

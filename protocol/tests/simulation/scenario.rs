@@ -32,6 +32,8 @@ pub(crate) enum Fault {
     ErrorAfterEffect,
     /// The ID was used earlier for another payload, which is still about.
     ReusedId,
+    /// The sender's database goes back to a backup, while the endpoint keeps its records.
+    SenderRestored,
     SendersOrder,
     ReceiversDecision,
 }

@@ -3,6 +3,7 @@
 
 use std::time::{Duration, SystemTime};
 
+use onceward_protocol::http::ResponseHead;
 use onceward_protocol::result::{MAX_RESULT_BYTES, StoredResult};
 use onceward_protocol::rule::DeliveryEvent;
 use onceward_protocol::terms::{self, Replay, check_span};
@@ -102,7 +103,7 @@ impl Endpoint {
         }
         let body = Body::wrap(LeasedBody { lease, payload: Some(content.payload.into()) });
         match request.body(body).send().instrument(span).await {
-            Ok(response) => read(response, number, Via::Attempt, http::attempt_news).await,
+            Ok(response) => read(response, number, Via::Attempt, ResponseHead::attempt_event).await,
             Err(error) if error.is_connect() => {
                 report(DeliveryEvent::NeverArrived, describe(error))
             }
@@ -135,12 +136,7 @@ impl Endpoint {
             .send()
             .await
         {
-            Ok(response) => {
-                read(response, attempt, Via::Check, |status, wait| {
-                    http::check_news(status, wait, now)
-                })
-                .await
-            }
+            Ok(response) => read(response, attempt, Via::Check, |head| head.check_event(now)).await,
             Err(error) => unknown(describe(error)),
         }
     }
@@ -158,10 +154,12 @@ async fn read(
     response: Response,
     attempt: i32,
     via: Via,
-    judge: impl Fn(u16, Option<Duration>) -> DeliveryEvent,
+    judge: impl Fn(ResponseHead) -> DeliveryEvent,
 ) -> Report {
     let (status, retry_after) = (response.status().as_u16(), retry_after(response.headers()));
-    let news = judge(status, retry_after);
+    let is_replayed = (response.headers().get("idempotent-replayed"))
+        .is_some_and(|value| value.as_bytes().eq_ignore_ascii_case(b"true"));
+    let news = judge(ResponseHead { status, retry_after, is_replayed });
     let detail = match retry_after {
         Some(wait) => format!(
             "HTTP {status}, retry after {}",
@@ -169,7 +167,10 @@ async fn read(
         ),
         None => format!("HTTP {status}"),
     };
-    let result = if matches!(news, DeliveryEvent::Completed | DeliveryEvent::Rejected) {
+    let result = if matches!(
+        news,
+        DeliveryEvent::Completed | DeliveryEvent::Rejected | DeliveryEvent::RequestRejected
+    ) {
         body(response).await
     } else {
         None

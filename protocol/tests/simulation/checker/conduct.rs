@@ -26,6 +26,12 @@ impl Conduct {
         cause: Cause,
         after: &DeliveryState,
     ) -> Verdict {
+        if cause == Cause::WentBack {
+            // The budget goes back too. `Truth` judges whether what follows doubles an effect.
+            let charged = after.spent.unsigned_abs();
+            *self = Self { first_attempt_at: after.budget_from, charged, not_before: None };
+            return Ok(());
+        }
         let medium = scenario.terms.medium;
         // What it has just learned of the attempt that is out.
         let news = match cause {
@@ -72,6 +78,11 @@ impl Conduct {
                 Cause::Heard(_, DeliveryEvent::Restored),
             )
             | (_, State::Completed, Cause::Heard(_, DeliveryEvent::Completed))
+            | (
+                State::Rejected,
+                State::Completed | State::Cancelled,
+                Cause::Ordered(OperatorCommand::Resolve { .. }),
+            )
             | (State::Cancelled, State::Rejected, Cause::Heard(_, DeliveryEvent::Rejected)) => {
                 Ok(())
             }

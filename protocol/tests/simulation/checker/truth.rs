@@ -19,7 +19,7 @@ pub(super) struct Truth {
     is_restored: bool,
     /// Of a discard and its restore, the sender has heard the restore last.
     knows_of_restore: bool,
-    is_reopened: bool,
+    pub(super) is_reopened: bool,
     is_forced: bool,
     is_vouched_for: bool,
     is_left_to_rival: bool,

@@ -7,7 +7,7 @@
 use std::time::Duration;
 
 use onceward_protocol::Time;
-use onceward_protocol::http::{attempt_news, check_news};
+use onceward_protocol::http::ResponseHead;
 use onceward_protocol::rule::DeliveryEvent;
 use onceward_protocol::terms::{DestinationKind, Replay};
 
@@ -86,16 +86,21 @@ impl World<'_> {
     }
 
     pub(super) fn arrive(&mut self, request: Request) {
-        let Key { in_progress, remembered, .. } = self.endpoint.keys[request.op];
+        let Key { in_progress, remembered, is_applied, .. } = self.endpoint.keys[request.op];
         let deduplicates = matches!(self.replay_rule(), Replay::Idempotent { .. });
         if self.strikes(Fault::Refused) {
-            self.respond(request, &[301, 401, 403, 404]);
+            // A gateway may find fault with a repeat, such as a token that has now been used.
+            self.respond(
+                request,
+                if is_applied { &[400, 403] } else { &[301, 401, 404, 415, 421] },
+            );
         } else if self.strikes(Fault::TransientFailure) {
-            self.respond(request, &[408, 429, 503]);
+            self.respond(request, &[408, 423, 429, 499, 503]);
         } else if deduplicates && in_progress > 0 {
-            self.respond(request, &[409]);
+            self.respond(request, &[409, 422]);
         } else if let Some((status, _)) = remembered.filter(|(_, until)| self.now <= *until) {
-            self.respond(request, &[status]);
+            let is_marked = self.rng.bool();
+            self.respond_with(request, status, is_marked);
         } else {
             self.endpoint.keys[request.op].in_progress += 1;
             self.at(self.now + request.takes, None, Event::Serve(request));
@@ -106,7 +111,7 @@ impl World<'_> {
         let Request { op, attempt, arrives_at, .. } = request;
         let is_rejected = self.strikes(Fault::Rejection);
         let (status, deed) = match is_rejected {
-            true => (422, Deed::Rejected),
+            true => (if self.rng.bool() { 402 } else { 422 }, Deed::Rejected),
             false => (201, Deed::Applied(Try::Attempt(attempt))),
         };
         self.befall(op, deed);
@@ -121,12 +126,19 @@ impl World<'_> {
         }
     }
 
-    fn respond(&mut self, Request { op, attempt, caller, .. }: Request, statuses: &[u16]) {
-        self.endpoint.keys[op].under_way -= 1;
+    /// Answers with one of the given statuses.
+    fn respond(&mut self, request: Request, statuses: &[u16]) {
         let status = statuses[self.rng.usize(..statuses.len())];
+        self.respond_with(request, status, false);
+    }
+
+    fn respond_with(&mut self, request: Request, status: u16, is_replayed: bool) {
+        let Request { op, attempt, caller, .. } = request;
+        self.endpoint.keys[op].under_way -= 1;
         let retry_after = self.rng.bool().then(|| Duration::from_secs(self.rng.u64(..90)));
         if caller.is_some() {
-            self.soon(caller, Event::Report(op, attempt, attempt_news(status, retry_after)));
+            let event = ResponseHead { status, retry_after, is_replayed }.attempt_event();
+            self.soon(caller, Event::Report(op, attempt, event));
         }
     }
 
@@ -137,7 +149,8 @@ impl World<'_> {
             _ => 404,
         };
         let status = if self.strikes(Fault::Lost) { 503 } else { status };
+        let head = ResponseHead { status, retry_after: None, is_replayed: false };
         let heard_at = self.delayed_by(Fault::Late);
-        self.at(heard_at, Some(relay), Event::Report(op, attempt, check_news(status, None, as_of)));
+        self.at(heard_at, Some(relay), Event::Report(op, attempt, head.check_event(as_of)));
     }
 }

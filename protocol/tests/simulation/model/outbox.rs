@@ -7,7 +7,7 @@ use onceward_protocol::rule::{DeliveryEvent, DeliveryState, Rule, State};
 use onceward_protocol::terms::DestinationKind;
 
 use super::broker::{Letter, Message};
-use super::{Event, World};
+use super::{Event, RELAYS, World};
 use crate::history::{Cause, Fact, Op};
 use crate::scenario::Fault;
 
@@ -18,8 +18,11 @@ pub(super) struct Outbox {
     pub(super) check_number: i64,
     pub(super) unanswered: u32,
     pub(super) next_check_at: Time,
+    /// The backup that is going to be restored: when it was taken, and what it holds.
+    pub(super) backup: Option<(Time, Vec<Delivery>)>,
 }
 
+#[derive(Clone)]
 pub(super) struct Delivery {
     pub(super) log: DeliveryState,
     /// What a person would find at the end of its attempt log.
@@ -93,6 +96,30 @@ impl<'a> World<'a> {
         if is_news && self.strikes(Fault::SendersOrder) {
             self.later(None, Event::OperatorCommand(op));
         }
+        let is_http = matches!(self.scenario.terms.medium, DestinationKind::Http { .. });
+        let may_back_up = is_http && cause != Cause::WentBack && self.outbox.backup.is_none();
+        if may_back_up && self.strikes(Fault::SenderRestored) {
+            self.outbox.backup = Some((self.now, self.outbox.deliveries.clone()));
+            self.later(None, Event::RestoreSender);
+        }
+    }
+
+    /// Goes back to the backup and restarts the relays. Requests that have left are still served.
+    /// Operations that the backup lacks are enqueued again, as if their handlers ran a second time.
+    pub(super) fn restore_sender(&mut self) {
+        let Some((since, mut deliveries)) = self.outbox.backup.take() else { return };
+        let new = Delivery { log: DeliveryState::new(self.now), last_heard: None, turn: None };
+        deliveries.resize(self.outbox.deliveries.len(), new);
+        self.outbox.deliveries = deliveries;
+        for relay in RELAYS {
+            self.processes[relay].life += 1;
+        }
+        for op in 0..self.outbox.deliveries.len() {
+            let log = self.rule().on_doubt(&self.log(op), since);
+            assert_eq!(self.rule().on_doubt(&log, since), log, "a second doubt changed it");
+            self.commit(op, Cause::WentBack, log);
+        }
+        self.soon(None, Event::Route);
     }
 
     /// Gives each line that has no holder to its earliest delivery. A holder that is not on the

@@ -37,6 +37,10 @@ impl World<'_> {
         if log.awaits_tombstone() {
             self.check_now();
         }
+        // A restore doubts only what is unfinished, so it could not notice a forgotten reopening.
+        if order == OperatorCommand::Reopen {
+            self.outbox.backup = None;
+        }
         self.commit(op, Cause::Ordered(order), log);
         true
     }
