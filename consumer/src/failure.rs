@@ -3,9 +3,9 @@
 use std::fmt;
 use std::time::Duration;
 
+use onceward_migrations::enqueue_error::EnqueueError;
 use onceward_protocol::receipt::Reason;
 use onceward_protocol::{terms, text};
-use onceward_runtime::EnqueueError;
 use sqlx::postgres::PgDatabaseError;
 
 /// Why a handler did not complete.

@@ -7,6 +7,7 @@
 //! `onceward-producer` or `onceward-consumer`.
 
 mod catalog;
+pub mod enqueue_error;
 mod grant;
 mod ledger;
 

@@ -48,8 +48,8 @@ mod step;
 #[cfg(feature = "relay")]
 mod store;
 
+pub use onceward_migrations::enqueue_error::EnqueueError;
 pub use onceward_migrations::{SchemaError, migrate};
-pub use onceward_runtime::EnqueueError;
 pub use operation::Operation;
 pub use outbox::{Enqueued, Outbox};
 pub use sqlx;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::time::{Duration, SystemTime};
 
-use onceward_runtime::enqueue_error;
+use onceward_migrations::enqueue_error;
 use serde::Serialize;
 
 use crate::EnqueueError;

@@ -3,10 +3,10 @@
 
 use std::time::SystemTime;
 
+use onceward_migrations::enqueue_error;
 use onceward_protocol::envelope::{TRACEPARENT, TRACESTATE};
 use onceward_protocol::identity::MAX_PAYLOAD_BYTES;
 use onceward_protocol::{Time, terms};
-use onceward_runtime::enqueue_error;
 use onceward_runtime::row::interval;
 use onceward_runtime::trace::{self, TraceContext};
 use sqlx::Connection;

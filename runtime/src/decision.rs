@@ -63,6 +63,7 @@ impl Subject {
 /// A logged decision.
 #[derive(Clone, Debug, Serialize, sqlx::FromRow)]
 #[allow(missing_docs)]
+#[cfg_attr(feature = "_schema", derive(schemars::JsonSchema))]
 pub struct Decision {
     pub at: Time,
     pub action: String,

@@ -10,7 +10,6 @@ pub mod audit;
 pub mod chart;
 pub mod decision;
 pub mod durability;
-pub mod enqueue_error;
 pub mod health;
 mod pace;
 pub mod pause;
@@ -24,7 +23,6 @@ mod task_error;
 pub mod trace;
 mod warning;
 
-pub use enqueue_error::EnqueueError;
 pub use health::Health;
 pub use pace::{Backoff, Pace};
 pub use session::Session;

@@ -24,6 +24,7 @@ pub struct Target {
 /// A pause that is in force. `*` stands for every type or destination.
 #[derive(Clone, Debug, Serialize, sqlx::FromRow)]
 #[allow(missing_docs)]
+#[cfg_attr(feature = "_schema", derive(schemars::JsonSchema))]
 pub struct Pause {
     pub service: String,
     pub side: String,

@@ -17,6 +17,7 @@ pub const GONE_AFTER: Duration = Duration::from_secs(30);
 /// A running relay or consumer.
 #[derive(Clone, Debug, Serialize, sqlx::FromRow)]
 #[allow(missing_docs)]
+#[cfg_attr(feature = "_schema", derive(schemars::JsonSchema))]
 pub struct Worker {
     pub name: String,
     pub service: String,

@@ -11,16 +11,20 @@ use sqlx::{Connection, PgConnection};
 use crate::store::{self, inbox};
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(feature = "_schema", derive(schemars::JsonSchema))]
 pub struct Standing {
     pub receiver: String,
     pub sender: String,
     pub id: String,
+    #[cfg_attr(feature = "_schema", schemars(with = "String"))]
     pub state: Status,
     pub result: Option<Box<RawValue>>,
     pub result_cut: bool,
     #[serde(rename = "type")]
     pub kind: Option<String>,
+    #[cfg_attr(feature = "_schema", schemars(with = "Option<String>"))]
     pub sha256: Option<Hash>,
+    #[cfg_attr(feature = "_schema", schemars(with = "Option<String>"))]
     pub reason: Option<Reason>,
     pub error: Option<String>,
     /// The keys of its open error records.

@@ -15,6 +15,7 @@ pub use self::filter::{Filter, StateFilter};
 use crate::store::errors::read_arrival;
 
 #[derive(Debug, Serialize, FromRow)]
+#[cfg_attr(feature = "_schema", derive(schemars::JsonSchema), schemars(rename = "Record"))]
 pub struct Summary {
     pub key: i64,
     pub receiver: String,
@@ -72,6 +73,7 @@ pub async fn count(db: &mut PgConnection, filter: &Filter) -> sqlx::Result<i64> 
 
 /// Records with one cause: the same type, reason and shape of error.
 #[derive(Debug, Serialize, FromRow)]
+#[cfg_attr(feature = "_schema", derive(schemars::JsonSchema))]
 pub struct Group {
     pub group: String,
     pub count: i64,
@@ -104,6 +106,7 @@ pub async fn groups(
 
 /// A record with all but its body.
 #[derive(Debug, Serialize)]
+#[cfg_attr(feature = "_schema", derive(schemars::JsonSchema), schemars(rename = "RecordDetail"))]
 pub struct Detail {
     #[serde(flatten)]
     pub summary: Summary,
@@ -114,14 +117,18 @@ pub struct Detail {
 }
 
 #[derive(Debug, Serialize, FromRow)]
+#[cfg_attr(feature = "_schema", derive(schemars::JsonSchema))]
 pub struct Origin {
     pub queue: String,
     #[sqlx(try_from = "Vec<u8>")]
+    #[cfg_attr(feature = "_schema", schemars(with = "String"))]
     pub exchange: Name,
     #[sqlx(try_from = "Vec<u8>")]
+    #[cfg_attr(feature = "_schema", schemars(with = "String"))]
     pub routing_key: Name,
     /// With typed headers.
     #[sqlx(try_from = "String")]
+    #[cfg_attr(feature = "_schema", schemars(with = "serde_json::Value"))]
     pub properties: JsonText,
     /// In hex: the AMQP frames ahead of the body, if they could not be decoded.
     pub undecodable: Option<String>,
@@ -139,6 +146,7 @@ impl From<Vec<u8>> for Name {
 }
 
 #[derive(Debug, Serialize, FromRow)]
+#[cfg_attr(feature = "_schema", derive(schemars::JsonSchema))]
 pub struct Failure {
     pub number: i32,
     pub at: Time,
@@ -210,6 +218,7 @@ pub async fn message(
 
 /// The open records.
 #[derive(Debug, Serialize, FromRow)]
+#[cfg_attr(feature = "_schema", derive(schemars::JsonSchema), schemars(rename = "ErrorTally"))]
 pub struct Tally {
     pub open: i64,
     /// Those that nobody is going to try again. One whose sender gives up shows as `failed` there.

@@ -1,8 +1,8 @@
 //! Enqueues many operations in one round trip, each through `onceward.enqueue`.
 
 use futures_util::TryStreamExt;
+use onceward_migrations::enqueue_error;
 use onceward_protocol::identity::Hash;
-use onceward_runtime::enqueue_error;
 use onceward_runtime::row::column;
 use sqlx::types::Json;
 

@@ -15,6 +15,7 @@ use sqlx::{FromRow, PgConnection, QueryBuilder, Row};
 pub use self::filter::Filter;
 
 #[derive(Debug, Serialize, FromRow)]
+#[cfg_attr(feature = "_schema", derive(schemars::JsonSchema))]
 pub struct Operation {
     /// Its place in the outbox, for paging.
     #[serde(skip)]
@@ -40,6 +41,7 @@ pub struct Operation {
 }
 
 #[derive(Debug, Serialize, FromRow)]
+#[cfg_attr(feature = "_schema", derive(schemars::JsonSchema))]
 pub struct Delivery {
     #[serde(skip)]
     route: i32,
@@ -49,6 +51,7 @@ pub struct Delivery {
     pub reason: Option<String>,
     pub detail: Option<String>,
     #[sqlx(try_from = "Option<String>")]
+    #[cfg_attr(feature = "_schema", schemars(with = "serde_json::Value"))]
     pub result: JsonText,
     pub result_cut: bool,
     /// The attempts that count against the budget.
@@ -70,6 +73,7 @@ pub struct Delivery {
 }
 
 #[derive(Debug, Serialize, FromRow)]
+#[cfg_attr(feature = "_schema", derive(schemars::JsonSchema))]
 pub struct Attempt {
     pub number: i32,
     pub at: Time,
@@ -88,6 +92,7 @@ pub struct Attempt {
 }
 
 #[derive(Debug, Serialize, FromRow)]
+#[cfg_attr(feature = "_schema", derive(schemars::JsonSchema))]
 pub struct Evidence {
     #[serde(skip)]
     is_check: bool,

@@ -54,6 +54,7 @@ pub async fn tally(db: &mut PgConnection, sender: Option<&str>) -> sqlx::Result<
 
 /// Deliveries that wait or have stopped for one reason.
 #[derive(Debug, Serialize, sqlx::FromRow)]
+#[cfg_attr(feature = "_schema", derive(schemars::JsonSchema))]
 pub struct Holdup {
     pub sender: String,
     #[serde(rename = "type")]

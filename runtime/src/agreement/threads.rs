@@ -15,10 +15,12 @@ const MAX_BODY_BYTES: usize = 16 * 1024;
 
 /// What a thread is about: one side of one step.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "_schema", derive(schemars::JsonSchema))]
 pub struct Topic {
     /// The service whose terms these are.
     pub service: String,
     /// Whether it sends or receives.
+    #[cfg_attr(feature = "_schema", schemars(with = "String"))]
     pub side: Side,
     /// The type, or `*`.
     pub step: String,
@@ -55,6 +57,7 @@ pub struct Summary {
 
 /// A whole thread.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "_schema", derive(schemars::JsonSchema))]
 pub struct Thread {
     /// What it is about.
     #[serde(flatten)]
@@ -84,6 +87,7 @@ impl Thread {
 
 /// One post. Its author and body are other people's text.
 #[derive(Clone, Debug, Serialize, FromRow)]
+#[cfg_attr(feature = "_schema", derive(schemars::JsonSchema))]
 pub struct Post {
     /// Its number, which attempts and replies cite.
     pub key: i64,

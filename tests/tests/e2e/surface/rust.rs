@@ -22,7 +22,9 @@ pub(super) fn facts(workspace: &Workspace, libraries: &[&str]) -> Facts {
     for library in libraries {
         let (path, manifest) = (format!("onceward_{library}"), manifest(library));
         let features = manifest.get("features").and_then(toml::Value::as_table);
-        for (feature, members) in features.into_iter().flatten() {
+        // As with SQL functions, a name that starts with an underscore is private.
+        for (feature, members) in features.into_iter().flatten().filter(|it| !it.0.starts_with('_'))
+        {
             facts.insert(match feature.as_str() {
                 "default" => format!("{path}  default features {members}"),
                 _ => format!("{path}  feature {feature}"),

@@ -1,4 +1,7 @@
-//! The error of an enqueue. Both sides know it, so that a handler can pass it on with `?`.
+//! The errors that the SQL function `onceward.enqueue` raises, as a Rust type.
+//!
+//! It lives beside the schema because both sides need it: the producer returns it, and a consumer's
+//! handler passes it on with `?`.
 
 use sqlx::postgres::PgDatabaseError;
 
@@ -7,7 +10,7 @@ use sqlx::postgres::PgDatabaseError;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum EnqueueError {
-    /// The ID is in use for something else.
+    /// An operation with this ID exists, and has another type or payload.
     #[error(
         "the ID {id:?} was already enqueued with another type or payload; repeat it byte for byte (spacing, line ends and a byte order mark count), or use a new ID"
     )]
@@ -33,12 +36,12 @@ pub enum EnqueueError {
     Database(sqlx::Error),
 }
 
-/// Refuses a field before it reaches the database.
+/// The error for a field that is refused before it reaches the database.
 pub fn invalid(field: &str, problem: String) -> EnqueueError {
     EnqueueError::Invalid { field: field.to_owned(), problem }
 }
 
-/// What `onceward.enqueue` meant by an error, for the operation with this ID.
+/// Translates the SQLSTATE that `onceward.enqueue` raised for the operation with this ID.
 pub fn explain(error: sqlx::Error, id: String) -> EnqueueError {
     let cause =
         error.as_database_error().and_then(|error| error.try_downcast_ref::<PgDatabaseError>());
