@@ -1,6 +1,7 @@
-//! The manual, held to the product. `page.rs` says what becomes of each kind of fenced block.
+//! Checks the manual against the product. `page.rs` says how each kind of fenced block is checked.
 
 mod commands;
+mod coverage;
 mod links;
 mod page;
 mod reference;

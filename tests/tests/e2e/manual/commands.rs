@@ -36,7 +36,7 @@ fn the_commands_of_every_shell_block_parse_even_if_it_is_not_run() {
         for arguments in script.lines().flat_map(|line| invocations(line, &cli)) {
             match cli.clone().try_get_matches_from(&arguments) {
                 Err(error) if error.kind() != ErrorKind::DisplayHelp => {
-                    panic!("{}: {arguments:?}\n{error}", block.place)
+                    panic!("{}: {arguments:?}\n{error}", block.location)
                 }
                 _ => parsed += 1,
             }
@@ -102,8 +102,8 @@ fn synopses(parent: &Command, prefix: &str) -> BTreeMap<String, BTreeSet<String>
 #[test]
 fn the_page_has_exactly_the_real_commands_arguments_and_options() {
     let (page, cli) = (Page::read("docs/cli.md"), command_line());
-    let column = |heading, place: usize| -> BTreeSet<String> {
-        page.table(heading).iter().flat_map(|row| spans(&row[place])).map(Into::into).collect()
+    let column = |heading, index: usize| -> BTreeSet<String> {
+        page.table(heading).iter().flat_map(|row| spans(&row[index])).map(Into::into).collect()
     };
     assert_eq!(column("Global options", 0), cli.get_arguments().filter_map(long).collect());
     let variables = cli.get_arguments().filter_map(|it| Some(it.get_env()?.to_str()?.to_owned()));

@@ -23,7 +23,7 @@ pub(super) struct Page {
 
 pub(super) struct Block {
     /// Its page and line.
-    pub(super) place: String,
+    pub(super) location: String,
     pub(super) language: String,
     pub(super) code: String,
     pub(super) kind: Kind,
@@ -125,7 +125,7 @@ impl Page {
     }
 
     fn add_block(&mut self, before: &str, language: &str, code: &str) -> Result<(), String> {
-        let place = format!("{}:{}", self.path, before.matches('\n').count() + 1);
+        let location = format!("{}:{}", self.path, before.matches('\n').count() + 1);
         let line_before = before.trim_end().lines().last().unwrap_or_default().trim();
         if let ("text", "```", Some(Block { kind: Kind::Shell { prints: prints @ None }, .. })) =
             (language, line_before, self.blocks.last_mut())
@@ -134,8 +134,8 @@ impl Page {
             return Ok(());
         }
         let kind =
-            Kind::of(line_before, language, code).map_err(|why| format!("{place}: {why}"))?;
-        self.blocks.push(Block { place, language: language.into(), code: code.into(), kind });
+            Kind::of(line_before, language, code).map_err(|why| format!("{location}: {why}"))?;
+        self.blocks.push(Block { location, language: language.into(), code: code.into(), kind });
         Ok(())
     }
 }

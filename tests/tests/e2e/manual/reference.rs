@@ -51,11 +51,11 @@ impl Stage {
         Self { shell, console, _workers: [relay, consumer], service }
     }
 
-    async fn run(&mut self, place: &str, script: &str, prints: Option<String>) {
+    async fn run(&mut self, location: &str, script: &str, prints: Option<String>) {
         let script = script.replace(USUAL_CONSOLE, &self.console.url(""));
         match prints {
-            Some(lines) => self.shell.run_until(place, &script, &lines).await,
-            None => drop(self.shell.run(place, &script).await),
+            Some(lines) => self.shell.run_until(location, &script, &lines).await,
+            None => drop(self.shell.run(location, &script).await),
         }
     }
 }
@@ -72,30 +72,30 @@ async fn ready(stage: &mut Option<Stage>) -> &mut Stage {
 async fn every_block_runs() {
     for page in pages().into_iter().filter(|page| !walk_throughs::PAGES.contains(&&*page.path)) {
         let stage = &mut None;
-        for Block { place, code, kind, .. } in page.blocks {
+        for Block { location, code, kind, .. } in page.blocks {
             match kind {
-                Kind::Shell { prints } => ready(stage).await.run(&place, &code, prints).await,
+                Kind::Shell { prints } => ready(stage).await.run(&location, &code, prints).await,
                 Kind::Sql => {
                     let psql = r#"psql -X -v ON_ERROR_STOP=1 "$DATABASE_URL""#;
                     ready(stage)
                         .await
-                        .run(&place, &format!("{psql} <<'END'\n{code}END"), None)
+                        .run(&location, &format!("{psql} <<'END'\n{code}END"), None)
                         .await;
                 }
                 Kind::Python => {
                     ready(stage).await.service.python(&["-c", &code]).await.success();
                 }
-                Kind::Config => check_config(&place, &code),
+                Kind::Config => check_config(&location, &code),
                 Kind::Json => {
                     for value in serde_json::Deserializer::from_str(&code).into_iter::<Value>() {
-                        value.expect(&place);
+                        value.expect(&location);
                     }
                 }
                 // `rust.rs` compiles it.
                 Kind::Rust => {}
                 Kind::Exempt => {}
                 Kind::File { .. } | Kind::Diff => {
-                    panic!("{place}: only a walk-through goes on to use the files that it shows")
+                    panic!("{location}: only a walk-through goes on to use the files that it shows")
                 }
             }
         }
@@ -103,13 +103,13 @@ async fn every_block_runs() {
 }
 
 /// `topology` builds the relay and the consumer that the file describes, and needs no server.
-fn check_config(place: &str, toml: &str) {
+fn check_config(location: &str, toml: &str) {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, toml).unwrap();
     let mut topology = std::process::Command::new(ONCEWARD);
     topology.args(["topology", "--print", "--service", "orders", "--config"]).arg(file.path());
     let output = topology.output().unwrap();
-    assert!(output.status.success(), "{place}: {}", String::from_utf8_lossy(&output.stderr));
+    assert!(output.status.success(), "{location}: {}", String::from_utf8_lossy(&output.stderr));
 }
 
 #[tokio::test]

@@ -78,6 +78,6 @@ async fn every_fragment_compiles() {
         let output = rustc.args(libraries().await).env("FRAGMENT", &fragment).output().await;
         let output = output.expect("rustc runs");
         let complaint = String::from_utf8_lossy(&output.stderr);
-        assert!(output.status.success(), "{}:\n{complaint}", block.place);
+        assert!(output.status.success(), "{}:\n{complaint}", block.location);
     }
 }

@@ -18,7 +18,7 @@ use super::page::root;
 use crate::ONCEWARD;
 
 /// Enough for a real `cargo build` on a busy machine.
-const PATIENCE: Duration = Duration::from_secs(1200);
+const TIMEOUT: Duration = Duration::from_secs(1200);
 
 pub(super) struct Shell {
     /// Ends the shell and its jobs, before their folder goes.
@@ -75,12 +75,12 @@ impl Shell {
     }
 
     /// Runs a script, of which every command must succeed, and returns all that it printed.
-    pub(super) async fn run(&mut self, place: &str, script: &str) -> String {
+    pub(super) async fn run(&mut self, location: &str, script: &str) -> String {
         self.runs += 1;
         let file = self.home.path().join(self.runs.to_string());
         fs::write(&file, script).unwrap();
-        let order = format!("source '{0}' </dev/null >'{0}.out' 2>&1; echo\n", file.display());
-        self.keyboard.write_all(order.as_bytes()).await.unwrap();
+        let command = format!("source '{0}' </dev/null >'{0}.out' 2>&1; echo\n", file.display());
+        self.keyboard.write_all(command.as_bytes()).await.unwrap();
         // Its jobs could keep the pipe open after the shell has ended.
         let ended = async {
             tokio::select! {
@@ -88,17 +88,17 @@ impl Shell {
                 _ = self.bash.wait() => false,
             }
         };
-        let succeeded = timeout(PATIENCE, ended).await == Ok(true);
+        let succeeded = timeout(TIMEOUT, ended).await == Ok(true);
         let output = fs::read(file.with_extension("out")).unwrap();
         let output = String::from_utf8_lossy(&output).into_owned();
-        assert!(succeeded, "{place} failed:\n{script}\n--- output\n{output}{}", self.logs());
+        assert!(succeeded, "{location} failed:\n{script}\n--- output\n{output}{}", self.logs());
         output
     }
 
     /// Runs a script again and again, as the reader would, until it prints `expected`.
-    pub(super) async fn run_until(&mut self, place: &str, script: &str, expected: &str) {
-        eventually(&format!("{place} prints\n{expected}"), async || {
-            let output = self.run(place, script).await;
+    pub(super) async fn run_until(&mut self, location: &str, script: &str, expected: &str) {
+        eventually(&format!("{location} prints\n{expected}"), async || {
+            let output = self.run(location, script).await;
             ensure!(shows(&output, expected), "\n{output}{}", self.logs());
             Ok(())
         })

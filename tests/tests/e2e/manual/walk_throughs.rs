@@ -29,30 +29,30 @@ async fn follow(servers: &Servers, path: &str) {
         ("LIBRARIES", &libraries().await.join("\n")),
     ];
     let mut shell = Shell::open(servers, &variables);
-    for Block { place, code, kind, .. } in Page::read(path).blocks {
+    for Block { location, code, kind, .. } in Page::read(path).blocks {
         match kind {
-            Kind::Shell { prints: None } => drop(shell.run(&place, &code).await),
-            Kind::Shell { prints: Some(lines) } => shell.run_until(&place, &code, &lines).await,
-            Kind::File { name } => fs::write(shell.folder().join(name), code).expect(&place),
-            Kind::Diff => edit(&shell, &place, &code),
+            Kind::Shell { prints: None } => drop(shell.run(&location, &code).await),
+            Kind::Shell { prints: Some(lines) } => shell.run_until(&location, &code, &lines).await,
+            Kind::File { name } => fs::write(shell.folder().join(name), code).expect(&location),
+            Kind::Diff => edit(&shell, &location, &code),
             // The README's, which `rust.rs` compiles and `scripts/check-install` runs.
             Kind::Rust => {}
             Kind::Exempt => {}
             Kind::Sql | Kind::Python | Kind::Config | Kind::Json => {
-                panic!("{place}: a newcomer would not know what to do with this block")
+                panic!("{location}: a newcomer would not know what to do with this block")
             }
         }
     }
 }
 
 /// Applies `--- FILE`, lines to take out and lines to put in.
-fn edit(shell: &Shell, place: &str, diff: &str) {
-    let (header, lines) = diff.split_once('\n').expect(place);
-    let file = shell.folder().join(header.strip_prefix("--- ").expect(place));
+fn edit(shell: &Shell, location: &str, diff: &str) {
+    let (header, lines) = diff.split_once('\n').expect(location);
+    let file = shell.folder().join(header.strip_prefix("--- ").expect(location));
     let [old, new] = ['-', '+'].map(|sign| {
         lines.split_inclusive('\n').filter_map(|line| line.strip_prefix(sign)).collect::<String>()
     });
-    let text = fs::read_to_string(&file).expect(place);
-    assert_eq!(text.matches(&old).count(), 1, "{place}: the lines to take out");
+    let text = fs::read_to_string(&file).expect(location);
+    assert_eq!(text.matches(&old).count(), 1, "{location}: the lines to take out");
     fs::write(file, text.replace(&old, &new)).unwrap();
 }
