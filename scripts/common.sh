@@ -52,7 +52,7 @@ need_toolchain() {
     apt_install gcc libc6-dev
 }
 
-# `installed` looks where testkit/src/installed.rs does.
+# `installed` looks for the servers in the same places as testkit/src/installed.rs.
 prefixes() {
     local folder
     [ -z "${ONCEWARD_SERVERS_PREFIX:-}" ] || printf '%s\n' "$ONCEWARD_SERVERS_PREFIX"
@@ -78,7 +78,7 @@ installed() {
     return 1
 }
 
-# The image that variable $1 names, or else its default in compose.yaml.
+# Prints the image that variable $1 names, or else its default in compose.yaml.
 image_of() {
     if [ -n "${!1:-}" ]; then echo "${!1}"; else sed -n "s/.*{$1:-\(.*\)}.*/\1/p" compose.yaml; fi
 }
@@ -95,7 +95,7 @@ image_available() {
     return 1
 }
 
-# Whether the testkit can start server $1. An image that variable $2 names has no substitute.
+# Whether the testkit can start server $1. If variable $2 names an image, only that will do.
 can_start() {
     if [ -n "${!2:-}" ]; then
         image_available "$2" || die "$2 names ${!2}, which no container engine here has."
@@ -104,7 +104,8 @@ can_start() {
     fi
 }
 
-# Where micromamba puts the servers. Under root, PostgreSQL runs as a user who cannot enter /root.
+# Where micromamba puts the servers. Under root, they go outside /root, which the
+# unprivileged user who runs PostgreSQL cannot enter.
 cache_prefix() {
     if is_root; then
         echo /var/cache/onceward/servers
@@ -140,7 +141,7 @@ install_servers() {
         conda_forge "$ONCEWARD_SERVERS_PREFIX"
         touch "$ONCEWARD_SERVERS_PREFIX/.complete"
     else
-        die "no way to get: $*. Do one of these, and run this again:
+        die "found no way to install: $*. Do one of these, and run this again:
   - set DATABASE_URL and AMQP_URL to running servers;
   - install PostgreSQL and RabbitMQ;
   - install Docker, Homebrew or micromamba (which needs no root)."
@@ -174,7 +175,7 @@ need_test_tools() {
     apt_install procps
 }
 
-# Makes sure of the pooler and the certificate tool that the tests of production set-ups use.
+# Installs PgBouncer and openssl if they are missing. The tests of production set-ups use them.
 need_production_tools() {
     local missing=()
     have pgbouncer || [ -x /usr/sbin/pgbouncer ] || missing+=(pgbouncer)
@@ -189,7 +190,7 @@ need_production_tools() {
     fi
 }
 
-# Makes sure of promtool, which checks the alert rules. conda-forge's Prometheus lacks it.
+# Installs promtool, which checks the alert rules. conda-forge's Prometheus lacks it.
 need_promtool() {
     have promtool && return
     can_use_apt || die "promtool is missing. Install Prometheus (macOS: brew install prometheus)."

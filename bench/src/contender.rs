@@ -1,4 +1,4 @@
-//! Who does the work, and in which mode.
+//! The designs that the benchmark compares, and the modes in which they run.
 
 use serde::{Deserialize, Serialize};
 
@@ -51,7 +51,7 @@ impl Contender {
             Self::Textbook => {
                 "insert into outbox (id, payload) select 'order-' || n, convert_to(body, 'UTF8')"
             }
-            // IDs that rise, as its own do.
+            // Use rising IDs, like those that hexeract generates itself.
             Self::Hexeract => {
                 "insert into audit_outbox (event_id, event_type, payload, created_at)
                  select lpad(to_hex(n), 32, '0')::uuid, 'order.submit', body::jsonb, clock_timestamp()"

@@ -18,7 +18,7 @@ struct Figure {
 impl Figures {
     pub(crate) fn add(&mut self, name: &str, unit: &'static str, sample: f64) {
         eprintln!("{name}: {sample:.1} {unit}");
-        let place = self.0.iter().position(|figure| figure.name == name).unwrap_or_else(|| {
+        let index = self.0.iter().position(|figure| figure.name == name).unwrap_or_else(|| {
             self.0.push(Figure {
                 name: name.to_owned(),
                 unit,
@@ -27,7 +27,7 @@ impl Figures {
             });
             self.0.len() - 1
         });
-        let figure = &mut self.0[place];
+        let figure = &mut self.0[index];
         figure.samples.push(sample);
         figure.median = quantile(figure.samples.clone(), 0.5);
     }
@@ -37,12 +37,12 @@ impl Figures {
     }
 }
 
-/// Interpolates between the two nearest samples. There must be one at least.
+/// Interpolates between the two nearest samples. There must be at least one sample.
 pub(crate) fn quantile(mut samples: Vec<f64>, share: f64) -> f64 {
     samples.sort_by(f64::total_cmp);
-    let place = (samples.len() - 1) as f64 * share;
-    let (below, above) = (samples[place.floor() as usize], samples[place.ceil() as usize]);
-    below + (above - below) * place.fract()
+    let position = (samples.len() - 1) as f64 * share;
+    let (below, above) = (samples[position.floor() as usize], samples[position.ceil() as usize]);
+    below + (above - below) * position.fract()
 }
 
 impl fmt::Display for Figures {

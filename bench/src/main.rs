@@ -24,9 +24,9 @@ use crate::measures::Measure;
 #[derive(Parser)]
 #[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
 struct Options {
-    /// What to measure. The default is all but the soak.
+    /// What to measure. The default is everything except the soak.
     measures: Vec<Measure>,
-    /// How often each contender runs. A figure is the median.
+    /// How many times each contender runs. Each figure is the median of its runs.
     #[arg(long, default_value_t = 3)]
     rounds: usize,
     /// Multiplies every size and duration.
@@ -51,7 +51,7 @@ enum Child {
     Worker { side: workers::Side, contender: String },
 }
 
-/// What every measure is given.
+/// The servers and options that every measurement uses.
 struct Bench {
     servers: Servers,
     options: Options,

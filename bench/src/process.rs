@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::{Child, Command};
 
-/// Killed when dropped.
+/// A child process, which is killed when this is dropped.
 pub(crate) struct Process(Child);
 
 impl Process {
@@ -17,7 +17,7 @@ impl Process {
         Ok(Self(child.with_context(|| format!("start {:?}", command.as_std().get_program()))?))
     }
 
-    /// Waits for the line that a contender's worker prints once it is at work.
+    /// Waits for the line that a contender's worker prints once it is ready.
     pub(crate) async fn ready(&mut self) -> Result<()> {
         let mut lines = BufReader::new(self.0.stdout.as_mut().context("no output")?).lines();
         ensure!(lines.next_line().await?.is_some(), "a worker ended before it was ready");

@@ -19,9 +19,9 @@ use crate::{Bench, workers};
 
 pub(crate) type Time = DateTime<Utc>;
 
-const PATIENCE: Duration = Duration::from_secs(1200);
+const TIMEOUT: Duration = Duration::from_secs(1200);
 
-/// Some orders, by their numbers.
+/// A range of orders, identified by their numbers.
 #[derive(Clone)]
 pub(crate) struct Load {
     pub(crate) orders: RangeInclusive<i64>,
@@ -46,7 +46,7 @@ pub(crate) struct Side {
 }
 
 pub(crate) struct Stage {
-    /// The relay, then the consumers.
+    /// The relay comes first, and the consumers after it.
     pub(crate) workers: Vec<Process>,
     pub(crate) sender: Side,
     pub(crate) receiver: Side,
@@ -87,7 +87,7 @@ impl Stage {
         })
     }
 
-    /// Starts the workers, and has them settle a few orders so that no run pays for a first one.
+    /// Starts the workers, and warms them up on a few orders before anything is measured.
     pub(crate) async fn start(&mut self) -> Result<()> {
         let consumers =
             if let Contender::Onceward(mode) = self.contender { mode.consumers } else { 1 };
@@ -203,7 +203,7 @@ impl Stage {
 
     /// Waits for every effect and receipt, and returns the time of the last effect.
     pub(crate) async fn settled(&mut self, load: &Load) -> Result<Time> {
-        let (healthy, deadline) = (load.healthy().count() as i64, Instant::now() + PATIENCE);
+        let (healthy, deadline) = (load.healthy().count() as i64, Instant::now() + TIMEOUT);
         loop {
             let asked = Instant::now();
             let ledger = sqlx::query_as("select count(*), max(at) from ledger");
@@ -212,9 +212,9 @@ impl Stage {
             if effects >= healthy && self.is_quiet().await? {
                 return last.context("a load with no effect");
             }
-            ensure!(asked < deadline, "only {effects} of {healthy} effects after {PATIENCE:?}");
+            ensure!(asked < deadline, "only {effects} of {healthy} effects after {TIMEOUT:?}");
             self.workers.iter_mut().try_for_each(Process::check_alive)?;
-            // Times come from the tables, so looking seldom costs no accuracy.
+            // The times come from the tables, so polling rarely does not make them less accurate.
             tokio::time::sleep(
                 (asked.elapsed() * 50).clamp(Duration::from_millis(200), Duration::from_secs(4)),
             )

@@ -14,7 +14,7 @@ enum Bound {
     AtMost(f64),
 }
 
-/// A figure, the one that it is divided by, and the bound.
+/// Each entry names a figure, optionally another to divide it by, and the bound for the result.
 const TARGETS: &[(&str, Option<&str>, Bound)] = &[
     ("batch", Some("hexeract"), AtLeast(10.0)),
     ("batch", Some("bare broker"), AtLeast(0.5)),

@@ -28,7 +28,7 @@ pub(crate) struct Order {
     note: String,
 }
 
-/// What `payload(n, 1)` gives in SQL, but for the account.
+/// The same payload as `payload(n, 1)` gives in SQL, except for its account.
 pub(crate) fn payload(n: i64) -> Vec<u8> {
     let start = format!(r#"{{"n":{n},"account":{},"total":1,"note":""#, n % 1000);
     format!(r#"{start:x<254}"}}"#).into_bytes()

@@ -11,7 +11,7 @@ use sqlx::postgres::PgPoolOptions;
 
 use crate::contender::Contender;
 
-/// The `onceward` binary's terms for the same work.
+/// The configuration with which the `onceward` binary does the same work.
 pub(crate) const SQL_HANDLER: &str = r#"
     sql = "insert into ledger (n, total) values (($2->>'n')::bigint, ($2->>'total')::int)"
     group = 64"#;
@@ -22,7 +22,7 @@ pub(crate) enum Side {
     Consumer,
 }
 
-/// Prints a line once it is at work, and runs until it is killed.
+/// Prints a line once it is ready, and runs until it is killed.
 pub(crate) async fn run(side: Side, contender: Contender) -> Result<()> {
     let pool = PgPoolOptions::new().max_connections(16).test_before_acquire(false);
     let (pool, url) = (pool.connect(&env::var("DATABASE_URL")?).await?, env::var("AMQP_URL")?);

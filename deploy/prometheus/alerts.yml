@@ -1,12 +1,13 @@
 # Alerts for Onceward's relays and consumers. `page` means that work has stopped and will not go on
 # without a person. A retry that succeeds pages nobody.
 #
-# Replicas report the same database, so gauges are combined with max and counters with sum.
+# All replicas read their gauges from the same database, so the rules take the max of a gauge. Each
+# process has its own counters, so the rules take their sum.
 groups:
   - name: onceward
     rules:
       - alert: OncewardBudgetExhausted
-        # Late evidence can still settle a delivery whose budget is spent.
+        # A late receipt can still complete such a delivery, so page only if one is still stopped.
         expr: |
           sum by (service, type) (increase(onceward_budgets_exhausted_total[30m])) > 0
           and on (service) onceward_deliveries{state=~"failed|uncertain"} > 0
@@ -30,7 +31,7 @@ groups:
           summary: "An operation of {{ $labels.service }} has been unresolved for over 15 minutes. Run: onceward status"
 
       - alert: OncewardMessagesNeedDecision
-        # Not all open errors: most are transient failures that their owner is about to retry.
+        # This leaves out the open errors that are about to be retried, which are most of them.
         expr: max by (service) (onceward_errors_needing_decision) > 0
         for: 5m
         labels: {severity: page}
@@ -38,7 +39,7 @@ groups:
           summary: "{{ $labels.service }} has parked {{ $value }}. Run: onceward errors groups"
 
       - alert: OncewardNoHealthyWorker
-        # The second half is for workers that have vanished, and so report nothing.
+        # The second line catches workers that have vanished, and so report nothing.
         expr: |
           max by (service, role) (onceward_healthy) == 0
           or (max by (service, role) (max_over_time(onceward_healthy[1d])) unless max by (service, role) (onceward_healthy)) * 0

@@ -28,7 +28,7 @@ channel = broker.channel()
 
 
 def handle(operation_id: str, body: bytes) -> object:
-    """The business. What it returns goes back to the sender."""
+    """The business logic. What it returns goes back to the sender."""
     book = "insert into ledger (op, total) values (%s, %s) returning id"
     return {"invoice": db.execute(book, (operation_id, json.loads(body)["total"])).fetchall()[0][0]}
 
@@ -62,7 +62,7 @@ def apply(sender: str, about: Json, body: bytes) -> Json:
         answer = look_up(sender, about)
         if answer["state"] == "absent":
             try:
-                with db.transaction():  # A savepoint: a failure is stored under the same lock.
+                with db.transaction():  # A savepoint, so that a failure keeps the lock.
                     answer = {"state": "completed", "result": handle(about["id"], body)}
             except psycopg.OperationalError as error:  # Such as a deadlock or a lock timeout.
                 answer = {"state": "transient", "reason": "transient", "error": repr(error)}
@@ -78,7 +78,7 @@ def ask(sender: str, about: Json, cancel: bool) -> Json:
         answer = look_up(sender, about)
         if not cancel or answer["state"] == "completed":
             return answer
-        if answer.get("reason") == "conflict":  # The other payload keeps this one out.
+        if answer.get("reason") == "conflict":  # Another payload has this ID, so this cannot run.
             return {"state": "cancelled"}
         return store(sender, about, {"state": "cancelled"}, None)
 
@@ -102,7 +102,8 @@ def receive(properties: pika.BasicProperties, body: bytes) -> None:
         if headers.get("onceward-receipts") != f"onceward.{sender}.receipts":
             return
     sent_as = pika.BasicProperties(type="onceward.receipts", delivery_mode=2)
-    # A missing exchange closes the channel, so this has its own. A receipt may be lost.
+    # Publishing to a missing exchange closes the channel, so receipts get their own. Losing one is
+    # harmless, because the sender then sends a check.
     with contextlib.suppress(pika.exceptions.ChannelClosedByBroker), broker.channel() as replies:
         replies.confirm_delivery()
         replies.basic_publish(f"onceward.{sender}.receipts", "", json.dumps(reply), sent_as)

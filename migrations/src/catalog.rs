@@ -21,7 +21,7 @@ pub(crate) const MIGRATIONS: &[Migration] = &[
 ];
 
 impl Migration {
-    /// The same whichever line endings the source was checked out with.
+    /// Hashes the SQL. The hash is the same whichever line endings the source was checked out with.
     pub(crate) fn checksum(&self) -> String {
         hex::encode(Sha256::digest(self.sql.replace("\r\n", "\n")))
     }

@@ -1,4 +1,4 @@
-//! The least that each kind of database role needs.
+//! Grants each kind of database role the least rights that it needs.
 
 use std::str::FromStr;
 
@@ -16,7 +16,7 @@ pub struct Grant {
 }
 
 impl Grant {
-    /// The statement that gives them. It only ever adds, and may be run again.
+    /// The statement that grants the rights. It never revokes any, and is safe to run again.
     pub fn script(&self) -> String {
         SCRIPT.replace("{rights}", &self.rights).replace("{role}", &self.role)
     }
@@ -49,7 +49,7 @@ impl FromStr for Grant {
         else {
             return Err("write producer=ROLE, worker=ROLE or operator=ROLE");
         };
-        // The name goes into a literal, inside dollar quotes.
+        // The name goes into a string literal inside dollar quotes, and must not close either.
         let is_unsafe = |c: char| c.is_control() || matches!(c, '\'' | '"' | '\\' | '$');
         if !(1..=63).contains(&role.len()) || role.contains(is_unsafe) {
             return Err("a role's name takes 1 to 63 bytes, without quotes, backslashes or $");

@@ -30,8 +30,8 @@ pub(crate) fn entry(migration: &Migration) -> String {
     )
 }
 
-/// The installed version, once it is known to be ours and not too new. Its statements are unnamed,
-/// so that a migration can run behind a transaction pooler.
+/// Returns the installed version, or an error if a migration was altered or is too new for this
+/// release. The statements are unnamed, so that a migration can run behind a transaction pooler.
 pub(crate) async fn installed(connection: &mut PgConnection) -> Result<i32, SchemaError> {
     // A query on the catalog, unlike `to_regclass`, never answers from this session's cache.
     let exists = "select exists (select from pg_catalog.pg_tables where schemaname = 'onceward' and tablename = 'migration')";

@@ -1,7 +1,7 @@
 //! Onceward's PostgreSQL schema, and the means to install, print and verify it.
 //!
-//! Everything lives in the schema `onceward`, with a ledger and a lock of its own, so an
-//! application's migrations never meet ours.
+//! Everything lives in the schema `onceward`, with its own version table (the ledger) and its own
+//! lock, so an application's migrations never interfere with ours.
 //!
 //! This crate is internal, and has no stable API. Use `onceward migrate`, or `migrate` from
 //! `onceward-producer` or `onceward-consumer`.
@@ -21,7 +21,7 @@ pub use crate::grant::Grant;
 /// The schema version that this release installs and needs.
 pub const VERSION: i32 = MIGRATIONS.len() as i32;
 
-/// How often a migration gives way to other sessions before it gives up.
+/// How many times a migration backs off from another session's lock before it gives up.
 const TRIES: u32 = 60;
 
 /// Why the schema could not be installed or used.
@@ -47,7 +47,7 @@ pub enum SchemaError {
         /// The installed version.
         found: i32,
     },
-    /// The ledger lists a migration that is not ours.
+    /// The database has had a migration that differs from the one in this release.
     #[error(
         "migration {version} in this database is not the one in this release; run the build of \
          Onceward that installed it, or `onceward migrate` on a new database"
@@ -57,8 +57,8 @@ pub enum SchemaError {
         /// The first version that differs.
         version: i32,
     },
-    /// The database cannot hold every ID and error text, so a message could be neither applied
-    /// nor kept.
+    /// The database's encoding cannot hold every ID and error text, so some messages could be
+    /// neither applied nor parked.
     #[error(
         "this database's encoding is {found}, which cannot hold every message's ID; use a database created with ENCODING 'UTF8'"
     )]
@@ -79,14 +79,15 @@ pub enum SchemaError {
 
 /// Installs or upgrades Onceward's schema, and returns how many migrations that took.
 ///
-/// It is safe to call at every start and from every replica. All steps share one transaction. It
-/// never queues for long behind a backup, where it would hold up the application in turn.
+/// It is safe to call at every start and from every replica. All steps share one transaction. If a
+/// backup holds a lock that it needs, it backs off and tries again, because the application's
+/// statements would queue behind it while it waited.
 pub async fn migrate(pool: &PgPool) -> Result<usize, SchemaError> {
     let mut connection = pool.acquire().await?;
     check_encoding(&mut connection).await?;
     for _ in 0..TRIES {
         match apply(&mut connection).await {
-            Err(SchemaError::Database(error)) if gave_way(&error) => {
+            Err(SchemaError::Database(error)) if is_lock_conflict(&error) => {
                 tracing::info!("waiting for other sessions to release the onceward tables");
                 tokio::time::sleep(Duration::from_secs(2)).await;
             }
@@ -115,11 +116,11 @@ pub fn script(after: i32) -> String {
 }
 
 async fn check_encoding(connection: &mut PgConnection) -> Result<(), SchemaError> {
-    // Not a prepared statement, which is unsafe here behind a transaction pooler.
+    // Outside a transaction, a prepared statement is unsafe behind a transaction pooler.
     let query = sqlx::raw_sql("select current_setting('server_encoding')");
     let found: String = query.fetch_one(connection).await?.try_get(0)?;
     match found.as_str() {
-        // The latter stores any bytes as they come.
+        // SQL_ASCII converts nothing, so it stores UTF-8 unchanged.
         "UTF8" | "SQL_ASCII" => Ok(()),
         _ => Err(SchemaError::Encoding { found }),
     }
@@ -142,7 +143,7 @@ async fn apply(connection: &mut PgConnection) -> Result<usize, SchemaError> {
     Ok(usize::try_from(VERSION - found).unwrap_or(0))
 }
 
-fn gave_way(error: &sqlx::Error) -> bool {
+fn is_lock_conflict(error: &sqlx::Error) -> bool {
     let code = error.as_database_error().and_then(|error| error.code());
     matches!(code.as_deref(), Some("55P03" | "40P01"))
 }

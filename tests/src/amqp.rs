@@ -56,7 +56,7 @@ pub fn table(entries: &[(&str, &str)]) -> FieldTable {
 }
 
 impl Amqp {
-    /// Connects to the broker; to the first node, of a list.
+    /// Connects to the broker. If the URL lists several nodes, it takes the first.
     pub async fn connect(urls: &str) -> Self {
         let url = urls.split(',').next().unwrap_or(urls);
         let connection = Connection::connect(url, ConnectionProperties::default()).await;

@@ -5,14 +5,15 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
-/// Some builds of `openssl` have no configuration, and others add extensions of their own.
+/// We bring our own configuration, because some builds of `openssl` have none, and others add
+/// extensions of their own.
 const CONFIG: &str = "\
 [req]\ndistinguished_name = name\n[name]\n\
 [authority]\nbasicConstraints = critical, CA:true\nkeyUsage = keyCertSign\n\
 [holder]\nbasicConstraints = CA:false\nsubjectAltName = IP:127.0.0.1\n\
 keyUsage = digitalSignature\nextendedKeyUsage = serverAuth, clientAuth\n";
 
-/// Its own certificate is `ca.pem`. Its files are removed on drop.
+/// A certificate authority, whose own certificate is `ca.pem`. Its files are removed on drop.
 #[derive(Debug)]
 pub struct Authority(TempDir);
 
@@ -35,7 +36,7 @@ impl Authority {
     /// Makes `NAME.pem` and `NAME.key`, self-signed: with the extensions of an `authority` or of a
     /// `holder`, or else in version 1.
     pub fn self_sign(&self, name: &str, extensions: Option<&str>) {
-        // From 3.2 on, version 1 has to be asked for.
+        // OpenSSL 3.2 and later make a version 1 certificate only when asked to.
         let help = Command::new("openssl").args(["req", "-help"]).output().expect("openssl runs");
         let knows_v1 =
             String::from_utf8_lossy(&[help.stdout, help.stderr].concat()).contains("-x509v1");

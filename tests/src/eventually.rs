@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use tokio::time::{Instant, sleep, timeout_at};
 
-/// Generous, because only a failing test waits this long.
+/// This is generous, because only a failing test waits this long.
 pub const DEADLINE: Duration = Duration::from_secs(90);
 
 const FIRST_PAUSE: Duration = Duration::from_millis(10);
@@ -31,7 +31,7 @@ where
     .await;
 }
 
-/// [`eventually`], for when the time limit is the point, or the work is long.
+/// Like [`eventually`], with a given time limit. Use it to test a limit, or for long work.
 pub async fn eventually_within<T>(
     limit: Duration,
     description: &str,

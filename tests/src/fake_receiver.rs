@@ -45,7 +45,7 @@ struct Wire {
 }
 
 impl FakeReceiver {
-    /// `terms` continue the sender's `[send]` table. The script returns the fields of a receipt,
+    /// `terms` is added to the sender's `[send]` table. The script returns the fields of a receipt,
     /// such as `{"state": "absent"}`, or null for silence.
     pub async fn start(
         binary: &str,

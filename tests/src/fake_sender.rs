@@ -51,12 +51,12 @@ pub struct FakeSender {
     pub name: String,
     /// The connection on which this sends.
     pub amqp: Amqp,
-    /// Receipts that have come and not been asked for, each with the number of its check.
+    /// Receipts that the test has not read yet, each with the number of its check.
     unread: Mutex<Vec<(Value, Value)>>,
 }
 
 impl FakeSender {
-    /// `terms` continue the receiver's `[receive]` table.
+    /// Starts the receiver. `terms` is added to its `[receive]` table.
     pub async fn start(binary: &str, terms: &str) -> Self {
         let receiver = Service::new(binary, "billing").await.install().await;
         receiver.install_fussy().await;
@@ -134,14 +134,14 @@ impl FakeSender {
                 let receipts = body["receipts"].as_array().expect("a list");
                 unread.extend(receipts.iter().map(|it| (body["check"].clone(), it.clone())));
             }
-            let place = unread.iter().position(|(answers, it)| {
+            let index = unread.iter().position(|(answers, it)| {
                 *answers == check
                     && it["id"] == attempt.id
                     && it["attempt"] == attempt.number
                     && it["sha256"] == attempt.sha256()
             });
-            let place = place.with_context(|| format!("only {unread:?}"))?;
-            Ok(unread.remove(place).1)
+            let index = index.with_context(|| format!("only {unread:?}"))?;
+            Ok(unread.remove(index).1)
         })
         .await
     }

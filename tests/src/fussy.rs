@@ -6,10 +6,10 @@ use crate::{Service, eventually_eq};
 
 /// Writes to `ledger` and returns the row's number, unless the payload has one of these keys:
 ///
-/// - `fail_attempts`: fails for now, up to that attempt of the sender's;
-/// - `fail_runs`: fails for now, up to that run of the handler in this database;
-/// - `reject`: says no, in those words;
-/// - `break`: errs, in those words.
+/// - `fail_attempts`: fails for now, until the attempt's number is higher than this;
+/// - `fail_runs`: fails for now, until the handler has run more often than this in this database;
+/// - `reject`: rejects the operation with this text;
+/// - `break`: raises an error with this text.
 pub const FUSSY: &str = "select fussy($1, $2, $3)";
 
 const INSTALL: &str = "

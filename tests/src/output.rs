@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde_json::Value;
 
-/// The end of one command. Its `Display` is the whole story, for a failure message.
+/// The result of one command. Its `Display` prints all of it, for a failure message.
 #[derive(Debug)]
 pub struct Output {
     /// The arguments.

@@ -1,4 +1,4 @@
-//! The usual cast: a sender and a receiver, each with its own migrated database.
+//! The usual set-up of a test: a sender and a receiver, each with its own migrated database.
 
 use std::ops::RangeInclusive;
 use std::path::Path;
@@ -14,15 +14,15 @@ pub const KIND: &str = "order.submit";
 pub const BOOK: &str =
     "insert into ledger (op, total) values ($1, ($2->>'total')::int) returning id";
 
-/// Keys of a `[send]` table that make retries and checks come soon.
+/// Keys of a `[send]` table that shorten the waits before retries and checks.
 pub const QUICK: &str = "backoff_min = '50ms'\nbackoff_max = '500ms'\ntimeout = '2s'\n";
 
 /// A sender of [`KIND`], and a receiver that handles it with [`BOOK`]. No worker runs yet.
 #[derive(Debug)]
 pub struct Pair {
-    /// Has the outbox.
+    /// The service that has the outbox.
     pub sender: Service,
-    /// Has the inbox, and the `ledger` of [`Service::install`].
+    /// The service that has the inbox, and the `ledger` of [`Service::install`].
     pub receiver: Service,
 }
 
@@ -49,13 +49,13 @@ impl Pair {
         pair
     }
 
-    /// Configures the sender: [`KIND`] goes to the receiver. `more` continues that table.
+    /// Configures the sender: [`KIND`] goes to the receiver. `more` is added to that table.
     pub fn send_with(&self, more: &str) {
         let receiver = self.receiver.name();
         self.sender.configure(&format!("[send.'{KIND}']\nto = ['{receiver}']\n{more}"));
     }
 
-    /// Configures the receiver: `sql` handles [`KIND`]. `more` continues that table.
+    /// Configures the receiver: `sql` handles [`KIND`]. `more` is added to that table.
     pub fn receive_with(&self, sql: &str, more: &str) {
         self.receiver.configure(&format!("[receive.'{KIND}']\nsql = '''\n{sql}\n'''\n{more}"));
     }

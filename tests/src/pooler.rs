@@ -23,8 +23,8 @@ pub struct Pooler {
 }
 
 impl Pooler {
-    /// Serves the database as `transaction`, on three server connections, as `statement`
-    /// and as `session`.
+    /// Starts a pool for each mode: `transaction` (with three server connections), `statement`
+    /// and `session`.
     pub async fn before(service: &Service) -> Self {
         let port = free_port().expect("a free port");
         let server: PgConnectOptions = service.database_url().parse().expect("a valid URL");
@@ -50,7 +50,7 @@ impl Pooler {
         );
         let mut command =
             Command::new(if Path::new(PACKAGED).exists() { PACKAGED } else { "pgbouncer" });
-        // It refuses to run as root.
+        // PgBouncer refuses to run as root.
         if fs::metadata(&ini).expect("our own file").uid() == 0 {
             command.args(["-u", "nobody"]);
         }

@@ -30,13 +30,13 @@ struct State {
     server: String,
     trap: Option<Trap>,
     /// What becomes of the next connection.
-    new: Fate,
-    existing: Vec<watch::Sender<Fate>>,
+    new: Mode,
+    existing: Vec<watch::Sender<Mode>>,
     accepted: usize,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-enum Fate {
+enum Mode {
     #[default]
     Pass,
     /// Nothing gets through, not even that the other side has closed.
@@ -45,7 +45,7 @@ enum Fate {
 }
 
 impl Proxy {
-    /// Starts a proxy for the server of a `postgres`, `amqp` or `http` URL; the first, of a list.
+    /// Starts a proxy for the server of a `postgres`, `amqp` or `http` URL, or the first in a list.
     pub async fn to(url: &str) -> Self {
         let first = if url.starts_with("amqp") { url.split(',').next() } else { None };
         let mut url = Url::parse(first.unwrap_or(url)).expect("a URL");
@@ -68,7 +68,7 @@ impl Proxy {
 
     /// Resets every open connection. New ones are not affected.
     pub fn cut(&self) {
-        self.state().decide_existing(Fate::Cut);
+        self.state().set_open_connections(Mode::Cut);
     }
 
     /// Resets the next connection that reaches `moment` once its client has sent `after`, which may
@@ -83,14 +83,14 @@ impl Proxy {
     pub fn redirect(&self, url: &str) {
         let mut state = self.state();
         state.server = address(&Url::parse(url).expect("a URL"));
-        state.decide_existing(Fate::Cut);
+        state.set_open_connections(Mode::Cut);
     }
 
     /// Resets every open connection, and each new one as it arrives, until [`heal`](Self::heal).
     pub fn refuse(&self) {
         let mut state = self.state();
-        state.new = Fate::Cut;
-        state.decide_existing(Fate::Cut);
+        state.new = Mode::Cut;
+        state.set_open_connections(Mode::Cut);
     }
 
     /// Silences open and new connections. Neither side is told.
@@ -101,22 +101,22 @@ impl Proxy {
 
     /// Silences the open connections for good, as a firewall that has forgotten them does.
     pub fn black_hole_existing(&self) {
-        self.state().decide_existing(Fate::Silence);
+        self.state().set_open_connections(Mode::Silence);
     }
 
     /// Accepts new connections and never answers them, until [`heal`](Self::heal).
     pub fn black_hole_new(&self) {
-        self.state().new = Fate::Silence;
+        self.state().new = Mode::Silence;
     }
 
     /// Lets new connections through. Silenced ones have lost bytes, and stay silent until cut.
     pub fn heal(&self) {
-        self.state().new = Fate::Pass;
+        self.state().new = Mode::Pass;
     }
 
     /// Whether any connection is open, and passes bytes.
     pub fn is_in_use(&self) -> bool {
-        self.state().existing.iter().any(|link| !link.is_closed() && *link.borrow() == Fate::Pass)
+        self.state().existing.iter().any(|link| !link.is_closed() && *link.borrow() == Mode::Pass)
     }
 
     /// How many connections have arrived so far, whatever became of them.
@@ -137,9 +137,9 @@ impl Drop for Proxy {
 }
 
 impl State {
-    fn decide_existing(&mut self, fate: Fate) {
-        // Forgetting the cut ones keeps a later fault from reviving them.
-        self.existing.retain(|link| link.send(fate).is_ok() && fate != Fate::Cut);
+    fn set_open_connections(&mut self, mode: Mode) {
+        // Forget the connections that are cut, so that a later fault cannot revive them.
+        self.existing.retain(|link| link.send(mode).is_ok() && mode != Mode::Cut);
     }
 }
 
@@ -156,19 +156,19 @@ async fn accept(listener: TcpListener, shared: Arc<Mutex<State>>) {
     loop {
         let (client, _) = listener.accept().await.expect("the proxy accepts");
         let mut state = shared.lock().expect("no holder panics");
-        let (control, fate) = watch::channel(state.new);
+        let (control, mode) = watch::channel(state.new);
         state.accepted += 1;
         state.existing.retain(|link| !link.is_closed());
         state.existing.push(control.clone());
         let link = Link { state: Arc::clone(&shared), control, is_primed: AtomicBool::new(false) };
-        tokio::spawn(link.carry(client, state.server.clone(), fate));
+        tokio::spawn(link.carry(client, state.server.clone(), mode));
     }
 }
 
 /// One connection through the proxy.
 struct Link {
     state: Arc<Mutex<State>>,
-    control: watch::Sender<Fate>,
+    control: watch::Sender<Mode>,
     /// Whether its client has sent what the trap waits for.
     is_primed: AtomicBool,
 }
@@ -178,9 +178,9 @@ impl Link {
         self,
         mut client: TcpStream,
         address: String,
-        mut fate: watch::Receiver<Fate>,
+        mut mode: watch::Receiver<Mode>,
     ) -> io::Result<()> {
-        // Kept out here, so that a silenced connection stays open at the server's end too.
+        // This outlives the future below, so that a silenced connection stays open at the server.
         let mut server = None;
         let pass = async {
             let server = server.insert(TcpStream::connect(address).await?);
@@ -193,10 +193,10 @@ impl Link {
         };
         tokio::select! {
             biased;
-            _ = fate.wait_for(|fate| *fate != Fate::Pass) => {}
+            _ = mode.wait_for(|mode| *mode != Mode::Pass) => {}
             ended = pass => return ended,
         }
-        let _ = fate.wait_for(|fate| *fate == Fate::Cut).await;
+        let _ = mode.wait_for(|mode| *mode == Mode::Cut).await;
         // With no linger, closing sends a reset.
         client.set_zero_linger()?;
         server.map_or(Ok(()), |server| server.set_zero_linger())
@@ -211,7 +211,7 @@ impl Link {
         let mut bytes = Vec::with_capacity(64 << 10);
         while from.read_buf(&mut bytes).await? > 0 {
             if self.springs_trap(side, &bytes) {
-                self.control.send_replace(Fate::Cut);
+                self.control.send_replace(Mode::Cut);
                 return std::future::pending().await;
             }
             to.write_all(&bytes).await?;

@@ -21,7 +21,7 @@ pub struct RawAmqp {
 }
 
 impl RawAmqp {
-    /// Connects to the broker; to the first node, of a list.
+    /// Connects to the broker. If the URL lists several nodes, it takes the first.
     pub async fn connect(urls: &str) -> Self {
         let url: AMQPUri = urls.split(',').next().unwrap_or(urls).parse().expect("an AMQP URL");
         let (host, user) = (&url.authority, &url.authority.userinfo);
@@ -34,7 +34,7 @@ impl RawAmqp {
         raw.call(0, [10, 11], &[&EMPTY_TABLE, &short(b"PLAIN"), &login, &short(b"en_US")]).await;
         let tune = raw.expect([10, 30]).await;
         raw.frame_max = u32::from_be_bytes([tune[2], tune[3], tune[4], tune[5]]) as usize;
-        // The broker's own limits, and no heartbeat.
+        // Accept the broker's own limits, and turn the heartbeat off.
         raw.call(0, [10, 31], &[&tune[..6], &[0, 0]]).await;
         let vhost = if url.vhost.is_empty() { "/" } else { &url.vhost };
         raw.call(0, [10, 40], &[&short(vhost.as_bytes()), &[0, 0]]).await;

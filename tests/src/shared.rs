@@ -7,7 +7,7 @@ use tokio::sync::OnceCell;
 ///
 /// A test that stops a server or raises an alarm must use `Servers::private()` instead.
 pub async fn servers() -> &'static Servers {
-    // A failure is kept too, so that each test does not wait for it again.
+    // A failure to start is remembered too, so that later tests fail at once.
     static SERVERS: OnceCell<Result<Servers, Error>> = OnceCell::const_new();
     match SERVERS.get_or_init(Servers::start).await {
         Ok(servers) => servers,

@@ -101,7 +101,7 @@ impl Worker {
         String::from_utf8_lossy(&bytes).into_owned()
     }
 
-    /// Kills the process, and hands over its log in place of showing it.
+    /// Kills the process, and returns its log instead of printing it.
     pub fn into_log(mut self) -> String {
         self.kill();
         self.shows_log = false;
@@ -176,7 +176,7 @@ impl Drop for Worker {
         if !self.shows_log {
             return;
         }
-        // The test runner captures this and shows it only for a test that fails, also by `Err`.
+        // The test runner captures this and shows it only for a test that panics or returns `Err`.
         let log = self.log();
         let lines: Vec<_> = log.lines().collect();
         let tail = lines[lines.len().saturating_sub(LOG_LINES_SHOWN)..].join("\n");

@@ -74,7 +74,7 @@ impl hexeract_bus::Handler<Order> for Book {
 #[tokio::main]
 async fn main() -> Result<()> {
     let (amqp_url, queue) = (env::var("AMQP_URL")?, env::var("BENCH_QUEUE")?);
-    // Without the test before each acquire, which would cost it a round trip.
+    // Turn off the pool's test before each acquire, which would cost hexeract a round trip.
     let pool = PgPoolOptions::new()
         .min_connections(WORKERS as u32)
         .max_connections(WORKERS as u32)

@@ -1,4 +1,4 @@
-//! The limit: the same payloads through a quorum queue, with no database on either side.
+//! Measures the ceiling: the same payloads through a quorum queue, with no database on either side.
 
 use std::time::Instant;
 

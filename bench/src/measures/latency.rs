@@ -30,10 +30,10 @@ pub(super) async fn take(bench: &Bench, figures: &mut Figures) -> Result<()> {
 async fn waits(bench: &Bench, contender: Contender, seed: u64) -> Result<Vec<f64>> {
     let mut stage = Stage::new(bench, contender).await?;
     stage.start().await?;
-    // Or the writing of the new databases would fall into the run.
+    // Otherwise PostgreSQL would write the new databases to disk during the measurement.
     sqlx::raw_sql("checkpoint").execute(&stage.sender.pool).await?;
     let (load, mut random) = (Load::of(1..=bench.scaled(2000)), fastrand::Rng::with_seed(seed));
-    // Each order has its own time, so that a slow commit delays no other.
+    // Each order has its own start time, so that a slow commit delays no other.
     let arrivals = load.orders.clone().scan(Instant::now(), |due, n| {
         *due += Duration::from_secs_f64(-(1.0 - random.f64()).ln() / RATE);
         Some((n, *due))
@@ -52,7 +52,7 @@ async fn waits(bench: &Bench, contender: Contender, seed: u64) -> Result<Vec<f64
     let effects: Vec<Time> = effects.fetch_all(&stage.receiver.pool).await?;
     stage.finish(&load).await?;
     let wait = |(effect, commit): (Time, Time)| (effect - commit).as_seconds_f64() * 1000.0;
-    // In the first tenth, the callers are still opening their connections.
+    // Leave out the first tenth, in which the callers are still opening their connections.
     let warm_up = commits.len() / 10;
     Ok(effects.into_iter().zip(commits).map(wait).skip(warm_up).collect())
 }

@@ -58,13 +58,13 @@ async fn with_retained(bench: &Bench, count: i64) -> Result<Stage> {
     )?;
     let restart = format!("alter table onceward.operation alter key restart {}", count + 1000);
     sqlx::raw_sql(AssertSqlSafe(restart)).execute(sender).await?;
-    // As autovacuum would have left them over the days in which they gathered.
+    // In real use these rows would gather over days, and autovacuum would have processed them.
     let vacuum = |pool| sqlx::raw_sql("vacuum analyze").execute(pool);
     tokio::try_join!(vacuum(sender), vacuum(receiver))?;
     Ok(stage)
 }
 
-/// The first operation of a key fails, and the others wait behind it.
+/// Makes the first operation of an ordering key fail, so that the others wait behind it.
 async fn with_stuck(bench: &Bench, count: i64) -> Result<Stage> {
     let mut stage = Stage::new(bench, Contender::GROUP).await?;
     stage.start().await?;

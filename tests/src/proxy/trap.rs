@@ -7,16 +7,16 @@ use tokio::sync::oneshot;
 /// The size, class and method of a `basic.ack` frame, which is also a publisher's confirm.
 const BASIC_ACK: &[u8] = b"\0\0\0\x0d\0\x3c\0\x50";
 
-/// The bytes that a cut swallows.
+/// The message that is lost when the proxy cuts a connection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Moment {
     /// A client's `COMMIT`, so that PostgreSQL rolls back.
     Commit,
-    /// PostgreSQL's word that it has committed.
+    /// PostgreSQL's confirmation that it has committed.
     Committed,
-    /// RabbitMQ's word that it has a published message.
+    /// RabbitMQ's confirm of a published message.
     Confirm,
-    /// A consumer's word that it is done with a message.
+    /// A consumer's acknowledgement of a message.
     Ack,
 }
 
@@ -36,11 +36,11 @@ pub(super) struct Trap {
 
 impl Trap {
     pub(super) fn new(moment: Moment, after: &str) -> (Self, oneshot::Receiver<()>) {
-        let (sprung, news) = oneshot::channel();
-        (Self { moment, after: after.to_owned(), sprung }, news)
+        let (sprung, notification) = oneshot::channel();
+        (Self { moment, after: after.to_owned(), sprung }, notification)
     }
 
-    /// A pattern that two reads share is missed, and the trap then waits for the next.
+    /// A pattern that is split over two reads is missed, and the trap then waits for the next one.
     pub(super) fn is_touched(&self, side: Side, bytes: &[u8], is_primed: &AtomicBool) -> bool {
         let (sender, pattern): (_, &[u8]) = match self.moment {
             Moment::Commit => (Side::Client, b"commit\0"),
@@ -58,7 +58,7 @@ impl Trap {
         side == sender && holds(pattern)
     }
 
-    /// False if nobody waits for it any more.
+    /// Returns false if the test no longer waits for this trap.
     pub(super) fn spring(self) -> bool {
         self.sprung.send(()).is_ok()
     }

@@ -1,4 +1,5 @@
-//! The `onceward` binary. Cargo gives a test only the binaries of its own package.
+//! A second build of the `onceward` binary, because Cargo gives a test only the binaries of its own
+//! package.
 //!
 //! The other programs that tests need as processes are modes of it, because linking is slow.
 

@@ -24,7 +24,7 @@ pub(crate) async fn main() -> anyhow::Result<()> {
 
     match stdin().lines().next().transpose()?.as_deref() {
         Some("panic") => panic!("as asked"),
-        // No destructor runs, as for a `static`.
+        // Exit without running destructors, as happens to servers that are kept in a `static`.
         Some("exit") => std::process::exit(0),
         _ => scratch.close().await?,
     }
