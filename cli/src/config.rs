@@ -1,26 +1,28 @@
-//! `onceward.toml`. It only fills in the libraries' builders, so Rust can say all that it can.
+//! `onceward.toml`. Its keys are passed to the libraries' builders, so anything that the file can
+//! configure can be configured from Rust too.
 
+mod builders;
 mod listen;
 mod mistakes;
 mod receive;
 mod send;
-mod values;
 
 use std::collections::BTreeMap;
 use std::io::ErrorKind;
 use std::path::Path;
 
 use anyhow::Result;
+use onceward_admin::values::Span;
 use onceward_consumer::Consumer;
-use onceward_producer::{Relay, Retention, Retry};
+use onceward_producer::{Relay, Retention};
 use onceward_protocol::listen::Listens;
 use onceward_protocol::names::ANY_TYPE;
 use onceward_protocol::terms::Windows;
 use serde::Deserialize;
 use sqlx::PgPool;
 
+use self::builders::With;
 pub(crate) use self::send::Secrets;
-pub(crate) use self::values::{Rate, Span};
 use crate::exit::usage;
 
 const DEFAULT_PATH: &str = "onceward.toml";
@@ -140,26 +142,3 @@ impl Config {
             .with(inbox, Retention::inbox)
     }
 }
-
-fn retry(
-    max_attempts: Option<u32>,
-    [backoff_min, backoff_max, deadline]: [Option<Span>; 3],
-) -> Retry {
-    Retry::default()
-        .with(max_attempts, Retry::max_attempts)
-        .with(backoff_min, Retry::backoff_min)
-        .with(backoff_max, Retry::backoff_max)
-        .with(deadline, Retry::deadline)
-}
-
-/// Calls a builder's method only for a key that is set, so that each default is stated once.
-trait With: Sized {
-    fn with<V>(self, value: Option<impl Into<V>>, set: impl FnOnce(Self, V) -> Self) -> Self {
-        match value {
-            Some(value) => set(self, value.into()),
-            None => self,
-        }
-    }
-}
-
-impl<T> With for T {}

@@ -4,24 +4,26 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 use anyhow::Result;
+use onceward_admin::session;
 use onceward_protocol::identity::check_service;
 use onceward_runtime::pooler;
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
 use sqlx::{Connection, PgConnection, PgPool};
 
-use crate::cli::Global;
 use crate::config::Config;
 use crate::exit::{Unreachable, usage};
+use crate::global::Global;
 use crate::output::Output;
 use crate::urls::{self, DATABASE_EXAMPLE};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+const STATEMENT_LIMIT: Duration = Duration::from_secs(300);
 
 pub(crate) struct Context<'a> {
     global: &'a Global,
     pub(crate) config: Config,
     pub(crate) out: Output,
-    /// Read when first needed, and only once: a file may be a pipe.
+    /// The URLs are read when first needed, and only once, because their file may be a pipe.
     amqp_url: OnceLock<String>,
     database: OnceLock<PgConnectOptions>,
 }
@@ -40,7 +42,7 @@ impl<'a> Context<'a> {
         })
     }
 
-    /// The service, for commands that otherwise cover every service in the database.
+    /// The service, if one is named. Without one, a command covers every service in the database.
     pub(crate) fn scope(&self) -> Option<&str> {
         self.config.service.as_deref()
     }
@@ -78,12 +80,12 @@ impl<'a> Context<'a> {
         Ok(self.database.get_or_init(|| options).clone())
     }
 
-    /// A pool that connects when it is first used, for those who wait for the server.
+    /// A pool that connects when it is first used, so that a worker can start while the server is down.
     pub(crate) fn pool(&self, size: u32) -> Result<PgPool> {
         Ok(PgPoolOptions::new().max_connections(size).connect_lazy_with(self.database()?))
     }
 
-    /// A connection, to a database in any state.
+    /// A connection with a session of its own. The schema is not checked.
     pub(crate) async fn reach(&self) -> Result<PgConnection> {
         let (mut connection, options) = (self.reach_any().await?, self.database()?);
         let is_shared = pooler::shares_sessions(&mut connection, &options);
@@ -115,12 +117,21 @@ impl<'a> Context<'a> {
         .into())
     }
 
-    /// A connection, to a database whose schema fits this release.
+    /// A connection to a database whose schema fits this release.
     pub(crate) async fn connect(&self) -> Result<PgConnection> {
         let mut connection = self.reach().await?;
-        let settings = "set default_transaction_isolation = 'read committed'; set jit = off";
-        sqlx::raw_sql(settings).execute(&mut connection).await?;
+        session::prepare(&mut connection).await?;
         onceward_migrations::verify(&mut connection).await?;
+        Ok(connection)
+    }
+
+    /// The same, for lists and searches. A long query loads the database and keeps vacuum from
+    /// working, so each statement gets a time limit, unless the role or the URL sets its own.
+    pub(crate) async fn connect_with_time_limit(&self) -> Result<PgConnection> {
+        let mut connection = self.connect().await?;
+        if !session::has_statement_limit(&mut connection).await? {
+            session::limit_statements(&mut connection, STATEMENT_LIMIT).await?;
+        }
         Ok(connection)
     }
 }

@@ -1,7 +1,8 @@
 //! The `onceward` command: workers, migrations and the operator's tools.
 //!
-//! It calls `onceward-producer` and `onceward-consumer`, and holds no SQL on their tables. This
-//! library exists for the binary and its tests, and has no API.
+//! A command parses its arguments, calls `onceward-admin` or starts a worker, and prints the result.
+//! It holds no SQL on Onceward's tables. This library exists for the binary and its tests, and has
+//! no API.
 
 mod cli;
 mod commands;
@@ -9,14 +10,12 @@ mod config;
 mod context;
 mod demo;
 mod exit;
+mod global;
 mod input;
-mod listener;
 mod options;
 mod output;
 mod probes;
 mod progress;
-mod secret;
-mod serve;
 mod signals;
 mod telemetry;
 mod urls;
@@ -46,7 +45,8 @@ pub mod unstable {
 }
 
 fn run(cli: cli::Cli) -> anyhow::Result<()> {
-    // Outside the runtime: the exporter's client blocks, when it is made and when it flushes.
+    // This comes before the async runtime, because the trace exporter's client blocks when it is
+    // created and when it flushes.
     let _telemetry = telemetry::install(cli.global.log_format, cli.command.is_worker())?;
     let runtime = tokio::runtime::Runtime::new()?;
     let outcome = runtime.block_on(cli.command.run(cli.global));

@@ -1,20 +1,18 @@
 //! Options that several commands share.
 
-mod moment;
-
 use std::io::{IsTerminal, Write};
 use std::str::FromStr;
 
 use anyhow::{Result, bail};
-
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use onceward_admin::decisions::Signature;
+pub(crate) use onceward_admin::session::now;
+pub(crate) use onceward_admin::values::Moment;
 use onceward_protocol::Time;
-use onceward_runtime::decision::Signature;
 use sqlx::PgConnection;
 use strum::VariantNames;
 
-pub(crate) use self::moment::Moment;
 use crate::exit::usage;
 
 /// Parses one of an enum's names, and lists them in the help.
@@ -34,15 +32,13 @@ pub(crate) async fn resolve(
     Ok(Some(moment.seen_from(now(db).await?)))
 }
 
-pub(crate) async fn now(db: &mut PgConnection) -> sqlx::Result<Time> {
-    sqlx::query_scalar("select now()").fetch_one(db).await
-}
-
 /// The name that `--by` gives, or else the login name.
 pub(crate) fn signer(by: Option<&str>) -> Result<String> {
     let login = || std::env::var("SUDO_USER").ok().or_else(|| whoami::username().ok());
     let name = by.map(str::to_owned).or_else(login).filter(|name| !name.trim().is_empty());
-    name.ok_or_else(|| usage("this is logged, and needs a name; give --by NAME"))
+    name.ok_or_else(|| {
+        usage("the log needs to say who did this, and no login name was found; give --by NAME")
+    })
 }
 
 /// What every decision takes.
@@ -52,13 +48,13 @@ pub(crate) struct Decide {
     /// Who decides [default: the login name]
     #[arg(long, value_name = "NAME")]
     by: Option<String>,
-    /// Why, for the log
+    /// Why you decided this, for the decision log
     #[arg(long, value_name = "TEXT")]
     note: Option<String>,
     /// Count what would be affected, and change nothing
     #[arg(long)]
     pub(crate) dry_run: bool,
-    /// Do not ask before acting on many
+    /// Do not ask for confirmation before a bulk action
     #[arg(long, short)]
     yes: bool,
 }

@@ -1,15 +1,15 @@
-//! All that commands print. Text from messages stays text: it cannot move the cursor, recolour
-//! the terminal or reverse a line.
+//! Everything that commands print goes through here. Control characters are escaped, so that text
+//! from a message cannot move the cursor, recolour the terminal or reverse a line.
 
-use std::fmt::{Display, Write as _};
+use std::fmt::Write as _;
 use std::io::{self, Write};
 
 use anyhow::Result;
 use comfy_table::{ContentArrangement, Table, presets};
-use onceward_protocol::{Time, text};
+pub(crate) use onceward_admin::text::{counted, joined, time};
+use onceward_admin::text::{escape_unprintable, json_line};
+use onceward_protocol::text;
 use serde::Serialize;
-
-use crate::options::Limit;
 
 const TABLE_ROWS: i64 = 50;
 const PAGE: i64 = 500;
@@ -35,13 +35,13 @@ impl Output {
         Self { is_json }
     }
 
-    /// Prints a value as JSON, or else in the words given.
+    /// Prints a value as JSON, or else as the text that `words` makes.
     pub(crate) fn show(self, value: &impl Serialize, words: impl FnOnce() -> String) -> Result<()> {
-        let text = if self.is_json { json(value)? } else { inert_lines(words().trim_end()) };
+        let text = if self.is_json { json_line(value)? } else { inert_lines(words().trim_end()) };
         Ok(writeln!(io::stdout(), "{text}")?)
     }
 
-    /// Prints a short list as JSON, one item to a line, or else in the words given.
+    /// Prints a short list as JSON, one item to a line, or else as the text that `words` makes.
     pub(crate) fn show_each(
         self,
         items: &[impl Serialize],
@@ -58,7 +58,7 @@ impl Output {
     pub(crate) fn rows<T: Listed>(self, items: &[T]) -> Result<()> {
         let lines = match (self.is_json, items.is_empty()) {
             (true, true) => return Ok(()),
-            (true, false) => items.iter().map(json).collect::<Result<Vec<_>>>()?.join("\n"),
+            (true, false) => items.iter().map(json_line).collect::<Result<Vec<_>, _>>()?.join("\n"),
             (false, true) => "Nothing matches.".to_owned(),
             (false, false) => table(T::COLUMNS, items.iter().flat_map(T::rows)),
         };
@@ -68,10 +68,10 @@ impl Output {
     /// Prints a list, fetched a page at a time: `page` takes the key to go on from, and a size.
     pub(crate) async fn list<T: Listed>(
         self,
-        limit: &Limit,
+        limit: Option<i64>,
         mut page: impl AsyncFnMut(Option<i64>, i64) -> sqlx::Result<Vec<T>>,
     ) -> Result<()> {
-        let mut left = limit.limit.unwrap_or(if self.is_json { i64::MAX } else { TABLE_ROWS });
+        let mut left = limit.unwrap_or(if self.is_json { i64::MAX } else { TABLE_ROWS });
         let mut before = None;
         loop {
             let items = page(before, left.min(PAGE)).await?;
@@ -90,38 +90,14 @@ impl Output {
     }
 }
 
-/// JSON escapes only the ASCII controls, so the others are escaped here. A stored result may have
-/// line breaks between its tokens, which would break the one object to a line.
-pub(crate) fn json(value: &impl Serialize) -> Result<String> {
-    let escape = |c| {
-        if matches!(c, '\n' | '\r' | '\t') {
-            " ".to_owned()
-        } else {
-            format!("\\u{:04x}", c as u32)
-        }
-    };
-    Ok(escaped(&serde_json::to_string(value)?, escape))
-}
-
 /// The text on one line, with its control characters spelled out.
 pub(crate) fn inert(text: &str) -> String {
-    escaped(text, |c| c.escape_default().to_string())
+    escape_unprintable(text, |c| c.escape_default().to_string())
 }
 
-/// Likewise, but for line breaks.
+/// The same, except that line breaks are kept.
 pub(crate) fn inert_lines(text: &str) -> String {
     text.split('\n').map(inert).collect::<Vec<_>>().join("\n")
-}
-
-fn escaped(text: &str, escape: impl Fn(char) -> String) -> String {
-    let mut safe = String::with_capacity(text.len());
-    for c in text.chars() {
-        match text::is_unprintable(c) {
-            true => safe.push_str(&escape(c)),
-            false => safe.push(c),
-        }
-    }
-    safe
 }
 
 pub(crate) fn table(columns: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
@@ -142,26 +118,12 @@ pub(crate) fn fields<const N: usize>(fields: [(&str, Option<String>); N]) -> Str
     let width = fields.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
     let mut lines = String::new();
     for (name, value) in fields {
-        for (place, line) in value.iter().flat_map(|value| value.lines()).enumerate() {
+        for (index, line) in value.iter().flat_map(|value| value.lines()).enumerate() {
             let _ =
-                writeln!(lines, "{:width$}  {}", if place == 0 { name } else { "" }, inert(line));
+                writeln!(lines, "{:width$}  {}", if index == 0 { name } else { "" }, inert(line));
         }
     }
     lines
-}
-
-pub(crate) fn time(time: Time) -> String {
-    time.format("%Y-%m-%d %H:%M:%S%.3fZ").to_string()
-}
-
-/// The parts that are set, with commas between.
-pub(crate) fn joined<const N: usize>(parts: [Option<String>; N]) -> String {
-    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
-}
-
-pub(crate) fn counted(count: impl Display, one: &str, many: &str) -> String {
-    let count = count.to_string();
-    format!("{count} {}", if count == "1" { one } else { many })
 }
 
 #[cfg(test)]
@@ -172,12 +134,12 @@ mod tests {
 
     #[test]
     fn nothing_in_a_table_or_in_json_can_drive_a_terminal() {
-        for printed in [table(&["id"], [vec![HOSTILE.to_owned()]]), json(&HOSTILE).unwrap()] {
+        for printed in [table(&["id"], [vec![HOSTILE.to_owned()]]), json_line(&HOSTILE).unwrap()] {
             assert!(
                 printed.chars().all(|c| c == '\n' || c.is_ascii() && !c.is_control()),
                 "{printed:?}"
             );
         }
-        assert_eq!(serde_json::from_str::<String>(&json(&HOSTILE).unwrap()).unwrap(), HOSTILE);
+        assert_eq!(serde_json::from_str::<String>(&json_line(&HOSTILE).unwrap()).unwrap(), HOSTILE);
     }
 }

@@ -38,7 +38,8 @@ pub(crate) async fn serve(
         let health = health.clone();
         get(async move || answer(passes(&health), &health))
     };
-    // The other gauges are counted in the database, and so stand still while it is away.
+    // The other gauges are read from the database, so they freeze while it is out of reach. This one
+    // is set at each scrape.
     let healthy =
         metrics::gauge!("onceward_healthy", "service" => service.to_owned(), "role" => role);
     let scrape = {
@@ -53,7 +54,7 @@ pub(crate) async fn serve(
         .route("/readyz", probe(Health::is_ready))
         .route("/livez", probe(Health::is_alive))
         .route("/metrics", get(scrape));
-    tokio::spawn(crate::listener::serve(listener, routes, std::future::pending()));
+    tokio::spawn(onceward_console::listener::serve(listener, routes, std::future::pending()));
     Ok(())
 }
 

@@ -3,7 +3,11 @@
 use std::io::Read;
 use std::time::Duration;
 
+use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use onceward_admin::bulk::Run;
+use onceward_admin::decisions::Signature;
+use sqlx::PgConnection;
 
 /// A bar that is cleared when it is dropped.
 pub(crate) struct Progress(ProgressBar);
@@ -17,7 +21,7 @@ impl Progress {
         Self(bar.with_message(work).with_finish(ProgressFinish::AndClear))
     }
 
-    /// For reading a file, or a pipe, whose size is unknown.
+    /// A bar for reading a file. `total` is `None` for a pipe, whose size is unknown.
     pub(crate) fn bytes(work: &'static str, total: Option<u64>) -> Self {
         let (bar, template) = match total {
             Some(total) => {
@@ -34,7 +38,7 @@ impl Progress {
         self.0.wrap_read(source)
     }
 
-    /// Clears the bar, even while something follows it.
+    /// Clears the bar, even if a reader from [`follow`](Self::follow) still holds it.
     pub(crate) fn clear(self) {
         self.0.finish_and_clear();
     }
@@ -44,18 +48,31 @@ impl Progress {
     }
 }
 
-/// Waits for workers to finish. `look` says how many are left and how many failed, and the last
-/// of these is returned.
-pub(crate) async fn wait(
-    mut look: impl AsyncFnMut() -> sqlx::Result<(i64, i64)>,
-) -> sqlx::Result<i64> {
-    let (total, mut failed) = look().await?;
-    let (progress, mut left) = (Progress::new("waiting for the workers", total), total);
-    while left > 0 {
-        // Counting many takes a while, and they will not be done soon.
-        tokio::time::sleep(Duration::from_millis(if left > 10_000 { 2000 } else { 200 })).await;
-        (left, failed) = look().await?;
-        progress.set((total - left).max(0));
+/// Commits a bulk decision batch by batch, with a progress bar.
+pub(crate) async fn carry_out(
+    db: &mut PgConnection,
+    run: &mut Run,
+    signature: &Signature,
+) -> Result<()> {
+    let progress = Progress::new(run.request().name(), run.counts().matched);
+    while run.advance(db, signature).await? {
+        let counts = run.counts();
+        progress.set(counts.changed + counts.total_skipped());
     }
-    Ok(failed)
+    Ok(())
+}
+
+/// Waits until the workers have dealt with what a decision changed, and returns how many failed again.
+pub(crate) async fn wait_for_workers(db: &mut PgConnection, run: &Run) -> Result<i64> {
+    let mut latest = run.progress(db).await?;
+    let (progress, total) =
+        (Progress::new("waiting for the workers", latest.waiting), latest.waiting);
+    while latest.waiting > 0 {
+        // A large count is slow to make, and will not reach zero soon.
+        tokio::time::sleep(Duration::from_millis(if latest.waiting > 10_000 { 2000 } else { 200 }))
+            .await;
+        latest = run.progress(db).await?;
+        progress.set((total - latest.waiting).max(0));
+    }
+    Ok(latest.failed_again)
 }

@@ -4,7 +4,7 @@ use std::io;
 
 use tokio::signal::unix::{SignalKind, signal};
 
-/// Resolves at the first of either. They are caught from this call on, not from the first poll.
+/// Resolves when either signal arrives. They are caught from this call on, even before the first poll.
 pub(crate) fn shutdown() -> io::Result<impl Future<Output = ()>> {
     let (mut terminate, mut interrupt) =
         (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);

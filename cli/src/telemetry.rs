@@ -14,8 +14,8 @@ use tracing_subscriber::{Layer, fmt};
 
 use crate::exit::usage;
 
-/// Each message has a span, which is for traces alone. lapin's errors reach us as values, and its
-/// debug output, like a handler's notices, may hold payloads.
+/// What is never logged, whatever `RUST_LOG` says. Each message's span is meant only for traces.
+/// lapin's debug output and a handler's notices may hold payloads, and we log lapin's errors ourselves.
 const ALWAYS_QUIET: &str =
     "onceward::span=off,lapin=off,amq_protocol=off,sqlx::postgres::notice=off";
 
@@ -37,7 +37,7 @@ impl Drop for Telemetry {
 }
 
 pub(crate) fn install(format: Option<LogFormat>, is_worker: bool) -> Result<Telemetry> {
-    // A command's slow statements would interrupt its output.
+    // For a command, sqlx's warnings about slow statements would interrupt the output.
     let usual =
         if is_worker { "warn,onceward=info" } else { "warn,onceward=info,sqlx::query=error" };
     let level = std::env::var("RUST_LOG").unwrap_or_else(|_| usual.to_owned());

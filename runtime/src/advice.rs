@@ -1,12 +1,12 @@
-//! Plain words, and a remedy, for what a driver or a pooler says about a wrong set-up.
+//! Rewrites the obscure errors that a driver or a pooler gives for a wrong set-up, and adds a remedy.
 //!
-//! It goes by their text, since sqlx and lapin hand over neither rustls's errors nor a code.
+//! It matches on their text, because sqlx and lapin expose neither rustls's errors nor a code.
 
 /// What to do about a database role that lacks a right.
 pub const GRANT: &str = "as the role that owns the schema, run `onceward migrate`, with \
     `--grant producer|worker|operator=ROLE` for any other role";
 
-/// PgBouncer's words, as it closes the connection.
+/// What PgBouncer says when it closes a connection in statement pooling mode.
 pub(crate) const STATEMENT_MODE: &str = "not allowed in statement pooling mode";
 
 const BAD_CERTIFICATE: &str = "invalid peer certificate: ";
@@ -49,7 +49,7 @@ pub fn explain(words: &str) -> String {
     }
 }
 
-/// PostgreSQL's words, if it refused for want of a right.
+/// PostgreSQL's message, if the error is that the role lacks a privilege.
 pub fn denial(error: &sqlx::Error) -> Option<&str> {
     let error = error.as_database_error()?;
     (error.code()? == "42501").then(|| error.message())

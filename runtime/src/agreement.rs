@@ -1,6 +1,5 @@
 //! Agreement threads: each step's terms, in plain words, in posts that never change.
 
-mod markdown;
 mod shown;
 mod threads;
 
@@ -8,7 +7,6 @@ use serde::{Deserialize, Serialize};
 use sqlx::{Connection, PgConnection};
 use strum::{Display, EnumString, VariantNames};
 
-pub use self::markdown::markdown;
 pub use self::threads::{
     Draft, Post, PostError, Summary, Thread, Topic, list, post, read, read_all,
 };

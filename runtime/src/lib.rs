@@ -1,13 +1,12 @@
 //! What Onceward's sending and receiving sides share: supervised loops, database sessions with
-//! deadlines, health, trace context, agreement threads and the decision log.
+//! deadlines, health and trace context. It also holds the few tables that both sides write:
+//! agreement threads, pauses and the decision log.
 //!
 //! This crate is internal, and has no stable API. Use `onceward-producer` or `onceward-consumer`.
 
-pub mod access;
 pub mod advice;
 pub mod agreement;
 pub mod audit;
-pub mod chart;
 pub mod decision;
 pub mod durability;
 pub mod health;

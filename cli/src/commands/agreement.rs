@@ -1,10 +1,8 @@
 //! `onceward agreement`: the threads.
 
-use anyhow::{Context as _, Result, bail};
+use anyhow::{Context as _, Result};
 use clap::{Args, Subcommand, ValueEnum};
-use onceward_protocol::names::ANY_TYPE;
-use onceward_runtime::agreement::{self, Draft, PostError, Side, Summary, Thread};
-use serde_json::json;
+use onceward_admin::agreements::{self, Draft, Side, Summary, Thread, Threads};
 use sqlx::PgConnection;
 
 use crate::context::Context;
@@ -22,7 +20,7 @@ Examples:
 pub(crate) enum Agreement {
     /// List the threads
     List,
-    /// Show every post of one step's threads, or of all
+    /// Show every post in the threads of one type, or of all types
     Show(Choice),
     /// Add a post. It can never be changed; correct it with a reply
     Post(Post),
@@ -44,7 +42,7 @@ pub(crate) enum Format {
 
 #[derive(Args)]
 pub(crate) struct Choice {
-    /// The step's type [default: all]
+    /// The type of operation [default: all]
     #[arg(value_name = "TYPE")]
     step: Option<String>,
     /// Only the sender's thread, or the receiver's
@@ -54,7 +52,7 @@ pub(crate) struct Choice {
 
 #[derive(Args)]
 pub(crate) struct Post {
-    /// The step's type
+    /// The type of operation
     #[arg(value_name = "TYPE")]
     step: String,
     /// Plain text, or - to read it from standard input
@@ -75,7 +73,7 @@ impl Agreement {
         let (db, service, out) = (&mut context.connect().await?, context.scope(), context.out);
         match self {
             Self::List => {
-                let threads = agreement::list(db, service).await?;
+                let threads = agreements::list(db, service).await?;
                 out.show_each(&threads, || listing(&threads))
             }
             Self::Show(choice) => {
@@ -85,31 +83,17 @@ impl Agreement {
             }
             Self::Post(post) => post.run(db, context).await,
             Self::Export { choice, format } => {
-                let threads = choice.read(db, service).await?;
+                let all = Threads { threads: choice.read(db, service).await? };
                 let out = format.map_or(out, |format| Output::new(format == Format::Json));
-                out.show(&json!({"threads": threads}), || agreement::markdown(&threads))
+                out.show(&all, || agreements::markdown(&all.threads))
             }
         }
     }
 }
 
 impl Choice {
-    /// A type that has no thread of its own is governed by the one for `*`.
     async fn read(&self, db: &mut PgConnection, service: Option<&str>) -> Result<Vec<Thread>> {
-        let mut found = agreement::list(db, service).await?;
-        found.retain(|thread| self.side.is_none_or(|side| side == thread.topic.side));
-        if let Some(step) = &self.step {
-            let has_own = found.iter().any(|thread| thread.topic.step == *step);
-            found.retain(|thread| thread.topic.step == if has_own { step } else { ANY_TYPE });
-            if found.is_empty() {
-                bail!("no agreement covers {step:?}; `onceward agreement list` shows the threads");
-            }
-        }
-        let mut threads = Vec::new();
-        for Summary { topic, .. } in &found {
-            threads.extend(agreement::read(db, topic).await?);
-        }
-        Ok(threads)
+        Ok(agreements::governing(db, service, self.side, self.step.as_deref()).await?)
     }
 }
 
@@ -132,11 +116,7 @@ impl Post {
             return Err(usage(format!("which thread of {topics:?}? Give --side or --service")));
         };
         let draft = Draft { author: &author, body: &body, reply_to: self.reply_to };
-        let post = agreement::post(db, topic, draft).await.map_err(|error| match error {
-            PostError::Invalid(problem) => usage(problem),
-            PostError::Database(error) => error.into(),
-            other => other.into(),
-        })?;
+        let post = agreements::post(db, context.scope(), topic, draft).await?;
         context.out.show(&post, || format!("Added post {} to \"{topic}\".", post.key))
     }
 }

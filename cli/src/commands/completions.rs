@@ -3,10 +3,8 @@
 use std::io::Write;
 
 use anyhow::Result;
-use clap::{Args, CommandFactory};
+use clap::{Args, Command};
 use clap_complete::Shell;
-
-use crate::cli::Cli;
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -20,10 +18,10 @@ pub(crate) struct Completions {
 }
 
 impl Completions {
-    pub(crate) fn run(self) -> Result<()> {
-        // The generator panics if it cannot write, as into a closed pipe.
+    pub(crate) fn run(self, mut command_line: Command) -> Result<()> {
+        // The generator panics if a write fails, as it would on a closed pipe, so it writes to memory.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "onceward", &mut script);
+        clap_complete::generate(self.shell, &mut command_line, "onceward", &mut script);
         Ok(std::io::stdout().write_all(&script)?)
     }
 }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use clap::Args;
-use onceward_runtime::decision::{self, Decision, Entry};
+use onceward_admin::decisions::{self, Decision, Entry};
 
 use crate::context::Context;
 use crate::options::Limit;
@@ -18,11 +18,11 @@ pub(crate) struct Decisions {
 
 impl Decisions {
     pub(crate) async fn run(self, context: &Context<'_>) -> Result<()> {
-        let (db, id) = (&mut context.connect().await?, self.id.as_deref());
+        let (db, id) = (&mut context.connect_with_time_limit().await?, self.id.as_deref());
         context
             .out
-            .list(&self.limit, async |before, size| {
-                decision::list(db, context.scope(), id, before, size).await
+            .list(self.limit.limit, async |before, size| {
+                decisions::list(db, context.scope(), id, before, size).await
             })
             .await
     }

@@ -1,26 +1,24 @@
-//! `onceward doctor`: looks at the set-up and changes nothing. What it could not check, it says.
+//! `onceward doctor`: checks the set-up and changes nothing. It says which checks it had to skip.
 
 mod bindings;
 mod broker;
-mod durability;
-mod finding;
 mod management;
 mod policies;
-mod snapshots;
-mod work;
 
 use anyhow::{Result, ensure};
 use clap::Args;
+use onceward_admin::doctor::{self, finding};
+use onceward_admin::values::Span;
 use onceward_broker::{Broker, Topology};
 use serde_json::json;
 
-use self::finding::{Check, Findings, Level};
+use self::finding::{Check, Finding, Findings, Level};
 use self::management::Management;
 use super::topology;
-use crate::config::Span;
+use crate::config::Config;
 use crate::context::Context;
 use crate::exit::{self, Unreachable};
-use crate::output::counted;
+use crate::output::{counted, inert};
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -44,13 +42,13 @@ impl Doctor {
         let topology = is_configured.then(|| topology::needed(context)).transpose()?;
 
         let mut findings = Findings::default();
-        work::outcomes(&context.config, &mut findings);
+        examine_outcomes(&context.config, &mut findings);
         self.examine_database(context, &mut findings).await?;
         examine_broker(context, topology, management, &mut findings).await?;
 
         let failed = findings.count(Level::Failed);
         let report = json!({"ok": failed == 0, "findings": findings.sorted()});
-        let shown = context.out.show(&report, || findings.words());
+        let shown = context.out.show(&report, || words(&findings));
         ensure!(!findings.has_missed_a_server, Unreachable("a server is out of reach".to_owned()));
         ensure!(failed == 0, "{} failed", counted(failed, "check", "checks"));
         shown
@@ -74,13 +72,12 @@ impl Doctor {
                 return Ok(());
             }
         };
-        durability::examine(db, findings).await?;
-        snapshots::examine(db, self.max_snapshot_age.into(), findings).await?;
+        doctor::examine_server(db, self.max_snapshot_age.into(), findings).await?;
         match onceward_migrations::verify(db).await {
             Ok(()) => {
-                findings.pass(Check::Schema, "it fits this release");
-                work::coverage(db, context.scope(), findings).await?;
-                work::windows(db, context.scope(), context.config.windows()?, findings).await?;
+                findings.pass(Check::Schema, "the schema fits this release");
+                doctor::examine_service(db, context.scope(), context.config.windows()?, findings)
+                    .await?;
             }
             Err(error) => {
                 let remedy = "use the database and the release that the workers use";
@@ -92,6 +89,25 @@ impl Doctor {
         }
         Ok(())
     }
+}
+
+fn examine_outcomes(config: &Config, findings: &mut Findings) {
+    for (step, kind) in config.unhandled_outcomes() {
+        findings.add(
+            Level::Warning,
+            Check::Coverage,
+            format!("the outcomes of {step} go to {kind}, which has no [receive] table here"),
+            format!("add [receive.{kind:?}] and run a consumer, unless a consumer in Rust or with another file handles it"),
+        );
+    }
+}
+
+fn words(findings: &Findings) -> String {
+    let lines = |Finding { check, status, detail, remedy }: &Finding| {
+        let remedy = remedy.as_deref().map(|remedy| format!("{:21}To do: {}\n", "", inert(remedy)));
+        format!("{status:9}{check:12}{}\n{}", inert(detail), remedy.unwrap_or_default())
+    };
+    findings.sorted().into_iter().map(lines).collect()
 }
 
 async fn examine_broker(

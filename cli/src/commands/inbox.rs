@@ -2,8 +2,7 @@
 
 use anyhow::Result;
 use clap::Subcommand;
-use onceward_consumer::admin::inbox;
-use serde_json::json;
+use onceward_admin::inbox::{self, OperationAt};
 
 use crate::context::Context;
 use crate::options::Decide;
@@ -18,7 +17,7 @@ pub(crate) enum Inbox {
         /// The operation's ID
         id: String,
     },
-    /// Forget a wrong rejection, so that the next publish runs. An Onceward sender uses `ops reopen`
+    /// Forget a wrong rejection, so that the handler runs when the message next arrives. If the sender uses Onceward, run `ops reopen` there instead
     Reopen {
         /// The service that sent it
         sender: String,
@@ -40,11 +39,13 @@ impl Inbox {
 
 async fn reopen(context: &Context<'_>, sender: &str, id: &str, decide: &Decide) -> Result<()> {
     let (mut db, dry_run) = (context.connect().await?, decide.dry_run);
-    inbox::reopen(&mut db, context.service()?, sender, id, &decide.signature()?, dry_run).await?;
+    let operation =
+        OperationAt { service: context.service()?.into(), sender: sender.into(), id: id.into() };
+    let reopened = inbox::reopen(&mut db, &operation, &decide.signature()?, dry_run).await?;
     eprintln!(
         "Order no longer holds for what is reopened: later operations may have been applied."
     );
-    context.out.show(&json!({"id": id, "dry_run": dry_run}), || match dry_run {
+    context.out.show(&reopened, || match dry_run {
         true => format!("Would reopen {id}."),
         false => format!("Reopened {id}. It runs when it is published again; at an Onceward sender, use `ops reopen`."),
     })

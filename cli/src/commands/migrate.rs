@@ -13,7 +13,7 @@ use crate::output::counted;
 
 #[derive(Args)]
 pub(crate) struct Migrate {
-    /// Print the SQL for a new database, to run in one transaction, and touch none
+    /// Print the SQL for a new database and connect to none. Run the SQL in one transaction
     #[arg(long)]
     print: bool,
     /// With --print: only what a database at this schema version lacks
@@ -31,7 +31,7 @@ impl Migrate {
             let grants: String = self.grants.iter().map(Grant::script).collect();
             return Ok(write!(std::io::stdout(), "{schema}{grants}")?);
         }
-        // A pool would only say that it timed out.
+        // A direct connection is tried first, because a pool reports any failure as a timeout.
         context.reach_any().await?.close().await?;
         let pool = context.pool(1)?;
         let applied = onceward_migrations::migrate(&pool).await?;

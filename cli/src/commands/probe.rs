@@ -23,7 +23,8 @@ impl Probe {
         if self.url.scheme() != "http" {
             return Err(usage("give an http:// URL, such as http://127.0.0.1:9464/readyz"));
         }
-        // Engines hand their proxy settings to every container, and an image may have no CAs.
+        // Container engines pass their proxy settings to every container, and an image may have no
+        // CA certificates, so neither is used.
         let client = Client::builder().no_proxy().tls_certs_only([]).timeout(TIMEOUT).build()?;
         let answer = client.get(self.url).send().await?;
         let status = answer.status();

@@ -7,17 +7,14 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
+use onceward_admin::values::Span;
 use onceward_producer::{Enqueued, Operation, Outbox};
 use serde_json::json;
 use sqlx::Connection;
 
-use self::repeats::Repeats;
-use crate::config::Span;
+use self::repeats::{BEGIN, Repeats};
 use crate::context::Context;
 use crate::input;
-
-/// Whatever the role's default: a repeat must see an operation that has just been committed.
-const BEGIN: &str = "begin isolation level read committed";
 
 const EXAMPLES: &str = r#"Examples:
   echo '{"total": 12}' | onceward send order.submit order-014
@@ -46,7 +43,7 @@ pub(crate) struct Send {
     /// Take the payload's bytes as they are, even if empty or in UTF-16
     #[arg(long)]
     raw: bool,
-    /// Enqueue all or none of a file: JSON Lines, or an array, of {"type", "id", "payload"}
+    /// Enqueue a file of {"type", "id", "payload"} objects, as JSON Lines or an array, in one transaction
     #[arg(long, value_name = "FILE", conflicts_with_all = ["kind", "ordering_key", "delay", "content_type", "raw"])]
     lines: Option<PathBuf>,
     /// With --lines: commit after every N operations, and not only at the end

@@ -2,11 +2,11 @@
 
 use anyhow::{Context as _, Result};
 use clap::Args;
+use onceward_console::{App, DEFAULT_ADDRESS, PublicUrl};
 use tokio::net::TcpListener;
 
 use crate::context::Context;
 use crate::exit::Usage;
-use crate::serve::{self, DEFAULT_ADDRESS, PublicUrl};
 use crate::signals;
 
 #[derive(Args)]
@@ -26,10 +26,15 @@ pub(crate) struct Serve {
 impl Serve {
     pub(crate) async fn run(self, context: &Context<'_>) -> Result<()> {
         let shutdown = signals::shutdown()?;
-        let app = serve::App::new(context, self.public_url)?;
+        let app = App::new(
+            &context.database()?,
+            context.scope(),
+            self.public_url,
+            context.config.listens()?,
+        );
         let listener = TcpListener::bind(&self.listen).await.with_context(|| {
             Usage(format!("cannot listen on {}; give a free HOST:PORT with --listen", self.listen))
         })?;
-        serve::run(app, listener, shutdown).await
+        Ok(onceward_console::run(app, listener, shutdown).await?)
     }
 }

@@ -9,7 +9,8 @@ use crate::context::Context;
 use crate::exit::usage;
 use crate::{probes, signals};
 
-/// Workers take their connections out of the pool, so this only keeps it from capping concurrency.
+/// Workers detach each connection from the pool, so its size limits nothing but how many can be
+/// opened at once. It is large so that it never limits `concurrency`.
 const POOL_SIZE: u32 = 1000;
 
 #[derive(Args)]

@@ -4,7 +4,7 @@ use onceward_consumer::{Format, Listen};
 use onceward_protocol::listen::FORMATS;
 use serde::{Deserialize, Deserializer, de};
 
-use super::With;
+use super::builders::With;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -1,9 +1,10 @@
 //! A `[receive."type"]` table.
 
+use onceward_admin::values::Span;
 use onceward_consumer::Receive;
 use serde::Deserialize;
 
-use super::{Span, With, retry};
+use super::builders::{With, retry};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

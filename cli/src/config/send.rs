@@ -4,15 +4,16 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use onceward_admin::values::{Rate, Span};
 use onceward_producer::{Http, Step};
 use serde::Deserialize;
 
-use super::{Rate, Span, With, retry};
+use super::builders::{With, retry};
 
 const DEFAULT_DEDUP_WINDOW: Duration = Duration::from_secs(24 * 3600);
 const DEFAULT_SETTLE: Duration = Duration::from_secs(60);
 
-/// Only the relay needs what `headers_env` and `headers_file` name.
+/// Whether to read the secrets that `headers_env` and `headers_file` name. Only the relay needs them.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Secrets {
     Read,
@@ -57,7 +58,7 @@ impl SendTable {
     }
 
     pub(super) fn step(&self, secrets: Secrets) -> Result<Step, String> {
-        self.check_for_idle_keys()?;
+        self.check_for_unused_keys()?;
         let step = self
             .compensators
             .iter()
@@ -82,7 +83,8 @@ impl SendTable {
             }
         };
         for (header, variable) in self.headers_env.iter().filter(|_| secrets == Secrets::Read) {
-            // What does not look like a variable's name may be the secret itself.
+            // A value that does not look like a variable's name may be the secret itself, so it is
+            // not quoted.
             let unset = || match variable
                 .bytes()
                 .all(|byte| matches!(byte, b'A'..=b'Z' | b'0'..=b'9' | b'_'))
@@ -111,8 +113,8 @@ impl SendTable {
             .with(self.rate_limit, |http, rate: Rate| http.rate_limit(rate.count, rate.per)))
     }
 
-    /// A key that would do nothing is more likely a mistake than a wish.
-    fn check_for_idle_keys(&self) -> Result<(), String> {
+    /// Refuses a key that would have no effect, since that is most likely a mistake.
+    fn check_for_unused_keys(&self) -> Result<(), String> {
         let in_env = |header: &&String| {
             self.headers_env.keys().any(|name| name.eq_ignore_ascii_case(header))
         };

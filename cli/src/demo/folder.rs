@@ -1,4 +1,4 @@
-//! A folder for files that hold passwords, which goes when the demo ends in any way.
+//! A folder for files that hold passwords, which is removed however the demo ends.
 
 use std::fs::File;
 use std::io::Write;

@@ -10,7 +10,7 @@ use super::console::{Console, OPERATOR};
 use super::folder::{Folder, exports, quoted};
 use super::story::{POISON, Story};
 
-/// It displays as the ways in, which work until it is dropped.
+/// Displays the login links and shell aliases, which work until it is dropped.
 pub(super) struct Invitation<'a> {
     story: &'a Story,
     consoles: (Console, Console),

@@ -1,18 +1,19 @@
 //! Prints what the demo's tables hold, and fails unless it is exactly right.
 
 use anyhow::{Result, ensure};
-use onceward_consumer::admin::records::{self, Filter, Summary};
+use onceward_admin::operations;
+use onceward_admin::records::{self, Filter, Summary};
+use onceward_admin::status::Status;
 use onceward_protocol::receipt::Reason;
 
 use super::story::{LOST, ORDINARY, POISON, REPEATED, ROLLED_BACK, Story, payload};
 use crate::commands::ops;
-use crate::commands::status::Status;
 use crate::output::{Listed, table};
 
 pub(super) async fn check(Story { orders, billing, .. }: &Story) -> Result<()> {
     let (sender, receiver) =
         (&mut *orders.pool.acquire().await?, &mut *billing.pool.acquire().await?);
-    let lost = ops::find(sender, None, LOST).await?;
+    let lost = operations::find(sender, None, LOST).await?;
     println!("\norders$ onceward ops show {LOST}\n{}", ops::view::words(&lost));
     let parked = records::list(receiver, &Filter::default(), None, 10).await?;
     println!(
@@ -26,9 +27,7 @@ pub(super) async fn check(Story { orders, billing, .. }: &Story) -> Result<()> {
             record.reason == reason.to_string() && record.id.as_deref() == Some(id)
         }) {
             count += i64::from(
-                records::message(receiver, None, record.key)
-                    .await?
-                    .is_some_and(|kept| kept.body == body.as_bytes()),
+                records::message(receiver, None, record.key).await?.body == body.as_bytes(),
             );
         }
         anyhow::Ok(count)

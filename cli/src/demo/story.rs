@@ -3,8 +3,9 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
+use onceward_admin::operations;
+use onceward_admin::status::Status;
 use onceward_broker::{Broker, Outgoing, PublishResult, Publisher, Subscription, Topology};
-use onceward_consumer::admin::records;
 use onceward_producer::{Operation, Outbox};
 use onceward_protocol::envelope::{self, Envelope};
 use onceward_protocol::identity::{Fingerprint, Hash};
@@ -13,8 +14,6 @@ use onceward_testkit::{Scratch, Servers};
 use sqlx::PgConnection;
 
 use super::service::{Service, Worker};
-use crate::commands::ops;
-use crate::commands::status::Status;
 
 pub(super) const ORDINARY: i64 = 200;
 pub(super) const REPEATED: &str = "order-014";
@@ -22,10 +21,10 @@ pub(super) const POISON: &str = "order-poison";
 pub(super) const LOST: &str = "order-lost";
 pub(super) const ROLLED_BACK: &str = "order-rolled-back";
 const KIND: &str = "order.submit";
-pub(super) const PATIENCE: Duration = Duration::from_secs(90);
+pub(super) const TIMEOUT: Duration = Duration::from_secs(90);
 
 const ORDERS_TABLES: &str = "create table orders (id text primary key, total int)";
-/// With no unique constraint on the order: only the inbox keeps an invoice from being made twice.
+/// There is no unique constraint on the order, so only the inbox keeps an invoice from being made twice.
 const BILLING_TABLES: &str =
     "create table invoices (number serial primary key, order_id text, total int)";
 const BILLING_CONFIG: &str = r#"
@@ -86,13 +85,13 @@ impl Story {
 
         self.say(&format!("{REPEATED} reaches billing a second time."));
         let heard = async |orders: &mut PgConnection| {
-            let operation = ops::find(orders, None, REPEATED).await?;
+            let operation = operations::find(orders, None, REPEATED).await?;
             anyhow::Ok(
                 operation
                     .deliveries
                     .iter()
                     .flat_map(|delivery| &delivery.late)
-                    .map(|news| news.times)
+                    .map(|answer| answer.times)
                     .sum::<i32>(),
             )
         };
@@ -105,7 +104,7 @@ impl Story {
         self.say(&format!("{POISON} has a total that is not a number."));
         self.place(POISON, r#"{"total": "twelve"}"#, true).await?;
         self.until("both to be parked", async |orders, billing| {
-            Ok(records::tally(billing, None).await?.open == 2
+            Ok(Status::read(billing, None).await?.errors.open == 2
                 && Status::read(orders, None).await?.outbox.states["failed"] == 1)
         })
         .await?;
@@ -160,11 +159,11 @@ impl Story {
         let mut publisher =
             Publisher::new(self.broker.clone(), "onceward demo".to_owned(), Topology::default());
         publisher.ready().await?;
-        let fates = publisher.publish(&[message]).await;
+        let results = publisher.publish(&[message]).await;
         publisher.close().await;
         ensure!(
-            fates == [PublishResult::Confirmed],
-            "the broker did not take the message: {fates:?}"
+            results == [PublishResult::Confirmed],
+            "the broker did not take the message: {results:?}"
         );
         Ok(())
     }
@@ -172,20 +171,20 @@ impl Story {
     /// Takes a message out of billing's queue, and throws it away.
     async fn steal(&self, id: &str) -> Result<()> {
         let queue = [names::inbox(&self.billing.name)];
-        let mut thief =
+        let mut subscription =
             Subscription::open(&self.broker, "onceward demo", &Topology::default(), &queue, 500)
                 .await?;
-        let loot = loop {
-            tokio::time::timeout(PATIENCE, thief.wait()).await?;
-            let mut deliveries = thief.take(usize::MAX)?.into_iter();
+        let message = loop {
+            tokio::time::timeout(TIMEOUT, subscription.wait()).await?;
+            let mut deliveries = subscription.take(usize::MAX)?.into_iter();
             if let Some(found) = deliveries
                 .find(|it| it.arrival.properties.header(envelope::ID).as_deref() == Some(id))
             {
                 break found;
             }
         };
-        loot.ack.send();
-        thief.close().await;
+        message.ack.send();
+        subscription.close().await;
         Ok(())
     }
 
@@ -209,7 +208,7 @@ impl Story {
         let (started, mut orders, mut billing) =
             (Instant::now(), self.orders.pool.acquire().await?, self.billing.pool.acquire().await?);
         while !holds(&mut orders, &mut billing).await? {
-            if started.elapsed() > PATIENCE {
+            if started.elapsed() > TIMEOUT {
                 bail!(
                     "gave up waiting for {what}. The workers said:\n{}{}",
                     self.orders.log(),

@@ -1,15 +1,19 @@
 //! A receiver's failures over time.
 
-use onceward_runtime::chart::Slices;
+use std::time::Duration;
+
+use onceward_protocol::Time;
 use sqlx::PgConnection;
 
-/// Messages that failed for the first time, and those that failed again, in each slice.
+/// For each period of length `width` since `start`: its start, how many messages failed for the
+/// first time, and how many failed again.
 pub async fn failures(
     db: &mut PgConnection,
     receiver: Option<&str>,
-    slices: Slices,
-) -> sqlx::Result<Vec<[i64; 2]>> {
-    // A first failure's time is on its record, which spares most rows a join.
+    start: Time,
+    width: Duration,
+) -> sqlx::Result<Vec<(Time, i64, i64)>> {
+    // The record holds the time of its first failure, so only repeated failures need the join.
     let sql = "select slice, sum(first)::bigint, sum(again)::bigint from (
             select date_bin($3, first_failed_at, $2) as slice, count(*) as first, 0 as again
             from onceward.error_record
@@ -20,5 +24,5 @@ pub async fn failures(
             where e.failures > 1 and f.number > 1 and f.at >= $2 and ($1::text is null or e.receiver = $1)
             group by 1
         ) counts group by slice";
-    slices.count(db, sql, receiver).await
+    sqlx::query_as(sql).bind(receiver).bind(start).bind(width).persistent(false).fetch_all(db).await
 }

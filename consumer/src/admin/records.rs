@@ -81,7 +81,7 @@ pub struct Group {
     #[sqlx(rename = "type")]
     pub kind: String,
     pub reason: String,
-    /// Of the newest record, whose key is `example`.
+    /// The error of the newest record, whose key is `example`.
     pub error: String,
     pub example: i64,
     pub first_failed_at: Time,
@@ -104,7 +104,7 @@ pub async fn groups(
     query.build_query_as().persistent(false).fetch_all(db).await
 }
 
-/// A record with all but its body.
+/// A record with everything but its body.
 #[derive(Debug, Serialize)]
 #[cfg_attr(feature = "_schema", derive(schemars::JsonSchema), schemars(rename = "RecordDetail"))]
 pub struct Detail {
@@ -126,7 +126,7 @@ pub struct Origin {
     #[sqlx(try_from = "Vec<u8>")]
     #[cfg_attr(feature = "_schema", schemars(with = "String"))]
     pub routing_key: Name,
-    /// With typed headers.
+    /// The AMQP properties, with each header's type.
     #[sqlx(try_from = "String")]
     #[cfg_attr(feature = "_schema", schemars(with = "serde_json::Value"))]
     pub properties: JsonText,
@@ -181,7 +181,7 @@ pub async fn show(
     }))
 }
 
-/// A record with nothing left out.
+/// A complete record, with its body.
 #[derive(Debug, Serialize)]
 pub struct Export {
     #[serde(flatten)]
@@ -221,7 +221,8 @@ pub async fn message(
 #[cfg_attr(feature = "_schema", derive(schemars::JsonSchema), schemars(rename = "ErrorTally"))]
 pub struct Tally {
     pub open: i64,
-    /// Those that nobody is going to try again. One whose sender gives up shows as `failed` there.
+    /// Those that nobody is going to try again. A record that its sender was retrying is not
+    /// counted: if the sender gives up, its delivery shows as `failed` there.
     pub needing_decision: i64,
     pub replaying: i64,
 }

@@ -8,7 +8,8 @@ pub async fn settled(
     receiver: Option<&str>,
     id: &str,
 ) -> sqlx::Result<Vec<(String, String)>> {
-    // Hops from one sender to the next in the primary key, so the inbox needs no second index.
+    // The primary key is (receiver, sender, id). This steps through its distinct pairs of receiver
+    // and sender and looks the ID up under each, so the inbox needs no second index.
     sqlx::query_as(
         "with recursive pair as (
             (select receiver, sender from onceward.inbox order by 1, 2 limit 1)

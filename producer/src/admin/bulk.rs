@@ -41,7 +41,8 @@ pub async fn enqueue(
     .bind(column(operations, |each| (!each.headers.is_empty()).then_some(Json(&each.headers))))
     .bind(column(operations, |each| each.content_type.as_deref()))
     .fetch(&mut **tx);
-    // PostgreSQL sends each row as it is made, so the rows ahead of an error say whose it is.
+    // PostgreSQL sends each row as it is made, so the number of rows before an error tells which
+    // operation caused it.
     let (mut index, mut new) = (0, 0);
     loop {
         match rows.try_next().await {
@@ -55,8 +56,9 @@ pub async fn enqueue(
     }
 }
 
-/// Makes a repeat of each operation whose payload `is_same` as the stored one in other bytes, by
-/// giving it the stored bytes. Returns how many, or none if this role may not read the outbox.
+/// Where an operation's bytes differ from the stored ones but `is_same` holds, gives it the stored
+/// bytes, so that enqueueing it is a repeat and not a conflict. Returns how many it changed, or
+/// `None` if this role may not read the outbox.
 pub async fn adopt_stored(
     outbox: &Outbox,
     tx: &mut Tx<'_>,
@@ -70,19 +72,19 @@ pub async fn adopt_stored(
         return Ok(None);
     }
     let mut others = sqlx::query_as::<_, (i64, Vec<u8>)>(
-        "select place, payload from unnest($2, $3) with ordinality as given (id, sha256, place), lateral (
+        "select number, payload from unnest($2, $3) with ordinality as given (id, sha256, number), lateral (
             select payload from onceward.operation o where o.sender = $1 and o.id = given.id
                 and o.sha256 <> decode(given.sha256, 'hex') and not o.erased limit 1) stored",
     )
     .persistent(false)
     .bind(&outbox.sender)
-    // An ID with a NUL is for `enqueue` to refuse, by name.
+    // An ID with a NUL is left out here, so that `enqueue` can refuse it with a clear error.
     .bind(column(operations, |each| (!each.id.contains('\0')).then(|| each.id.clone())))
     .bind(column(operations, |each| Hash::of(&each.payload).to_string()))
     .fetch(&mut **tx);
     let mut adopted = 0;
-    while let Some((place, stored)) = others.try_next().await? {
-        let given = &mut operations[place as usize - 1].payload;
+    while let Some((position, stored)) = others.try_next().await? {
+        let given = &mut operations[position as usize - 1].payload;
         if is_same(given, &stored) {
             (*given, adopted) = (stored, adopted + 1);
         }

@@ -17,7 +17,7 @@ pub use self::filter::Filter;
 #[derive(Debug, Serialize, FromRow)]
 #[cfg_attr(feature = "_schema", derive(schemars::JsonSchema))]
 pub struct Operation {
-    /// Its place in the outbox, for paging.
+    /// Its position in the outbox, for paging.
     #[serde(skip)]
     pub key: i64,
     pub sender: String,
@@ -54,18 +54,18 @@ pub struct Delivery {
     #[cfg_attr(feature = "_schema", schemars(with = "serde_json::Value"))]
     pub result: JsonText,
     pub result_cut: bool,
-    /// The attempts that count against the budget.
+    /// How many attempts count towards `max_attempts`.
     pub spent: i32,
     pub changed_at: Option<Time>,
     /// When the next attempt or check is due.
     pub due_at: Option<Time>,
-    /// The ID of the operation that holds its ordering key.
+    /// The ID of the earlier operation with the same ordering key that has to finish first.
     pub waiting_for: Option<String>,
     #[sqlx(skip)]
     pub attempts: Vec<Attempt>,
     #[sqlx(skip)]
     pub checks: Vec<Evidence>,
-    /// What was heard of an attempt after its outcome was set.
+    /// Answers that arrived after an attempt's outcome had been recorded.
     #[sqlx(skip)]
     pub late: Vec<Evidence>,
     #[sqlx(skip)]
@@ -78,7 +78,7 @@ pub struct Attempt {
     pub number: i32,
     pub at: Time,
     pub sha256: String,
-    /// `sent` until something is heard or the timeout is recorded.
+    /// `sent` until an answer or a timeout is recorded.
     pub outcome: String,
     pub ended_at: Option<Time>,
     /// Why it was repeated.
@@ -131,7 +131,8 @@ pub async fn list(
         query.push(")");
     }
     query.push(" order by key desc limit ").push_bind(limit);
-    // Planned for these very values: a rare state has an index, and a common one needs none.
+    // The statement is not cached, so that it is planned for these values. A rare state is best
+    // found through its index, and a common one by reading the newest rows.
     let mut operations: Vec<Operation> =
         query.build_query_as().persistent(false).fetch_all(&mut *db).await?;
     let mut deliveries = deliveries(db, &operations).await?;

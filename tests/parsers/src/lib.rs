@@ -21,8 +21,9 @@ mod input {
     pub(crate) mod text;
 }
 
-#[path = "../../../cli/src/config/values.rs"]
-mod config;
+#[path = "../../../admin/src/values.rs"]
+#[allow(dead_code, unreachable_pub)]
+mod values;
 
 pub(crate) use files::Operation;
 

@@ -1,6 +1,6 @@
 //! What any publisher may send.
 
-#[path = "../../../cli/src/serve/api/intake/key.rs"]
+#[path = "../../../console/src/api/intake/key.rs"]
 mod key;
 #[path = "../../../runtime/src/trace.rs"]
 #[allow(dead_code, unexpected_cfgs, unreachable_pub)]

@@ -1,7 +1,5 @@
 //! What people write in the configuration.
 
-#[path = "../../../cli/src/options/moment.rs"]
-mod moment;
 #[path = "../../../consumer/src/sql/parameters.rs"]
 mod parameters;
 
@@ -9,8 +7,7 @@ use onceward_protocol::listen::{Listen, Listens};
 use onceward_protocol::properties::Arrival;
 use onceward_protocol::{Time, terms};
 
-use self::moment::Moment;
-use crate::config::{Rate, Span};
+use crate::values::{Moment, Rate, Span};
 
 pub(crate) fn sql_parameters(bytes: &[u8]) -> bool {
     let sql = String::from_utf8_lossy(bytes);

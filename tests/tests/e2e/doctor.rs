@@ -155,7 +155,7 @@ async fn it_names_unhandled_outcomes_idle_replays_and_a_worker_that_is_held_up()
     );
     Diagnosis::of(receiver, &[]).await.says("queues", "failed", &[&queue, "[[listen]]"]);
     let _consumer = receiver.spawn(&["consume"]);
-    wait_for_finding(receiver, "coverage", "warning", &["is held up", &queue]).await;
+    wait_for_finding(receiver, "coverage", "failed", &["is held up", &queue]).await;
     receiver.amqp().await.declare_queue(&queue, table(&[])).await;
     Diagnosis::of(receiver, &[]).await.says("queues", "ok", &[]);
 }

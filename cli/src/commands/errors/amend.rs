@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use onceward_consumer::admin::amendment::{self, Amendment};
-use serde_json::json;
+use onceward_admin::records::{self, Amendment};
 use sqlx::PgConnection;
 
 use crate::context::Context;
@@ -18,13 +17,13 @@ use crate::options::Decide;
 )]
 pub(crate) struct Amend {
     /// The record to discard
-    #[arg(value_parser = super::key)]
+    #[arg(value_parser = super::filter::key)]
     key: i64,
     /// The ID of the corrected operation
     new_id: String,
     /// Its payload [default: standard input]
     file: Option<PathBuf>,
-    /// Keep the payload, as for a message that only lacks an ID
+    /// Keep the original payload, for example if the message only lacks an ID
     #[arg(long, conflicts_with = "file")]
     keep_body: bool,
     /// Its type, if that was wrong too
@@ -49,7 +48,7 @@ impl Amend {
             body,
             listens: context.config.listens()?,
         };
-        let new_key = amendment::amend(
+        let amended = records::amend(
             db,
             context.scope(),
             key,
@@ -61,14 +60,9 @@ impl Amend {
         eprintln!(
             "Order no longer holds for an amendment: later operations with its key may go first."
         );
-        let dry_run = decide.dry_run;
-        let kept = (!dry_run).then_some(new_key);
-        let report = json!({"key": kept, "id": new_id, "amends": key, "dry_run": dry_run});
-        context.out.show(&report, || match dry_run {
-            true => format!("Would discard record {key}, and apply {new_id} in its place."),
-            false => format!(
-                "Discarded record {key}. A running consumer applies {new_id}, record {new_key}, in its place."
-            ),
+        context.out.show(&amended, || match amended.key {
+            None => format!("Would discard record {key}, and apply {new_id} in its place."),
+            Some(new_key) => format!("Discarded record {key}. A running consumer applies {new_id}, record {new_key}, in its place."),
         })
     }
 }

@@ -1,23 +1,23 @@
 //! `onceward errors replay`, `discard` and `restore`.
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::{ArgGroup, Args};
-use onceward_consumer::admin::decisions::{Action, Run};
-use onceward_consumer::admin::records::{self, Filter};
+use onceward_admin::bulk::{RecordAction, Request, Run};
+use onceward_admin::records::Filter;
 use serde_json::json;
 use sqlx::PgConnection;
 
-use super::{FilterArgs, no_record};
+use super::filter::{FilterArgs, key};
 use crate::context::Context;
 use crate::options::Decide;
 use crate::output::counted;
-use crate::progress::{self, Progress};
+use crate::progress;
 
 #[derive(Args)]
 #[command(group(ArgGroup::new("which").args(["keys", "all"]).required(true)))]
 pub(crate) struct Records {
     /// The records' keys
-    #[arg(value_name = "KEY", value_parser = super::key)]
+    #[arg(value_name = "KEY", value_parser = key)]
     keys: Vec<i64>,
     /// Every record that matches the filters
     #[arg(long)]
@@ -33,16 +33,15 @@ impl Records {
         self,
         context: &Context<'_>,
         db: &mut PgConnection,
-        action: Action,
+        action: RecordAction,
         wait: bool,
     ) -> Result<()> {
         let filter = Filter { keys: self.keys, ..self.filter.resolve(context, db).await? };
-        for &key in &filter.keys {
-            check(db, &filter, key, action).await?;
-        }
-        let mut run = Run::begin(db, filter, action).await?;
-        let matched = run.count(db).await?;
-        let intent = format!("{} {}", action.name(), counted(matched, "record", "records"));
+        let request = Request::Records(filter, action);
+        request.check_each_name(db).await?;
+        let mut run = Run::begin(db, request).await?;
+        let matched = run.counts().matched;
+        let intent = format!("{} {}", run.request().name(), counted(matched, "record", "records"));
         let report = |changed: i64, failed_again: Option<i64>| {
             json!({
                 "matched": matched, "changed": changed, "failed_again": failed_again,
@@ -55,58 +54,33 @@ impl Records {
         if self.all {
             self.decide.confirm(&intent)?;
         }
-        let (signature, progress) =
-            (self.decide.signature()?, Progress::new(action.name(), matched));
-        while run.advance(db, &signature).await? {
-            progress.set(run.done);
-        }
-        drop(progress);
-        let failed =
-            if wait { Some(progress::wait(async || run.progress(db).await).await?) } else { None };
-        if action == Action::Restore {
+        progress::carry_out(db, &mut run, &self.decide.signature()?).await?;
+        let failed = if wait { Some(progress::wait_for_workers(db, &run).await?) } else { None };
+        let changed = run.counts().changed;
+        if action == RecordAction::Restore {
             eprintln!(
                 "Order no longer holds for what is restored: later operations may have been applied."
             );
         }
-        context.out.show(&report(run.done, failed), || words(action, run.done, wait))?;
+        context.out.show(&report(changed, failed), || words(action, changed, wait))?;
         let failed = failed.unwrap_or(0);
         ensure!(failed == 0, "{failed} failed again; see `onceward errors list`");
         Ok(())
     }
 }
 
-fn words(action: Action, changed: i64, waited: bool) -> String {
+fn words(action: RecordAction, changed: i64, waited: bool) -> String {
     let records = counted(changed, "record", "records");
     match action {
-        Action::Replay { .. } if waited => format!("Ran {records} again."),
-        Action::Replay { .. } => {
-            format!("Marked {records} for replay. A running consumer takes it from here.")
+        RecordAction::Replay { .. } if waited => format!("Ran {records} again."),
+        RecordAction::Replay { .. } => {
+            format!("Marked {records} for replay. A running consumer will replay each one.")
         }
-        Action::Discard => {
-            format!("Discarded {records}. `onceward errors restore` takes that back.")
+        RecordAction::Discard => {
+            format!("Discarded {records}. `onceward errors restore` undoes that.")
         }
-        Action::Restore => format!("Restored {records}. Use `onceward errors replay` to apply."),
+        RecordAction::Restore => {
+            format!("Restored {records}. To apply them, use `onceward errors replay`.")
+        }
     }
-}
-
-/// A record that is named must be one that the action applies to.
-async fn check(db: &mut PgConnection, filter: &Filter, key: i64, action: Action) -> Result<()> {
-    let record = records::show(db, filter.receiver.as_deref(), key)
-        .await?
-        .with_context(|| no_record(key))?
-        .summary;
-    let applies = match action {
-        Action::Restore => record.closed_by.as_deref() == Some("discard"),
-        _ => record.closed_at.is_none(),
-    };
-    let cause =
-        record.closed_by.filter(|cause| cause != "discard").map(|cause| format!(" (by {cause})"));
-    ensure!(
-        applies,
-        "record {key} is {}{}, so there is nothing to {}",
-        record.state,
-        cause.unwrap_or_default(),
-        action.name()
-    );
-    Ok(())
 }

@@ -1,6 +1,7 @@
 //! Error records, for people to read.
 
-use onceward_consumer::admin::records::{Detail, Group, Summary};
+use onceward_admin::explain;
+use onceward_admin::records::{Detail, Group, Summary};
 use onceward_protocol::properties::Properties;
 use onceward_protocol::text;
 
@@ -73,6 +74,7 @@ pub(super) fn words(Detail { summary, origin, failures, decisions }: &Detail) ->
         ("Type", Some(summary.kind.clone())),
         ("Reason", Some(summary.reason.clone())),
         ("Error", Some(summary.error.clone())),
+        ("Next step", Some(explain::record(summary).1)),
         ("Group", Some(summary.group.clone())),
         ("Body", Some(format!("{} bytes: onceward errors body {}", origin.bytes, summary.key))),
         ("SHA-256", Some(summary.sha256.clone())),

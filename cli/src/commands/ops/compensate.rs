@@ -4,19 +4,14 @@ use std::path::PathBuf;
 
 use anyhow::{Context as _, Result};
 use clap::Args;
-use onceward_producer::admin::compensation::{Authority, compensate};
-use onceward_producer::admin::names;
-use onceward_producer::{Enqueued, Operation};
-use onceward_runtime::access::{self, Role};
-use onceward_runtime::agreement::Side;
-use serde_json::json;
+use onceward_admin::operations::{self, Authority, Compensation};
+use onceward_admin::tokens::{self, Role};
 use sqlx::PgConnection;
 
 use crate::context::Context;
 use crate::input;
 use crate::options::Decide;
 use crate::output::inert;
-use crate::secret;
 
 #[derive(Args)]
 #[command(
@@ -44,46 +39,35 @@ pub(crate) struct Compensate {
 
 impl Compensate {
     pub(super) async fn run(self, context: &Context<'_>, db: &mut PgConnection) -> Result<()> {
-        let Self { id, new_id, decide, .. } = self;
-        let payload =
-            input::payload(self.file.as_deref(), input::is_json(&self.content_type), self.raw)?;
-        let warnings =
-            names::warnings(db, context.service()?, Some(Side::Send), Some(&self.kind), None)
-                .await?;
-        warnings.iter().for_each(|warning| eprintln!("warning: {}", inert(warning)));
-        let operation =
-            Operation::bytes(self.kind, &new_id, payload).content_type(self.content_type);
-        let (operator, dry_run) = (operator(context, db).await?, decide.dry_run);
+        let Self { id, kind, new_id, file, content_type, raw, decide } = self;
+        let request = Compensation {
+            sender: context.service()?.to_owned(),
+            original: id.clone(),
+            new_id: new_id.clone(),
+            kind,
+            payload: input::payload(file.as_deref(), input::is_json(&content_type), raw)?,
+            content_type,
+        };
+        let (operator, signature) = (operator(context, db).await?, decide.signature()?);
         let authority = operator.as_deref().map_or(Authority::DatabaseRole, Authority::Token);
-        let enqueued = compensate(
-            db,
-            context.service()?,
-            &id,
-            operation,
-            authority,
-            &decide.signature()?,
-            dry_run,
-        )
-        .await?;
-        let report = json!({"id": new_id, "compensates": id, "new": enqueued == Enqueued::New, "warnings": warnings, "dry_run": dry_run});
-        context.out.show(&report, || match enqueued {
-            Enqueued::Repeat => format!("{new_id} already makes up for {id}. Nothing was added."),
-            Enqueued::New if dry_run => format!("Would enqueue {new_id} to make up for {id}."),
-            Enqueued::New => format!("Enqueued {new_id} to make up for {id}."),
+        let report =
+            operations::compensate(db, request, authority, &signature, decide.dry_run).await?;
+        report.warnings.iter().for_each(|warning| eprintln!("warning: {}", inert(warning)));
+        context.out.show(&report, || match (report.new, report.dry_run) {
+            (false, _) => format!("{new_id} already makes up for {id}. Nothing was added."),
+            (true, true) => format!("Would enqueue {new_id} to make up for {id}."),
+            (true, false) => format!("Enqueued {new_id} to make up for {id}."),
         })
     }
 }
 
-/// The name of the token in the environment, if there is one. An option would show in `ps`.
+/// The name of the token in `ONCEWARD_TOKEN`, if that is set. There is no option for it, because an
+/// option would show the secret in `ps`.
 async fn operator(context: &Context<'_>, db: &mut PgConnection) -> Result<Option<String>> {
     let Ok(token) = std::env::var("ONCEWARD_TOKEN") else { return Ok(None) };
-    let holder = access::by_token(db, context.scope(), secret::hash(&token)).await?;
-    let operator = holder.filter(|holder| holder.role == Role::Operator);
-    Ok(Some(
-        operator
-            .context(
-                "ONCEWARD_TOKEN is not an operator's token for this service, or has been revoked",
-            )?
-            .name,
-    ))
+    let caller = tokens::by_token(db, context.scope(), &token).await?;
+    let operator = caller.filter(|caller| caller.role == Role::Operator).context(
+        "ONCEWARD_TOKEN is not an operator's token for this service, or has been revoked",
+    )?;
+    Ok(Some(operator.name))
 }

@@ -1,19 +1,17 @@
 //! `onceward ops replay`, `resolve`, `cancel` and `reopen`.
 
-use std::time::Duration;
-
 use anyhow::{Result, ensure};
 use clap::{ArgGroup, Args};
-use onceward_producer::admin::decisions::{OperatorCommand, Run};
-use onceward_producer::admin::operations::Filter;
+use onceward_admin::bulk::{Counts, DeliveryAction, Request, Run};
+use onceward_admin::operations::Filter;
 use serde_json::{Value, json};
 use sqlx::PgConnection;
 
-use super::{FilterArgs, find};
+use super::filter::FilterArgs;
 use crate::context::Context;
 use crate::options::Decide;
 use crate::output::counted;
-use crate::progress::{self, Progress};
+use crate::progress;
 
 #[derive(Args)]
 #[command(group(ArgGroup::new("which").args(["ids", "all"]).required(true)))]
@@ -38,50 +36,42 @@ impl Deliveries {
         self,
         context: &Context<'_>,
         db: &mut PgConnection,
-        order: OperatorCommand,
-        spacing: Duration,
+        action: DeliveryAction,
     ) -> Result<()> {
         let filter = Filter { ids: self.ids, ..self.filter.resolve(context, db).await? };
-        for id in &filter.ids {
-            find(db, filter.sender.as_deref(), id).await?;
-        }
-        let mut run = Run::begin(db, filter, order, spacing).await?;
-        let matched = run.count(db).await?;
-        let intent = format!("{}: {}", order.name(), counted(matched, "delivery", "deliveries"));
+        let request = Request::Deliveries(filter, action);
+        request.check_each_name(db).await?;
+        let (name, mut run) = (request.name(), Run::begin(db, request).await?);
         if self.decide.dry_run {
-            run.rehearse(db, i64::MAX).await?;
-            let report = report(&run, matched, None, true);
-            let skipped = run
-                .skipped
-                .iter()
-                .map(|(why, count)| format!("\nWould leave {count} alone: {why}."));
-            let changed = counted(run.done, "delivery", "deliveries");
-            return context.out.show(&report, || {
-                format!("Would {}: {changed}.{}", order.name(), skipped.collect::<String>())
+            let forecast = run.forecast(db, i64::MAX).await?;
+            return context.out.show(&report(&forecast, None, true), || {
+                let skipped = forecast
+                    .skipped
+                    .iter()
+                    .map(|(why, count)| format!("\nWould leave {count} alone: {why}."));
+                format!(
+                    "Would {name}: {}.{}",
+                    deliveries(forecast.changed),
+                    skipped.collect::<String>()
+                )
             });
         }
         if self.all {
-            self.decide.confirm(&intent)?;
+            self.decide.confirm(&format!("{name}: {}", deliveries(run.counts().matched)))?;
         }
-        let (signature, progress) =
-            (self.decide.signature()?, Progress::new(order.name(), matched));
-        while run.advance(db, &signature).await? {
-            progress.set(run.done + run.skipped.values().sum::<i64>());
-        }
-        drop(progress);
-        if order == OperatorCommand::Reopen && run.done > 0 {
+        progress::carry_out(db, &mut run, &self.decide.signature()?).await?;
+        let counts = run.counts();
+        if action == DeliveryAction::Reopen && counts.changed > 0 {
             eprintln!(
                 "Order no longer holds for what is reopened: later operations may have been applied."
             );
         }
-        let stopped = if self.wait {
-            Some(progress::wait(async || run.progress(db).await).await?)
-        } else {
-            None
-        };
-        let report = report(&run, matched, stopped, false);
-        context.out.show(&report, || words(&run, order, self.wait))?;
-        ensure!(self.all || run.done > 0, "nothing was changed");
+        let stopped =
+            if self.wait { Some(progress::wait_for_workers(db, &run).await?) } else { None };
+        context
+            .out
+            .show(&report(&counts, stopped, false), || words(&counts, name, action, self.wait))?;
+        ensure!(self.all || counts.changed > 0, "nothing was changed");
         ensure!(
             stopped.unwrap_or(0) == 0,
             "some have stopped; see `onceward ops list --state failed,uncertain`"
@@ -90,32 +80,31 @@ impl Deliveries {
     }
 }
 
-fn report(run: &Run, matched: i64, failed_again: Option<i64>, dry_run: bool) -> Value {
+fn deliveries(count: i64) -> String {
+    counted(count, "delivery", "deliveries")
+}
+
+fn report(counts: &Counts, failed_again: Option<i64>, dry_run: bool) -> Value {
     json!({
-        "matched": matched, "changed": run.done, "asking_receiver": run.asking,
-        "skipped": run.skipped, "failed_again": failed_again, "dry_run": dry_run,
+        "matched": counts.matched, "changed": counts.changed, "asking_receiver": counts.asking_receiver,
+        "skipped": counts.skipped, "failed_again": failed_again, "dry_run": dry_run,
     })
 }
 
-fn words(run: &Run, order: OperatorCommand, waited: bool) -> String {
-    let mut lines = vec![match run.done {
+fn words(counts: &Counts, name: &str, action: DeliveryAction, waited: bool) -> String {
+    let mut lines = vec![match counts.changed {
         0 => "Nothing was changed.".to_owned(),
-        done => {
-            format!("Logged \"{}\" for {}.", order.name(), counted(done, "delivery", "deliveries"))
-        }
+        changed => format!("Logged \"{name}\" for {}.", deliveries(changed)),
     }];
-    if run.done > 0 && matches!(order, OperatorCommand::Resolve { force: true, .. }) {
-        lines.push(
-            "A receiver has not been told, and can still apply it; discard its error record there."
-                .to_owned(),
-        );
+    if counts.changed > 0 && matches!(action, DeliveryAction::Resolve { force: true, .. }) {
+        lines.push("The receiver has not been told, and can still apply it. Discard its error record there.".to_owned());
     }
-    if run.asking > 0 && !waited {
+    if counts.asking_receiver > 0 && !waited {
         lines.push(format!(
-            "{} will be final once the receiver has answered; a relay must be running. If it cannot promise, use `ops resolve --force`.",
-            run.asking
+            "{} will be final once the receiver has answered, which needs a running relay. If the receiver cannot answer, use `ops resolve --force`.",
+            counts.asking_receiver
         ));
     }
-    lines.extend(run.skipped.iter().map(|(why, count)| format!("Left {count} alone: {why}.")));
+    lines.extend(counts.skipped.iter().map(|(why, count)| format!("Left {count} alone: {why}.")));
     lines.join("\n")
 }

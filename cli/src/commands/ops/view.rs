@@ -1,7 +1,7 @@
 //! Operations, for people to read.
 
-use onceward_producer::admin::operations::{Delivery, Evidence, Operation};
-use onceward_protocol::Time;
+use onceward_admin::explain;
+use onceward_admin::operations::{Delivery, Operation, timeline};
 
 use crate::output::{Listed, fields, joined, table, time};
 
@@ -27,53 +27,6 @@ impl Listed for Operation {
         };
         self.deliveries.iter().map(row).collect()
     }
-}
-
-/// One line of a delivery's history.
-pub(crate) struct Event {
-    pub(crate) at: Time,
-    pub(crate) what: String,
-    pub(crate) detail: String,
-}
-
-/// A delivery's attempts, outcomes, checks and decisions, in the order that they happened.
-pub(crate) fn timeline(delivery: &Delivery) -> Vec<Event> {
-    let mut events = Vec::new();
-    let mut add = |at, what, detail| events.push(Event { at, what, detail });
-    for attempt in &delivery.attempts {
-        let reason = attempt.reason.as_ref().map(|reason| format!("because {reason}"));
-        let elsewhere =
-            attempt.destination.as_ref().filter(|to| delivery.destination.as_ref() != Some(to));
-        let facts = [
-            reason,
-            elsewhere.map(|to| format!("to {to}")),
-            Some(format!("sha256 {}", &attempt.sha256[..12])),
-            Some(format!("by {}", attempt.worker)),
-        ];
-        add(attempt.at, format!("attempt {}", attempt.number), joined(facts));
-        if let Some(at) = attempt.ended_at {
-            add(
-                at,
-                format!("attempt {}: {}", attempt.number, attempt.outcome),
-                attempt.detail.clone().unwrap_or_default(),
-            );
-        }
-    }
-    for (source, evidence) in [("check", &delivery.checks), ("later news", &delivery.late)] {
-        for Evidence { at, attempt, answer, detail, times, last_at, .. } in evidence {
-            let repeats = (*times > 1).then(|| format!("{times} times until {}", time(*last_at)));
-            add(*at, format!("{source} of {attempt}: {answer}"), joined([detail.clone(), repeats]));
-        }
-    }
-    for decision in &delivery.decisions {
-        add(
-            decision.at,
-            format!("{} by {}", decision.action, decision.by),
-            joined([decision.detail.clone(), decision.note.clone()]),
-        );
-    }
-    events.sort_by_key(|event| event.at);
-    events
 }
 
 /// A parked message is in the receiver's database, where the sender's commands do not look.
@@ -107,6 +60,7 @@ pub(crate) fn words(operation: &Operation) -> String {
         words += &fields([
             ("Destination", Some(delivery.destination.clone().unwrap_or("none yet".to_owned()))),
             ("State", Some(joined([Some(delivery.state.clone()), delivery.reason.clone()]))),
+            ("Meaning", explain::delivery(&delivery.state, delivery.reason.as_deref())),
             ("Detail", delivery.detail.clone()),
             ("Result", delivery.result.0.as_ref().map(|result| format!("{result}{cut}"))),
             ("Next step", next_step(delivery)),

@@ -9,8 +9,7 @@ use onceward_producer::{EnqueueError, Operation, Outbox};
 use serde_json::json;
 use sqlx::{Connection, PgConnection};
 
-use super::BEGIN;
-use super::repeats::Repeats;
+use super::repeats::{BEGIN, Repeats};
 use crate::context::Context;
 use crate::input::{self, Operations, Source};
 use crate::output::counted;
@@ -32,7 +31,7 @@ struct Import<R> {
     commit_every: u64,
     stored: Tally,
     repeats: Repeats,
-    /// A commit was asked for, and no answer came.
+    /// A commit was sent and no answer came, so it may or may not have happened.
     is_in_doubt: bool,
 }
 
@@ -66,7 +65,8 @@ pub(super) async fn run(
 
 impl<R: Read> Import<R> {
     async fn run(&mut self, db: &mut PgConnection) -> Result<()> {
-        // Read first, so that no transaction stands open while a pipe has nothing to say.
+        // The first batch is read before the transaction begins, so that none is open while we
+        // wait for a pipe.
         let mut batch = self.batch(self.commit_every)?;
         while !batch.0.is_empty() {
             let (mut tx, mut tally) = (db.begin_with(BEGIN).await?, self.stored);

@@ -1,4 +1,5 @@
-//! JSON that was sent before, and has been saved another way since. What is stored never changes.
+//! Recognises a repeat whose JSON differs from the stored payload only in its layout, as happens
+//! when a file is saved by another program. The stored bytes never change.
 
 use onceward_producer::admin::bulk;
 use onceward_producer::{EnqueueError, Operation, Outbox, Tx};
@@ -6,11 +7,14 @@ use onceward_producer::{EnqueueError, Operation, Outbox, Tx};
 use crate::input;
 use crate::output::counted;
 
+/// A repeat must see an operation that has just been committed, whatever the role's default is.
+pub(super) const BEGIN: &str = "begin isolation level read committed";
+
 #[derive(Default)]
 pub(super) struct Repeats {
     in_another_layout: u64,
-    /// A producer's role may not read what is stored.
-    is_blind: bool,
+    /// The role may not read stored payloads, as a producer's may not, so nothing could be compared.
+    cannot_read: bool,
 }
 
 impl Repeats {
@@ -23,7 +27,7 @@ impl Repeats {
     ) -> sqlx::Result<()> {
         match bulk::adopt_stored(outbox, tx, operations, input::is_same_json).await? {
             Some(count) => self.in_another_layout += count,
-            None => self.is_blind = true,
+            None => self.cannot_read = true,
         }
         Ok(())
     }
@@ -36,7 +40,7 @@ impl Repeats {
             ));
         }
         let error = error.and_then(|error| error.downcast_ref());
-        if self.is_blind && matches!(error, Some(EnqueueError::Conflict { .. })) {
+        if self.cannot_read && matches!(error, Some(EnqueueError::Conflict { .. })) {
             input::note(
                 "this role may not read the stored payload, so it cannot tell whether only the layout differs; an operator's role can",
             );

@@ -5,7 +5,7 @@ use onceward_protocol::receipt::Reason;
 use sqlx::{Postgres, QueryBuilder};
 use strum::{EnumString, VariantNames};
 
-/// The states that records can be asked for by.
+/// The states that a filter can ask for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, EnumString, VariantNames)]
 #[strum(serialize_all = "snake_case")]
 pub enum StateFilter {
@@ -29,15 +29,15 @@ pub struct Filter {
     pub kind: Option<String>,
     pub reason: Option<Reason>,
     pub group: Option<String>,
-    /// Of the latest failure.
+    /// `since` and `until` apply to the time of the latest failure.
     pub since: Option<Time>,
     pub until: Option<Time>,
-    /// In the ID, the error or the body.
+    /// Text in the ID, the error or the body.
     pub contains: Option<String>,
 }
 
 impl Filter {
-    /// Starts a query whose `where` clause is on a record `e`, and is open for more.
+    /// Starts a query whose `where` clause is on a record `e`, and which can take more conditions.
     pub(crate) fn query(&self, select: &str) -> QueryBuilder<Postgres> {
         let mut query = QueryBuilder::new(select);
         query.push(" from onceward.error_record e where ").push(match self.state {

@@ -4,6 +4,17 @@ use onceward_protocol::Time;
 use onceward_protocol::rule::State;
 use sqlx::{Postgres, QueryBuilder};
 
+/// The reason of the delivery `d`.
+///
+/// `_route_hold` reads the agreement, which is far too slow to do for each delivery. So it is only
+/// called in subqueries that do not mention `d`, which PostgreSQL runs once. The `else` branch is
+/// the usual case, and its constant argument lets PostgreSQL inline `_delivery_reason`.
+const REASON: &str = "case
+    when d.route in (select key from onceward.route held where onceward._route_hold(held) is not null)
+    then onceward._delivery_reason(d,
+        (select jsonb_object_agg(key, onceward._route_hold(held)) from onceward.route held) ->> d.route::text)
+    else onceward._delivery_reason(d, null) end";
+
 /// Which operations, or which of their deliveries. Every part that is set must match.
 #[derive(Clone, Debug, Default)]
 pub struct Filter {
@@ -13,10 +24,10 @@ pub struct Filter {
     pub states: Vec<State>,
     pub reason: Option<String>,
     pub destination: Option<String>,
-    /// Of the enqueue.
+    /// `since` and `until` apply to the time of the enqueue.
     pub since: Option<Time>,
     pub until: Option<Time>,
-    /// In the ID or the payload.
+    /// Text in the ID or the payload.
     pub contains: Option<String>,
 }
 
@@ -51,15 +62,14 @@ impl Filter {
             query.push(" and d.state = any(").push_bind(states).push(")");
         }
         if let Some(reason) = &self.reason {
-            query
-                .push(" and onceward._delivery_reason(d, onceward._route_hold(r)) = ")
-                .push_bind(reason);
+            query.push(format_args!(" and {REASON} = ")).push_bind(reason);
         }
         if let Some(destination) = &self.destination {
             query.push(" and r.destination = ").push_bind(destination);
         }
     }
 
+    /// Whether an operation that has no delivery yet can match.
     pub(crate) fn takes_unrouted(&self) -> bool {
         self.destination.is_none()
             && (self.states.is_empty() || self.states.contains(&State::Pending))

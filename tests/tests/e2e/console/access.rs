@@ -297,6 +297,6 @@ async fn behind_tls_the_cookie_is_secure_and_a_login_leads_only_to_our_own_pages
         let login = console.form_from_nowhere(&format!("/login?next={next}"), &fields);
         let reply = send(login.header("origin", "https://console.example")).await.is(303);
         assert_eq!(reply.header("location"), expected);
-        assert!(reply.header("set-cookie").ends_with("HttpOnly; SameSite=Lax; Secure"));
+        assert!(reply.header("set-cookie").contains("HttpOnly; SameSite=Lax; Secure"));
     }
 }

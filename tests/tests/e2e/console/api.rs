@@ -71,7 +71,7 @@ async fn bad_requests_get_a_problem_that_names_the_cause() {
         ("errors/discard", json!({"all": true, "dryrun": true}), 400, "dry_run"),
         ("errors/discard", json!({"all": true, "by": "another"}), 400, "not known"),
         ("errors/discard", json!([]), 400, "JSON object"),
-        ("errors/replay?key=7", json!({}), 404, "no record 7"),
+        ("errors/replay?key=7", json!({}), 404, "no error record 7"),
         ("operations/cancel?id=x", json!({"dry_run": true}), 404, "no operation"),
         ("errors/replay?key=7", json!({"rate": "fast"}), 400, "10/s"),
         ("operations/resolve?id=x", json!({}), 400, "`as`"),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use onceward_tests::{Amqp, KIND, Pair, properties, table};
+use onceward_tests::{Amqp, Answer, HttpServer, KIND, Pair, Service, properties, table};
 use serde_json::json;
 
 use super::{Console, POISON, poisoned, send};
@@ -170,4 +170,48 @@ async fn anyone_reads_the_agreements_and_a_post_is_signed_by_its_login() {
     );
     let exported = console.page("/v1/agreements?format=markdown", "").await.text;
     assert_eq!(exported, pair.sender.cli(&["agreement", "export"]).await.success().stdout);
+}
+
+#[tokio::test]
+async fn the_status_the_doctor_the_api_and_the_front_page_give_the_same_warnings() {
+    let Pair { sender, receiver: _receiver } = Pair::new(ONCEWARD).await;
+    let console = Console::of(&sender).await;
+    sender.enqueue(KIND, "op-1", "{}").await;
+    sender.cli(&["pause", "--side", "receive"]).await.success();
+
+    let warnings = sender.json(&["status"]).await["warnings"].take();
+    assert_eq!(console.get("/v1/status").await.json()["warnings"], warnings);
+    let findings = sender.cli(&["doctor", "--json"]).await.exited(1).json()["findings"].take();
+    let (words, page) = (sender.cli(&["status"]).await.stdout, console.get("/").await.text);
+    for (problem, level) in [
+        ("has no agreement", "failed"),
+        ("no relay is running", "failed"),
+        ("is paused", "warning"),
+    ] {
+        assert!(warnings.to_string().contains(problem) && words.contains(problem), "{words}");
+        let mut findings = findings.as_array().unwrap().iter();
+        let finding = findings.find(|it| it["detail"].as_str().unwrap().contains(problem));
+        assert_eq!(finding.unwrap()["status"], level);
+        let notice = page.split("<div class=\"notice").find(|it| it.contains(problem)).unwrap();
+        assert_eq!(notice.starts_with(" heading bad"), level == "failed", "{notice}");
+        assert_eq!(notice.contains("/decide/traffic/resume"), problem == "is paused", "{notice}");
+    }
+    assert!(words.contains("Nothing says where to send") && page.contains("Nothing says where"));
+}
+
+#[tokio::test]
+async fn a_wrong_rejection_can_be_resolved_from_its_page() {
+    let server = HttpServer::answering([Answer::status(402)]).await;
+    let sender = Service::new(ONCEWARD, "shop").await.install().await;
+    sender.configure(&format!("[send.charge]\nurl = '{}'", server.url("/charges")));
+    let (_relay, console) = tokio::join!(sender.start("relay"), Console::of(&sender));
+    sender.enqueue("charge", "charge-1", "{}").await;
+    sender.wait_for_state("charge-1", "rejected").await;
+
+    let page = console.get("/operation?id=charge-1").await.says("resolve it as applied");
+    let links = page.attributes("href");
+    let link = links.iter().find(|link| link.starts_with("/decide/operations/resolve")).unwrap();
+    console.get(link).await.says("Resolve 1 delivery");
+    send(console.form(link, "as=applied&note=").bearer_auth(&console.token)).await.is(303);
+    sender.wait_for_state("charge-1", "completed").await;
 }

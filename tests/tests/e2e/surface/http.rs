@@ -62,7 +62,8 @@ fn paths(workspace: &Workspace) -> Facts {
             self.has_router |= name == "Router";
         }
     }
-    let modules = workspace.modules.iter().filter(|(name, _)| name[0] == "cli");
+    let modules =
+        workspace.modules.iter().filter(|(name, _)| ["cli", "console"].contains(&&*name[0]));
     let found = modules.map(|(_, items)| {
         let mut found = Found::default();
         items.iter().for_each(|item| found.visit_item(item));
@@ -115,6 +116,7 @@ fn kind(schema: &Value) -> String {
         (_, Some(reference)) => reference.rsplit('/').next().unwrap().to_owned(),
         (Some("array"), _) => format!("[{}]", kind(&schema["items"])),
         (Some("object"), _) => format!("{{{}}}", kind(&schema["additionalProperties"])),
+        (Some(name @ ("integer" | "number")), _) => name.to_owned(),
         _ => schema["format"].as_str().or(name).unwrap_or("any").to_owned(),
     };
     name + or_null

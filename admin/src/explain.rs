@@ -1,0 +1,166 @@
+//! What a state and its reason mean, and what to do about them, in plain sentences.
+//!
+//! The command line and the console show these beside the raw values. JSON has only the values.
+
+use crate::records::Summary;
+
+/// Explains a delivery's state. There is nothing to say of one that is simply on its way, or done.
+pub fn delivery(state: &str, reason: Option<&str>) -> Option<String> {
+    let next_step = match (state, reason) {
+        // Someone has decided already, or the next step is at the receiver.
+        (_, Some("cancelling" | "resolving" | "parked" | "held" | "too_old")) => None,
+        ("uncertain", _) => Some(
+            "It may have been applied. Look up its ID at the destination, then resolve it with what you found, or replay it if it is not there.",
+        ),
+        ("failed", Some("erased")) => Some("Resolve it as applied or cancelled."),
+        ("failed", _) => Some("Fix the cause and replay it, or resolve it by hand."),
+        ("rejected", _) => Some(
+            "The destination refused it for good. If that is wrong, reopen it to send it again, or resolve it as applied if it did take effect.",
+        ),
+        _ => None,
+    };
+    let cause = match (state, reason) {
+        ("uncertain", Some("refused")) => {
+            Some("The endpoint refused a repeat, which says nothing about the earlier request.")
+        }
+        _ => reason.and_then(cause),
+    };
+    let sentences = Vec::from_iter(cause.into_iter().chain(next_step));
+    (!sentences.is_empty()).then(|| sentences.join(" "))
+}
+
+fn cause(reason: &str) -> Option<&'static str> {
+    Some(match reason {
+        "no_agreement" => {
+            "Nothing says where to send this type. Add a [send] table for it to the relay's configuration."
+        }
+        "paused" => "An operator has paused it. It is sent once the pause ends.",
+        "waiting_for_turn" => {
+            "An earlier operation with the same ordering key has to finish first."
+        }
+        "overdue" => {
+            "No answer came within the timeout. The relay finds out what happened before it sends it again."
+        }
+        "delayed" => "It was enqueued to be sent later.",
+        "transient" => "The destination reported a temporary failure.",
+        "absent" => "A check found no trace of the last attempt at the destination.",
+        "never_arrived" => "The last attempt did not reach the destination.",
+        "unknown" => {
+            "The outcome of the last attempt is unknown, and the destination recognises a repeat."
+        }
+        "lost_by_receiver" => {
+            "The receiver completed it once but no longer knows of it, as happens after a restore."
+        }
+        "operator" => "An operator asked for it to be sent again.",
+        "operator_despite_age" => {
+            "An operator asked for it to be sent again, although the destination may no longer recognise a repeat."
+        }
+        "exhausted" => "All the attempts that max_attempts allows have been used.",
+        "deadline" => "Its deadline would have passed before the next attempt.",
+        "replay_not_allowed" => {
+            "No answer settled the request, and the agreement does not allow sending it again."
+        }
+        "dedup_window_over" => {
+            "The destination may have forgotten the idempotency key by now, so a repeat could apply it twice."
+        }
+        "parked" => {
+            "The receiver could not apply it, and keeps it in its error store. Fix the cause, and replay it there."
+        }
+        "held" => {
+            "An operator at the receiver has taken it over. It is settled when they replay or discard its error record."
+        }
+        "too_old" => {
+            "The receiver's inbox does not go back far enough to tell whether it was applied. Look for its effect, then replay or discard its error record there."
+        }
+        "refused" => {
+            "The broker or the endpoint refused it because of the message itself or of our configuration."
+        }
+        "redirected" => {
+            "The endpoint answered with a redirect, which it may have sent after applying the request."
+        }
+        "sender_restored" => {
+            "A database went back in time, so attempts may have been made that are missing from this log."
+        }
+        "url_changed" => {
+            "The step's URL has changed, and the new endpoint may know nothing of a request to the old one."
+        }
+        "erased" => "Its payload has been erased, so it cannot be sent again.",
+        "cancelling" => {
+            "An operator has cancelled it. That is final once the receiver has promised never to apply it."
+        }
+        "resolving" => {
+            "An operator has resolved it. That is final once the receiver has promised never to apply it."
+        }
+        "by_hand" => "An operator settled it.",
+        "unverified" => {
+            "An operator settled it by force. The receiver has not promised to leave it unapplied."
+        }
+        _ => return None,
+    })
+}
+
+/// What happens next to an error record.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Outlook {
+    Resolved,
+    Discarded,
+    Replaying,
+    SenderRetries,
+    NeedsDecision,
+}
+
+/// What happens next to a record, with the sentences that say so.
+pub fn record(record: &Summary) -> (Outlook, String) {
+    let is_retried =
+        record.owner == "sender" && matches!(&*record.reason, "transient" | "no_handler");
+    let (outlook, sentence) = match &*record.state {
+        "resolved" => {
+            (Outlook::Resolved, "The inbox has an outcome for it. Nothing is left to do.")
+        }
+        "discarded" => (
+            Outlook::Discarded,
+            "This was discarded. It will not be applied, even if it arrives again.",
+        ),
+        _ if record.replay_at.is_some() => {
+            (Outlook::Replaying, "A consumer that has its handler will run it again.")
+        }
+        _ if is_retried => (
+            Outlook::SenderRetries,
+            "Its sender retries it until its attempts or its deadline run out. If you decide here, the sender stops retrying.",
+        ),
+        _ => {
+            let sentence = format!(
+                "Nobody will try this again until a person decides. {}",
+                remedy(&record.reason)
+            );
+            return (Outlook::NeedsDecision, sentence);
+        }
+    };
+    (outlook, sentence.to_owned())
+}
+
+fn remedy(reason: &str) -> &'static str {
+    match reason {
+        "conflict" => {
+            "Its ID is known with another type or payload, so a replay would conflict again. Amend it under a new ID, or discard it."
+        }
+        "too_old" => {
+            "The inbox no longer remembers whether it was applied. Look for its effect before you replay it."
+        }
+        "no_id" | "undecodable" => {
+            "It has no usable ID to deduplicate on. Amend it to give it one, or discard it."
+        }
+        "invalid" => "Fix the handler and replay it, or amend the payload.",
+        _ => "Fix the cause and replay it. The inbox keeps it from taking effect twice.",
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn every_reason_of_a_delivery_has_a_sentence() {
+        let unexplained =
+            crate::operations::reasons().filter(|reason| super::cause(reason).is_none());
+        assert_eq!(Vec::from_iter(unexplained), [""; 0]);
+    }
+}

@@ -1,0 +1,144 @@
+//! Who is asking, by bearer token or session cookie, and whether their role allows it.
+
+use std::time::Duration;
+
+use axum::extract::{Request, State};
+use axum::http::header::{AUTHORIZATION, COOKIE, HOST, ORIGIN};
+use axum::http::{HeaderMap, StatusCode};
+use axum::middleware::{self, Next};
+use axum::response::Response;
+use axum::routing::MethodRouter;
+use cookie::{Cookie, SameSite};
+use onceward_admin::tokens::{self, Caller, Credential, Role};
+
+use crate::app::App;
+use crate::connections::Workload;
+use crate::input::header;
+use crate::problem::{Problem, Result};
+
+const SESSION_LIFETIME: Duration = Duration::from_secs(12 * 3600);
+
+/// Extracts the caller, on a route that requires a token or a session.
+pub(crate) type LoggedIn = axum::Extension<Caller>;
+
+/// Who may use a route. Every route names one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Audience {
+    Anyone,
+    AnyToken,
+    Senders,
+    Readers,
+    Operators,
+}
+
+impl Audience {
+    pub(crate) fn roles(self) -> &'static [Role] {
+        match self {
+            Self::Anyone | Self::AnyToken => &[Role::Sender, Role::Reader, Role::Operator],
+            Self::Senders => &[Role::Sender, Role::Operator],
+            Self::Readers => &[Role::Reader, Role::Operator],
+            Self::Operators => &[Role::Operator],
+        }
+    }
+
+    pub(crate) fn only(self, app: &App, route: MethodRouter<App>) -> MethodRouter<App> {
+        match self {
+            Self::Anyone => route,
+            _ => route.route_layer(middleware::from_fn_with_state((app.clone(), self), admit)),
+        }
+    }
+
+    pub(crate) fn check(self, caller: &Caller) -> Result<()> {
+        if self.roles().contains(&caller.role) {
+            return Ok(());
+        }
+        let Caller { name, role, .. } = caller;
+        let needed: Vec<_> = self.roles().iter().map(Role::to_string).collect();
+        let detail = format!(
+            "The token of {name} has the role {role}, and this needs {}.",
+            needed.join(" or ")
+        );
+        Err(Problem::new(StatusCode::FORBIDDEN, detail))
+    }
+}
+
+async fn admit(
+    State((app, audience)): State<(App, Audience)>,
+    mut request: Request,
+    next: Next,
+) -> Result<Response> {
+    let caller = identify(&app, request.headers()).await?.ok_or_else(|| {
+        Problem::new(
+            StatusCode::UNAUTHORIZED,
+            "This needs a login or `Authorization: Bearer TOKEN`, with a token that has not been revoked. \
+             `onceward token create` makes one.",
+        )
+    })?;
+    audience.check(&caller)?;
+    request.extensions_mut().insert(caller.clone());
+    let mut response = next.run(request).await;
+    // An error page shows who is logged in, so the caller travels with the response too.
+    response.extensions_mut().insert(caller);
+    Ok(response)
+}
+
+/// The intake depends on this lookup, so it never waits behind an operator's reads.
+pub(crate) async fn identify(app: &App, headers: &HeaderMap) -> Result<Option<Caller>> {
+    let (service, db) = (app.service.as_deref(), app.db_for(Workload::Intake));
+    Ok(match (bearer(headers), session(headers)) {
+        (Some(token), _) => tokens::by_token(&mut *db.await?, service, token).await?,
+        (None, Some(session)) => tokens::by_session(&mut *db.await?, service, &session).await?,
+        (None, None) => None,
+    })
+}
+
+pub(crate) fn bearer(headers: &HeaderMap) -> Option<&str> {
+    let (scheme, token) = header(headers, AUTHORIZATION)?.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("bearer").then_some(token)
+}
+
+/// Other sites on the same host may have set cookies that are not ASCII, so it reads lossily.
+pub(crate) fn session(headers: &HeaderMap) -> Option<String> {
+    let name = cookie_name(headers);
+    let lines = headers.get_all(COOKIE).iter().map(|line| String::from_utf8_lossy(line.as_bytes()));
+    let mut cookies = lines.flat_map(Cookie::split_parse).flatten();
+    cookies.find(|cookie| cookie.name() == name).map(|cookie| cookie.value().to_owned())
+}
+
+/// The name includes the port. Browsers share cookies between ports, so two consoles on one host
+/// would otherwise log each other out.
+fn cookie_name(headers: &HeaderMap) -> String {
+    let port = header(headers, HOST).and_then(|host| host.rsplit_once(':')?.1.parse::<u16>().ok());
+    port.map_or("onceward".to_owned(), |port| format!("onceward-{port}"))
+}
+
+/// Starts a session, and returns its `Set-Cookie`.
+pub(crate) async fn log_in(app: &App, headers: &HeaderMap, caller: &Caller) -> Result<String> {
+    Audience::Readers.check(caller)?;
+    let db = &mut *app.db_for(Workload::Decisions).await?;
+    let session = tokens::issue(db, caller.token, Credential::Session, SESSION_LIFETIME).await?;
+    tracing::info!(name = caller.name, "logged in");
+    Ok(set_cookie(app, headers, &session, SESSION_LIFETIME))
+}
+
+/// Ends the session, and returns the `Set-Cookie` that removes it.
+pub(crate) async fn log_out(app: &App, headers: &HeaderMap) -> Result<String> {
+    if let Some(session) = session(headers) {
+        tokens::end_session(&mut *app.db_for(Workload::Decisions).await?, &session).await?;
+    }
+    Ok(set_cookie(app, headers, "", Duration::ZERO))
+}
+
+fn set_cookie(app: &App, headers: &HeaderMap, value: &str, lifetime: Duration) -> String {
+    let is_secure = app.public_url.as_ref().is_some_and(|url| url.is_secure())
+        || header(headers, ORIGIN).is_some_and(|origin| origin.starts_with("https:"));
+    Cookie::build((cookie_name(headers), value))
+        .path("/")
+        .max_age(cookie::time::Duration::seconds(lifetime.as_secs() as i64))
+        .http_only(true)
+        // Lax lets a link in an alert open its page. That is safe, because no GET decides anything.
+        .same_site(SameSite::Lax)
+        .secure(is_secure)
+        .build()
+        .to_string()
+}

@@ -1,0 +1,90 @@
+//! A pool of database connections for each kind of work, so that one kind cannot starve another.
+//! However many searches are running, the intake accepts operations and an operator can pause.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use onceward_admin::session;
+use onceward_runtime::pooler;
+use sqlx::pool::PoolConnection;
+use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
+use sqlx::{PgConnection, PgPool, Postgres};
+use strum::{Display, VariantArray};
+
+use crate::problem::{Problem, Result, STATEMENT_LIMIT};
+
+const CONNECTION_WAIT: Duration = Duration::from_secs(5);
+
+pub(crate) type Connection = PoolConnection<Postgres>;
+
+#[derive(Clone, Copy, Display, VariantArray)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Workload {
+    /// Enqueueing, and the quick lookups that callers depend on: a token, one operation by its ID,
+    /// and the readiness probe.
+    Intake,
+    /// Pages, lists, counts and downloads.
+    Reads,
+    /// Reads with a `contains` filter, which may have to look through every payload.
+    Searches,
+    Decisions,
+}
+
+impl Workload {
+    /// The workload of a read that has this `contains` filter.
+    pub(crate) fn reading(contains: Option<&str>) -> Self {
+        if contains.is_some() { Self::Searches } else { Self::Reads }
+    }
+
+    fn pool_size(self) -> u32 {
+        match self {
+            Self::Intake => 8,
+            Self::Reads | Self::Decisions => 4,
+            Self::Searches => 2,
+        }
+    }
+}
+
+/// The pools, in the order of [`Workload`]'s variants.
+#[derive(Clone)]
+pub(crate) struct Connections(Arc<[PgPool]>);
+
+impl Connections {
+    pub(crate) fn new(options: &PgConnectOptions) -> Self {
+        let pool = |workload: &Workload| {
+            let for_check = options.clone();
+            PgPoolOptions::new()
+                .max_connections(workload.pool_size())
+                .acquire_timeout(CONNECTION_WAIT)
+                .after_connect(move |db, _| Box::pin(prepare(db, for_check.clone())))
+                .connect_lazy_with(options.clone())
+        };
+        Self(Workload::VARIANTS.iter().map(pool).collect())
+    }
+
+    pub(crate) async fn get(&self, workload: Workload) -> Result<Connection> {
+        let (pool, size) = (&self.0[workload as usize], workload.pool_size());
+        pool.acquire().await.map_err(|error| match error {
+            sqlx::Error::PoolTimedOut if pool.size() == size => Problem::unavailable(format!(
+                "None of this server's {size} database connections for {workload} came free within {CONNECTION_WAIT:?}. \
+                 The server is busy, or the database is slow. Try again in a moment."
+            )),
+            error => error.into(),
+        })
+    }
+
+    /// A pool for the checks at start-up. The others would report a refused pooler as a timeout.
+    pub(crate) fn unprepared(&self) -> PgPool {
+        PgPool::connect_lazy_with(PgConnectOptions::clone(&self.0[0].connect_options()))
+    }
+}
+
+/// Requests can arrive before the checks at start-up have refused a transaction pooler, so each
+/// connection is checked too.
+async fn prepare(db: &mut PgConnection, options: PgConnectOptions) -> sqlx::Result<()> {
+    if pooler::shares_sessions(db, &options).await? {
+        return Err(sqlx::Error::Configuration(pooler::REFUSAL.into()));
+    }
+    session::prepare(db).await?;
+    session::limit_statements(db, STATEMENT_LIMIT).await
+}

@@ -1,0 +1,32 @@
+//! The server behind `onceward serve`: the console's pages, the JSON API and the HTTP intake.
+//!
+//! A request passes `guard`, which refuses requests from other sites and sets a time limit, and then
+//! `access`, which finds out who is asking. A handler in `api` or `pages` parses it, calls
+//! `onceward-admin` as the command line does, and renders the report.
+//!
+//! An operator's work never holds up the intake. `connections` gives each kind of work its own
+//! database connections, and `downloads` bounds the memory that slow clients can hold.
+//!
+//! This crate is internal, and has no stable API.
+
+mod access;
+mod api;
+mod app;
+mod catalog;
+mod connections;
+mod decisions;
+mod downloads;
+mod filters;
+mod guard;
+mod input;
+mod jobs;
+pub mod listener;
+mod lookup;
+mod pages;
+mod problem;
+mod public_url;
+mod server;
+
+pub use app::App;
+pub use public_url::{DEFAULT_ADDRESS, PublicUrl};
+pub use server::run;

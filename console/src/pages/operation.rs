@@ -1,0 +1,158 @@
+//! One operation: for each destination, its attempts, checks, receipts and decisions.
+
+use axum::Extension;
+use axum::extract::State;
+use axum::response::Response;
+use maud::{Markup, html};
+use onceward_admin::explain;
+use onceward_admin::operations::{self, Delivery, Operation};
+use onceward_admin::tokens::Caller;
+
+use super::layout::Page;
+use super::payload;
+use super::widgets::{
+    TimelineEntry, ago, badge, card, code, decide, decide_by_key, exactly, fact, operation_link,
+    timeline, tone,
+};
+use crate::access::LoggedIn;
+use crate::app::App;
+use crate::downloads;
+use crate::filters::one_service;
+use crate::input::Params;
+use crate::lookup;
+use crate::problem::Result;
+
+const REFRESH_SECONDS: u32 = 3;
+
+pub(super) async fn show(
+    State(app): State<App>,
+    Extension(caller): LoggedIn,
+    params: Params,
+) -> Result<Page> {
+    let (sender, id) =
+        (one_service(&caller, "sender", params.get("sender"))?, params.required("id")?);
+    let db = &mut *app.db().await?;
+    let operation = lookup::operation(db, &caller, &sender, id).await?;
+    let carried = operations::payload(db, &sender, id).await?;
+    let this = Params::of("sender", &sender).with("id", id);
+    let body = html! {
+        div.heading {
+            div { p.soft { a href="/operations" { "Operations" } " / " (operation.kind) } h1 { (id) } }
+            div.row {
+                (decide(&caller, "Compensate", "operations/compensate", &this))
+                @if !operation.erased { (decide(&caller, "Erase", "data/erase", &this.with("to", &sender))) }
+            }
+        }
+        @if operation.erased { p.notice.plain { "Its payload, headers and results have been erased." } }
+        div.split {
+            div.stack { @for delivery in &operation.deliveries { (delivery_card(&operation, delivery, &this, &caller)) } }
+            div.stack {
+                (card("Operation", html! {}, html! {
+                    dl.facts {
+                        (facts(&operation))
+                        @for (name, value) in carried.headers.iter() {
+                            (fact(&format!("header {name}"), Some(code(value.as_str().map_or(value.to_string(), Into::into)))))
+                        }
+                    }
+                }))
+                (payload::show(&carried.bytes, "/operation", &this.with("view", params.get("view").unwrap_or_default()), &this.link("/operation/payload")))
+            }
+        }
+    };
+    let is_moving =
+        operation.deliveries.iter().any(|delivery| matches!(&*delivery.state, "pending" | "sent"));
+    Ok(Page::new(id, Some(&caller), body)
+        .section("Operations")
+        .refresh(is_moving.then_some(REFRESH_SECONDS)))
+}
+
+pub(super) async fn download(
+    State(app): State<App>,
+    Extension(caller): LoggedIn,
+    params: Params,
+) -> Result<Response> {
+    let (sender, id) =
+        (one_service(&caller, "sender", params.get("sender"))?, params.required("id")?);
+    let payload = operations::payload(&mut *app.db().await?, &sender, id).await?;
+    Ok(downloads::attachment("payload.bin", payload.bytes))
+}
+
+fn facts(operation: &Operation) -> Markup {
+    let link = |id: &String| html! { a href=(operation_link(&operation.sender, id)) { (id) } };
+    html! {
+        (fact("Type", Some(&operation.kind)))
+        (fact("Sender", Some(&operation.sender)))
+        (fact("Enqueued", Some(exactly(operation.enqueued_at))))
+        (fact("Not before", operation.not_before.map(exactly)))
+        (fact("Ordering key", operation.ordering_key.as_ref()))
+        (fact("Compensates", operation.compensates.as_ref().map(link)))
+        @for id in &operation.compensated_by { (fact("Compensated by", Some(link(id)))) }
+        (fact("Content type", Some(&operation.content_type)))
+        (fact("SHA-256", Some(code(&operation.sha256))))
+    }
+}
+
+fn delivery_card(
+    operation: &Operation,
+    delivery: &Delivery,
+    this: &Params,
+    caller: &Caller,
+) -> Markup {
+    let this = this.with("to", delivery.destination.as_deref().unwrap_or_default());
+    let title = html! {
+        @match &delivery.destination { Some(name) => { "To " (name) }, None => "No destination yet" }
+        " " (badge(&delivery.state))
+    };
+    let decisions = html! {
+        div.row {
+            @match &*delivery.state {
+                "failed" | "uncertain" => {
+                    (decide_by_key(caller, "Replay", "operations/replay", &this, 'r'))
+                    (decide(caller, "Resolve", "operations/resolve", &this))
+                },
+                "pending" | "sent" => (decide(caller, "Cancel", "operations/cancel", &this)),
+                "rejected" => {
+                    (decide(caller, "Reopen", "operations/reopen", &this))
+                    (decide(caller, "Resolve", "operations/resolve", &this))
+                },
+                _ => {},
+            }
+        }
+    };
+    let result = delivery
+        .result
+        .0
+        .as_ref()
+        .map(|result| html! { code { (result.get()) } @if delivery.result_cut { " (cut)" } });
+    let ahead = delivery
+        .waiting_for
+        .as_ref()
+        .map(|id| html! { a href=(operation_link(&operation.sender, id)) { (id) } });
+    let terms = delivery.attempts.last().map(|attempt| html! { a href={ "/agreements/posts/" (attempt.post) } { "Post " (attempt.post) " of the agreement" } });
+    let steps = operations::timeline(delivery).into_iter().map(|event| TimelineEntry {
+        at: event.at,
+        tone: event.what.rsplit_once(": ").map_or("busy", |(_, outcome)| tone(outcome)),
+        detail: html! { (event.detail) },
+        what: event.what,
+    });
+    let enqueued = TimelineEntry {
+        at: operation.enqueued_at,
+        tone: "plain",
+        what: "enqueued".to_owned(),
+        detail: html! {},
+    };
+    let body = html! {
+        dl.facts {
+            (fact("Reason", delivery.reason.as_ref()))
+            (fact("What it means", explain::delivery(&delivery.state, delivery.reason.as_deref())))
+            (fact("Detail", delivery.detail.as_ref()))
+            (fact("Result", result))
+            (fact("Waiting for", ahead))
+            (fact("Next attempt", delivery.due_at.filter(|_| delivery.state == "pending").map(|at| ago(at, caller))))
+            (fact("Attempts", Some(delivery.attempts.len())))
+            (fact("Terms", terms))
+        }
+        (timeline(std::iter::once(enqueued).chain(steps).collect()))
+    };
+    card(title, decisions, body)
+}
