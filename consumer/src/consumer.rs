@@ -211,7 +211,10 @@ impl Consumer {
                 "there are two handlers; a type takes one".to_owned()
             }
             Ok(code) => {
-                self.steps.insert(kind.clone(), Arc::new(Step { kind, code, terms }));
+                self.steps.insert(
+                    kind.clone(),
+                    Arc::new(Step { kind, code, terms, enqueues: false.into() }),
+                );
                 return self;
             }
             Err(mistake) => mistake,

@@ -5,6 +5,7 @@
 //! senders that have heard nothing.
 
 mod cancellations;
+pub(crate) mod cause;
 mod checks;
 mod gauges;
 mod group;
@@ -26,6 +27,7 @@ mod worker;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use onceward_broker::{Broker, Publisher, Topology};
@@ -52,6 +54,9 @@ pub(crate) struct Step {
     pub(crate) kind: String,
     pub(crate) code: Code,
     pub(crate) terms: Receive,
+    /// Set once its handler has enqueued something in a group. From then on the database is told
+    /// the cause before each member, which costs a round trip that other handlers are spared.
+    pub(crate) enqueues: AtomicBool,
 }
 
 impl Step {

@@ -103,3 +103,25 @@ tests:
           - exp_labels: {severity: ticket, service: orders, type: order.submit}
             exp_annotations:
               summary: "Over a fifth of the attempts at order.submit from orders are repeats. Run: onceward status"
+
+  - name: a receiver's loss pages until it is brought back, and so does a shared name
+    interval: 1m
+    input_series:
+      - {series: 'onceward_lost_by_receiver{service="orders", destination="billing", instance="a"}', values: 0 200x9 0x10}
+      - {series: 'onceward_lost_by_receiver{service="orders", destination="billing", instance="b"}', values: 0 200x9 0x10}
+      - {series: 'onceward_name_shared{service="orders", destination="billing"}', values: 0 1x9 0x10}
+    alert_rule_test:
+      - alertname: OncewardReceiverLostOperations
+        eval_time: 5m
+        exp_alerts:
+          - exp_labels: {severity: page, service: orders, destination: billing}
+            exp_annotations:
+              summary: "billing has lost 200 completed operations from orders. Run: onceward reconcile --to billing"
+      - alertname: OncewardReceiverLostOperations
+        eval_time: 15m
+      - alertname: OncewardNameShared
+        eval_time: 5m
+        exp_alerts:
+          - exp_labels: {severity: page, service: orders, destination: billing}
+            exp_annotations:
+              summary: "Two live databases use the name orders or billing. Run: onceward status"

@@ -38,6 +38,20 @@ groups:
         annotations:
           summary: "{{ $labels.service }} has parked {{ $value }}. Run: onceward errors groups"
 
+      - alert: OncewardReceiverLostOperations
+        expr: max by (service, destination) (onceward_lost_by_receiver) > 0
+        for: 1m
+        labels: {severity: page}
+        annotations:
+          summary: "{{ $labels.destination }} has lost {{ $value }} completed operations from {{ $labels.service }}. Run: onceward reconcile --to {{ $labels.destination }}"
+
+      - alert: OncewardNameShared
+        expr: max by (service, destination) (onceward_name_shared) > 0
+        for: 1m
+        labels: {severity: page}
+        annotations:
+          summary: "Two live databases use the name {{ $labels.service }} or {{ $labels.destination }}. Run: onceward status"
+
       - alert: OncewardNoHealthyWorker
         # The second line catches workers that have vanished, and so report nothing.
         expr: |

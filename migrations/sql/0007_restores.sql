@@ -1,1 +1,378 @@
--- Databases that go back in time.
+-- Databases that go back in time: by a restore, or by a failover to a standby that lacked commits.
+--
+-- A database notices by itself that it is no longer the one that wrote its rows. What it may have
+-- done and forgotten is then in doubt, and so is everything that this causes. Its senders notice
+-- too, and count the completed operations that it has lost.
+
+-- Every lineage that this data has lived in. A lineage is one line of history, in which no commit
+-- is ever lost. Rows are only added, so that noting a restore never waits for a lock.
+create table onceward.lineage (
+    lineage text not null,
+    -- How many other lineages the table held. Rows that are copied in later change that number.
+    others integer not null,
+    -- Whatever was forgotten happened before this time. Null if nothing can have been forgotten.
+    went_back_at timestamptz
+);
+
+-- Which operation's handler, or whose outcome, enqueued an operation.
+create table onceward.cause (
+    operation bigint primary key references onceward.operation on delete cascade,
+    -- When the handler's transaction began, which is also the `settled_at` of its inbox rows.
+    handled_at timestamptz not null default now(),
+    -- A batch handler got many messages in one call. The row names the first of them, and the
+    -- others are the inbox rows that were settled at the same instant.
+    is_batch boolean not null,
+    -- The service whose handler ran. Null for an outcome, which the relay enqueues.
+    receiver text collate "C",
+    sender text collate "C" not null,
+    id text collate "C" not null
+);
+
+create index cause_by_id on onceward.cause (sender, id);
+
+-- When the rule was last told that the request may have been made by a forgotten history.
+alter table onceward.delivery add column doubted_at timestamptz;
+
+alter table onceward.receiver
+    -- The incarnation of its database that was heard from last.
+    add column incarnation text,
+    -- A probe is a status check with no questions. Its answer names the receiver's database.
+    add column next_probe_at timestamptz not null default '-infinity',
+    add column unanswered_probes integer not null default 0,
+    -- These three are set while completions are being rechecked. All that completed at or after
+    -- `recheck_cursor` have been listed, and the recheck must reach back past `recheck_floor`.
+    add column recheck_started_at timestamptz,
+    add column recheck_cursor timestamptz,
+    add column recheck_floor timestamptz,
+    -- When it last answered a probe from another database that uses this sender's name.
+    add column other_sender_heard_at timestamptz;
+
+-- The databases that have answered under a receiver's name. An incarnation is a lineage from one
+-- start of its server to the next.
+create table onceward.receiver_database (
+    sender text collate "C" not null,
+    receiver text collate "C" not null,
+    incarnation text not null,
+    lineage text not null,
+    first_heard_at timestamptz not null default now(),
+    last_heard_at timestamptz not null default now(),
+    -- It was running at this time or later: it answered a check that was made then.
+    alive_at timestamptz,
+    primary key (sender, receiver, incarnation)
+);
+
+-- Completed deliveries that are being asked about again, and those that were found to be lost.
+create table onceward.recheck (
+    operation bigint not null references onceward.operation on delete cascade,
+    route integer not null,
+    completed_at timestamptz not null,
+    asked_at timestamptz not null default '-infinity',
+    is_answered boolean not null default false,
+    is_lost boolean not null default false,
+    sender text collate "C" not null,
+    receiver text collate "C" not null,
+    primary key (operation, route)
+) with (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 5000, vacuum_truncate = false);
+
+create index recheck_by_receiver on onceward.recheck (sender, receiver, is_answered, asked_at);
+
+-- Whether two databases are alive under one receiver's name. After a restart or a failover the
+-- old one is never shown to be running later than the new one was first heard.
+create function onceward._receiver_is_doubled(sender text, receiver text) returns boolean
+language sql stable as $$
+    with recent as (
+        select * from onceward.receiver_database
+        where sender = $1 and receiver = $2 and last_heard_at > now() - interval '30 seconds')
+    select exists (
+        select from recent a, recent b
+        where a.incarnation < b.incarnation and a.alive_at > b.first_heard_at and b.alive_at > a.first_heard_at)
+$$;
+
+-- Names this database's lineage. A promotion or a recovery to a point in time changes the
+-- timeline. A restored dump or a logical copy changes the cluster, the database or the table.
+create function onceward._lineage() returns text
+language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
+declare
+    cluster text;
+    timeline text;
+begin
+    -- Some managed servers withhold one of these functions. The other parts still tell a lot.
+    begin
+        cluster := (pg_control_system()).system_identifier;
+    exception when others then null;
+    end;
+    begin
+        timeline := left(pg_walfile_name(pg_current_wal_lsn()), 8);
+    exception when others then null;
+    end;
+    return left(encode(sha256(convert_to(format('%s/%s/%s/%s', cluster, timeline,
+        (select oid from pg_database where datname = current_database()),
+        'onceward.lineage'::regclass::oid), 'UTF8')), 'hex'), 16);
+end
+$$;
+
+-- Names this database's incarnation. Besides the lineage, it changes with every start of the
+-- server, as after a disk snapshot was restored, and when the tables are emptied and refilled.
+create function onceward._incarnation() returns text
+language sql as $$
+    select left(encode(sha256(convert_to(format('%s/%s/%s', onceward._lineage(),
+        extract(epoch from pg_postmaster_start_time()), pg_relation_filenode('onceward.inbox')),
+        'UTF8')), 'hex'), 16)
+$$;
+
+-- Records the present lineage as known. Logical replication copies rows but not sequences, and a
+-- sequence that is behind would put new operations ahead of old ones, so each is moved up.
+create function onceward._note_lineage(went_back_at timestamptz) returns void
+language plpgsql as $$
+declare
+    present constant text := onceward._lineage();
+begin
+    insert into onceward.lineage
+    select present, count(distinct lineage), _note_lineage.went_back_at
+    from onceward.lineage where lineage <> present;
+    perform onceward._advance_sequences();
+end
+$$;
+
+create function onceward._advance_sequences() returns void
+language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
+declare
+    numbered record;
+begin
+    for numbered in
+        select a.attrelid::regclass as relation, a.attname as name,
+            pg_get_serial_sequence(a.attrelid::regclass::text, a.attname) as sequence
+        from pg_class c join pg_attribute a on a.attrelid = c.oid
+        where c.relnamespace = 'onceward'::regnamespace and c.relkind = 'r' and a.attidentity <> ''
+    loop
+        execute format(
+            'select setval($1, max(%1$I)) from %2$s having max(%1$I) > coalesce(pg_sequence_last_value($1), 0)',
+            numbered.name, numbered.relation) using numbered.sequence::regclass;
+    end loop;
+end
+$$;
+
+create function onceward._lineage_is_known() returns boolean
+language plpgsql as $$
+declare
+    present constant text := onceward._lineage();
+begin
+    return exists (
+        select from onceward.lineage where lineage = present
+            and others = (select count(distinct lineage) from onceward.lineage where lineage <> present));
+end
+$$;
+
+-- When this database last went back in time, or null if it never has. The first caller in a new
+-- lineage records the present time, so that what comes later is not in doubt.
+create function onceward._went_back_at() returns timestamptz
+language plpgsql security definer
+set search_path = pg_catalog, pg_temp
+set jit = off
+as $$
+begin
+    if not onceward._lineage_is_known() then
+        if current_setting('transaction_read_only')::boolean then
+            return clock_timestamp();
+        end if;
+        perform onceward._note_lineage(clock_timestamp());
+    end if;
+    return (select max(went_back_at) from onceward.lineage);
+end
+$$;
+
+insert into onceward.lineage values (onceward._lineage(), 0, null);
+
+-- Since when a forgotten history may have done what the running handler does, or null if this is
+-- surely its first run. The consumer describes the run in the setting `onceward.cause`:
+--   doubt_since   The message itself is in doubt.
+--   sent_at       When the message was first sent. Only an Onceward sender says so.
+--   may_repeat    A consumer may have had the message before.
+--   held_seconds  How long this consumer had held it when the transaction began.
+create function onceward._doubt_of_run(cause jsonb) returns timestamptz
+language plpgsql as $$
+declare
+    went_back_at constant timestamptz := onceward._went_back_at();
+    sent_at constant timestamptz := cause ->> 'sent_at';
+    was_here_before boolean;
+begin
+    was_here_before := case
+        when went_back_at is null then false
+        when now() - make_interval(secs => (cause ->> 'held_seconds')::float8) <= went_back_at then true
+        when not (cause ->> 'may_repeat')::boolean then false
+        -- The sender's clock may be a little ahead of ours.
+        when sent_at is not null then sent_at <= went_back_at + interval '5 seconds'
+        -- A message without a time is taken for an old one if it was met within a day of the restore.
+        else went_back_at + interval '1 day' >= coalesce((
+            select min(e.first_failed_at) from onceward.error_record e
+            where e.id = cause ->> 'id' and e.receiver = cause ->> 'receiver' and e.sender = cause ->> 'sender'
+        ), now())
+    end;
+    return least((cause ->> 'doubt_since')::timestamptz,
+        case when was_here_before then coalesce(sent_at, 'epoch') end);
+end
+$$;
+
+-- The header that carries a doubt from an operation to all that it causes. Null for no doubt.
+create function onceward._doubt_header(since timestamptz) returns jsonb
+language sql stable strict as $$
+    select jsonb_build_object('onceward-doubt-since',
+        to_char(since at time zone 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.US"Z"'))
+$$;
+
+-- In a database that is not UTF-8, text can hold bytes that no relay could read.
+create function onceward._check_encoding(field text, value text) returns void
+language plpgsql as $$
+begin
+    perform convert_to(value, 'UTF8');
+exception when character_not_in_repertoire or untranslatable_character then
+    perform onceward._refuse(field, 'cannot be read as UTF-8; have the client send its text in UTF-8');
+end
+$$;
+
+-- As before, and it also records an operation's cause and passes on the cause's doubt.
+create or replace function onceward.enqueue(
+    sender text, type text, id text, payload bytea,
+    ordering_key text default null, not_before timestamptz default null,
+    headers jsonb default null, content_type text default null
+) returns boolean
+language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
+#variable_conflict use_column
+declare
+    all_headers jsonb;
+    cause jsonb;
+    doubt jsonb;
+    first record;
+begin
+    -- PL/pgSQL prepares each expression anew in every transaction, so the common case has just two
+    -- before the insert. Whatever is unusual is looked at inside them.
+    if (octet_length(enqueue.type) between 1 and 255 and octet_length(enqueue.id) between 1 and 255
+        and octet_length(enqueue.sender) between 1 and 128 and enqueue.sender !~ '[^A-Za-z0-9_-]'
+        and enqueue.type <> '*' and not starts_with(enqueue.type, 'onceward.')
+        and octet_length(enqueue.payload) <= 8388608 and enqueue.not_before is null
+        and (enqueue.content_type is null or enqueue.content_type = 'application/json')
+        and current_setting('onceward.session_is_checked', true) = 'on') is not true
+    then
+        if getdatabaseencoding() <> 'UTF8' then
+            perform onceward._check_encoding('type', enqueue.type),
+                onceward._check_encoding('id', enqueue.id),
+                onceward._check_encoding('ordering_key', enqueue.ordering_key),
+                onceward._check_encoding('headers', enqueue.headers::text);
+        end if;
+        perform onceward._check_operation(enqueue.sender, enqueue.type, enqueue.id, enqueue.payload,
+            enqueue.not_before, enqueue.content_type);
+        -- A restore or a failover ends every session. So a session's first call notes it, and what
+        -- is enqueued from then on is known to be new, even if no worker is running yet.
+        if current_setting('onceward.session_is_checked', true) is distinct from 'on' then
+            perform onceward._went_back_at();
+            perform set_config('onceward.session_is_checked', 'on', false)
+            where getdatabaseencoding() = 'UTF8';
+        end if;
+    end if;
+    -- In a handler's transaction, the consumer has set the trace and the cause.
+    if enqueue.headers is not null or enqueue.ordering_key is not null
+        or current_setting('onceward.traceparent', true) <> '' or current_setting('onceward.cause', true) <> ''
+    then
+        all_headers := nullif(enqueue.headers, 'null');
+        if all_headers is not null then
+            perform onceward._check_headers(all_headers);
+        end if;
+        if current_setting('onceward.traceparent', true) <> '' and all_headers -> 'traceparent' is null then
+            all_headers := jsonb_strip_nulls(jsonb_build_object(
+                'traceparent', current_setting('onceward.traceparent'),
+                'tracestate', nullif(current_setting('onceward.tracestate', true), '')
+            )) || coalesce(all_headers, '{}');
+        end if;
+        cause := nullif(current_setting('onceward.cause', true), '');
+        if cause is not null then
+            perform set_config('onceward.has_enqueued', 'on', true);
+            doubt := onceward._doubt_header(onceward._doubt_of_run(cause));
+            all_headers := coalesce(all_headers || doubt, doubt, all_headers);
+        end if;
+        if enqueue.ordering_key is not null then
+            perform onceward._check_name('ordering_key', enqueue.ordering_key);
+            -- Held until commit and taken before the operation gets its number, so that within a
+            -- key the numbers are in commit order.
+            perform pg_advisory_xact_lock(
+                hashtextextended('onceward.order/' || enqueue.sender || '/' || enqueue.ordering_key, 0));
+        end if;
+    end if;
+
+    loop
+        with created as (
+            insert into onceward.operation
+                (sender, id, type, ordering_key, not_before, content_type, sha256, headers, payload)
+            values (
+                enqueue.sender, enqueue.id, enqueue.type, enqueue.ordering_key, enqueue.not_before,
+                coalesce(enqueue.content_type, 'application/octet-stream'), sha256(enqueue.payload),
+                all_headers, enqueue.payload)
+            on conflict (sender, id) do nothing
+            returning key, not_before, sender, type, ordering_key
+        )
+        insert into onceward.unrouted (operation, not_before, sender, type, ordering_key)
+        select * from created;
+        if found and cause is null then
+            return true;
+        elsif found then
+            insert into onceward.cause (operation, is_batch, receiver, sender, id)
+            values (currval('onceward.operation_key_seq'), cause -> 'is_batch' is not distinct from 'true',
+                cause ->> 'receiver', cause ->> 'sender', cause ->> 'id');
+            return true;
+        end if;
+
+        select o.type, o.sha256 into first from onceward.operation o
+        where o.sender = enqueue.sender and o.id = enqueue.id;
+        -- Otherwise it was purged just now, and the ID is free again.
+        exit when found;
+    end loop;
+
+    if first.type <> enqueue.type or first.sha256 <> sha256(enqueue.payload) then
+        raise exception 'onceward.enqueue: the ID % was already enqueued with another %',
+                to_json(enqueue.id), case when first.type <> enqueue.type then 'type' else 'payload' end
+            using errcode = 'OW001', column = 'id',
+                hint = 'An ID names one intention. Repeat it byte for byte, or use a new ID.';
+    end if;
+    return false;
+end
+$$;
+
+-- Since when a forgotten history may have sent an operation, or null if none can have. That is so
+-- if the operation inherited a doubt, or was already due when its own database went back.
+create function onceward._doubt_of_operation(
+    o onceward.operation, went_back_at timestamptz, ignore_inherited boolean default false
+) returns timestamptz
+language sql stable as $$
+    select least(
+        case when not $3 then ($1.headers ->> 'onceward-doubt-since')::timestamptz end,
+        case when greatest($1.enqueued_at, $1.not_before) <= $2 then greatest($1.enqueued_at, $1.not_before) end)
+$$;
+
+-- When a delivery was first sent, if its receiver has since lost it. Otherwise null.
+create function onceward._lost_since(operation bigint, route integer) returns timestamptz
+language sql stable as $$
+    select d.first_sent_at from onceward.delivery d
+    where d.operation = $1 and d.route = $2 and exists (
+        select from onceward.attempt a
+        where a.operation = $1 and a.route = $2 and a.reason = 'lost_by_receiver')
+$$;
+
+-- Enqueues a delivery's outcome for `on_outcome`, in the operation's trace and with the operation
+-- as its cause. The outcome is in doubt if its handler may have heard the same news before.
+create function onceward._enqueue_outcome(
+    operation bigint, route integer, type text, id text, payload text, ordering_key text
+) returns void
+language plpgsql as $$
+declare
+    ended record;
+begin
+    select o.sender, o.id, o.headers,
+        least(onceward._doubt_of_operation(o, onceward._went_back_at()),
+            onceward._lost_since(o.key, _enqueue_outcome.route)) as doubt_since
+    into ended from onceward.operation o where o.key = _enqueue_outcome.operation;
+    perform set_config('onceward.cause', jsonb_build_object(
+        'sender', ended.sender, 'id', ended.id, 'doubt_since', ended.doubt_since, 'may_repeat', false)::text, true);
+    perform onceward.enqueue(ended.sender, type, id, payload, ordering_key, headers => jsonb_strip_nulls(
+        jsonb_build_object('traceparent', ended.headers -> 'traceparent', 'tracestate', ended.headers -> 'tracestate')));
+    perform set_config('onceward.cause', '', true);
+end
+$$;

@@ -13,6 +13,7 @@ pub mod names;
 pub mod operations;
 pub mod payload;
 pub mod reconcile;
+pub mod restores;
 pub mod status;
 pub mod warnings;
 

@@ -30,6 +30,13 @@ pub(crate) fn oldest_unresolved(service: &str, seconds: f64) {
     gauge!("onceward_oldest_unresolved_seconds", "service" => service.to_owned()).set(seconds);
 }
 
+/// What is known of the database behind a receiver's name.
+pub(crate) fn receiver_database(service: &str, destination: &str, lost: i64, is_doubled: bool) {
+    let labels = [("service", service.to_owned()), ("destination", destination.to_owned())];
+    gauge!("onceward_lost_by_receiver", &labels).set(lost as f64);
+    gauge!("onceward_name_shared", &labels).set(u8::from(is_doubled));
+}
+
 /// Starts a type's counters at zero: Prometheus cannot see the step from nothing to one.
 pub(crate) fn register(service: &str, kind: &str) {
     let states = [

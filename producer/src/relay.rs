@@ -10,6 +10,7 @@ mod gauges;
 pub(crate) mod http;
 mod purging;
 mod receipts;
+mod restores;
 pub(crate) mod router;
 
 use std::pin::pin;
@@ -26,15 +27,14 @@ use tracing::Instrument;
 
 use crate::Step;
 use crate::plan::{Plan, Target};
-use crate::store::deliveries::Key;
-use crate::store::ledger::{Ledger, Report};
+use crate::store::ledger::{Ledger, Unsaved};
 
 /// How long a shutdown waits for confirms and responses. Within Kubernetes' default of 30 seconds.
 const GRACE: Duration = Duration::from_secs(25);
 
 /// Delivers a service's operations. Any number can run side by side.
 ///
-/// It takes up to eight connections from the pool and keeps them, outside the pool's count.
+/// It takes up to nine connections from the pool and keeps them, outside the pool's count.
 ///
 /// ```no_run
 /// use onceward_producer::{Relay, Step};
@@ -69,11 +69,7 @@ pub(crate) struct Shared {
 
 impl Shared {
     /// Records what a loop has learned. If that fails, `unsaved` is left for the next pass.
-    async fn settle(
-        &self,
-        db: &mut Session,
-        unsaved: &mut Vec<(Key, Report)>,
-    ) -> Result<(), TaskError> {
+    async fn settle(&self, db: &mut Session, unsaved: &mut Vec<Unsaved>) -> Result<(), TaskError> {
         if !unsaved.is_empty()
             && Ledger::settle(db.connection().await?, unsaved).await?.has_work_for_router
         {
@@ -174,6 +170,7 @@ impl Relay {
         if shared.plan.targets().any(|target| matches!(target, Target::Url(_))) {
             supervisor.spawn(http::Requests::new(&shared));
         }
+        supervisor.spawn(restores::Restores::new(&shared));
         supervisor.spawn(purging::Purging::new(&shared));
         supervisor.spawn(gauges::Gauges::new(&shared));
         let posts = shared.plan.steps.values().map(|step| step.post);

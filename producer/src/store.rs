@@ -3,10 +3,12 @@
 pub(crate) mod attempts;
 pub(crate) mod completions;
 pub(crate) mod deliveries;
+pub(crate) mod doubt;
 pub(crate) mod ledger;
 pub(crate) mod outcomes;
 pub(crate) mod purge;
 pub(crate) mod receivers;
+pub(crate) mod rechecks;
 pub(crate) mod routes;
 pub(crate) mod routing;
 pub(crate) mod turns;

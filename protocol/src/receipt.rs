@@ -3,6 +3,7 @@
 //! Both are versioned JSON. Readers ignore fields that they do not know.
 
 mod answer;
+mod database;
 
 use std::time::Duration;
 
@@ -11,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 pub use self::answer::{Answer, Owner, Reason, Status};
+pub use self::database::{DOUBT_SINCE, Database, MAYBE_SENT_SINCE, Origin, RECHECK};
 use crate::Time;
 use crate::identity::{self, Fingerprint};
 use crate::result::StoredResult;
@@ -58,6 +60,9 @@ pub struct Check {
     pub sender: String,
     /// What it asks about.
     pub deliveries: Vec<Question>,
+    /// Which database asks, and when.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub origin: Option<Origin>,
 }
 
 impl Check {
@@ -169,6 +174,12 @@ pub struct Receipts {
     /// How long the receiver remembers an ID.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub inbox_window_seconds: Option<u32>,
+    /// The database that did the work, or one that this receiver had before it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub database: Option<Database>,
+    /// The origin of the check that this answers.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub origin: Option<Origin>,
     /// One for each delivery.
     pub receipts: Vec<Receipt>,
 }
@@ -176,8 +187,10 @@ pub struct Receipts {
 impl Receipts {
     /// Reads a message of receipts, or says what is wrong with it.
     pub fn parse(body: &[u8]) -> Result<Self, String> {
-        let message: Self = parse_versioned(body)?;
+        let mut message: Self = parse_versioned(body)?;
         identity::check_service(&message.receiver)?;
+        message.database.take_if(|database| !database.is_well_formed());
+        message.origin.take_if(|origin| !origin.is_well_formed());
         for receipt in &message.receipts {
             identity::check_name("ID", &receipt.id)?;
         }

@@ -10,6 +10,7 @@ pub mod audit;
 pub mod decision;
 pub mod durability;
 pub mod health;
+pub mod lineage;
 mod pace;
 pub mod pause;
 pub mod pooler;

@@ -1,8 +1,12 @@
 //! A message before its payload is decoded.
 
+use std::sync::Arc;
+use std::time::Instant;
+
 use onceward_protocol::envelope::{Defect, Envelope};
 use onceward_protocol::listen::{Inner, Listens, Reading};
 use onceward_protocol::properties::Arrival;
+use onceward_protocol::receipt::Database;
 use onceward_protocol::text::without_bom;
 use onceward_runtime::trace::TraceContext;
 use serde::de::IgnoredAny;
@@ -15,6 +19,11 @@ pub(crate) struct Incoming {
     pub(crate) arrival: Arrival,
     pub(crate) envelope: Envelope,
     pub(crate) defect: Option<Defect>,
+    /// When the broker handed it to this process. None if it was read from a table.
+    pub(crate) delivered_at: Option<Instant>,
+    /// The database that this consumer had when it took the message. Its receipt names that one,
+    /// so that work which a failover has since lost is never credited to the new database.
+    pub(crate) database: Option<Arc<Database>>,
     inner: Option<Inner>,
     trace: Option<TraceContext>,
 }
@@ -22,7 +31,8 @@ pub(crate) struct Incoming {
 impl Incoming {
     pub(crate) fn read(arrival: Arrival, listens: &Listens) -> Self {
         let Reading { envelope, defect, inner, trace: (parent, state) } = listens.read(&arrival);
-        Self { arrival, envelope, defect, inner, trace: TraceContext::parse(parent, state) }
+        let trace = TraceContext::parse(parent, state);
+        Self { arrival, envelope, defect, delivered_at: None, database: None, inner, trace }
     }
 
     /// The bytes for the handler.
@@ -80,8 +90,6 @@ impl Incoming {
 
 #[cfg(test)]
 mod tests {
-    use std::sync::Arc;
-
     use super::*;
     use crate::Message;
 

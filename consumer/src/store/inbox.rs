@@ -10,6 +10,8 @@ use sqlx::postgres::PgRow;
 use sqlx::types::Json;
 use sqlx::{PgConnection, Row};
 
+use crate::work::cause::Cause;
+
 /// Takes the operation's lock until the transaction ends, and reads what is known of it. None if
 /// somebody else has the lock.
 pub(crate) async fn lock(
@@ -33,21 +35,28 @@ async fn lock_all(
 }
 
 /// [`lock`] for several, at less cost where nothing is known, as of nearly every first delivery.
+/// It also sets the cause of what the transaction enqueues, which saves a round trip.
 pub(crate) async fn lock_new(
     tx: &mut PgConnection,
     receiver: &str,
     messages: &[&Envelope],
+    cause: &Cause<'_>,
 ) -> sqlx::Result<Vec<Option<Known>>> {
     let sender = &messages[0].sender;
     if messages.iter().all(|message| message.sender == *sender && message.attempt <= Some(1)) {
-        let claim = sqlx::query_scalar("select onceward._claim($1, $2, $3, $4)")
-            .bind(receiver)
-            .bind(sender)
-            .bind(column(messages, |message| message.id.as_str()))
-            .bind(messages.iter().filter_map(|message| message.first_sent).min());
+        let claim = sqlx::query_scalar(
+            "select onceward._claim($1, $2, $3, $4), set_config('onceward.cause', $5::text, true)",
+        )
+        .bind(receiver)
+        .bind(sender)
+        .bind(column(messages, |message| message.id.as_str()))
+        .bind(messages.iter().filter_map(|message| message.first_sent).min())
+        .bind(Json(cause));
         if claim.fetch_one(&mut *tx).await? {
             return Ok(vec![Some(Known::default()); messages.len()]);
         }
+    } else {
+        cause.set(tx).await?;
     }
     lock_all(tx, receiver, messages).await
 }
@@ -95,12 +104,16 @@ fn read(row: PgRow) -> sqlx::Result<(bool, Known)> {
 }
 
 /// Ends a handler's transaction but for the commit: lifts its guard and stores the results.
+/// Returns whether the transaction has enqueued anything.
 pub(crate) async fn complete(
     tx: &mut PgConnection,
     receiver: &str,
     done: &[(&Envelope, Option<&StoredResult>)],
-) -> sqlx::Result<()> {
-    sqlx::query("select onceward._complete($1, $2, $3, $4, $5, $6, $7, $8)")
+) -> sqlx::Result<bool> {
+    let complete =
+        "select current_setting('onceward.has_enqueued', true) is not distinct from 'on',
+        onceward._complete($1, $2, $3, $4, $5, $6, $7, $8)";
+    sqlx::query_scalar(complete)
         .bind(receiver)
         .bind(column(done, |(message, _)| message.sender.as_str()))
         .bind(column(done, |(message, _)| message.id.as_str()))
@@ -109,9 +122,8 @@ pub(crate) async fn complete(
         .bind(column(done, |(message, _)| message.first_sent))
         .bind(column(done, |(_, result)| result.map(|result| result.json.as_str())))
         .bind(column(done, |(_, result)| result.is_some_and(|result| result.cut)))
-        .execute(tx)
-        .await?;
-    Ok(())
+        .fetch_one(tx)
+        .await
 }
 
 /// Settles an operation without effects: as rejected, or with a tombstone.

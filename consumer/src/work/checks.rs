@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use onceward_broker::Ack;
 use onceward_protocol::receipt::{Answer, Check, Receipt, Status};
-use onceward_runtime::{Pace, Session, Task, TaskError};
+use onceward_runtime::{Pace, Session, Task, TaskError, lineage};
 use tokio::sync::mpsc;
 
 use super::receipts::{ReceiptBuffer, Unsent};
@@ -59,6 +59,7 @@ impl Task for Checks {
         };
         let may_say_absent = self.has_waited(&self.waiting[place]);
         let Asked { check, is_cancel, .. } = &self.waiting[place];
+        let database = lineage::identify(db.connection().await?).await?.database;
         let answers = match is_cancel {
             true => {
                 cancellations::answer(db.connection().await?, &self.shared.settings.receiver, check)
@@ -74,8 +75,13 @@ impl Task for Checks {
                     Receipt::new(&asked.id, &asked.fingerprint, asked.attempt, answer)
                 })
                 .collect();
-
-            self.receipts.put(Unsent { sender: check.sender, check: Some(check.check), receipts });
+            self.receipts.put(Unsent {
+                sender: check.sender,
+                check: Some(check.check),
+                origin: check.origin,
+                database: Some(Arc::new(database)),
+                receipts,
+            });
             ack.send();
         }
         Ok(Pace::Again)

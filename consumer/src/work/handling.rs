@@ -8,6 +8,7 @@ use onceward_runtime::row::column;
 use onceward_runtime::trace::{self, TraceContext};
 use tracing::{Instrument, Span};
 
+use super::cause::Cause;
 use super::pacing::LONG;
 use crate::failure::Holdup;
 use crate::handler::Code;
@@ -21,17 +22,22 @@ pub(super) const GIVE_WAY: &str = "set local lock_timeout = '100ms'";
 const PATIENCE: Duration = Duration::from_secs(1);
 
 /// Returns the results in order, and only the first few if they took long. `begins` is told the
-/// place of each message for which the handler is called by itself.
+/// place of each message for which the handler is called by itself. `causes` has one for each
+/// message, or none if the transaction's cause has been set already.
 pub(super) async fn handle(
     code: &Code,
     tx: &mut Tx<'_>,
     messages: &[&Arc<Incoming>],
+    causes: &[Cause<'_>],
     gives_way: bool,
     begins: impl Fn(usize),
 ) -> Result<Vec<Option<StoredResult>>, Failure> {
     let handler = match code {
         Code::Each(handler) => handler,
         Code::Batch(handler) => {
+            if let Some(cause) = causes.iter().cloned().reduce(Cause::and) {
+                cause.set(tx).await?;
+            }
             // One call belongs to no one trace, but shows in each.
             let spans = column(messages, |message| traced(message).0);
             let results = handler.run(tx, messages).await;
@@ -42,6 +48,9 @@ pub(super) async fn handle(
     let (started, mut results, mut last_context) = (Instant::now(), Vec::new(), None);
     for (place, message) in messages.iter().enumerate() {
         begins(place);
+        if let Some(cause) = causes.get(place) {
+            cause.set(tx).await?;
+        }
         let (span, context) = traced(message);
         if context != last_context {
             // What the handler enqueues then joins the trace, also from SQL.

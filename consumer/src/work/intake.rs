@@ -13,13 +13,12 @@ use onceward_protocol::admission::Source;
 use onceward_protocol::envelope::Defect;
 use onceward_protocol::names;
 use onceward_protocol::receipt::{CANCEL_TYPE, CHECK_TYPE, Check, Reason};
-use onceward_runtime::{Pace, Session, Task, TaskError};
-use sqlx::Connection;
+use onceward_runtime::{Pace, Session, Task, TaskError, lineage};
 use tokio::sync::mpsc::UnboundedSender;
 
-use super::Shared;
 use super::checks::Asked;
 use super::job::Holder;
+use super::{Shared, cause};
 use crate::message::Incoming;
 
 const PING_EVERY: Duration = Duration::from_secs(1);
@@ -43,7 +42,9 @@ impl Task for Intake {
 
     async fn run_once(&mut self, db: &mut Session) -> Result<Pace, TaskError> {
         if self.subscription.is_none() || self.pinged_at.elapsed() >= PING_EVERY {
-            db.connection().await?.ping().await?;
+            // A restore is noted here, before any message is taken, so that new ones are not in doubt.
+            let identity = lineage::identify(db.connection().await?).await?;
+            self.shared.jobs.set_database(identity.database);
             self.pinged_at = Instant::now();
         }
         let mut subscription = match self.subscription.take() {
@@ -126,6 +127,8 @@ impl Intake {
         // One that has been handed out before may be what killed the last process.
         let step = self.shared.settings.step(&message.envelope.fingerprint.kind);
         let step = step.filter(|step| step.group() > 1 && !redelivered && message.defect.is_none());
+        // A batch is in doubt as a whole, so one doubtful message would taint new ones.
+        let step = step.filter(|step| !step.is_batch() || cause::doubt_since(&message).is_none());
         jobs.push_for_group(message, Source::Broker { redelivered }, Holder::Broker(ack), step);
     }
 }

@@ -6,6 +6,7 @@ use std::time::Instant;
 
 use onceward_broker::Ack;
 use onceward_protocol::admission::Source;
+use onceward_protocol::receipt::Database;
 use tokio::sync::Notify;
 
 use super::Step;
@@ -78,6 +79,8 @@ pub(super) struct Jobs {
     queue: Mutex<Queue>,
     arrived: Notify,
     in_hand: InHand,
+    /// The database as the intake last saw it.
+    database: Mutex<Option<Arc<Database>>>,
 }
 
 #[derive(Default)]
@@ -97,7 +100,7 @@ impl Jobs {
     /// With a step, the message may share a transaction with others of that step.
     pub(super) fn push_for_group(
         &self,
-        message: Incoming,
+        mut message: Incoming,
         source: Source,
         holder: Holder,
         step: Option<&Arc<Step>>,
@@ -110,6 +113,8 @@ impl Jobs {
         if loan.is_some() && lock(&self.in_hand).values().any(|(_, held)| *held == loan) {
             return;
         }
+        message.delivered_at = loan.is_none().then(Instant::now);
+        message.database = lock(&self.database).clone();
         let (message, mut queue) = (Arc::new(message), lock(&self.queue));
         let ticket = queue.next_ticket;
         queue.next_ticket += 1;
@@ -130,6 +135,10 @@ impl Jobs {
         if queue.waiting.push(step, job) {
             self.arrived.notify_one();
         }
+    }
+
+    pub(super) fn set_database(&self, database: Database) {
+        *lock(&self.database) = Some(Arc::new(database));
     }
 
     pub(super) fn pop(&self) -> Work {

@@ -69,5 +69,11 @@ fn receipt(notice: &Notice) -> Unsent {
     let answer = Answer { error: Some(words.to_owned()), ..status.into() };
     let mut receipt = Receipt::new(&notice.id, &fingerprint, notice.attempt.unwrap_or(0), answer);
     receipt.restored = status == Status::Held;
-    Unsent { sender: notice.sender.clone(), check: None, receipts: vec![receipt] }
+    Unsent {
+        sender: notice.sender.clone(),
+        check: None,
+        origin: None,
+        database: None,
+        receipts: vec![receipt],
+    }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use onceward_broker::{Outgoing, PublishResult, Publisher};
-use onceward_protocol::receipt::{RECEIPTS_TYPE, Receipt, Receipts, VERSION};
+use onceward_protocol::receipt::{Database, Origin, RECEIPTS_TYPE, Receipt, Receipts, VERSION};
 use onceward_protocol::{envelope, names};
 use onceward_runtime::{Pace, Session, Task, TaskError};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
@@ -28,6 +28,10 @@ pub(super) struct Unsent {
     pub(super) sender: String,
     /// The check that they answer.
     pub(super) check: Option<i64>,
+    /// That check's origin, which goes back to the sender.
+    pub(super) origin: Option<Origin>,
+    /// The database that the receipts speak for.
+    pub(super) database: Option<Arc<Database>>,
     pub(super) receipts: Vec<Receipt>,
 }
 
@@ -124,12 +128,12 @@ pub(super) fn messages(
     settings: &Settings,
     batch: Vec<Unsent>,
 ) -> serde_json::Result<Vec<Outgoing>> {
-    let mut by_sender = BTreeMap::<(String, Option<i64>), Vec<Receipt>>::new();
-    for Unsent { sender, check, receipts } in batch {
-        by_sender.entry((sender, check)).or_default().extend(receipts);
+    let mut by_sender = BTreeMap::<_, Vec<Receipt>>::new();
+    for Unsent { sender, check, origin, database, receipts } in batch {
+        by_sender.entry((sender, check, origin, database)).or_default().extend(receipts);
     }
     let mut messages = Vec::new();
-    for ((sender, check), receipts) in by_sender {
+    for ((sender, check, origin, database), receipts) in by_sender {
         for receipts in split(receipts) {
             let inbox_window_seconds =
                 Some(settings.windows.inbox.as_secs().try_into().unwrap_or(u32::MAX));
@@ -138,6 +142,8 @@ pub(super) fn messages(
                 receiver: settings.receiver.clone(),
                 check,
                 inbox_window_seconds,
+                database: database.as_deref().cloned(),
+                origin: origin.clone(),
                 receipts,
             };
             messages.push(Outgoing {
@@ -184,7 +190,7 @@ mod tests {
             let result = Some(StoredResult::string(&"x".repeat(60_000)));
             let answer = Answer { result, ..Status::Completed.into() };
             let receipts = vec![Receipt::new("id", &fingerprint, 1, answer)];
-            Unsent { sender: "orders".into(), check: None, receipts }
+            Unsent { sender: "orders".into(), check: None, origin: None, database: None, receipts }
         };
         let (tray, mut arriving) = ReceiptBuffer::new();
         (0..400).for_each(|_| tray.put(large()));

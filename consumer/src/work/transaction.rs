@@ -4,6 +4,7 @@
 //! outside this transaction, so a write after a stray rollback fails. And a held cursor makes any
 //! COMMIT fail until we close it, which also proves that the transaction is still ours and sound.
 
+use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -15,6 +16,7 @@ use onceward_runtime::TaskError;
 use onceward_runtime::row::column;
 use sqlx::{AssertSqlSafe, Connection, PgConnection};
 
+use super::cause::{self, Cause};
 use super::job::{Job, lock};
 use super::suspects::Mark;
 use super::waiting::Group;
@@ -80,6 +82,8 @@ pub(super) struct Transaction {
     members: Vec<Member>,
     /// It waits for the other groups of its type, with which it has been contending.
     takes_turn: bool,
+    /// Its handler is known to enqueue, so each member is named as the cause before it runs.
+    names_each_cause: bool,
     phase: Mutex<Phase>,
 }
 
@@ -104,7 +108,9 @@ impl Transaction {
             is_marked: job.mark != Mark::None,
         });
         let phase = Mutex::new(Phase::Admitting);
-        Self { shared: shared.clone(), step: step.clone(), members, takes_turn: false, phase }
+        let names_each_cause = jobs.len() > 1 && step.enqueues.load(Ordering::Relaxed);
+        let (shared, step) = (shared.clone(), step.clone());
+        Self { shared, step, members, takes_turn: false, names_each_cause, phase }
     }
 
     pub(super) fn of_group(shared: &Arc<Shared>, group: &Group) -> Self {
@@ -147,32 +153,53 @@ impl Transaction {
         let give_way = if self.gives_way() { handling::GIVE_WAY } else { "" };
         let begin = format!("{}; {GUARD}; {give_way}", store::BEGIN);
         let mut tx = connection.begin_with(AssertSqlSafe(begin)).await?;
-        let admitted = match self.admit(&mut tx).await? {
+        let began = Instant::now();
+        let admitted = match self.admit(&mut tx, began).await? {
             Ok(admitted) => admitted,
             Err(turned_away) => return tx.rollback().await.map(|()| turned_away),
         };
-        let results = match self.handle(&mut tx, &admitted).await {
+        let results = match self.handle(&mut tx, &admitted, began).await {
             Ok(results) => results,
             Err(failure) => return Ok(Outcome::Failed(failure)),
         };
         Ok(match self.commit(tx, &admitted[..results.len()], &results).await {
             Err(error) => Outcome::Failed(error.into()),
+            Ok(false) => Outcome::Settled(Vec::new()),
             // sqlx counts savepoints, and took our commit for the end of one.
-            Ok(()) if connection.is_in_transaction() => {
+            Ok(true) if connection.is_in_transaction() => {
                 Outcome::Failed(Failure::error("the handler left a savepoint open"))
             }
-            Ok(()) => self.settled(&admitted, results),
+            Ok(true) => self.settled(&admitted, results),
         })
     }
 
     /// Locks the members, and returns those that may run or, if none may, the outcome.
-    async fn admit(&self, tx: &mut Tx<'_>) -> sqlx::Result<Result<Vec<Admitted<'_>>, Outcome>> {
+    async fn admit(
+        &self,
+        tx: &mut Tx<'_>,
+        began: Instant,
+    ) -> sqlx::Result<Result<Vec<Admitted<'_>>, Outcome>> {
         let envelopes = column(&self.members, |member| &member.message.envelope);
-        let known = inbox::lock_new(tx, &self.shared.settings.receiver, &envelopes).await?;
+        let receiver = &self.shared.settings.receiver;
+        let cause = Cause::of(receiver, &self.members[0].message, began);
+        let known = inbox::lock_new(tx, receiver, &envelopes, &cause).await?;
         let (mut admitted, mut last_verdict) = (Vec::new(), None);
         for (place, (member, known)) in self.members.iter().zip(known).enumerate() {
             let Some(known) = known else { continue };
             match known.admit(envelopes[place], member.source) {
+                Admission::Run
+                    if member.message.delivered_at.is_some()
+                        && cause::is_forgotten_outcome(tx, receiver, &member.message).await? =>
+                {
+                    // Alone, it is acknowledged without a receipt. In a group it comes back alone.
+                    if self.members.len() == 1 {
+                        tracing::warn!(
+                            id = member.message.envelope.id,
+                            "dropped an outcome from before the database went back; the relay announces it again"
+                        );
+                        return Ok(Err(Outcome::Settled(vec![None])));
+                    }
+                }
                 Admission::Run => admitted.push(Admitted { place, member, known }),
                 verdict => last_verdict = Some(verdict),
             }
@@ -185,6 +212,7 @@ impl Transaction {
         &self,
         tx: &mut Tx<'_>,
         admitted: &[Admitted<'_>],
+        began: Instant,
     ) -> Result<Vec<Option<StoredResult>>, Failure> {
         if self.takes_turn {
             inbox::take_turn(tx, &self.shared.settings.receiver, &self.step.kind).await?;
@@ -193,22 +221,33 @@ impl Transaction {
         self.enter(Phase::Handling(None));
         let messages = column(admitted, |it| &it.member.message);
         let begins = |nth: usize| self.enter(Phase::Handling(Some(admitted[nth].place)));
+        let causes = match self.names_each_cause {
+            true => column(&messages, |it| Cause::of(&self.shared.settings.receiver, it, began)),
+            false => Vec::new(),
+        };
         let results =
-            handling::handle(&self.step.code, tx, &messages, self.gives_way(), begins).await?;
+            handling::handle(&self.step.code, tx, &messages, &causes, self.gives_way(), begins)
+                .await?;
         self.enter(Phase::Committing { handler_time: started.elapsed() });
         Ok(results)
     }
 
+    /// Returns false if it rolled back instead, because a group enqueued something for the first
+    /// time and the cause of that is not known. The group then runs again, at no cost.
     async fn commit(
         &self,
         mut tx: Tx<'_>,
         handled: &[Admitted<'_>],
         results: &[Option<StoredResult>],
-    ) -> sqlx::Result<()> {
+    ) -> sqlx::Result<bool> {
         let receiver = &self.shared.settings.receiver;
         let envelopes = handled.iter().map(|it| &it.member.message.envelope);
         let done: Vec<_> = envelopes.zip(results.iter().map(Option::as_ref)).collect();
-        inbox::complete(&mut tx, receiver, &done).await?;
+        let has_enqueued = inbox::complete(&mut tx, receiver, &done).await?;
+        if has_enqueued && self.members.len() > 1 && !self.names_each_cause {
+            self.step.enqueues.store(true, Ordering::Relaxed);
+            return tx.rollback().await.map(|()| false);
+        }
         for Admitted { member, known, .. } in handled {
             let envelope = &member.message.envelope;
             if let Some(record) = known.record_of(&envelope.fingerprint) {
@@ -218,7 +257,7 @@ impl Transaction {
                 marks::remove(&mut tx, receiver, envelope).await?;
             }
         }
-        tx.commit().await
+        tx.commit().await.map(|()| true)
     }
 
     fn settled(&self, admitted: &[Admitted<'_>], results: Vec<Option<StoredResult>>) -> Outcome {

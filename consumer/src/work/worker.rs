@@ -125,6 +125,8 @@ impl Worker {
             self.receipts.put(Unsent {
                 sender: envelope.sender.clone(),
                 check: None,
+                origin: None,
+                database: message.database.clone(),
                 receipts: vec![receipt],
             });
         }

@@ -1,19 +1,27 @@
 //! Has the running relays compare notes with their destinations now, and after a restore.
 
+use std::time::{Duration, Instant};
+
 use onceward_protocol::Time;
+use onceward_protocol::rule::State;
 use onceward_runtime::decision::{self, Signature, Subject};
+use onceward_runtime::lineage;
 use sqlx::{Connection, PgConnection};
 
+use super::restores::{Findings, findings};
 use crate::plan::Plan;
 use crate::relay::router::Routes;
 use crate::store::deliveries::{Key, Pick};
 use crate::store::ledger::Ledger;
-use crate::store::receivers;
 use crate::store::routes::URL_LANE;
 use crate::store::turns;
+use crate::store::{receivers, rechecks};
 use crate::{Relay, StartError};
 
 const BATCH: i64 = 1000;
+/// Unless told to wait, how long to wait for a receiver to name its database, and for a recheck.
+const PROBE_WAIT: Duration = Duration::from_secs(3);
+const COUNT_WAIT: Duration = Duration::from_secs(60);
 
 /// Which deliveries to have checked.
 #[derive(Clone, Copy, Debug)]
@@ -25,8 +33,45 @@ pub struct Scope<'a> {
     pub completed_since: Option<Time>,
 }
 
+/// Has a relay ask now which database answers for a receiver, and waits for the count of what it
+/// has lost. Returns nothing for a destination that has never named a database.
+pub async fn count_losses(
+    db: &mut PgConnection,
+    sender: &str,
+    receiver: &str,
+    wait: Wait,
+) -> sqlx::Result<Option<Findings>> {
+    let Some(asked_at) = rechecks::probe_now(db, sender, receiver).await? else { return Ok(None) };
+    let started = Instant::now();
+    loop {
+        let has_answered = rechecks::has_answered_since(db, sender, receiver, asked_at).await?;
+        let found =
+            findings(db, Some(sender)).await?.into_iter().find(|it| it.receiver == receiver);
+        let is_counting =
+            found.as_ref().is_some_and(|found| found.is_counting && !found.is_doubled);
+        let is_out_of_time = match wait {
+            Wait::No => true,
+            Wait::Briefly => started.elapsed() > if is_counting { COUNT_WAIT } else { PROBE_WAIT },
+            Wait::UntilDone => false,
+        };
+        if (has_answered && !is_counting) || is_out_of_time {
+            return Ok(found);
+        }
+        tokio::time::sleep(Duration::from_millis(100)).await;
+    }
+}
+
+/// How long to wait for a receiver.
+#[derive(Clone, Copy, Debug)]
+pub enum Wait {
+    No,
+    Briefly,
+    UntilDone,
+}
+
 /// Marks deliveries for a check, and returns how many. An HTTP attempt whose lease still runs is
-/// left alone, and so is one that its endpoint has asked us to wait with.
+/// left alone, and so is one that its endpoint has asked us to wait with. For one destination, it
+/// also marks the completed deliveries which that receiver is known to have lost.
 pub async fn request(
     db: &mut PgConnection,
     scope: Scope<'_>,
@@ -46,7 +91,11 @@ pub async fn request(
                 when r.lane like ':%' then d.state = 'uncertain' and d.due_at is not null
                 else d.state in ('sent', 'failed', 'uncertain')
                     or (d.state = 'completed' and d.changed_at >= $3 and d.why is null)
-                    or (d.state = 'pending' and d.turn = 'holding' and $3 is not null)
+                    or (d.state = 'completed' and $2 is not null and exists (
+                        select from onceward.recheck c
+                        where (c.operation, c.route, c.completed_at) = (d.operation, d.route, d.changed_at) and c.is_lost))
+                    or (d.state = 'pending' and d.turn = 'holding' and ($3 is not null or exists (
+                        select from onceward.recheck where sender = $1 and receiver = $2 and is_lost)))
             end
             order by d.operation, d.route for update of d
         ), chosen as (
@@ -59,11 +108,14 @@ pub async fn request(
                 due_at = case when not rejoins and d.turn is distinct from 'waiting' then now() end
             from chosen
             where (d.operation, d.route) = (chosen.operation, chosen.route) and (is_asked or rejoins) and not $4
-            returning d.operation, d.turn
+            returning d.operation, d.route, d.turn
         ), moved as (
             insert into onceward.moved_key (sender, ordering_key)
             select distinct $1, o.ordering_key from marked join onceward.operation o on o.key = marked.operation
             where marked.turn = 'waiting'
+        ), unlisted as (
+            delete from onceward.recheck c using marked
+            where (c.operation, c.route) = (marked.operation, marked.route) and c.is_lost
         )
         select count(*) from chosen where is_asked",
     )
@@ -128,48 +180,57 @@ pub enum RestoreError {
     Database(#[from] sqlx::Error),
 }
 
-/// After this sender's own database was restored: marks its unfinished HTTP deliveries
-/// `uncertain`, since requests made after the backup are in no log. Returns how many.
-pub async fn doubt_unfinished_requests(
-    db: &mut PgConnection,
-    relay: &Relay,
-    signature: &Signature,
-    dry_run: bool,
-) -> Result<usize, RestoreError> {
-    let plan = relay.plan()?;
-    if !dry_run {
-        return Ok(doubt(db, &plan, Some(signature)).await?);
-    }
-    let mut tx = db.begin().await?;
-    let count = doubt(&mut tx, &plan, None).await?;
-    tx.rollback().await?;
-    Ok(count)
+/// What became of a restored sender's unfinished HTTP deliveries.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Doubted {
+    /// These wait for a person, or for their status URL.
+    pub uncertain: usize,
+    /// The relay settles these by itself, as their `replay` rule allows.
+    pub left_to_relay: usize,
 }
 
-/// Commits a batch at a time, since each outcome takes a lock. With no signature, it only counts.
+/// Records that this database has just been restored, and puts its unfinished HTTP deliveries in
+/// doubt, since requests made after the backup are in no log. A service that only receives has no
+/// relay, and no deliveries.
+pub async fn after_own_restore(
+    db: &mut PgConnection,
+    service: &str,
+    relay: Option<&Relay>,
+    signature: &Signature,
+    dry_run: bool,
+) -> Result<Doubted, RestoreError> {
+    let plan = relay.map(Relay::plan).transpose()?;
+    if !dry_run {
+        return Ok(doubt(db, service, plan.as_ref(), signature).await?);
+    }
+    let mut tx = db.begin().await?;
+    let doubted = doubt(&mut tx, service, plan.as_ref(), signature).await?;
+    tx.rollback().await?;
+    Ok(doubted)
+}
+
+/// Commits a batch at a time, since each outcome takes a lock.
 async fn doubt(
     db: &mut PgConnection,
-    plan: &Plan,
-    signature: Option<&Signature>,
-) -> sqlx::Result<usize> {
+    service: &str,
+    plan: Option<&Plan>,
+    signature: &Signature,
+) -> sqlx::Result<Doubted> {
+    let mut tx = db.begin().await?;
+    lineage::declare_restored(&mut tx).await?;
+    let subject = Subject { service: service.to_owned(), ..Subject::default() };
+    decision::log(&mut tx, signature, "declare_restored", &[subject]).await?;
+    tx.commit().await?;
+    let (mut doubted, mut after) = (Doubted::default(), (0, 0));
+    let Some(plan) = plan else { return Ok(doubted) };
     // What was unrouted in the backup may have been sent since, too.
     let mut routes = Routes::default();
     while routes.route(db, plan, false).await?.is_some() {}
-    // These carry on by themselves, but cancelling one now needs its receiver's promise.
-    sqlx::query(
-        "update onceward.delivery d set in_doubt = true from onceward.route r
-         where r.key = d.route and r.sender = $1 and r.lane not like ':%' and d.state = 'pending' and $2",
-    )
-    .bind(&plan.sender)
-    .bind(signature.is_some())
-    .execute(&mut *db)
-    .await?;
-    let (mut count, mut after) = (0, (0, 0));
     loop {
         let keys: Vec<Key> = sqlx::query_as(
             "select d.operation, d.route from onceward.delivery d join onceward.route r on r.key = d.route
-             where r.sender = $1 and r.lane = $2 and d.state in ('pending', 'sent', 'failed')
-                and (d.operation, d.route) > ($3, $4)
+             where r.sender = $1 and r.lane <> ':exchange' and (d.operation, d.route) > ($3, $4)
+                and (d.state = 'pending' or (r.lane = $2 and d.state in ('sent', 'failed')))
                 and not (d.attempt = 0 and coalesce(d.due_at > now(), false))
              order by 1, 2 limit $5",
         )
@@ -180,16 +241,35 @@ async fn doubt(
         .bind(BATCH)
         .fetch_all(&mut *db)
         .await?;
-        let Some(last) = keys.last() else { break };
-        (count, after) = (count + keys.len(), *last);
-        if let Some(signature) = signature {
-            let mut ledger = Ledger::open(db, Pick::Keys(&keys)).await?;
-            ledger.deliveries.retain(|delivery| !delivery.log.state.is_final());
-            (0..ledger.deliveries.len())
-                .for_each(|place| ledger.apply(place, |rule, log| rule.on_restore(log)));
-            ledger.log_decision(signature, "doubt_after_restore").await?;
-            ledger.commit().await?;
+        let Some(last) = keys.last() else { return Ok(doubted) };
+        after = *last;
+        // The ledger applies the doubt as it locks them.
+        let ledger = Ledger::open(db, Pick::Keys(&keys)).await?;
+        for delivery in ledger.deliveries.iter().filter(|it| it.route.lane == URL_LANE) {
+            match delivery.log.state {
+                State::Uncertain => doubted.uncertain += 1,
+                State::Pending | State::Sent if delivery.log.in_doubt => doubted.left_to_relay += 1,
+                _ => {}
+            }
         }
+        ledger.commit().await?;
     }
-    Ok(count)
+}
+
+/// Records that this database has moved without losing a commit, so that nothing is put in doubt.
+/// Returns false if there is no move left to note.
+pub async fn after_lossless_move(
+    db: &mut PgConnection,
+    service: &str,
+    signature: &Signature,
+    dry_run: bool,
+) -> sqlx::Result<bool> {
+    let mut tx = db.begin().await?;
+    let is_noted = lineage::declare_nothing_lost(&mut tx).await?;
+    if dry_run || !is_noted {
+        return tx.rollback().await.map(|()| is_noted);
+    }
+    let subject = Subject { service: service.to_owned(), ..Subject::default() };
+    decision::log(&mut tx, signature, "declare_nothing_lost", &[subject]).await?;
+    tx.commit().await.map(|()| true)
 }

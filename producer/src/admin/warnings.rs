@@ -4,6 +4,6 @@ use onceward_runtime::Warning;
 use sqlx::PgConnection;
 
 /// The warnings of one service, or of every service in the database.
-pub async fn all(_db: &mut PgConnection, _service: Option<&str>) -> sqlx::Result<Vec<Warning>> {
-    Ok(Vec::new())
+pub async fn all(db: &mut PgConnection, service: Option<&str>) -> sqlx::Result<Vec<Warning>> {
+    super::restores::warnings(db, service).await
 }

@@ -1,11 +1,13 @@
 //! Asks receivers about deliveries that they have been silent on. Silence alone replays nothing.
+//!
+//! It also sends the probes and rechecks by which a receiver's restore is noticed.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
 use onceward_broker::{Outgoing, Publisher};
-use onceward_protocol::receipt::{CANCEL_TYPE, CHECK_TYPE, Check, Question, VERSION};
+use onceward_protocol::receipt::{CANCEL_TYPE, CHECK_TYPE, Check, Question, RECHECK, VERSION};
 use onceward_protocol::rule::State;
 use onceward_protocol::{envelope, names};
 use onceward_runtime::{Pace, Session, Task, TaskError};
@@ -16,8 +18,8 @@ use crate::meters;
 use crate::plan::RouteConfig;
 use crate::store::deliveries::Pick;
 use crate::store::ledger::Ledger;
-use crate::store::receivers;
 use crate::store::routes::{self, Queue};
+use crate::store::{receivers, rechecks};
 
 /// How many overdue deliveries one check lists.
 const OVERDUE: usize = 500;
@@ -44,7 +46,7 @@ impl Task for Checks {
                 by_receiver.entry(queue.lane.clone()).or_insert((step, Vec::new())).1.push(queue);
             }
         }
-        let mut messages = Vec::new();
+        let mut checks = Vec::new();
         for (receiver, (step, queues)) in by_receiver {
             // All types share the one check, so a patient type must not hold up a hasty one.
             let timeouts = plan.terms_for(&receiver).map(|terms| terms.timeout);
@@ -52,13 +54,22 @@ impl Task for Checks {
             for (kind, check) in draw_up(db, &plan.sender, &receiver, step, timeout, queues).await?
             {
                 meters::checks(&plan.sender, &receiver).increment(1);
-                messages.push(Outgoing {
-                    exchange: names::inbox(&receiver),
-                    routing_key: kind.to_owned(),
-                    properties: envelope::persistent(&plan.sender, kind, "application/json"),
-                    body: serde_json::to_vec(&check).map_err(TaskError::elsewhere)?,
-                });
+                checks.push((receiver.clone(), kind, check));
             }
+        }
+        for (receiver, origin, deliveries) in rechecks::ask(db, &plan.sender).await? {
+            let (sender, origin) = (plan.sender.clone(), Some(origin));
+            let check = Check { v: VERSION, check: RECHECK, sender, deliveries, origin };
+            checks.push((receiver, CHECK_TYPE, check));
+        }
+        let mut messages = Vec::new();
+        for (receiver, kind, check) in checks {
+            messages.push(Outgoing {
+                exchange: names::inbox(&receiver),
+                routing_key: kind.to_owned(),
+                properties: envelope::persistent(&plan.sender, kind, "application/json"),
+                body: serde_json::to_vec(&check).map_err(TaskError::elsewhere)?,
+            });
         }
         // A check that is lost is one more silence.
         self.publisher.publish(&messages).await;
@@ -121,7 +132,7 @@ async fn draw_up(
     }
     ledger.commit().await?;
     let message = |(kind, deliveries)| {
-        (kind, Check { v: VERSION, check, sender: sender.to_owned(), deliveries })
+        (kind, Check { v: VERSION, check, sender: sender.to_owned(), deliveries, origin: None })
     };
     Ok(questions.into_iter().map(message).collect())
 }

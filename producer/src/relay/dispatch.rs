@@ -19,8 +19,8 @@ use super::Shared;
 use super::router::Outlet;
 use crate::plan::Target;
 use crate::store::attempts::{Attempt, Via};
-use crate::store::deliveries::{Key, Pick};
-use crate::store::ledger::{Ledger, Report};
+use crate::store::deliveries::Pick;
+use crate::store::ledger::{Ledger, Report, Unsaved};
 use crate::store::routes::{self, Queue};
 
 const BATCH: usize = 500;
@@ -33,7 +33,7 @@ pub(super) struct Dispatch {
     shared: Arc<Shared>,
     publisher: Publisher,
     /// What the broker has said and the database does not have yet.
-    unsaved: Vec<(Key, Report)>,
+    unsaved: Vec<Unsaved>,
     from_router: mpsc::Receiver<Vec<Attempt>>,
     /// Attempts that are in the log and have not left.
     logged: Vec<Attempt>,
@@ -149,19 +149,22 @@ impl Dispatch {
     async fn publish(&mut self) {
         let (overdue, attempts): (Vec<_>, Vec<_>) =
             self.logged.drain(..).partition(Attempt::is_overdue);
-        for Attempt { key, number, .. } in overdue {
+        for Attempt { key, number, envelope, .. } in overdue {
             let why = Some("the relay was held up until the attempt had timed out".to_owned());
-            self.unsaved
-                .push((key, Report::new(number, Via::Attempt, DeliveryEvent::NeverArrived, why)));
+            self.unsaved.push((
+                key,
+                envelope.id,
+                Report::new(number, Via::Attempt, DeliveryEvent::NeverArrived, why),
+            ));
         }
         let sent: Vec<_> = attempts
             .iter()
-            .map(|it| (it.key, it.number, it.envelope.sender_owns_retries))
+            .map(|it| (it.key, it.envelope.id.clone(), it.number, it.envelope.sender_owns_retries))
             .collect();
         let (messages, _spans): (Vec<_>, Vec<_>) =
             attempts.into_iter().map(|attempt| self.message(attempt)).unzip();
         let fates = self.publisher.publish(&messages).await;
-        for ((key, attempt, awaits_receipt), fate) in sent.into_iter().zip(fates) {
+        for ((key, id, attempt, awaits_receipt), fate) in sent.into_iter().zip(fates) {
             let (news, detail) = match fate {
                 // A confirm is not the proof that we wait for, so it costs no write.
                 PublishResult::Confirmed if awaits_receipt => continue,
@@ -170,7 +173,7 @@ impl Dispatch {
                 PublishResult::Refused(why) => (DeliveryEvent::Refused, Some(why)),
                 PublishResult::Unknown(why) => (DeliveryEvent::Interrupted, Some(why)),
             };
-            self.unsaved.push((key, Report::new(attempt, Via::Attempt, news, detail)));
+            self.unsaved.push((key, id, Report::new(attempt, Via::Attempt, news, detail)));
         }
     }
 

@@ -22,19 +22,19 @@ use super::Shared;
 use crate::meters;
 use crate::plan::{RouteConfig, Target};
 use crate::store::attempts;
-use crate::store::deliveries::{Key, Pick};
-use crate::store::ledger::{Ledger, Report};
+use crate::store::deliveries::Pick;
+use crate::store::ledger::{Ledger, Unsaved};
 use crate::store::routes::{self, Queue, URL_LANE};
 
 const SERVED: [State; 4] = [State::Pending, State::Sent, State::Failed, State::Uncertain];
 
 pub(super) struct Requests {
     shared: Arc<Shared>,
-    open: JoinSet<(Key, Report)>,
+    open: JoinSet<Unsaved>,
     /// The step of each open request, so that a slow endpoint holds up no other.
     steps: HashMap<task::Id, String>,
     /// What endpoints have said and the database does not have yet.
-    unsaved: Vec<(Key, Report)>,
+    unsaved: Vec<Unsaved>,
     /// The steps that have been reported as left to another relay.
     superseded: HashSet<String>,
     poll: Backoff,
@@ -148,15 +148,17 @@ impl Requests {
         for attempt in attempts {
             let (endpoint, lease) =
                 (endpoint.clone(), started.lasting(attempt.route.terms.timeout));
-            tasks.push(
-                self.open.spawn(async move { (attempt.key, endpoint.post(attempt, lease).await) }),
-            );
+            tasks.push(self.open.spawn(async move {
+                (attempt.key, attempt.envelope.id.clone(), endpoint.post(attempt, lease).await)
+            }));
         }
         for (key, id, attempt) in checks {
             meters::checks(sender, &endpoint.label()).increment(1);
             let endpoint = endpoint.clone();
             tasks
-                .push(self.open.spawn(async move { (key, endpoint.ask(&id, attempt, now).await) }));
+                .push(self.open.spawn(async move {
+                    (key, id.clone(), endpoint.ask(&id, attempt, now).await)
+                }));
         }
         self.steps.extend(tasks.iter().map(|task| (task.id(), step.name.clone())));
         if found_any {
@@ -167,7 +169,7 @@ impl Requests {
     }
 
     /// A request whose task panicked reports nothing, and so times out as unknown.
-    fn collect(&mut self, ended: Result<(task::Id, (Key, Report)), JoinError>) {
+    fn collect(&mut self, ended: Result<(task::Id, Unsaved), JoinError>) {
         self.steps.remove(&ended.as_ref().map_or_else(JoinError::id, |(task, _)| *task));
         self.unsaved.extend(ended.map(|(_, report)| report));
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use onceward_broker::{Ack, Broker, Subscription, Topology};
-use onceward_protocol::receipt::{Owner, Receipt, Receipts, Status};
+use onceward_protocol::receipt::{Owner, RECHECK, Receipt, Receipts, Status};
 use onceward_protocol::rule::DeliveryEvent;
 use onceward_protocol::{Time, names, terms};
 use onceward_runtime::{Pace, Session, Task, TaskError};
@@ -15,7 +15,7 @@ use super::Shared;
 use crate::store::attempts::Via;
 use crate::store::deliveries::Pick;
 use crate::store::ledger::{Ledger, Report};
-use crate::store::{completions, receivers};
+use crate::store::{completions, receivers, rechecks};
 
 const PREFETCH: u16 = 128;
 /// A batch ends with the message that takes it past this many receipts.
@@ -45,6 +45,8 @@ impl Task for Listener {
             return Ok(Pace::After(Duration::from_secs(1)));
         }
         self.apply(db).await?;
+        let messages: Vec<&Receipts> = self.in_hand.iter().map(|(message, _)| message).collect();
+        rechecks::hear(db, &self.shared.plan.sender, &messages).await?;
         for (message, ack) in std::mem::take(&mut self.in_hand) {
             self.note_window(&message);
             ack.send();
@@ -123,6 +125,7 @@ impl Listener {
     async fn apply(&mut self, db: &mut PgConnection) -> sqlx::Result<()> {
         let sender = &self.shared.plan.sender;
         let mut receipts: Vec<(&Receipts, &Receipt)> = (self.in_hand.iter())
+            .filter(|(message, _)| message.check != Some(RECHECK))
             .flat_map(|(message, _)| message.receipts.iter().map(move |receipt| (message, receipt)))
             .collect();
         completions::record(db, sender, &mut receipts).await?;
@@ -182,11 +185,12 @@ impl Listener {
         // By name, so that two relays lock these rows in one order.
         let mut news = BTreeMap::<&str, (Option<i64>, Option<u32>)>::new();
         for (message, _) in &self.in_hand {
-            if message.check.is_some()
+            let answered = message.check.filter(|check| *check != RECHECK);
+            if answered.is_some()
                 || self.windows.get(&message.receiver) != Some(&message.inbox_window_seconds)
             {
                 let (check, window) = news.entry(&message.receiver).or_default();
-                (*check, *window) = (message.check.max(*check), message.inbox_window_seconds);
+                (*check, *window) = (answered.max(*check), message.inbox_window_seconds);
             }
         }
         news

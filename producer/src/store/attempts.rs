@@ -77,6 +77,11 @@ impl Content {
         self.headers.iter().flat_map(|headers| &headers.0)
     }
 
+    /// Adds a header to this one attempt, unless the operation has it already.
+    pub(super) fn add_header(&mut self, name: &str, value: String) {
+        self.headers.get_or_insert_default().entry(name.to_owned()).or_insert(value);
+    }
+
     pub(crate) fn trace(&self) -> Option<TraceContext> {
         let headers = self.headers.as_ref()?;
         TraceContext::parse(headers.get(TRACEPARENT).cloned(), headers.get(TRACESTATE).cloned())

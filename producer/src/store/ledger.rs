@@ -3,13 +3,15 @@
 
 use onceward_protocol::result::StoredResult;
 use onceward_protocol::rule::{Action, DeliveryEvent, DeliveryState, Rule, State, StateReason};
+use onceward_protocol::terms::DestinationKind;
 use onceward_protocol::{Time, text};
 use onceward_runtime::decision::{self, Signature, Subject};
+use onceward_runtime::worker_name;
 use sqlx::{Connection, PgConnection};
 
 use super::attempts::{self, Attempt, LogEntry, Via};
 use super::deliveries::{self, Delivery, Key, Pick};
-use super::outcomes;
+use super::{doubt, outcomes};
 use crate::{Tx, meters};
 
 const MAX_DETAIL_BYTES: usize = 512;
@@ -31,6 +33,9 @@ impl Report {
         Self { attempt, via, news, detail, error: None, result: None }
     }
 }
+
+/// A report that a relay has yet to record, with the key and the ID of its operation.
+pub(crate) type Unsaved = (Key, String, Report);
 
 pub(crate) struct Ledger<'c> {
     pub(crate) tx: Tx<'c>,
@@ -56,25 +61,72 @@ impl<'c> Ledger<'c> {
     }
 
     pub(crate) async fn within(mut tx: Tx<'c>, pick: Pick<'_>) -> sqlx::Result<Self> {
+        let is_by_key = matches!(pick, Pick::Keys(_));
         let (deliveries, now) = deliveries::lock(&mut tx, pick).await?;
-        Ok(Self {
+        let mut ledger = Self {
             tx,
             deliveries,
             now: now.unwrap_or_default(),
             heard: Vec::new(),
             started: Vec::new(),
-        })
+        };
+        ledger.apply_doubts(is_by_key).await?;
+        Ok(ledger)
+    }
+
+    /// Tells the rule of any delivery that a forgotten history may have sent. Everything that acts
+    /// on a delivery locks it first, so no request can leave, and no person can decide, before this.
+    ///
+    /// To a receiver, the doubt matters only in that cancelling needs the receiver's promise. So
+    /// such deliveries are looked at only when they are picked by key, as a person's are.
+    async fn apply_doubts(&mut self, is_by_key: bool) -> sqlx::Result<()> {
+        let is_at_risk = |delivery: &&Delivery| match delivery.route.terms.medium {
+            DestinationKind::Http { .. } => !delivery.log.state.is_final(),
+            DestinationKind::Receiver => is_by_key && delivery.log.state == State::Pending,
+            DestinationKind::Exchange => false,
+        };
+        let at_risk: Vec<&Delivery> = self.deliveries.iter().filter(is_at_risk).collect();
+        if at_risk.is_empty() {
+            return Ok(());
+        }
+        let doubts = doubt::take_new(&mut self.tx, &at_risk).await?;
+        if doubts.is_empty() {
+            return Ok(());
+        }
+        let mut subjects = Vec::new();
+        for place in 0..self.deliveries.len() {
+            let delivery = &mut self.deliveries[place];
+            let Some(&since) = doubts.get(&delivery.key) else { continue };
+            if delivery.route.terms.medium == DestinationKind::Receiver {
+                delivery.log.in_doubt = true;
+                continue;
+            }
+            subjects.push(subject(delivery));
+            self.apply(place, |rule, log| rule.on_doubt(log, since));
+        }
+        let by = format!("onceward on {}", worker_name());
+        decision::log(&mut self.tx, &Signature { by, note: None }, doubt::ACTION, &subjects)
+            .await?;
+        // Written at once, so that what the caller does next is a change of its own.
+        self.write().await?;
+        for delivery in &mut self.deliveries {
+            observe(delivery);
+            delivery.stored = delivery.log.clone();
+        }
+        Ok(())
     }
 
     /// Applies reports on attempts or checks that this relay made itself.
     pub(crate) async fn settle(
         db: &'c mut PgConnection,
-        reports: &[(Key, Report)],
+        reports: &[Unsaved],
     ) -> sqlx::Result<Committed> {
-        let keys: Vec<Key> = reports.iter().map(|(key, _)| *key).collect();
+        let keys: Vec<Key> = reports.iter().map(|(key, ..)| *key).collect();
         let mut ledger = Self::open(db, Pick::Keys(&keys)).await?;
-        for (key, report) in reports {
+        for (key, id, report) in reports {
+            // A database that has gone back in time gives the same keys to other operations.
             if let Ok(place) = ledger.deliveries.binary_search_by_key(key, |delivery| delivery.key)
+                && ledger.deliveries[place].id == *id
             {
                 ledger.hear(place, report);
             }
@@ -173,23 +225,19 @@ impl<'c> Ledger<'c> {
         signature: &Signature,
         action: &str,
     ) -> sqlx::Result<()> {
-        let subject = |delivery: &Delivery| Subject {
-            service: delivery.route.sender.clone(),
-            sender: Some(delivery.route.sender.clone()),
-            id: Some(delivery.id.clone()),
-            delivery: Some(delivery.key),
-            record: None,
-            detail: Some(format!(
-                "to {}, which was {}",
-                delivery.route.destination, delivery.stored.state
-            )),
-        };
         let changed = self.deliveries.iter().filter(|delivery| delivery.log != delivery.stored);
         let subjects: Vec<Subject> = changed.map(subject).collect();
         decision::log(&mut self.tx, signature, action, &subjects).await
     }
 
     pub(crate) async fn commit(mut self) -> sqlx::Result<Committed> {
+        let committed = self.write().await?;
+        self.tx.commit().await?;
+        self.deliveries.iter().for_each(observe);
+        Ok(committed)
+    }
+
+    async fn write(&mut self) -> sqlx::Result<Committed> {
         let is_announced =
             |delivery: &Delivery| has_ended(delivery) && delivery.route.on_outcome.is_some();
         for delivery in self.deliveries.iter_mut().filter(|delivery| is_announced(delivery)) {
@@ -211,14 +259,22 @@ impl<'c> Ledger<'c> {
         }
         if !started.is_empty() {
             committed.attempts = attempts::start(&mut self.tx, &started).await?;
+            doubt::add_headers(&mut self.tx, &mut committed.attempts).await?;
         }
         if !announced.is_empty() {
             outcomes::announce(&mut self.tx, &announced).await?;
             committed.has_work_for_router = true;
         }
-        self.tx.commit().await?;
-        changed.into_iter().for_each(observe);
         Ok(committed)
+    }
+}
+
+fn subject(delivery: &Delivery) -> Subject {
+    let Delivery { key, route, id, stored, .. } = delivery;
+    Subject {
+        delivery: Some(*key),
+        detail: Some(format!("to {}, which was {}", route.destination, stored.state)),
+        ..Subject::operation(&route.sender, &route.sender, id)
     }
 }
 

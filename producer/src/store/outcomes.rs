@@ -30,15 +30,12 @@ struct Outcome<'a> {
 /// numbered, and share an ordering key so that the last is handled last.
 pub(super) async fn announce(tx: &mut PgConnection, ended: &[&Delivery]) -> sqlx::Result<()> {
     sqlx::query(
-        "select onceward.enqueue(sender, type, id, payload, ordering_key, headers => (
-            select jsonb_strip_nulls(jsonb_build_object(
-                'traceparent', o.headers -> 'traceparent', 'tracestate', o.headers -> 'tracestate'))
-            from onceward.operation o where o.key = outcome.operation))
-         from unnest($1::bigint[], $2::text[], $3::text[], $4::text[], $5::text[], $6::text[])
-            outcome (operation, sender, type, id, payload, ordering_key)",
+        "select onceward._enqueue_outcome(operation, route, type, id, payload, ordering_key)
+         from unnest($1::bigint[], $2::integer[], $3::text[], $4::text[], $5::text[], $6::text[])
+            outcome (operation, route, type, id, payload, ordering_key)",
     )
     .bind(column(ended, |delivery| delivery.key.0))
-    .bind(column(ended, |delivery| delivery.route.sender.as_str()))
+    .bind(column(ended, |delivery| delivery.key.1))
     .bind(column(ended, |delivery| delivery.route.on_outcome.as_deref()))
     .bind(column(ended, |delivery| id(&delivery.id, delivery.key, delivery.outcomes)))
     .bind(column(ended, |delivery| payload(delivery)))

@@ -51,13 +51,17 @@ impl Sweep {
     }
 }
 
-/// An operation goes only if every one of its deliveries is final, old enough and locked by us.
+/// An operation goes only if every one of its deliveries is final, old enough and locked by us,
+/// and if no receiver may have lost it.
 async fn purge(tx: &mut PgConnection, operations: &[i64], windows: Windows) -> sqlx::Result<u64> {
     let deleted = sqlx::query(
         "with finished as materialized (
-            select operation, changed_at from onceward.delivery
+            select operation, changed_at from onceward.delivery d
             where operation = any($1) and state in ('published', 'completed', 'rejected', 'cancelled')
                 and due_at is null and turn is null and changed_at < now() - $2
+                and not exists (
+                    select from onceward.recheck c
+                    where (c.operation, c.route, c.completed_at) = (d.operation, d.route, d.changed_at))
             for update skip locked
         ), expired as materialized (
             select array_agg(operation) as keys from (

@@ -16,7 +16,7 @@ use sqlx::{Connection, FromRow, PgConnection, Row};
 
 use super::attempts::{Attempt, Content};
 use super::routes::{Route, URL_LANE};
-use super::turns;
+use super::{doubt, turns};
 use crate::meters;
 
 const BATCH: usize = 1000;
@@ -95,6 +95,7 @@ pub(crate) async fn route(
         turns::advance(&mut tx, sender, &ordering_keys).await?;
         routed.has_pending = true;
     }
+    doubt::add_headers(&mut tx, &mut routed.attempts).await?;
     if routed.attempts.is_empty() {
         // Losing this commit in a crash only means routing again, and no attempt leaves before a
         // later commit has flushed it.

@@ -159,3 +159,23 @@ async fn a_database_with_no_encoding_holds_any_id() {
     service.wait_for_state("bad-🦀", "failed").await;
     assert_contains!(service.wait_for_record("bad-🦀").await["error"], "🦀");
 }
+
+#[tokio::test]
+async fn a_database_with_no_encoding_refuses_names_that_are_not_utf8() {
+    let service = encoded("SQL_ASCII").await.install().await;
+    let latin1 = r"convert_from('\x6dfc6c6c6572', 'SQL_ASCII')";
+    for (field, arguments) in [
+        ("type", format!("{latin1}, 'a', '{{}}'::text")),
+        ("id", format!("'a', {latin1}, '{{}}'::text")),
+        ("ordering_key", format!("'a', 'a', '{{}}'::text, ordering_key => {latin1}")),
+        (
+            "headers",
+            format!("'a', 'a', '{{}}'::text, headers => jsonb_build_object('h', {latin1})"),
+        ),
+    ] {
+        let sql = format!("select onceward.enqueue('orders', {arguments})");
+        let error =
+            sqlx::query(sqlx::AssertSqlSafe(sql)).execute(service.pool()).await.unwrap_err();
+        assert_contains!(error.to_string(), &format!("{field} cannot be read as UTF-8"));
+    }
+}

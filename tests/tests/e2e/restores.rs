@@ -1,7 +1,11 @@
-//! `reconcile`, after either side's database has been restored from an earlier dump.
+//! What happens after either side's database has been restored from an earlier dump.
 
+mod doubt;
+mod noticing;
+
+use anyhow::Context;
 use onceward_tests::{
-    Answer, HttpServer, KIND, Pair, QUICK, Service, each, eventually_eq, servers,
+    Answer, HttpServer, KIND, Pair, QUICK, Service, each, eventually, eventually_eq, servers,
 };
 use tempfile::NamedTempFile;
 use tokio::process::Command;
@@ -24,6 +28,17 @@ async fn dump(service: &Service) -> NamedTempFile {
 async fn restore(service: &Service, dump: &NamedTempFile) {
     service.execute("drop schema onceward cascade; drop table ledger").await;
     run("pg_restore", service, &["--single-transaction", dump.path().to_str().unwrap()]).await;
+}
+
+/// Waits for a warning that contains `words`, and returns it.
+async fn wait_for_warning(service: &Service, words: &str) -> String {
+    eventually(&format!("a warning that {words}"), async || {
+        let status = service.json(&["status"]).await;
+        let mut warnings =
+            status["warnings"].as_array().unwrap().iter().filter_map(|it| it.as_str());
+        warnings.find(|it| it.contains(words)).map(str::to_owned).context(format!("{status:#}"))
+    })
+    .await
 }
 
 /// Enqueues `op-N` on the key `N % 3`, or on none if that is 0.

@@ -1,0 +1,55 @@
+//! The warnings about receivers whose database has gone back in time, or is there twice.
+
+use onceward_runtime::Warning;
+use sqlx::PgConnection;
+
+pub use crate::store::rechecks::{Findings, findings};
+
+/// The warnings of one service, or of every service in the database.
+pub(super) async fn warnings(
+    db: &mut PgConnection,
+    service: Option<&str>,
+) -> sqlx::Result<Vec<Warning>> {
+    let found = findings(db, service).await?;
+    Ok(found.iter().flat_map(|found| [of_receiver(found), of_sender(found)]).flatten().collect())
+}
+
+fn of_receiver(found: &Findings) -> Option<Warning> {
+    let Findings { sender, receiver, lost, .. } = found;
+    if found.is_doubled {
+        Some(Warning::failure(
+            format!(
+                "two live databases answer to the name {receiver}, and each gets a share of what {sender} sends"
+            ),
+            "stop the consumers of the one that does not belong here, or give them a virtual host of their own",
+        ))
+    } else if *lost > 0 && !found.is_counting {
+        let operations = if *lost == 1 { "operation" } else { "operations" };
+        Some(Warning::failure(
+            format!(
+                "{receiver} has lost {lost} completed {operations} from {sender}, as happens when its database is restored or fails over"
+            ),
+            format!("bring them back with `onceward reconcile --to {receiver}`"),
+        ))
+    } else if found.is_suspect || *lost > 0 {
+        Some(Warning::failure(
+            format!(
+                "another database now answers for {receiver}, and {sender} is checking whether it has lost completed operations ({lost} so far)"
+            ),
+            format!(
+                "keep a relay of {sender} and a consumer of {receiver} running until the count is done"
+            ),
+        ))
+    } else {
+        None
+    }
+}
+
+fn of_sender(Findings { sender, receiver, has_other_sender, .. }: &Findings) -> Option<Warning> {
+    has_other_sender.then(|| {
+        Warning::failure(
+            format!("two live databases send to {receiver} under the name {sender}, and each takes some of the other's receipts"),
+            "stop the relays of the one that does not belong here, or give them a virtual host of their own",
+        )
+    })
+}

@@ -1,0 +1,16 @@
+-- Lists the next page of a receiver's completions for the recheck, newest first, and returns when
+-- the oldest of them completed. What a person completed by hand was never in the inbox.
+--   $1 sender, $2 receiver, $3 completed before, $4 page size
+with page as materialized (
+    select operation, route, changed_at from onceward.delivery
+    where route = any(array(select key from onceward.route where sender = $1 and lane = $2))
+        and state = 'completed' and why is null and first_sent_at is not null and changed_at < $3
+    order by changed_at desc fetch first ($4) rows with ties
+), listed as (
+    insert into onceward.recheck as c (operation, route, completed_at, sender, receiver)
+    select *, $1, $2 from page
+    on conflict (operation, route) do update
+    set completed_at = excluded.completed_at, asked_at = excluded.asked_at, is_answered = false, is_lost = false
+    where c.completed_at <> excluded.completed_at
+)
+select min(changed_at) from page

@@ -1,0 +1,23 @@
+-- What is known of the database behind each receiver's name.
+--   $1 sender, or null for all
+select r.sender, r.name as receiver,
+    (select count(*) from onceward.recheck c
+     where c.sender = r.sender and c.receiver = r.name and c.is_lost and exists (
+        select from onceward.delivery d
+        where (d.operation, d.route) = (c.operation, c.route) and d.changed_at = c.completed_at)) as lost,
+    r.recheck_started_at is not null as is_counting,
+    -- A recheck is mostly over within seconds, and then there is a number to report or nothing.
+    -- It is worth a word before that if it drags on, or if the earlier database keeps answering.
+    r.recheck_started_at is not null and exists (
+        select from onceward.receiver_database present, onceward.receiver_database other
+        where (present.sender, present.receiver, present.incarnation) = (r.sender, r.name, r.incarnation)
+            and (other.sender, other.receiver) = (r.sender, r.name)
+            and other.lineage <> present.lineage and other.last_heard_at >= r.recheck_floor
+            and (r.recheck_started_at < now() - interval '20 seconds'
+                or least(other.last_heard_at, present.last_heard_at)
+                    > greatest(other.first_heard_at, present.first_heard_at))) as is_suspect,
+    onceward._receiver_is_doubled(r.sender, r.name) as is_doubled,
+    coalesce(r.other_sender_heard_at > now() - interval '90 seconds', false) as has_other_sender
+from onceward.receiver r
+where r.sender = coalesce($1, r.sender) and r.incarnation is not null
+order by 1, 2

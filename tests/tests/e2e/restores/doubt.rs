@@ -1,0 +1,214 @@
+//! A restore never doubles an outside effect, whether or not anybody declares it.
+
+use std::collections::BTreeSet;
+
+use onceward_tests::{Answer, HttpServer, KIND, Pair, QUICK, Service, eventually_eq};
+
+use super::{dump, restore, wait_for_warning};
+use crate::ONCEWARD;
+
+/// A handler that books its message, and enqueues each of `kinds` with an ID that is derived from it.
+fn book_and_enqueue(service: &Service, kinds: &[&str]) -> String {
+    let name = service.name();
+    let calls = kinds
+        .iter()
+        .map(|kind| format!("onceward.enqueue('{name}', '{kind}', '{kind}-' || $1, $2::text)"));
+    format!(
+        "with booked as (insert into ledger (op) values ($1)) select {}",
+        Vec::from_iter(calls).join(" and ")
+    )
+}
+
+fn posts(api: &HttpServer, path: &str) -> usize {
+    api.requests().iter().filter(|it| it.method == "POST" && it.path == path).count()
+}
+
+#[tokio::test]
+async fn a_handler_that_runs_again_repeats_each_request_only_as_its_replay_rule_allows() {
+    let api = HttpServer::answering([Answer::status(200)]).await;
+    let pair = Pair::new(ONCEWARD).await;
+    let Pair { sender, receiver } = &pair;
+    pair.send_with(QUICK);
+    let steps = format!(
+        "[send.never]\nurl = '{}'\n
+         [send.keyed]\nurl = '{}'\nreplay = 'idempotent'\ndedup_window = '1h'\n
+         [send.asked]\nurl = '{asked}'\nreplay = 'if_absent'\nstatus_url = '{asked}/{{id}}'\nsettle = '1s'\n",
+        api.url("/never"),
+        api.url("/keyed"),
+        asked = api.url("/asked"),
+    );
+    pair.receive_with(&book_and_enqueue(receiver, &["never", "keyed", "asked"]), &steps);
+    let backup = dump(receiver).await;
+    let (_relay, mut consumer) = pair.start().await;
+    let mut charging = receiver.start("relay").await;
+    pair.enqueue(1..=5).await;
+    pair.completed(5).await;
+    receiver.wait_for_deliveries("completed", 15).await;
+    tokio::join!(consumer.terminate(), charging.terminate());
+    restore(receiver, &backup).await;
+
+    // Nobody tells the receiver. A new operation comes before the lost ones, and flows as usual.
+    pair.enqueue(6..=6).await;
+    let _workers = tokio::join!(receiver.start("consume"), receiver.start("relay"));
+    wait_for_warning(sender, "has lost 5 completed operations").await;
+    sender.cli(&["reconcile", "--to", receiver.name(), "--wait"]).await.success();
+    pair.completed(6).await;
+    receiver.wait_for_deliveries("completed", 13).await;
+    receiver.wait_for_deliveries("uncertain", 5).await;
+    assert_eq!(["/never", "/keyed", "/asked"].map(|path| posts(&api, path)), [6, 11, 6]);
+    assert_eq!(receiver.delivery("never-op-1").await["reason"], "sender_restored");
+
+    // A person who has looked it up may still send it, and it is not put in doubt again.
+    receiver.cli(&["ops", "replay", "never-op-1"]).await.success();
+    receiver.wait_for_state("never-op-1", "completed").await;
+    for service in [sender, receiver] {
+        service.cli(&["audit"]).await.success();
+    }
+}
+
+#[tokio::test]
+async fn doubt_passes_through_other_services_and_through_on_outcome() {
+    let api = HttpServer::answering([Answer::status(200)]).await;
+    let pair = Pair::new(ONCEWARD).await;
+    let Pair { sender: orders, receiver: billing } = &pair;
+    let ledger = Service::new(ONCEWARD, "ledger").await.install().await;
+    pair.send_with(QUICK);
+    // The IDs are random, so the service downstream cannot tell a repeat by itself.
+    let random = |service: &Service, kind: &str| {
+        format!(
+            "select onceward.enqueue('{}', '{kind}', gen_random_uuid()::text, '{{}}'::text)",
+            service.name()
+        )
+    };
+    let url = api.url("/charge");
+    pair.receive_with(
+        &random(billing, "post"),
+        &format!("[send.post]\nto = ['{}']", ledger.name()),
+    );
+    ledger.configure(&format!(
+        "[receive.post]\nsql = \"{}\"\n[send.note]\nto = ['{}']\non_outcome = 'noted'\n
+         [receive.note]\nsql = 'select 1'\n[receive.noted]\nsql = \"{}\"\n[send.charge]\nurl = '{url}'",
+        random(&ledger, "note"),
+        ledger.name(),
+        random(&ledger, "charge"),
+    ));
+    let backup = dump(billing).await;
+    let (_relay, mut consumer) = pair.start().await;
+    let mut relay = billing.start("relay").await;
+    let _ledger_workers = tokio::join!(ledger.start("consume"), ledger.start("relay"));
+    pair.enqueue(1..=3).await;
+    ledger.wait_for_deliveries("completed", 9).await;
+    tokio::join!(consumer.terminate(), relay.terminate());
+    restore(billing, &backup).await;
+
+    let _workers = tokio::join!(billing.start("consume"), billing.start("relay"));
+    orders.cli(&["reconcile", "--to", billing.name(), "--wait"]).await.success();
+    pair.enqueue(4..=4).await;
+    ledger.wait_for_deliveries("uncertain", 3).await;
+    ledger.wait_for_deliveries("completed", 18).await;
+    assert_eq!(posts(&api, "/charge"), 4);
+    // Each of the seven runs caused a note, its outcome and a charge.
+    assert_eq!(ledger.count("onceward.cause where receiver is not null").await, 14);
+    assert_eq!(ledger.count("onceward.cause where receiver is null").await, 7);
+}
+
+#[tokio::test]
+async fn a_sender_notices_its_own_restore_and_doubts_only_what_was_in_the_backup() {
+    let api = HttpServer::answering([Answer::status(200)]).await;
+    let sender = Service::new(ONCEWARD, "orders").await.install().await;
+    sender.configure(&format!("[send.charge]\nurl = '{}'", api.url("/charge")));
+    sender.enqueue("charge", "old", "{}").await;
+    let backup = dump(&sender).await;
+    let mut relay = sender.start("relay").await;
+    sender.wait_for_state("old", "completed").await;
+    relay.terminate().await;
+    restore(&sender, &backup).await;
+
+    // It is enqueued before any worker has seen the restored database.
+    sender.cli_with_input(&["send", "charge", "new"], b"{}").await.success();
+    let _relay = sender.start("relay").await;
+    sender.wait_for_state("new", "completed").await;
+    sender.wait_for_state("old", "uncertain").await;
+    assert_eq!(posts(&api, "/charge"), 2);
+}
+
+#[tokio::test]
+async fn when_both_sides_are_restored_a_first_attempt_is_still_known_for_a_repeat() {
+    let api = HttpServer::answering([Answer::status(200)]).await;
+    let pair = Pair::new(ONCEWARD).await;
+    let Pair { sender, receiver } = &pair;
+    let step = format!("[send.charge]\nurl = '{}'", api.url("/charge"));
+    pair.receive_with(&book_and_enqueue(receiver, &["charge"]), &step);
+    pair.enqueue(1..=1).await;
+    let backups = tokio::join!(dump(sender), dump(receiver));
+    let (mut relay, mut consumer) = pair.start().await;
+    let mut charging = receiver.start("relay").await;
+    receiver.wait_for_deliveries("completed", 1).await;
+    tokio::join!(relay.terminate(), consumer.terminate(), charging.terminate());
+    tokio::join!(restore(sender, &backups.0), restore(receiver, &backups.1));
+
+    let _workers = (pair.start().await, receiver.start("relay").await);
+    receiver.wait_for_deliveries("uncertain", 1).await;
+    assert_eq!(posts(&api, "/charge"), 1);
+}
+
+#[tokio::test]
+async fn an_outcome_from_the_forgotten_history_is_not_heard_beside_the_new_one() {
+    let pair = Pair::new(ONCEWARD).await;
+    let Pair { sender, receiver } = &pair;
+    pair.send_with(
+        "on_outcome = 'done'\n[receive.done]\nsql = \"insert into ledger (op) values ($2->>'id')\"",
+    );
+    sender.cli(&["topology"]).await.success();
+    let backup = dump(sender).await;
+    let (mut relay, _consumer) = pair.start().await;
+    sender.enqueue("elsewhere", "takes-a-key", "{}").await;
+    pair.enqueue(1..=1).await;
+    // The sender's consumer is not running, so the outcome waits in its queue.
+    sender.wait_for_deliveries("sent", 1).await;
+    sender.wait_for_state("op-1", "completed").await;
+    sender.wait_for_deliveries("sent", 1).await;
+    relay.terminate().await;
+    restore(sender, &backup).await;
+
+    let _workers = tokio::join!(sender.start("relay"), sender.start("consume"));
+    pair.enqueue(1..=1).await;
+    sender.wait_for_deliveries("completed", 2).await;
+    assert_eq!(sender.effects().await, ["op-1"]);
+    assert_eq!(receiver.effects().await, ["op-1"]);
+}
+
+#[tokio::test]
+async fn each_member_of_a_group_is_the_cause_of_what_it_enqueues() {
+    let pair = Pair::new(ONCEWARD).await;
+    let receiver = &pair.receiver;
+    pair.receive_with(&book_and_enqueue(receiver, &["next"]), "group = 16");
+    let _workers = pair.start().await;
+    pair.enqueue(1..=200).await;
+    pair.completed(200).await;
+
+    let causes = "onceward.cause c join onceward.operation o on o.key = c.operation";
+    assert_eq!(receiver.count(&format!("{causes} where o.id = 'next-' || c.id")).await, 200);
+    assert!(receiver.count("(select distinct handled_at from onceward.cause) groups").await < 200);
+    assert_eq!(receiver.count("onceward.operation where headers is not null").await, 0);
+    receiver.assert_nothing_ever_failed().await;
+}
+
+#[tokio::test]
+async fn a_move_that_is_declared_lossless_puts_nothing_in_doubt() {
+    let api = HttpServer::answering([Answer::status(200)]).await;
+    let sender = Service::new(ONCEWARD, "orders").await.install().await;
+    sender.configure(&format!("[send.'{KIND}']\nurl = '{}'", api.url("/charge")));
+    sender.enqueue_many(KIND, 1..=3).await;
+    let declare = ["reconcile", "--nothing-lost", "--yes"];
+    assert!(sender.cli(&declare).await.exited(1).stderr.contains("no move to declare"));
+    restore(&sender, &dump(&sender).await).await;
+
+    sender.cli(&declare).await.success();
+    let _relay = sender.start("relay").await;
+    sender.wait_for_deliveries("completed", 3).await;
+    eventually_eq("each is requested once", 3, async || {
+        BTreeSet::from_iter(api.requests().into_iter().map(|request| request.body)).len()
+    })
+    .await;
+}
