@@ -1,28 +1,21 @@
-//! Compares the broker with a topology, and creates nothing.
+//! Looks at queues and exchanges, and changes nothing.
 
-use std::time::Duration;
+use lapin::options::{BasicConsumeOptions, QueueDeclareOptions};
+use lapin::types::{AMQPValue, FieldTable};
 
-use lapin::options::{ExchangeDeclareOptions, QueueDeclareOptions};
-use lapin::types::FieldTable;
-use lapin::{Channel, ExchangeKind};
-use tokio::time::timeout;
+use crate::connection::{Connection, is_missing};
+use crate::{Broker, BrokerError, Declaration, Topology, short_string};
 
-use crate::convert::short;
-use crate::topology::queue_arguments;
-use crate::{Broker, BrokerError, Declaration, Topology};
-
-const ANSWER_TIMEOUT: Duration = Duration::from_secs(10);
-
-/// How a queue or an exchange stands.
+/// How a queue or an exchange compares with its declaration.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Found {
     /// It exists, as Onceward would declare it.
     AsDeclared,
     /// It does not exist.
     Missing,
-    /// It has another type or other arguments. The broker's words say which.
+    /// It has another type or other arguments. The text says which.
     Different(String),
-    /// The broker would not say, as for an account that may not declare.
+    /// The broker refused to compare it, as it does for an account that may not declare.
     Undisclosed(String),
 }
 
@@ -32,56 +25,91 @@ impl Broker {
         &self,
         topology: &'a Topology,
     ) -> Result<Vec<(&'a Declaration, Found)>, BrokerError> {
-        let link = self.connect_to_any(&Topology::default()).await?;
-        let mut found = Vec::new();
-        for declaration in topology.declarations() {
-            if matches!(declaration, Declaration::Binding { .. }) {
-                continue;
+        self.on_any_node(async |connection| {
+            let mut found = Vec::new();
+            for declaration in topology.declarations() {
+                if !matches!(declaration, Declaration::Binding { .. }) {
+                    found.push((declaration, connection.compare(declaration).await?));
+                }
             }
-            // A refusal closes the channel, so each has its own.
-            let look =
-                async { compare(&link.connection.create_channel().await?, declaration).await };
-            let silent = |_| BrokerError::Lost(format!("no answer within {ANSWER_TIMEOUT:?}"));
-            let standing = match timeout(ANSWER_TIMEOUT, look).await.map_err(silent)? {
-                Ok(()) => Found::AsDeclared,
-                Err(BrokerError::Refused(words)) => refusal(words),
-                Err(error) => return Err(error),
-            };
-            found.push((declaration, standing));
-        }
-        link.close().await;
-        Ok(found)
+            Ok(found)
+        })
+        .await
+    }
+
+    /// Counts the messages that a queue has not delivered yet. A stream is refused.
+    pub async fn ready_in(&self, queue: &str) -> Result<u32, BrokerError> {
+        self.on_any_node(async |connection| {
+            connection.refuse_stream(queue).await?;
+            connection.ready_in(queue).await
+        })
+        .await
     }
 }
 
-/// AMQP cannot read arguments back, but it refuses a declaration that differs. That is asked only
-/// of what has just been seen to exist, where it changes nothing.
-async fn compare(channel: &Channel, declaration: &Declaration) -> Result<(), BrokerError> {
-    for passive in [true, false] {
-        match declaration {
-            Declaration::Exchange { name, kind } => {
-                let options =
-                    ExchangeDeclareOptions { passive, durable: true, ..Default::default() };
-                let kind = ExchangeKind::Custom((*kind).to_owned());
-                channel
-                    .exchange_declare(short(name)?, kind, options, FieldTable::default())
-                    .await?;
+impl Connection {
+    pub(crate) async fn ready_in(&self, queue: &str) -> Result<u32, BrokerError> {
+        let channel = self.channel().await?;
+        let passive = QueueDeclareOptions { passive: true, ..Default::default() };
+        let declare = channel.queue_declare(short_string(queue)?, passive, FieldTable::default());
+        Ok(self.request(declare).await?.message_count())
+    }
+
+    /// Fails if the queue is a stream. AMQP cannot ask for a queue's type, so this tries to consume
+    /// with an invalid priority. Every queue refuses that, so no message is delivered, but only a
+    /// stream's refusal names its type.
+    pub(crate) async fn refuse_stream(&self, queue: &str) -> Result<(), BrokerError> {
+        let (channel, name) = (self.channel().await?, short_string(queue)?);
+        let arguments = consumer_priority(AMQPValue::LongString("checking the type".into()));
+        let consume =
+            channel.basic_consume(name, "".into(), BasicConsumeOptions::default(), arguments);
+        match self.request(consume).await {
+            Err(BrokerError::Refused(reply)) if names_a_stream(&reply) => {
+                Err(BrokerError::Stream(queue.to_owned()))
             }
-            Declaration::Queue { name, dead_letters } => {
-                let options = QueueDeclareOptions { passive, durable: true, ..Default::default() };
-                let arguments = queue_arguments(dead_letters.as_deref());
-                channel.queue_declare(short(name)?, options, arguments).await?;
-            }
-            Declaration::Binding { .. } => {}
+            Ok(_) | Err(BrokerError::Refused(_)) => Ok(()),
+            Err(error) => Err(error),
         }
     }
-    Ok(())
+
+    /// AMQP cannot read arguments back, but the broker refuses a declaration that differs. The
+    /// passive declaration goes first, so that the real one never creates anything.
+    async fn compare(&self, declaration: &Declaration) -> Result<Found, BrokerError> {
+        let channel = self.channel().await?;
+        let declared = async {
+            declaration.send(self, &channel, true).await?;
+            declaration.send(self, &channel, false).await
+        };
+        let reply = match declared.await {
+            Ok(()) => return Ok(Found::AsDeclared),
+            Err(BrokerError::Refused(reply)) => reply,
+            Err(error @ BrokerError::Stream(_)) => return Ok(Found::Different(error.to_string())),
+            Err(error) => return Err(error),
+        };
+        if is_missing(&reply) {
+            return Ok(Found::Missing);
+        }
+        if let Some(difference) = reply.strip_prefix("PRECONDITION_FAILED - ") {
+            return Ok(Found::Different(difference.to_owned()));
+        }
+        // An account that may not declare can still find out that its queue is a stream.
+        if let Declaration::Queue { name, .. } = declaration
+            && let Err(error @ BrokerError::Stream(_)) = self.refuse_stream(name).await
+        {
+            return Ok(Found::Different(error.to_string()));
+        }
+        Ok(Found::Undisclosed(reply))
+    }
 }
 
-fn refusal(words: String) -> Found {
-    match words.split_once(" - ") {
-        Some(("NOT_FOUND", cause)) if cause.starts_with("no ") => Found::Missing,
-        Some(("PRECONDITION_FAILED", cause)) => Found::Different(cause.to_owned()),
-        _ => Found::Undisclosed(words),
-    }
+/// The arguments of a consumer with a priority. Streams refuse any such consumer.
+pub(crate) fn consumer_priority(priority: AMQPValue) -> FieldTable {
+    let mut arguments = FieldTable::default();
+    arguments.insert("x-priority".into(), priority);
+    arguments
+}
+
+/// Whether the broker's reply is a stream's refusal of a consumer with a priority.
+pub(crate) fn names_a_stream(reply: &str) -> bool {
+    reply.starts_with("PRECONDITION_FAILED") && reply.contains("of queue type rabbit_stream")
 }

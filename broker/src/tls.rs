@@ -1,4 +1,4 @@
-//! TLS to the broker, from the URL parameters that RabbitMQ's own clients take.
+//! TLS to the broker, configured by the URL parameters that RabbitMQ's own clients use.
 //!
 //! The files are read for every connection, so that a renewed certificate needs no restart.
 
@@ -12,16 +12,17 @@ use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 
 #[derive(Clone)]
 pub(crate) struct Tls {
-    /// The name that the broker's certificate must bear.
+    /// The name that the broker's certificate must have.
     pub(crate) server_name: String,
+    /// The file of the CAs to trust, in place of the system's.
     authorities: Option<String>,
     /// The files of our certificate and its key.
     identity: Option<(String, String)>,
 }
 
 impl Tls {
-    /// The settings of an `amqps` URL, checked. `uri` is the same URL, as lapin has read it.
-    pub(crate) fn of(url: &str, uri: &AMQPUri) -> Result<Option<Self>, String> {
+    /// Reads and checks the settings of an `amqps` URL. `uri` is the same URL, parsed by lapin.
+    pub(crate) fn from_url(url: &str, uri: &AMQPUri) -> Result<Option<Self>, String> {
         let query = url.split_once('?').map_or("", |(_, query)| query);
         let parameter = |name: &str| {
             let value =
@@ -41,7 +42,7 @@ impl Tls {
             };
         }
         if parameter("verify").is_some_and(|verify| verify != "verify_peer") {
-            return Err("the broker's certificate is always verified; in place of verify, give cacertfile, and server_name_indication if its name differs".to_owned());
+            return Err("the broker's certificate is always verified; remove verify, give cacertfile for a private CA, and give server_name_indication if the certificate has another name than the host".to_owned());
         }
         let server_name = parameter("server_name_indication").unwrap_or(uri.authority.host.clone());
         let tls = Self { server_name, authorities, identity };
@@ -51,7 +52,7 @@ impl Tls {
 
     pub(crate) fn connector(&self) -> Result<RustlsConnector, String> {
         let config = match &self.authorities {
-            // These alone: a private CA is named so that no other can vouch for the broker.
+            // Trust only these, because a private CA is named so that no other can vouch for the broker.
             Some(file) => RustlsConnectorConfig::default()
                 .with_parsable_certificates(certificates("cacertfile", file)?),
             None => RustlsConnectorConfig::new_with_native_certs().map_err(|error| {

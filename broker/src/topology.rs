@@ -6,18 +6,18 @@ use std::fmt;
 
 use lapin::options::{ExchangeDeclareOptions, QueueBindOptions, QueueDeclareOptions};
 use lapin::types::{AMQPValue, FieldTable};
-use lapin::{Connection, ExchangeKind};
+use lapin::{Channel, ExchangeKind};
 use onceward_protocol::names;
 
-use crate::BrokerError;
-use crate::convert::short;
+use crate::connection::Connection;
+use crate::{BrokerError, short_string};
 
-/// As good as no limit. RabbitMQ 4 would otherwise drop a message after 20 deliveries, and 3.10
-/// takes its value for "unlimited", -1, as "drop at once".
+/// This is high enough to be no limit. Without it RabbitMQ 4 drops a message after 20 deliveries.
+/// Its own value for "unlimited", -1, makes RabbitMQ 3.10 drop a message at its first return.
 const DELIVERY_LIMIT: i64 = 2_000_000_000;
 
-/// One durable thing to declare.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// A durable exchange, queue or binding.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Declaration {
     /// An exchange.
     Exchange {
@@ -30,7 +30,8 @@ pub enum Declaration {
     Queue {
         /// Its name.
         name: String,
-        /// Where a message goes if a policy lowers the delivery limit or expires it.
+        /// The exchange that gets a message which a policy has expired, or has dropped at a
+        /// lower delivery limit.
         dead_letters: Option<String>,
     },
     /// A binding.
@@ -44,8 +45,9 @@ pub enum Declaration {
     },
 }
 
-/// Declarations, in an order that works. The default is none, for accounts that may not declare.
-#[derive(Clone, Debug, Default)]
+/// Declarations, each after those that it depends on. The default is empty, which suits an account
+/// that may not declare.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Topology(Vec<Declaration>);
 
 impl Topology {
@@ -74,7 +76,7 @@ impl Topology {
         })
     }
 
-    /// Both topologies, with nothing twice.
+    /// Joins two topologies, and leaves out duplicates.
     pub fn and(self, other: Self) -> Self {
         other.0.into_iter().fold(self, Self::with)
     }
@@ -97,55 +99,38 @@ impl Topology {
         self
     }
 
+    /// Declares everything on a channel of its own, so that a refusal leaves the connection usable.
     pub(crate) async fn declare(&self, connection: &Connection) -> Result<(), BrokerError> {
         if self.0.is_empty() {
             return Ok(());
         }
-        let channel = connection.create_channel().await?;
+        let channel = connection.channel().await?;
         for declaration in &self.0 {
-            match declaration {
-                Declaration::Exchange { name, kind } => {
-                    let kind = ExchangeKind::Custom((*kind).to_owned());
-                    let durable = ExchangeDeclareOptions { durable: true, ..Default::default() };
-                    channel
-                        .exchange_declare(short(name)?, kind, durable, FieldTable::default())
-                        .await?;
-                }
-                Declaration::Queue { name, dead_letters } => {
-                    let durable = QueueDeclareOptions { durable: true, ..Default::default() };
-                    channel
-                        .queue_declare(
-                            short(name)?,
-                            durable,
-                            queue_arguments(dead_letters.as_deref()),
-                        )
-                        .await?;
-                }
-                Declaration::Binding { exchange, queue, key } => {
-                    let (options, arguments) = (QueueBindOptions::default(), FieldTable::default());
-                    channel
-                        .queue_bind(
-                            short(queue)?,
-                            short(exchange)?,
-                            short(key)?,
-                            options,
-                            arguments,
-                        )
-                        .await?;
-                }
-            }
+            declaration.send(connection, &channel, false).await?;
         }
-        Ok(channel.close(200, "declared".into()).await?)
+        connection.request(channel.close(200, "declared".into())).await
+    }
+
+    pub(crate) async fn unbind(&self, connection: &Connection) -> Result<(), BrokerError> {
+        let channel = connection.channel().await?;
+        for declaration in &self.0 {
+            let Declaration::Binding { exchange, queue, key } = declaration else { continue };
+            let (queue, exchange) = (short_string(queue)?, short_string(exchange)?);
+            let unbind =
+                channel.queue_unbind(queue, exchange, short_string(key)?, FieldTable::default());
+            connection.request(unbind).await?;
+        }
+        Ok(())
     }
 }
 
-pub(crate) fn queue_arguments(dead_letters: Option<&str>) -> FieldTable {
+fn queue_arguments(dead_letters: Option<&str>) -> FieldTable {
     let text = |value: &str| AMQPValue::LongString(value.into());
     let mut arguments = FieldTable::default();
     arguments.insert("x-queue-type".into(), text("quorum"));
     arguments.insert("x-delivery-limit".into(), AMQPValue::LongLongInt(DELIVERY_LIMIT));
-    // A length limit then refuses new messages rather than dropping old ones. Without it,
-    // at-least-once dead-lettering is silently off.
+    // With this, a length limit refuses new messages instead of dropping old ones. Without it,
+    // RabbitMQ also turns at-least-once dead-lettering off, and does not say so.
     arguments.insert("x-overflow".into(), text("reject-publish"));
     if let Some(exchange) = dead_letters {
         arguments.insert("x-dead-letter-exchange".into(), text(exchange));
@@ -155,7 +140,43 @@ pub(crate) fn queue_arguments(dead_letters: Option<&str>) -> FieldTable {
 }
 
 impl Declaration {
-    /// A queue's arguments, as JSON values. Anything else has none.
+    /// Sends the declaration. If `passive`, it only asks whether a queue or exchange exists.
+    pub(crate) async fn send(
+        &self,
+        connection: &Connection,
+        channel: &Channel,
+        passive: bool,
+    ) -> Result<(), BrokerError> {
+        let none = FieldTable::default();
+        match self {
+            Self::Exchange { name, kind } => {
+                let (name, kind) = (short_string(name)?, ExchangeKind::Custom((*kind).to_owned()));
+                let options =
+                    ExchangeDeclareOptions { passive, durable: true, ..Default::default() };
+                connection.request(channel.exchange_declare(name, kind, options, none)).await
+            }
+            Self::Queue { name, dead_letters } => {
+                let options = QueueDeclareOptions { passive, durable: true, ..Default::default() };
+                let arguments = queue_arguments(dead_letters.as_deref());
+                let declare = channel.queue_declare(short_string(name)?, options, arguments);
+                let result = connection.request(declare).await;
+                // The refusal names only the first argument that differs, which may not be the type.
+                if matches!(&result, Err(BrokerError::Refused(reply)) if reply.starts_with("PRECONDITION"))
+                {
+                    connection.refuse_stream(name).await?;
+                }
+                result.map(drop)
+            }
+            Self::Binding { exchange, queue, key } => {
+                let (queue, exchange) = (short_string(queue)?, short_string(exchange)?);
+                let options = QueueBindOptions::default();
+                let bind = channel.queue_bind(queue, exchange, short_string(key)?, options, none);
+                connection.request(bind).await
+            }
+        }
+    }
+
+    /// A queue's arguments, as JSON values. Exchanges and bindings have none.
     pub fn arguments(&self) -> serde_json::Map<String, serde_json::Value> {
         let Self::Queue { dead_letters, .. } = self else { return serde_json::Map::new() };
         let json = |value: &AMQPValue| match value {

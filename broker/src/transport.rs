@@ -1,5 +1,5 @@
-//! Puts the screen into lapin's transport, above TLS. lapin takes the type of its stream from its
-//! reactor, hence the wrapper around that.
+//! Puts the frame filter into lapin's transport, above TLS. lapin takes the type of its stream from
+//! its reactor, so the reactor is wrapped too.
 
 use std::io::{self, Read};
 use std::net::SocketAddr;
@@ -17,108 +17,82 @@ use lapin::tcp::AMQPUriTcpExt;
 use lapin::uri::{AMQPScheme, AMQPUri};
 use lapin::{AsyncTcpStream, Connection, ConnectionProperties};
 
-use super::frames::{HEARTBEAT_FRAME, Screen, Withheld};
-use super::weight::Weight;
+use crate::frame_filter::{FrameFilter, Inbound};
 use crate::tls::Tls;
 
 type Socket = AsyncTcpStream<<Tokio as Reactor>::TcpStream>;
 
-/// Connects as lapin would, with the screen in place.
+/// Connects as lapin would, with the frame filter in place.
 pub(crate) async fn connect(
     uri: AMQPUri,
     tls: Option<Tls>,
     properties: ConnectionProperties,
-) -> lapin::Result<(Connection, Withheld)> {
-    let withheld = Withheld::default();
+) -> lapin::Result<(Connection, Arc<Inbound>)> {
+    let inbound = Arc::<Inbound>::default();
     let tokio = Tokio::current();
-    let reactor = ScreenedReactor(tokio.clone());
+    let reactor = FilteredReactor(tokio.clone());
     let runtime = Runtime::new(RuntimeParts::new(tokio.clone(), reactor));
-    let (plain, shared) = (Runtime::new(tokio), withheld.clone());
+    let (plain, shared) = (Runtime::new(tokio), inbound.clone());
     let open = async move |uri: AMQPUri, _| {
-        // lapin's own TLS would trust the system's authorities beside a private one.
+        // lapin's own TLS would trust the system's CAs as well as a private one.
         let tcp = AMQPUri { scheme: AMQPScheme::AMQP, ..uri };
         let mut socket = tcp.connect_async(&plain).await?;
         if let Some(tls) = &tls {
             let connector = tls.connector().map_err(io::Error::other)?;
             socket = socket.into_rustls(&connector, &tls.server_name).await?;
         }
-        Ok(AsyncTcpStream::Plain(Screened::new(socket, shared.clone())))
+        Ok(AsyncTcpStream::Plain(FilteredSocket::new(socket, shared.clone())))
     };
     let connection = Connection::connector(uri, runtime, open, properties).await?;
-    withheld.set_frame_max(connection.configuration().frame_max());
-    Ok((connection, withheld))
+    inbound.set_frame_max(connection.configuration().frame_max());
+    Ok((connection, inbound))
 }
 
-struct Screened {
+struct FilteredSocket {
     socket: Socket,
-    screen: Screen,
-    /// The start of a frame whose end has not come yet.
-    partial: Vec<u8>,
-    cleared: Vec<u8>,
-    /// How much of `cleared` lapin has read.
-    read: usize,
-    weight: Arc<Weight>,
-    /// Whether lapin has written since it last read.
-    has_written: bool,
+    filter: FrameFilter,
+    /// The start of a frame whose end has not arrived yet.
+    input: Vec<u8>,
+    output: Vec<u8>,
+    /// How much of `output` lapin has read.
+    position: usize,
 }
 
-impl Screened {
-    fn new(socket: Socket, withheld: Withheld) -> Self {
-        Self {
-            socket,
-            weight: withheld.weight.clone(),
-            has_written: false,
-            screen: Screen::new(withheld),
-            partial: Vec::new(),
-            cleared: Vec::new(),
-            read: 0,
-        }
-    }
-
-    fn note_write(&mut self) {
-        self.has_written = true;
-        self.weight.wake_reader();
+impl FilteredSocket {
+    fn new(socket: Socket, inbound: Arc<Inbound>) -> Self {
+        let filter = FrameFilter::new(inbound);
+        Self { socket, filter, input: Vec::new(), output: Vec::new(), position: 0 }
     }
 }
 
-impl AsyncRead for Screened {
+impl AsyncRead for FilteredSocket {
     fn poll_read(
         self: Pin<&mut Self>,
         cx: &mut Context<'_>,
         buffer: &mut [u8],
     ) -> Poll<io::Result<usize>> {
         let this = self.get_mut();
-        while this.read == this.cleared.len() {
-            this.cleared.clear();
-            this.read = 0;
-            let has_written = std::mem::take(&mut this.has_written);
-            if this.weight.is_past_bound(cx.waker()) {
-                if !has_written {
-                    return Poll::Pending;
-                }
-                // The broker's heartbeats are among the unread, so lapin's own are echoed.
-                this.cleared.extend(HEARTBEAT_FRAME);
-                break;
-            }
+        while this.position == this.output.len() {
+            this.output.clear();
+            this.position = 0;
             match ready!(Pin::new(&mut this.socket).poll_read(cx, buffer))? {
                 0 => return Poll::Ready(Ok(0)),
-                count => this.partial.extend_from_slice(&buffer[..count]),
+                count => this.input.extend_from_slice(&buffer[..count]),
             }
-            this.screen.pass(&mut this.partial, &mut this.cleared);
+            this.filter.filter(&mut this.input, &mut this.output);
         }
-        let count = (&this.cleared[this.read..]).read(buffer)?;
-        this.read += count;
+        let count = (&this.output[this.position..]).read(buffer)?;
+        this.position += count;
         Poll::Ready(Ok(count))
     }
 }
 
-impl AsyncWrite for Screened {
+impl AsyncWrite for FilteredSocket {
     fn poll_write(
         mut self: Pin<&mut Self>,
         cx: &mut Context<'_>,
         bytes: &[u8],
     ) -> Poll<io::Result<usize>> {
-        self.note_write();
         Pin::new(&mut self.socket).poll_write(cx, bytes)
     }
 
@@ -127,7 +101,6 @@ impl AsyncWrite for Screened {
         cx: &mut Context<'_>,
         slices: &[io::IoSlice<'_>],
     ) -> Poll<io::Result<usize>> {
-        self.note_write();
         Pin::new(&mut self.socket).poll_write_vectored(cx, slices)
     }
 
@@ -141,18 +114,18 @@ impl AsyncWrite for Screened {
 }
 
 #[derive(Clone, Debug)]
-struct ScreenedReactor(Tokio);
+struct FilteredReactor(Tokio);
 
-impl Reactor for ScreenedReactor {
-    type TcpStream = Screened;
+impl Reactor for FilteredReactor {
+    type TcpStream = FilteredSocket;
     type Sleep = <Tokio as Reactor>::Sleep;
 
-    /// lapin registers no sockets, and the bound needed to pass one on is private to async-rs.
+    /// lapin never calls this. It cannot be forwarded, because async-rs keeps the trait bound private.
     fn register<H>(
         &self,
         _: H,
     ) -> io::Result<impl AsyncRead + AsyncWrite + Send + Unpin + 'static> {
-        Err::<Screened, _>(io::ErrorKind::Unsupported.into())
+        Err::<FilteredSocket, _>(io::ErrorKind::Unsupported.into())
     }
 
     fn sleep(&self, duration: Duration) -> Self::Sleep {
@@ -166,8 +139,8 @@ impl Reactor for ScreenedReactor {
     fn tcp_connect_addr(
         &self,
         address: SocketAddr,
-    ) -> impl Future<Output = io::Result<Screened>> + Send + 'static {
-        let screened = |socket| Screened::new(AsyncTcpStream::Plain(socket), Withheld::default());
-        self.0.tcp_connect_addr(address).map_ok(screened)
+    ) -> impl Future<Output = io::Result<FilteredSocket>> + Send + 'static {
+        let filtered = |socket| FilteredSocket::new(AsyncTcpStream::Plain(socket), Arc::default());
+        self.0.tcp_connect_addr(address).map_ok(filtered)
     }
 }
