@@ -81,6 +81,12 @@ impl Topology {
         other.0.into_iter().fold(self, Self::with)
     }
 
+    /// Leaves out the declarations that `other` has.
+    pub fn without(mut self, other: &Self) -> Self {
+        self.0.retain(|declaration| !other.0.contains(declaration));
+        self
+    }
+
     /// What is to be declared.
     pub fn declarations(&self) -> &[Declaration] {
         &self.0

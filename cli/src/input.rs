@@ -1,4 +1,5 @@
-//! Files as people save them. Every file and pipe that the command reads comes through here.
+//! Reads files in the forms in which people save them. Every file and pipe that the command reads
+//! comes through here.
 
 mod layout;
 mod operations;
@@ -22,7 +23,7 @@ use crate::output::inert;
 /// A file, or standard input.
 pub(crate) struct Source {
     pub(crate) name: String,
-    /// Unknown for a pipe.
+    /// The size in bytes, which is unknown for a pipe.
     pub(crate) size: Option<u64>,
     pub(crate) bytes: Box<dyn Read>,
 }
@@ -41,11 +42,12 @@ impl Source {
     }
 }
 
-/// A payload's bytes, untouched, with one exception that it reports: if the payload `is_json`
-/// and in UTF-16, which no receiver would decode, it becomes UTF-8. With `is_raw`, anything goes.
+/// Reads a payload, and keeps its bytes. The exception is JSON in UTF-16, which no receiver would
+/// decode: that is converted to UTF-8 with a note, or refused if it has no byte order mark. With
+/// `is_raw`, nothing is converted, and only the size is checked.
 pub(crate) fn payload(file: Option<&Path>, is_json: bool, is_raw: bool) -> Result<Vec<u8>> {
     let Source { name, bytes, .. } = Source::open(file)?;
-    // No further than it takes to see that it is too large, even in UTF-16.
+    // Read only enough to see that it is too large. UTF-16 can be twice the size of the result.
     let mut bytes = bytes.take(2 * MAX_PAYLOAD_BYTES as u64 + 4);
     let mut payload = Vec::new();
     bytes.read_to_end(&mut payload).map_err(|error| unreadable(&name, &error))?;
@@ -57,10 +59,15 @@ pub(crate) fn payload(file: Option<&Path>, is_json: bool, is_raw: bool) -> Resul
         Ok(())
     };
     check_size(bytes.limit() > 0)?;
-    // Most likely the command before the pipe has failed, and the ID would be spent on that.
+    // Empty input usually means that the command before the pipe failed. Sending it would use up the ID.
     let is_blank = || text(&payload[..]).is_ok_and(|text| text.trim().is_empty());
     if !is_raw && (payload.is_empty() || (is_json && is_blank())) {
         return Err(usage(format!("{name} is empty; give a payload, or --raw if that is meant")));
+    }
+    if is_json && !is_raw && is_utf16(&payload) && payload[..2].contains(&0) {
+        return Err(usage(format!(
+            "{name} looks like UTF-16 without a byte order mark; save it as UTF-8, or give --raw to keep its bytes"
+        )));
     }
     let json = (is_json && !is_raw).then(|| {
         let text = text(&payload[..])?;
@@ -87,7 +94,7 @@ pub(crate) fn is_json(media_type: &str) -> bool {
     essence.ends_with("/json") || essence.ends_with("+json")
 }
 
-/// A secret that has a file to itself, without the white space around it.
+/// Reads a file that holds only a secret, and trims the white space around it.
 pub(crate) fn secret(file: &Path) -> Result<String, String> {
     match File::open(file).and_then(text) {
         Ok(secret) if secret.trim().is_empty() => Err("is empty".to_owned()),
@@ -96,8 +103,8 @@ pub(crate) fn secret(file: &Path) -> Result<String, String> {
     }
 }
 
-pub(crate) fn note(words: &str) {
-    eprintln!("note: {}", inert(words));
+pub(crate) fn note(message: &str) {
+    eprintln!("note: {}", inert(message));
 }
 
 fn unreadable(name: &str, error: &io::Error) -> anyhow::Error {

@@ -1,4 +1,4 @@
-//! The servers' URLs: where they come from, and what is checked before they are used.
+//! Finds the servers' URLs, and checks the database's before it is used.
 
 mod parameters;
 
@@ -15,10 +15,10 @@ use crate::input;
 
 pub(crate) const DATABASE_EXAMPLE: &str = "postgres://user:password@localhost/orders";
 
-/// libpq's word for the system's CAs, in place of a file.
+/// The value of `sslrootcert` with which libpq trusts the system's CAs instead of a file.
 const SYSTEM: &str = "system";
 
-/// A URL that is given outright or in a file. `variable` names the former.
+/// Returns a URL that is given directly, as `variable` or its option, or in a file.
 pub(crate) fn given(
     variable: &str,
     url: Option<&str>,
@@ -28,7 +28,7 @@ pub(crate) fn given(
         (Some(_), Some(_)) => Err(usage(format!(
             "both {variable} and {variable}_FILE are set, as variables or options; keep one"
         ))),
-        // The name is not quoted, since it may be the URL itself.
+        // The file's name is not shown, since someone may have put the URL itself there.
         (_, Some(file)) => input::secret(Path::new(file))
             .map(Some)
             .map_err(|problem| usage(format!("the file that {variable}_FILE names {problem}"))),
@@ -43,12 +43,19 @@ pub(crate) fn database(url: &str) -> Result<PgConnectOptions> {
             "the database URL is not valid: write it as {DATABASE_EXAMPLE}, with one host, and special characters percent-encoded"
         ))
     };
-    let is_ours = |url: &Url| {
-        url.scheme().starts_with("postgres") && !url.host_str().unwrap_or_default().contains(',')
+    // A second URL, or the rest of a password with a `/` or `#` in it, would be read as a host or a
+    // database name, and errors show those.
+    let is_list = url.matches("postgres://").count() + url.matches("postgresql://").count() > 1;
+    let is_valid = |url: &Url| {
+        url.scheme().starts_with("postgres")
+            && !is_list
+            && !url.host_str().unwrap_or_default().contains(',')
+            && !url.path().contains('@')
+            && !url.fragment().unwrap_or_default().contains('@')
     };
-    let mut url = url.parse::<Url>().ok().filter(is_ours).ok_or_else(invalid)?;
+    let mut url = url.parse::<Url>().ok().filter(is_valid).ok_or_else(invalid)?;
     parameters::check_environment().map_err(usage)?;
-    parameters::screen(&mut url).map_err(usage)?;
+    parameters::keep_supported(&mut url).map_err(usage)?;
     let mut options = PgConnectOptions::from_url(&url).map_err(|_| invalid())?;
     let mut authority = std::env::var("PGSSLROOTCERT").ok();
     for (parameter, file) in url.query_pairs() {
@@ -65,7 +72,8 @@ pub(crate) fn database(url: &str) -> Result<PgConnectOptions> {
         }
     }
     if authority.as_deref() == Some(SYSTEM) {
-        // sqlx always trusts the system's CAs. Anyone can get one of their certificates, so the name counts.
+        // sqlx always trusts the system's CAs. Anyone can get a certificate from those, so the host
+        // name must be verified too.
         options = options.ssl_root_cert_from_pem(Vec::new()).ssl_mode(PgSslMode::VerifyFull);
     }
     // In these modes sqlx would ignore the CA, and accept any server.

@@ -11,6 +11,7 @@ pub mod import;
 pub mod inbox;
 pub mod records;
 pub mod search;
+pub mod subscriptions;
 pub mod warnings;
 
 use onceward_broker::Topology;

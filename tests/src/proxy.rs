@@ -33,6 +33,7 @@ struct State {
     new: Mode,
     existing: Vec<watch::Sender<Mode>>,
     accepted: usize,
+    bytes_to_clients: usize,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -122,6 +123,11 @@ impl Proxy {
     /// How many connections have arrived so far, whatever became of them.
     pub fn accepted(&self) -> usize {
         self.state().accepted
+    }
+
+    /// How many bytes have been passed from the server to its clients.
+    pub fn bytes_to_clients(&self) -> usize {
+        self.state().bytes_to_clients
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -215,6 +221,9 @@ impl Link {
                 return std::future::pending().await;
             }
             to.write_all(&bytes).await?;
+            if side == Side::Server {
+                self.state.lock().expect("no holder panics").bytes_to_clients += bytes.len();
+            }
             bytes.clear();
         }
         to.shutdown().await

@@ -3,6 +3,8 @@
 use anyhow::Result;
 use clap::Args;
 use onceward_broker::{Broker, Declaration};
+use onceward_consumer::admin::subscriptions;
+use onceward_protocol::names::TOPIC_EXCHANGE;
 use serde_json::json;
 use sqlx::PgPool;
 use sqlx::postgres::PgConnectOptions;
@@ -10,12 +12,16 @@ use sqlx::postgres::PgConnectOptions;
 use crate::config::Secrets;
 use crate::context::Context;
 use crate::exit::usage;
+use crate::input;
 
 #[derive(Args)]
 pub(crate) struct Topology {
-    /// Print what would be declared, and touch no broker
+    /// Print what would be done, without connecting to the broker
     #[arg(long)]
     print: bool,
+    /// Also unbind the types that the service no longer handles, so that it stops getting those events. Needs the database
+    #[arg(long)]
+    prune: bool,
 }
 
 impl Topology {
@@ -26,8 +32,13 @@ impl Topology {
             ));
         }
         let topology = needed(context)?;
+        let stale = if self.prune { stale(context, &topology).await? } else { Default::default() };
         if !self.print {
-            Broker::parse(context.amqp_url()?)?.declare(&topology).await?;
+            let broker = Broker::parse(context.amqp_url()?)?;
+            broker.declare(&topology).await?;
+            if self.prune {
+                broker.unbind(&stale).await?;
+            }
         }
         for declaration in topology.declarations() {
             let value = match declaration {
@@ -41,14 +52,46 @@ impl Topology {
             };
             context.out.show(&value, || declaration.to_string())?;
         }
+        for declaration in stale.declarations() {
+            if let Declaration::Binding { exchange, queue, key } = declaration {
+                let value = json!({"unbind": key, "from": exchange, "to": queue});
+                let line = || format!("unbind   {exchange} -> {queue} (key {key:?})");
+                context.out.show(&value, line)?;
+            }
+        }
+        if !self.print && !stale.declarations().is_empty() {
+            input::note(
+                "events of the unbound types that are already queued will be parked as no_handler, and parked ones stay until you replay or discard them with `onceward errors`. A consumer that still has the old configuration binds its types again when it reconnects",
+            );
+        }
         Ok(())
     }
+}
+
+/// The bindings that the service may have had, and that its configuration no longer asks for.
+async fn stale(
+    context: &Context<'_>,
+    needed: &onceward_broker::Topology,
+) -> Result<onceward_broker::Topology> {
+    let service = context.service()?;
+    // With only a relay's configuration, every type would look unhandled and be unbound.
+    let is_subscription = |declaration: &Declaration| {
+        matches!(declaration, Declaration::Binding { exchange, .. } if exchange == TOPIC_EXCHANGE)
+    };
+    if !needed.declarations().iter().any(is_subscription) {
+        return Err(usage(
+            "--prune needs the configuration of the consumer that reads the service's own queue, with its [receive] tables",
+        ));
+    }
+    let types = subscriptions::known_types(&mut context.connect().await?, service).await?;
+    let subscribe = |all: onceward_broker::Topology, kind: &String| all.subscription(service, kind);
+    Ok(types.iter().fold(Default::default(), subscribe).without(needed))
 }
 
 /// What the configured workers need on the broker.
 pub(crate) fn needed(context: &Context<'_>) -> Result<onceward_broker::Topology> {
     let (config, service) = (&context.config, context.service()?);
-    // The builders want a pool, but never use this one.
+    // The builders need a pool, but this one is never used to connect.
     let pool = PgPool::connect_lazy_with(PgConnectOptions::new());
     let sending =
         onceward_producer::admin::topology(&config.relay(service, pool.clone(), Secrets::Skip)?)?;

@@ -4,19 +4,19 @@ use serde::de::IgnoredAny;
 
 use super::records::Quotes;
 
-/// Without any white space outside its strings.
+/// Removes all white space outside its strings.
 pub(super) fn compact(json: &str) -> String {
     let mut quotes = Quotes::default();
-    json.chars().filter(|next| quotes.enclose(*next) || !next.is_ascii_whitespace()).collect()
+    json.chars().filter(|next| quotes.advance(*next) || !next.is_ascii_whitespace()).collect()
 }
 
 /// Whether both are JSON, and differ in nothing but layout.
 pub(crate) fn is_same_json(one: &[u8], other: &[u8]) -> bool {
-    let essence = |bytes| {
+    let compacted = |bytes| {
         let json = str::from_utf8(bytes).ok()?.trim_start_matches('\u{feff}');
         serde_json::from_str::<IgnoredAny>(json).ok().map(|_| compact(json))
     };
-    essence(one).is_some_and(|one| Some(one) == essence(other))
+    compacted(one).is_some_and(|one| Some(one) == compacted(other))
 }
 
 #[cfg(test)]

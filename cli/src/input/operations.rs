@@ -18,14 +18,14 @@ pub(crate) struct Operations<R> {
     has_joined_lines: bool,
 }
 
-/// An operation, and where it came from.
+/// An operation, with the line on which it starts and the size of its JSON.
 pub(crate) struct Entry {
     pub(crate) line: u64,
     pub(crate) size: usize,
     pub(crate) operation: Operation,
 }
 
-/// The capitals are PowerShell's and .NET's habit.
+/// PowerShell and .NET write field names with capitals, so those are accepted too.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Fields<'a> {
@@ -45,7 +45,7 @@ struct Fields<'a> {
 
 impl<R: Read> Operations<R> {
     pub(crate) fn new(source: R) -> Result<Self> {
-        Ok(Self { records: Records::new(Text::new(source)?), has_joined_lines: false })
+        Ok(Self { records: Records::new(Text::new(source)), has_joined_lines: false })
     }
 
     pub(crate) fn next(&mut self) -> Result<Option<Entry>> {
@@ -54,7 +54,7 @@ impl<R: Read> Operations<R> {
         Ok(Some(Entry { line: record.line, size: record.json.len(), operation }))
     }
 
-    /// How the payloads so far differ from the bytes in the file.
+    /// Describes how the payloads read so far differ from their bytes in the file.
     pub(crate) fn changes(&self) -> impl Iterator<Item = &'static str> {
         let changes = [
             (self.records.text.is_utf16(), "the payloads were converted from UTF-16 to UTF-8"),
@@ -87,13 +87,13 @@ impl<R: Read> Operations<R> {
     }
 }
 
-/// A payload on one line is left as it is. The indentation and line ends of any other are the
-/// file's, and would make the same export conflict with itself when it is saved another way.
+/// Leaves a payload on one line as it is, and compacts any other. Indentation and line ends depend on
+/// how the file was saved, and would make two copies of the same export conflict.
 fn without_layout(json: &str) -> String {
     if json.contains(['\r', '\n']) { compact(json) } else { json.to_owned() }
 }
 
-/// A string, or the digits of a whole number of any size.
+/// Reads a field that is a string, or a whole number of any size, whose digits it keeps.
 fn name(field: &str, value: &RawValue) -> Result<String> {
     let json = value.get();
     let digits = json.strip_prefix('-').unwrap_or(json);
@@ -109,11 +109,11 @@ fn name(field: &str, value: &RawValue) -> Result<String> {
 }
 
 fn explain(record: &Record, error: &serde_json::Error) -> anyhow::Error {
-    let words = error.to_string();
-    // Its position counts from the start of the record.
-    let cause = words.rsplit_once(" at line ").map_or(&*words, |(cause, _)| cause);
+    let message = error.to_string();
+    // serde_json counts lines from the start of the record, and people from the start of the file.
+    let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
     let line = record.line + (error.line() as u64).saturating_sub(1);
-    if error.is_eof() && record.is_cut {
+    if error.is_eof() && record.is_truncated {
         anyhow!("the operation is over the limit of 8 MiB; send a reference to the data")
     } else if error.is_eof() {
         anyhow!("the operation that starts here never ends; is the file cut short?")

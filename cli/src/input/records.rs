@@ -1,4 +1,4 @@
-//! Cuts JSON Lines, or a JSON array, into its objects, holding one at a time.
+//! Splits JSON Lines, or a JSON array, into its objects, and holds only one in memory at a time.
 //!
 //! serde_json's own stream can neither step through an array nor bound a value's size.
 
@@ -14,11 +14,11 @@ const MAX_RECORD_BYTES: usize = MAX_PAYLOAD_BYTES + (64 << 10);
 
 /// The text of one object, which has yet to be parsed.
 pub(super) struct Record {
-    /// Where it starts.
+    /// The line on which it starts.
     pub(super) line: u64,
     pub(super) json: String,
-    /// It passed the limit, and this is only its start.
-    pub(super) is_cut: bool,
+    /// Whether the object is over the size limit, so that `json` is only its start.
+    pub(super) is_truncated: bool,
 }
 
 pub(super) struct Records<R> {
@@ -42,8 +42,10 @@ impl<R: Read> Records<R> {
                 // Files that were joined have a byte order mark each, and DOS ends one with Ctrl-Z.
                 ',' | '\u{feff}' | '\u{1a}' => {}
                 _ if character.is_whitespace() => {}
+                _ if self.text.is_utf16() && !character.is_ascii() => bail!(
+                    "line {line} is not UTF-16 like the lines before it; save the whole file as UTF-8"
+                ),
                 _ => {
-                    self.text.check_for_utf8(character)?;
                     bail!(
                         r#"line {line}: found {character:?} where an operation should start; write each as {{"type": ..., "id": ..., "payload": ...}}"#
                     )
@@ -56,25 +58,25 @@ impl<R: Read> Records<R> {
         Ok(None)
     }
 
-    /// Reads to the closing brace, or to where it is plain that there is none.
+    /// Reads up to the closing brace. Stops early at the size limit, or at a line end inside a string.
     fn object(&mut self, line: u64) -> Result<Record> {
         let mut json = String::from('{');
         let (mut depth, mut quotes) = (1_usize, Quotes::default());
         while depth > 0 && json.len() <= MAX_RECORD_BYTES {
             let Some(character) = self.text.next()? else { break };
             json.push(character);
-            match (quotes.enclose(character), character) {
+            match (quotes.advance(character), character) {
                 (true, '\r' | '\n') => break,
                 (false, '{') => depth += 1,
                 (false, '}') => depth -= 1,
                 _ => {}
             }
         }
-        Ok(Record { line, is_cut: json.len() > MAX_RECORD_BYTES, json })
+        Ok(Record { line, is_truncated: json.len() > MAX_RECORD_BYTES, json })
     }
 }
 
-/// Follows JSON text into and out of its strings.
+/// Tracks whether a position in JSON text is inside a string.
 #[derive(Default)]
 pub(super) struct Quotes {
     are_open: bool,
@@ -83,7 +85,7 @@ pub(super) struct Quotes {
 
 impl Quotes {
     /// Takes the next character, and says whether a string is open after it.
-    pub(super) fn enclose(&mut self, character: char) -> bool {
+    pub(super) fn advance(&mut self, character: char) -> bool {
         self.are_open ^= character == '"' && !self.is_escaped;
         self.is_escaped = self.are_open && character == '\\' && !self.is_escaped;
         self.are_open

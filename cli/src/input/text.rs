@@ -1,61 +1,53 @@
-//! The one place that decodes text: UTF-8 or UTF-16, with or without a byte order mark.
+//! Decodes text. A byte order mark chooses UTF-8 or UTF-16, and text without one must be UTF-8.
 //!
-//! It never guesses a code page and never replaces a character, since either would change an ID
-//! or a payload in silence.
+//! No encoding is guessed and no character is replaced, since either would silently change an ID
+//! or a payload.
 
-use std::io::{self, BufReader, Bytes, Chain, Cursor, ErrorKind, Read};
+use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Encoding {
-    Utf8,
-    Utf16 { is_big_endian: bool },
-    Utf32,
-}
+use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8};
 
-impl Encoding {
-    /// Without a mark, the NULs beside the first two ASCII characters tell.
-    fn of(start: &[u8]) -> Self {
-        match start {
-            [0xff, 0xfe, 0, 0, ..] | [0, 0, ..] | [_, 0, 0, 0, ..] => Self::Utf32,
-            [0xff, 0xfe, ..] | [_, 0, _, 0, ..] => Self::Utf16 { is_big_endian: false },
-            [0xfe, 0xff, ..] | [0, _, 0, _, ..] => Self::Utf16 { is_big_endian: true },
-            _ => Self::Utf8,
-        }
-    }
-}
-
+/// Whether the bytes start with UTF-16's byte order mark, or with a NUL beside a first character.
 pub(crate) fn is_utf16(start: &[u8]) -> bool {
-    matches!(Encoding::of(start), Encoding::Utf16 { .. })
+    Encoding::for_bom(start).is_some_and(|(encoding, _)| encoding != UTF_8)
+        || matches!(start, [0, 1..=0x7f, ..] | [1..=0x7f, 0, ..])
 }
 
-/// All of a text, without its byte order mark.
+/// Reads a whole text, without its byte order mark.
 pub(crate) fn read(source: impl Read) -> io::Result<String> {
-    let (mut text, mut all) = (Text::new(source)?, String::new());
-    while let Some(character) = text.next()? {
-        all.push(character);
-    }
-    Ok(all.trim_start_matches('\u{feff}').to_owned())
+    let mut text = Text::new(source);
+    std::iter::from_fn(|| text.next().transpose()).collect()
 }
 
-/// A text's characters, read as they are needed.
+/// Gives a text's characters one at a time, so that a file of any size fits in memory.
 pub(super) struct Text<R> {
-    bytes: Bytes<BufReader<Chain<Cursor<Vec<u8>>, R>>>,
-    encoding: Encoding,
+    source: BufReader<R>,
+    decoder: Decoder,
+    decoded: String,
+    /// How many bytes of `decoded` have been given out.
+    position: usize,
+    is_at_end: bool,
+    is_malformed: bool,
     line: u64,
     previous: char,
 }
 
 impl<R: Read> Text<R> {
-    pub(super) fn new(mut source: R) -> io::Result<Self> {
-        let mut start = Vec::new();
-        source.by_ref().take(4).read_to_end(&mut start)?;
-        let encoding = Encoding::of(&start);
-        let bytes = BufReader::new(Cursor::new(start).chain(source)).bytes();
-        Ok(Self { bytes, encoding, line: 1, previous: '\0' })
+    pub(super) fn new(source: R) -> Self {
+        Self {
+            source: BufReader::new(source),
+            decoder: UTF_8.new_decoder(),
+            decoded: String::with_capacity(16 << 10),
+            position: 0,
+            is_at_end: false,
+            is_malformed: false,
+            line: 1,
+            previous: '\0',
+        }
     }
 
     pub(super) fn is_utf16(&self) -> bool {
-        matches!(self.encoding, Encoding::Utf16 { .. })
+        self.decoder.encoding() != UTF_8
     }
 
     /// The line of the next character.
@@ -64,80 +56,27 @@ impl<R: Read> Text<R> {
     }
 
     pub(super) fn next(&mut self) -> io::Result<Option<char>> {
-        let Some(first) = self.bytes.next().transpose()? else { return Ok(None) };
-        let character = match self.encoding {
-            Encoding::Utf8 => self.utf8(first)?,
-            Encoding::Utf16 { is_big_endian } => self.utf16(first, is_big_endian)?,
-            Encoding::Utf32 => return Err(self.undecodable()),
-        };
-        if character == '\r' || (character == '\n' && self.previous != '\r') {
-            self.line += 1;
+        while self.position == self.decoded.len() && !self.is_at_end && !self.is_malformed {
+            let bytes = self.source.fill_buf()?;
+            self.decoded.clear();
+            (self.position, self.is_at_end) = (0, bytes.is_empty());
+            let (result, length) = (self.decoder)
+                .decode_to_string_without_replacement(bytes, &mut self.decoded, self.is_at_end);
+            self.is_malformed = matches!(result, DecoderResult::Malformed(..));
+            self.source.consume(length);
         }
-        self.previous = character;
-        Ok(Some(character))
-    }
-
-    fn utf8(&mut self, first: u8) -> io::Result<char> {
-        // UTF-16's NULs or its mark, as PowerShell's `>>` appends them to any file.
-        if first == 0 || (first >= 0xfe && self.continuation()? == first ^ 1) {
-            return Err(self.mixed());
-        }
-        if first.is_ascii() {
-            return Ok(first.into());
-        }
-        let (mut bytes, length) = ([first; 4], first.leading_ones().min(4) as usize);
-        for byte in &mut bytes[1..length] {
-            *byte = self.continuation()?;
-        }
-        let decoded = str::from_utf8(&bytes[..length]).ok().and_then(|text| text.chars().next());
-        decoded.ok_or_else(|| self.undecodable())
-    }
-
-    fn utf16(&mut self, first: u8, is_big_endian: bool) -> io::Result<char> {
-        let unit = if is_big_endian { u16::from_be_bytes } else { u16::from_le_bytes };
-        let high = unit([first, self.continuation()?]);
-        if let Some(character) = char::from_u32(high.into()) {
-            return Ok(character);
-        }
-        let low = unit([self.continuation()?, self.continuation()?]);
-        let decoded = char::decode_utf16([high, low]).next().and_then(Result::ok);
-        decoded.ok_or_else(|| self.undecodable())
-    }
-
-    /// Refuses a character that is really the first two bytes of JSON in UTF-8.
-    pub(super) fn check_for_utf8(&self, character: char) -> io::Result<()> {
-        let Encoding::Utf16 { is_big_endian } = self.encoding else { return Ok(()) };
-        let bytes = if is_big_endian { u16::to_be_bytes } else { u16::to_le_bytes };
-        match u16::try_from(character).map(bytes) {
-            Ok([b'{' | b'[', 1..=0xff] | [0xef, 0xbb]) => Err(self.mixed()),
-            _ => Ok(()),
-        }
-    }
-
-    fn mixed(&self) -> io::Error {
-        self.refusal(match self.encoding {
-            Encoding::Utf8 => {
-                "looks like UTF-16, by a NUL or its mark, amid UTF-8: mixed encodings"
+        let problem = match self.decoded[self.position..].chars().next() {
+            Some('\0') => "has a NUL, so it may be UTF-16 without a byte order mark, or UTF-32".into(),
+            Some(character) => {
+                self.line += u64::from(character == '\r' || (character == '\n' && self.previous != '\r'));
+                (self.position, self.previous) = (self.position + character.len_utf8(), character);
+                return Ok(Some(character));
             }
-            _ => "looks like UTF-8 and those before it UTF-16: mixed encodings",
-        })
-    }
-
-    fn continuation(&mut self) -> io::Result<u8> {
-        self.bytes.next().unwrap_or_else(|| Err(self.undecodable()))
-    }
-
-    fn undecodable(&self) -> io::Error {
-        self.refusal(match self.encoding {
-            Encoding::Utf8 => "is not UTF-8, and its code page cannot be known",
-            Encoding::Utf16 { .. } => "has half of a UTF-16 character",
-            Encoding::Utf32 => "is UTF-32, or not text",
-        })
-    }
-
-    fn refusal(&self, problem: &str) -> io::Error {
-        let words = format!("line {} {problem}; save the file as UTF-8", self.line);
-        io::Error::new(ErrorKind::InvalidData, words)
+            None if self.is_malformed => format!("is not {}", self.decoder.encoding().name()),
+            None => return Ok(None),
+        };
+        let message = format!("line {} {problem}; save the whole file as UTF-8", self.line);
+        Err(io::Error::new(ErrorKind::InvalidData, message))
     }
 }
 
@@ -146,15 +85,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_encoding_gives_the_same_text() {
-        let clean = "a é\r\n€ 🦀";
-        for text in [clean.to_owned(), format!("\u{feff}{clean}")] {
-            let utf16 = |bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
-            let forms: [Vec<u8>; 3] =
-                [text.clone().into(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)];
-            for form in forms {
-                assert_eq!(read(&form[..]).unwrap(), clean);
-            }
+    fn a_byte_order_mark_chooses_the_encoding() {
+        let clean = "a é\r\n€ 🦀".repeat(3000);
+        let marked = format!("\u{feff}{clean}");
+        let utf16 = |bytes: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(bytes).collect();
+        let forms: [Vec<u8>; 4] =
+            [clean.clone().into(), marked.clone().into(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)];
+        for form in forms {
+            assert!(read(&form[..]).unwrap() == clean);
         }
     }
 
@@ -162,7 +100,8 @@ mod tests {
     fn what_cannot_be_decoded_is_refused_with_its_line() {
         let refusal = |bytes: &[u8]| read(bytes).unwrap_err().to_string();
         assert!(refusal(b"a\r\nb\ncaf\xe9\n\n").starts_with("line 3 is not UTF-8"));
-        assert!(refusal(b"\xff\xfea\0\n\0\x3e\xd8").starts_with("line 2 has half"));
-        assert!(refusal(b"\xff\xfe\0\0a\0\0\0").starts_with("line 1 is UTF-32"));
+        assert!(refusal(b"\xff\xfea\0\n\0\x3e\xd8").starts_with("line 2 is not UTF-16"));
+        assert!(refusal(b"\xff\xfe\0\0a\0\0\0").contains("UTF-32"));
+        assert!(refusal(b"a\0b\0").contains("UTF-16 without a byte order mark"));
     }
 }

@@ -1,19 +1,20 @@
-//! The database URL's parameters. sqlx ignores one that it does not know, and logs its value: a
-//! typo would turn verification off, or put a password in the log. No message here quotes a value.
+//! Checks the database URL's parameters. sqlx ignores one that it does not know, and logs its value,
+//! so a typo could turn verification off or put a password in the log. No message here shows a value.
 
 use sqlx::postgres::PgSslMode;
 use url::Url;
 
-const HONOURED: &str = "sslmode ssl-mode sslrootcert ssl-root-cert ssl-ca sslcert ssl-cert sslkey \
+const SUPPORTED: &str = "sslmode ssl-mode sslrootcert ssl-root-cert ssl-ca sslcert ssl-cert sslkey \
     ssl-key statement-cache-capacity host hostaddr port dbname user password application_name options";
 
-/// Of libpq's, those that only tune a connection.
+/// The parameters of libpq that only tune a connection, and so can be ignored.
 const HARMLESS: &str = "connect_timeout keepalives keepalives_idle keepalives_interval \
     keepalives_count tcp_user_timeout fallback_application_name client_encoding sslcompression \
     sslsni load_balance_hosts gsslib krbsrvname gssdelegation";
 
-/// Of libpq's, those that demand something: each with its variable, and the values that are met.
-const DEMANDS: [(&str, &str, &[&str]); 16] = [
+/// The parameters of libpq that require something of a connection. Each comes with its environment
+/// variable, and with the values that we satisfy.
+const REQUIREMENTS: [(&str, &str, &[&str]); 16] = [
     ("channel_binding", "PGCHANNELBINDING", &["prefer", "disable"]),
     ("gssencmode", "PGGSSENCMODE", &["prefer", "disable"]),
     ("sslnegotiation", "PGSSLNEGOTIATION", &["postgres"]),
@@ -35,17 +36,17 @@ const DEMANDS: [(&str, &str, &[&str]); 16] = [
 
 const MODES: &str = "disable, allow, prefer, require, verify-ca or verify-full";
 
-/// Leaves only what sqlx honours, or says why the URL cannot be used.
-pub(super) fn screen(url: &mut Url) -> Result<(), String> {
+/// Removes the parameters that can be ignored, and refuses those that sqlx would wrongly ignore.
+pub(super) fn keep_supported(url: &mut Url) -> Result<(), String> {
     let mut kept = Vec::new();
     for (key, value) in url.query_pairs().into_owned() {
         let is_in = |names: &str| names.split_whitespace().any(|name| name == key);
         if matches!(&*key, "sslmode" | "ssl-mode") && value.parse::<PgSslMode>().is_err() {
             return Err(format!("the database URL's {key} must be {MODES}"));
-        } else if is_in(HONOURED) || (key.starts_with("options[") && key.ends_with(']')) {
+        } else if is_in(SUPPORTED) || (key.starts_with("options[") && key.ends_with(']')) {
             kept.push((key, value));
-        } else if let Some((.., met)) = DEMANDS.iter().find(|(name, ..)| *name == key) {
-            check_demand(&format!("the database URL's {key}"), &value, met)?;
+        } else if let Some((.., met)) = REQUIREMENTS.iter().find(|(name, ..)| *name == key) {
+            check_requirement(&format!("the database URL's {key}"), &value, met)?;
         } else if !is_in(HARMLESS) {
             return Err(unknown(&key, &value));
         }
@@ -54,19 +55,19 @@ pub(super) fn screen(url: &mut Url) -> Result<(), String> {
     Ok(())
 }
 
-/// The same demands can be made of libpq through variables.
+/// Refuses the same requirements when they are made through libpq's environment variables.
 pub(super) fn check_environment() -> Result<(), String> {
     let read = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
     if read("PGSSLMODE").is_some_and(|mode| mode.parse::<PgSslMode>().is_err()) {
         return Err(format!("the variable PGSSLMODE must be {MODES}"));
     }
-    DEMANDS.iter().filter(|(_, name, _)| !name.is_empty()).try_for_each(|(_, name, met)| {
+    REQUIREMENTS.iter().filter(|(_, name, _)| !name.is_empty()).try_for_each(|(_, name, met)| {
         read(name)
-            .map_or(Ok(()), |value| check_demand(&format!("the variable {name}"), &value, met))
+            .map_or(Ok(()), |value| check_requirement(&format!("the variable {name}"), &value, met))
     })
 }
 
-fn check_demand(name: &str, value: &str, met: &[&str]) -> Result<(), String> {
+fn check_requirement(name: &str, value: &str, met: &[&str]) -> Result<(), String> {
     match met {
         _ if met.contains(&value) => Ok(()),
         [] => Err(format!("{name} is not supported, and would have no effect; leave it out")),
@@ -75,13 +76,13 @@ fn check_demand(name: &str, value: &str, met: &[&str]) -> Result<(), String> {
 }
 
 fn unknown(key: &str, value: &str) -> String {
-    // Anything else is more likely the rest of a password that has a `?` or `&` in it.
-    if value.is_empty() || !key.chars().all(|c| c.is_ascii_alphabetic() || "_-".contains(c)) {
+    // What does not look like a parameter is probably the rest of a password with a `?` or `&` in it.
+    if value.is_empty() || value.contains('@') || !key.chars().all(|c| c.is_ascii_alphabetic() || "_-".contains(c)) {
         return "the database URL has a parameter that is not NAME=VALUE; percent-encode special characters in the password".to_owned();
     }
-    let likeness = |name: &&str| strsim::damerau_levenshtein(&key.to_ascii_lowercase(), name);
+    let distance = |name: &&str| strsim::damerau_levenshtein(&key.to_ascii_lowercase(), name);
     let remedy =
-        match HONOURED.split_whitespace().min_by_key(likeness).filter(|it| likeness(it) < 3) {
+        match SUPPORTED.split_whitespace().min_by_key(distance).filter(|it| distance(it) < 3) {
             Some(name) => format!("did you mean {name}?"),
             None => "leave it out".to_owned(),
         };

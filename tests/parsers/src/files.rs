@@ -26,15 +26,15 @@ pub(crate) fn json_lines(bytes: &[u8]) -> bool {
 }
 
 pub(crate) fn text(bytes: &[u8]) -> bool {
-    let marked = format!("\u{feff}x{}", String::from_utf8_lossy(bytes));
+    let marked = format!("\u{feff}x{}", String::from_utf8_lossy(bytes).replace('\0', ""));
     for unit in [u16::to_le_bytes, u16::to_be_bytes] {
         let utf16: Vec<u8> = marked.encode_utf16().flat_map(unit).collect();
         assert_eq!(text::read(&utf16[..]).unwrap(), marked['\u{feff}'.len_utf8()..]);
     }
     let read = text::read(bytes);
-    // NULs and these marks are how the other encodings are told.
+    // A NUL is refused, and these two bytes may start UTF-16's byte order mark.
     if !bytes.contains(&0) && !matches!(bytes, [0xfe | 0xff, ..]) {
-        let as_utf8 = str::from_utf8(bytes).map(|text| text.trim_start_matches('\u{feff}'));
+        let as_utf8 = str::from_utf8(bytes).map(|text| text.strip_prefix('\u{feff}').unwrap_or(text));
         assert_eq!(read.as_deref().ok(), as_utf8.ok());
     }
     read.inspect_err(|error| assert!(error.to_string().starts_with("line "), "{error}")).is_ok()

@@ -1,6 +1,6 @@
-//! What a worker has in hand is bounded by bytes, whatever its prefetch count.
+//! Large messages keep a worker's memory bounded, whatever its prefetch limit, and none is requeued.
 
-use onceward_tests::{KIND, Pair, SHOP, Worker, eventually_eq, properties, table};
+use onceward_tests::{BOOK, KIND, Pair, Proxy, SHOP, Worker, eventually_eq, properties, table};
 
 use crate::ONCEWARD;
 
@@ -27,7 +27,7 @@ async fn a_queue_of_the_largest_messages_keeps_workers_under_512_mb() {
     let pair = Pair::new(ONCEWARD).await;
     let Pair { sender, receiver } = &pair;
     pair.send_with("timeout = '1h'");
-    // Grouped, so that the prefetch count alone would let them all in.
+    // Grouping raises the prefetch limit so far that it alone would let all the messages in.
     let measure = "insert into ledger (op, total) select $1, length($4) from pg_sleep(0.3)";
     pair.receive_with(measure, "group = 64");
     let enqueue = format!(
@@ -64,7 +64,7 @@ async fn a_queue_of_the_largest_messages_keeps_workers_under_512_mb() {
 }
 
 #[tokio::test]
-async fn a_backlog_of_heavy_headers_past_the_bound_holds_up_neither_the_start_nor_the_work() {
+async fn a_backlog_of_heavy_headers_past_the_memory_limit_holds_up_neither_the_start_nor_the_work() {
     const MESSAGES: u32 = 40;
     let pair = Pair::new(ONCEWARD).await;
     let receiver = &pair.receiver;
@@ -80,4 +80,35 @@ async fn a_backlog_of_heavy_headers_past_the_bound_holds_up_neither_the_start_no
     let consumer = receiver.start("consume").await;
     receiver.wait_for_effects(MESSAGES.into()).await;
     assert!(!consumer.log().contains("WARN"), "{}", consumer.log());
+}
+
+/// RabbitMQ resets a connection that is not read for 30 seconds, and counts that as a delivery.
+#[tokio::test]
+async fn the_socket_is_read_while_handlers_are_busy_and_no_message_is_requeued() {
+    const MESSAGES: u32 = 16;
+    let mut pair = Pair::new(ONCEWARD).await;
+    let (amqp, queue) = (pair.receiver.amqp().await, pair.receiver.scratch().broker_name("legacy"));
+    // This queue drops a message the first time that it is requeued.
+    let mut arguments = table(&[("x-queue-type", "quorum")]);
+    arguments.insert("x-delivery-limit".into(), 0.into());
+    amqp.declare_queue(&queue, arguments).await;
+    let body = format!(r#"{{"total": 1, "pad": "{}"}}"#, "x".repeat(5 << 20));
+    let message = |n| (properties(SHOP, KIND, &format!("op-{n}")), &body);
+    amqp.publish_all("", &queue, (0..MESSAGES).map(message)).await;
+
+    let proxy = Proxy::to(pair.receiver.amqp_url()).await;
+    pair.receiver.set_env("AMQP_URL", proxy.url());
+    pair.receive_with(BOOK, &format!("[[listen]]\nqueue = '{queue}'"));
+    let _consumer = {
+        let mut blocker = pair.receiver.pool().begin().await.unwrap();
+        sqlx::query("lock table ledger in share mode").execute(&mut *blocker).await.unwrap();
+        let consumer = pair.receiver.spawn(&["consume"]);
+        eventually_eq("the consumer has read every message", true, async || {
+            proxy.bytes_to_clients() >= MESSAGES as usize * body.len()
+        })
+        .await;
+        blocker.rollback().await.unwrap();
+        consumer
+    };
+    pair.receiver.wait_for_effects(MESSAGES.into()).await;
 }

@@ -124,8 +124,14 @@ async fn empty_input_and_mixed_encodings_spend_no_id() {
     let (narrow, wide) = (numbered(1).into_bytes(), utf16(&numbered(1)));
     for parts in [[&narrow[..], &wide], [&narrow, &wide[2..]], [&wide, &narrow]] {
         let output = send(&service, parts.concat(), &[]).await.exited(1);
-        assert_contains!(output.stderr, "line 2 looks like");
-        assert_contains!(output.stderr, "mixed encodings");
+        assert_contains!(output.stderr, "line 2 ");
+        assert_contains!(output.stderr, "save the whole file as UTF-8");
+    }
+    let unmarked = &wide[2..];
+    let as_lines = send(&service, unmarked, &[]).await.exited(1);
+    let as_payload = service.cli_with_input(&["send", "a", "1"], unmarked).await.exited(2);
+    for output in [as_lines, as_payload] {
+        assert_contains!(output.stderr, "UTF-16 without a byte order mark");
     }
     assert_eq!(service.json(&["send", "a", "1", "--raw"]).await["new"], 1);
 }

@@ -44,6 +44,9 @@ async fn a_url_that_cannot_be_honoured_is_refused_before_any_connection() {
         (format!("amqps://{at}?keyfile=client.key"), "keyfile needs certfile"),
         (format!("amqps://{at}?verify=verify_none"), "always verified"),
         (format!("amqp://{at}/a,amqp://{at}/b"), "different virtual hosts"),
+        (format!("amqp://{at}/a|amqp://{at}/a"), "separate them with commas"),
+        (format!("amqp://{at}/a;pyamqp://{at}/a"), "separate them with commas"),
+        (format!("amqps://{at}?cacertfile=ca.pem;{at}"), "percent-encode"),
     ];
     for (url, cause) in mistakes {
         let output = pair.sender.cli(&["relay", "--amqp-url", &url]).await.exited(2);
@@ -75,5 +78,39 @@ async fn a_url_that_cannot_be_honoured_is_refused_before_any_connection() {
             output.status.code() == Some(2)
                 && String::from_utf8_lossy(&output.stderr).contains(variable)
         );
+    }
+}
+
+#[tokio::test]
+async fn a_list_of_brokers_may_use_semicolons() {
+    let mut pair = Pair::new(ONCEWARD).await;
+    let urls = format!("{0};{0}", pair.sender.amqp_url());
+    pair.sender.set_env("AMQP_URL", &urls);
+    pair.receiver.set_env("AMQP_URL", &urls);
+    let _workers = pair.start().await;
+    pair.enqueue(1..=1).await;
+    pair.completed(1).await;
+}
+
+#[tokio::test]
+async fn no_error_shows_a_password_that_was_read_as_another_part_of_the_url() {
+    let pair = Pair::new(ONCEWARD).await;
+    // The broker accepts this login, and then names the virtual host that it does not have.
+    let mut broker = url::Url::parse(pair.sender.amqp_url()).unwrap();
+    broker.set_path("/a;user:hunter2@localhost/a");
+    for command in ["topology", "doctor"] {
+        let output = pair.sender.cli(&[command, "--amqp-url", broker.as_str()]).await.exited(3);
+        let shown = output.stdout + &output.stderr;
+        assert!(shown.contains("percent-encode") && !shown.contains("hunter2"), "{shown}");
+    }
+    let database = pair.sender.database_url();
+    let server = database.rsplit_once('/').unwrap().0;
+    for url in [
+        format!("{database};postgres://user:hunter2@localhost/a"),
+        format!("{server}/hunter2@localhost/a"),
+        format!("{server}?hunter=2@localhost/a"),
+    ] {
+        let output = pair.sender.cli(&["status", "--database-url", &url]).await.exited(2);
+        assert!(!output.stderr.contains("hunter"), "{output}");
     }
 }

@@ -1,4 +1,4 @@
-//! Whether the queues are bound. An exchange drops what no binding takes.
+//! Checks that the queues are bound. An exchange drops a message that matches no binding.
 
 use std::collections::BTreeMap;
 
@@ -36,7 +36,7 @@ pub(super) async fn examine(
                 findings.skip(&[Check::Bindings], why, "check that the queue exists, and the URL");
                 continue;
             }
-            Err(trouble) => return trouble.report(Check::Bindings, findings),
+            Err(error) => return error.report(Check::Bindings, findings),
         };
         for (exchange, key) in bindings {
             if !found.iter().any(|it| it.source == *exchange && it.routing_key == *key) {

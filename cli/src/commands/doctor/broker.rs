@@ -1,4 +1,4 @@
-//! Whether the queues and exchanges exist, with the arguments that keep messages safe.
+//! Checks that the queues and exchanges exist, with the arguments that keep messages safe.
 
 use onceward_broker::{Broker, BrokerError, Declaration, Found, Topology};
 
@@ -16,13 +16,13 @@ pub(super) async fn examine(
         Err(error) => return findings.out_of_reach(Check::Queues, error, "AMQP_URL"),
     };
     let (mut missing, mut undisclosed) = (Vec::new(), Vec::new());
-    for (declaration, standing) in found {
+    for (declaration, state) in found {
         let name = match declaration {
             Declaration::Queue { name, .. } => format!("queue {name}"),
             Declaration::Exchange { name, .. } => format!("exchange {name}"),
             Declaration::Binding { .. } => continue,
         };
-        match standing {
+        match state {
             Found::AsDeclared => {}
             Found::Missing => missing.push(name),
             Found::Undisclosed(why) => undisclosed.push(why),
@@ -38,10 +38,13 @@ pub(super) async fn examine(
     for queue in listened {
         match broker.ready_in(queue).await {
             Ok(_) => {}
-            Err(BrokerError::Refused(words)) => findings.add(
+            Err(error @ BrokerError::Stream(_)) => {
+                findings.add_advised(Level::Failed, Check::Queues, &error.to_string(), "");
+            }
+            Err(BrokerError::Refused(reply)) => findings.add(
                 Level::Failed,
                 Check::Queues,
-                format!("cannot listen to the queue {queue}: {words}"),
+                format!("cannot listen to the queue {queue}: {reply}"),
                 "check its name in [[listen]], the virtual host and the account's rights; Onceward never declares it",
             ),
             Err(error) => return findings.out_of_reach(Check::Queues, error, "AMQP_URL"),

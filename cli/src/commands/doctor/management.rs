@@ -1,5 +1,5 @@
-//! RabbitMQ's management API, for what AMQP cannot show. It is asked at the address that was given,
-//! and no other.
+//! A client of RabbitMQ's management API, for what AMQP cannot show. It follows no redirect, so the
+//! password goes only to the address that was given.
 
 use std::time::Duration;
 
@@ -9,6 +9,7 @@ use reqwest::{Client, StatusCode, Url, redirect};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
+use url::{Host, Position};
 
 use super::finding::{Check, Findings, Level};
 use crate::exit::usage;
@@ -24,12 +25,12 @@ pub(super) struct Management {
 
 #[derive(Deserialize)]
 pub(super) struct Queue {
-    /// Only so that some other service's JSON cannot pass for a queue without policies.
+    /// This is required so that another service's JSON is not mistaken for a queue without policies.
     #[serde(rename = "durable")]
     _durable: bool,
     pub(super) policy: Option<String>,
     pub(super) operator_policy: Option<String>,
-    /// Absent until the queue has reported, and `[]` for none on some versions.
+    /// This is absent until the queue has reported its statistics. Some versions give `[]` for none.
     pub(super) effective_policy_definition: Option<Value>,
     #[serde(default)]
     pub(super) arguments: Value,
@@ -41,25 +42,35 @@ pub(super) struct Binding {
     pub(super) routing_key: String,
 }
 
-pub(super) enum TaskError {
-    OutOfReach(reqwest::Error),
-    Answered(String),
+pub(super) enum ManagementError {
+    Unreachable(reqwest::Error),
+    BadAnswer(String),
 }
 
 impl Management {
     pub(super) fn new(url: &str) -> Result<Self> {
         // The parser's own message is left out, since the URL holds a password.
-        let url = Url::parse(url).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+        // An `@` after the host means that a part of the password would be taken for the host.
+        let is_valid = |url: &Url| {
+            matches!(url.scheme(), "http" | "https") && !url[Position::BeforePath..].contains('@')
+        };
+        let url = Url::parse(url).ok().filter(is_valid);
         let url = url.ok_or_else(|| {
             usage("the management URL is not valid: write it as https://user:password@host:15671, with special characters percent-encoded")
         })?;
-        let client =
-            Client::builder().redirect(redirect::Policy::none()).timeout(TIMEOUT).build()?;
-        Ok(Self { client, url })
+        let is_loopback = match url.host() {
+            Some(Host::Ipv4(address)) => address.is_loopback(),
+            Some(Host::Ipv6(address)) => address.is_loopback(),
+            host => host == Some(Host::Domain("localhost")),
+        };
+        let client = Client::builder().redirect(redirect::Policy::none()).timeout(TIMEOUT);
+        // A proxy from the environment cannot reach our loopback, and would see the password.
+        let client = if is_loopback { client.no_proxy() } else { client };
+        Ok(Self { client: client.build()?, url })
     }
 
-    /// None if the broker has no such queue.
-    pub(super) async fn queue(&self, vhost: &str, name: &str) -> Result<Option<Queue>, TaskError> {
+    /// Returns `None` if the broker has no such queue.
+    pub(super) async fn queue(&self, vhost: &str, name: &str) -> Result<Option<Queue>, ManagementError> {
         self.get(&[vhost, name], "a queue").await
     }
 
@@ -67,7 +78,7 @@ impl Management {
         &self,
         vhost: &str,
         queue: &str,
-    ) -> Result<Option<Vec<Binding>>, TaskError> {
+    ) -> Result<Option<Vec<Binding>>, ManagementError> {
         self.get(&[vhost, queue, "bindings"], "a list of bindings").await
     }
 
@@ -75,36 +86,36 @@ impl Management {
         &self,
         path: &[&str],
         what: &str,
-    ) -> Result<Option<T>, TaskError> {
+    ) -> Result<Option<T>, ManagementError> {
         let mut url = self.url.clone();
         if let Ok(mut segments) = url.path_segments_mut() {
             segments.pop_if_empty().extend(["api", "queues"]).extend(path);
         }
-        let mut response = self.client.get(url).send().await.map_err(TaskError::OutOfReach)?;
+        let mut response = self.client.get(url).send().await.map_err(ManagementError::Unreachable)?;
         match response.status() {
             StatusCode::OK => {}
             StatusCode::NOT_FOUND => return Ok(None),
-            status => return Err(TaskError::Answered(status.to_string())),
+            status => return Err(ManagementError::BadAnswer(status.to_string())),
         }
         let mut body = Vec::new();
         while body.len() < MAX_ANSWER_BYTES
-            && let Some(chunk) = response.chunk().await.map_err(TaskError::OutOfReach)?
+            && let Some(chunk) = response.chunk().await.map_err(ManagementError::Unreachable)?
         {
             body.extend(chunk);
         }
         (serde_json::from_slice(&body).map(Some))
-            .map_err(|_| TaskError::Answered(format!("with something that is not {what}")))
+            .map_err(|_| ManagementError::BadAnswer(format!("with something that is not {what}")))
     }
 }
 
-impl TaskError {
+impl ManagementError {
     pub(super) fn report(self, check: Check, findings: &mut Findings) {
         match self {
-            Self::OutOfReach(error) => {
+            Self::Unreachable(error) => {
                 let cause = text::chain(&error.without_url());
                 findings.out_of_reach(check, format!("cannot reach the management API: {cause}"), VARIABLE);
             }
-            Self::Answered(answer) => findings.add(
+            Self::BadAnswer(answer) => findings.add(
                 Level::Failed,
                 check,
                 format!("the management API answered {answer}"),

@@ -1,4 +1,4 @@
-//! Policies, and the arguments of other people's queues, under which RabbitMQ would discard messages.
+//! Looks for policies, and for arguments of listened queues, under which RabbitMQ discards messages.
 
 use onceward_broker::{Declaration, Topology};
 use serde_json::Value;
@@ -13,8 +13,10 @@ pub(super) async fn examine(
     listened: &[&str],
     findings: &mut Findings,
 ) {
+    // A virtual host with an `@` in it may be the rest of a password that was not percent-encoded.
+    let shown_vhost = if vhost.contains('@') { "VHOST" } else { vhost };
     let by_hand = format!(
-        "look for message-ttl, expires, delivery-limit and overflow in `rabbitmqctl list_queues --vhost {vhost:?} name effective_policy_definition`"
+        "look for message-ttl, expires, delivery-limit and overflow in `rabbitmqctl list_queues --vhost {shown_vhost:?} name effective_policy_definition`"
     );
     let Some(management) = management else {
         let remedy = format!("give --management-url or {VARIABLE}, or {by_hand}");
@@ -29,37 +31,38 @@ pub(super) async fn examine(
     for (name, declaration) in queues {
         match management.queue(vhost, name).await {
             Ok(Some(queue)) if queue.effective_policy_definition.is_some() => {
-                judge(name, &queue, declaration, findings);
+                examine_queue(name, &queue, declaration, findings);
             }
             Ok(_) => unknown.push(name),
-            Err(trouble) => return trouble.report(Check::Policies, findings),
+            Err(error) => return error.report(Check::Policies, findings),
         }
     }
     if !unknown.is_empty() {
         findings.skip(
             &[Check::Policies],
             format!("the management API has no report on {}", unknown.join(", ")),
-            format!("a new queue reports within seconds; else check the URL, or {by_hand}"),
+            format!("a new queue reports within seconds; otherwise check the URL, or {by_hand}"),
         );
     }
     findings.pass(Check::Policies, "no policy can discard a message");
 }
 
-/// A queue that is only listened to has no `declaration`. Its owner may mean what it does, so its
-/// findings are warnings.
-fn judge(name: &str, queue: &Queue, declaration: Option<&Declaration>, findings: &mut Findings) {
+/// A listened queue has no `declaration`. Its owner may want messages to expire, so its findings are
+/// warnings, except for a policy's `overflow`.
+fn examine_queue(name: &str, queue: &Queue, declaration: Option<&Declaration>, findings: &mut Findings) {
     let policies = queue.policy.iter().chain(&queue.operator_policy).filter(|it| !it.is_empty());
     let policies = policies.map(|name| format!("{name:?}")).collect::<Vec<_>>().join(" or ");
     let definition = queue.effective_policy_definition.as_ref().unwrap_or(&Value::Null);
-    let overflow = queue.arguments.get("x-overflow").or(definition.get("overflow"));
-    let drops_oldest = declaration.is_none() && overflow.is_none_or(|it| it == "drop-head");
+    // On a quorum queue, a policy's `overflow` overrides the queue's own argument.
+    let overflow = definition.get("overflow").or(queue.arguments.get("x-overflow"));
+    let drops_oldest = overflow.map_or(declaration.is_none(), |it| it != "reject-publish");
     let limit = declaration.and_then(|it| it.arguments().get("x-delivery-limit")?.as_i64());
     let harm = |key, value| harm(key, value, limit.unwrap_or(i64::MAX), drops_oldest);
 
     for (key, value) in definition.as_object().into_iter().flatten() {
         let Some((level, effect)) = harm(key, value) else { continue };
         findings.add(
-            if declaration.is_some() { level } else { Level::Warning },
+            if declaration.is_some() || key == "overflow" { level } else { Level::Warning },
             Check::Policies,
             format!("policy {policies} sets {key} = {value} on {name}, which {effect}"),
             format!("remove {key} from the policy, or narrow its pattern to leave this queue out"),
@@ -77,7 +80,7 @@ fn judge(name: &str, queue: &Queue, declaration: Option<&Declaration>, findings:
     }
 }
 
-/// What one key of a policy does to a queue, if that is anything to worry about.
+/// Describes the harm that one key of a policy does to a queue, if it does any.
 fn harm(
     key: &str,
     value: &Value,
@@ -90,20 +93,20 @@ fn harm(
             Level::Failed,
             "deletes the queue and its messages once it has been unused for that long",
         ),
-        "overflow" if value == "drop-head" => (
+        "overflow" if value != "reject-publish" => (
             Level::Failed,
-            "can drop the oldest messages at a length limit, and makes dead-lettering lossy",
+            "can drop the oldest messages at a length limit, and lets dead-lettering lose messages (only reject-publish is safe)",
         ),
         "dead-letter-strategy" if value == "at-most-once" => {
-            (Level::Warning, "can make dead-lettering lossy")
+            (Level::Warning, "lets dead-lettering lose messages")
         }
         "delivery-limit" if value.as_i64() < Some(0) => (
             Level::Warning,
-            "means no limit from RabbitMQ 4 on, and on 3.10 removes a message at its first return",
+            "means no limit from RabbitMQ 4 on, and on 3.10 removes a message the first time that it is requeued",
         ),
         "delivery-limit" if value.as_i64() < Some(own_limit) => (
             Level::Failed,
-            "removes a sound message once restarts and outages have returned it that often",
+            "removes a good message once restarts and outages have requeued it that many times",
         ),
         "max-length" | "max-length-bytes" if drops_oldest => {
             (Level::Warning, "drops the oldest messages when it is full")
