@@ -310,8 +310,14 @@ mod tests {
     /// The method and header frames of a delivery.
     fn delivery(tag: u64, routing_key: &[u8], message_id: &[u8], body_size: u64) -> Vec<u8> {
         let short = |bytes: &[u8]| [&[bytes.len() as u8], bytes].concat();
-        let method =
-            [&DELIVER[..], &short(b"c"), &tag.to_be_bytes(), &[0], &short(b"x"), &short(routing_key)];
+        let method = [
+            &DELIVER[..],
+            &short(b"c"),
+            &tag.to_be_bytes(),
+            &[0],
+            &short(b"x"),
+            &short(routing_key),
+        ];
         let header = [&[0, 60, 0, 0][..], &body_size.to_be_bytes(), &[0, 0x80], &short(message_id)];
         [
             with_payload(&[METHOD, 0, 1], &method.concat()),

@@ -211,7 +211,8 @@ impl Open {
     /// A node that cannot reach a classic queue nacks messages instead of timing out. A full queue
     /// gives the same answer, so the node is blamed only if the nacks last.
     fn watch_nacks(&mut self, results: &[PublishResult]) {
-        let is_nack = |it: &PublishResult| matches!(it, PublishResult::NeverArrived(why) if why == NACKED);
+        let is_nack =
+            |it: &PublishResult| matches!(it, PublishResult::NeverArrived(why) if why == NACKED);
         if results.iter().any(is_nack) {
             if self.nacked_since.get_or_insert_with(Instant::now).elapsed() >= CONFIRM_TIMEOUT {
                 self.nacked_since = None;
@@ -262,7 +263,8 @@ impl PathBatch<'_> {
     async fn publish(&mut self) {
         let mut next = 0;
         while next < self.messages.len() {
-            let is_known_to_fit = |message: &&&Outgoing| Some(message.body.len()) <= self.largest_sent;
+            let is_known_to_fit =
+                |message: &&&Outgoing| Some(message.body.len()) <= self.largest_sent;
             let count = self.messages[next..].iter().take_while(is_known_to_fit).count().max(1);
             let range = next..next + count;
             next = range.end;
@@ -291,7 +293,10 @@ impl PathBatch<'_> {
     }
 
     /// Publishes some messages together, and waits for all their confirms.
-    async fn publish_together(&mut self, range: std::ops::Range<usize>) -> Result<(), lapin::Error> {
+    async fn publish_together(
+        &mut self,
+        range: std::ops::Range<usize>,
+    ) -> Result<(), lapin::Error> {
         // The channel is put back only when nothing is in flight. Otherwise lapin would attach a
         // late return to the next batch.
         let channel = match self.channel.take().filter(|channel| channel.status().connected()) {
@@ -305,8 +310,11 @@ impl PathBatch<'_> {
         let (mut indices, mut publishes) = (Vec::new(), Vec::new());
         for index in range {
             let message = self.messages[index];
-            match (short_string(&message.exchange), short_string(&message.routing_key), self.checked_properties(message))
-            {
+            match (
+                short_string(&message.exchange),
+                short_string(&message.routing_key),
+                self.checked_properties(message),
+            ) {
                 (Ok(exchange), Ok(key), Ok(properties)) => {
                     let mandatory = BasicPublishOptions { mandatory: true, immediate: false };
                     publishes.push(channel.basic_publish(

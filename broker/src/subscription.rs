@@ -156,7 +156,8 @@ impl Subscription {
                 queue: queue.clone(),
                 prefetch,
             };
-            self.deliveries.push(received(queue, consumer).chain(stream::repeat(ended).map(Err)).boxed());
+            self.deliveries
+                .push(received(queue, consumer).chain(stream::repeat(ended).map(Err)).boxed());
             self.deliveries.push(stream::repeat(probe).then(Probe::run).try_flatten().boxed());
         }
         // This limit applies only to later consumers, which are the probes. The answer also proves
@@ -220,7 +221,9 @@ impl Subscription {
             BrokerError::Lost(format!("cannot read a delivery from its temporary file: {error}"))
         })?;
         let (properties, undecodable, header_length, body) = match withheld {
-            Some(it) => (it.properties.unwrap_or_default(), it.undecodable, it.header_length, it.body),
+            Some(it) => {
+                (it.properties.unwrap_or_default(), it.undecodable, it.header_length, it.body)
+            }
             None => (delivery.properties, None, 0, delivery.data),
         };
         let bytes = body.len() + header_length * DECODED_HEADER_FACTOR;
@@ -258,7 +261,9 @@ async fn consume(
         BrokerError::Refused(reply) if is_missing(&reply) => {
             let remedy = match queue.starts_with(&names::inbox("")) {
                 true => "declare it with `onceward topology`",
-                false => "Onceward never declares an existing queue, so create it or correct its name",
+                false => {
+                    "Onceward never declares an existing queue, so create it or correct its name"
+                }
             };
             BrokerError::Refused(format!("{reply}; {remedy}"))
         }
@@ -353,7 +358,8 @@ impl AckBatcher {
         while self.beyond.remove(&(self.prefix + 1)) {
             self.prefix += 1;
         }
-        let (late, is_covered) = (std::mem::take(&mut self.deferred), |tag: &u64| *tag <= self.prefix);
+        let (late, is_covered) =
+            (std::mem::take(&mut self.deferred), |tag: &u64| *tag <= self.prefix);
         let prefix = late.iter().chain(&tags).copied().filter(is_covered).max();
         let singles = late.into_iter().filter(|tag| !is_covered(tag)).map(|tag| (tag, false));
         let acks = prefix.map(|tag| (tag, true)).into_iter().chain(singles).collect();

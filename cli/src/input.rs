@@ -16,7 +16,8 @@ use serde::de::IgnoredAny;
 
 pub(crate) use self::layout::is_same_json;
 pub(crate) use self::operations::Operations;
-pub(crate) use self::text::{is_utf16, read as text};
+use self::text::is_utf16;
+pub(crate) use self::text::read as text;
 use crate::exit::usage;
 use crate::output::inert;
 

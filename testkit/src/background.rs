@@ -20,7 +20,8 @@ pub(crate) async fn run<T: Send + 'static>(work: impl Future<Output = T> + Send 
     ended.unwrap_or_else(|error| resume_unwind(error.into_panic()))
 }
 
-/// [`run`], for work whose future is not `Send`.
+/// Like [`run`], for work whose future is not `Send`.
+#[cfg(feature = "containers")]
 pub(crate) async fn run_pinned<T: Send + 'static>(
     work: impl AsyncFnOnce() -> T + Send + 'static,
 ) -> T {
@@ -28,7 +29,8 @@ pub(crate) async fn run_pinned<T: Send + 'static>(
     ended.unwrap_or_else(|error| resume_unwind(error.into_panic()))
 }
 
-/// For `Drop`, which cannot await, and where `block_on` would panic inside a runtime.
+/// Runs `work` and blocks until it ends. This is for `Drop`, which cannot await, and in which
+/// tokio's own `block_on` would panic inside a runtime.
 pub(crate) fn block_on(work: impl Future<Output = ()> + Send + 'static) {
     let (done, wait) = mpsc::channel::<()>();
     RUNTIME.spawn(async move {

@@ -1,6 +1,6 @@
 //! Private RabbitMQ nodes that can form a cluster, over links that a test controls.
 //!
-//! Each node has an epmd of its own, and so finds a peer only at the port that it was told.
+//! Each node has an epmd of its own, so it finds a peer only at the port that the test registers.
 
 use std::io::{Read, Write};
 use std::net::{Ipv4Addr, TcpStream};
@@ -17,12 +17,12 @@ pub struct Node {
     server: Server,
     name: String,
     distribution: Distribution,
-    /// epmd forgets a name when the connection that gave it closes.
+    /// These connections stay open, because epmd forgets a name when the one that registered it closes.
     introductions: Vec<TcpStream>,
 }
 
 impl Node {
-    /// Starts three nodes with extra lines of `rabbitmq.conf`. They have not met yet.
+    /// Starts three nodes with extra lines of `rabbitmq.conf`. They are not clustered yet.
     pub async fn three(conf: &str) -> Result<[Self; 3]> {
         let (cookie, password) = (unique::secret()?, unique::secret()?);
         let start = || Self::start(&cookie, &password, conf);

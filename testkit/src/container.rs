@@ -12,45 +12,47 @@ use testcontainers::bollard::query_parameters::KillContainerOptionsBuilder;
 use testcontainers::core::client::docker_client_instance;
 use testcontainers::core::{CmdWaitFor, ExecCommand};
 use testcontainers::runners::AsyncRunner;
-use testcontainers::{ContainerAsync, ContainerRequest, GenericImage, ImageExt};
+use testcontainers::{ContainerAsync, GenericImage, ImageExt};
 use tokio::time::{sleep, timeout};
 
 use crate::error::{Error, Result, Step};
 use crate::kind::Kind;
-use crate::process::{PATIENCE, POLL};
+use crate::process::{POLL, PROGRAM_TIMEOUT};
+use crate::server::ContainerSpec;
 use crate::watchdog::Watchdog;
-use crate::{background, installed, unique};
+use crate::{background, unique};
 
 const ENGINE_TIMEOUT: Duration = Duration::from_secs(5);
 const PULL_TIMEOUT: Duration = Duration::from_secs(600);
 const REMOVE: &str = r#"docker rm --force --volumes "$1" || podman rm --force --volumes "$1""#;
 
-/// The image that `variable` names, or else `default`.
-pub(crate) fn image(variable: &str, default: &str) -> GenericImage {
-    let reference = installed::variable(variable).unwrap_or_else(|| default.to_owned());
+fn image(reference: &str) -> GenericImage {
     match reference.rsplit_once(':') {
         // A colon before a slash belongs to the registry's port.
         Some((name, tag)) if !tag.contains('/') => GenericImage::new(name, tag),
-        _ => GenericImage::new(reference.as_str(), "latest"),
+        _ => GenericImage::new(reference, "latest"),
     }
 }
 
 #[derive(Debug)]
 pub(crate) struct Container {
     image: String,
-    /// Empty only during drop.
+    /// This is `None` only during drop.
     running: Option<Arc<ContainerAsync<GenericImage>>>,
     _watchdog: Watchdog,
 }
 
 impl Container {
-    /// Containers are the last resort, so any failure here means that the server cannot be had.
-    /// Each of `ports` is one inside the container, and the one on loopback that leads to it.
-    pub(crate) async fn create(
-        kind: Kind,
-        request: ContainerRequest<GenericImage>,
-        ports: &[(u16, u16)],
-    ) -> Result<Self> {
+    /// Containers are the last resort, so any failure here means that no server is available.
+    pub(crate) async fn create(kind: Kind, spec: ContainerSpec) -> Result<Self> {
+        let ContainerSpec { image: reference, variables, files, command, ports } = spec;
+        let mut request = image(&reference).with_cmd(command);
+        for (name, value) in variables {
+            request = request.with_env_var(name, value);
+        }
+        for (path, contents) in files {
+            request = request.with_copy_to(path, contents);
+        }
         let image = request.descriptor();
         let name = format!("onceward-{}-{}", kind.name().to_lowercase(), unique::suffix());
         let binding = |(inner, port): &(u16, u16)| {
@@ -103,7 +105,7 @@ impl Container {
             }
             Ok(())
         };
-        background::run(async { timeout(PATIENCE, end).await.step(STEP)? }).await
+        background::run(async { timeout(PROGRAM_TIMEOUT, end).await.step(STEP)? }).await
     }
 
     /// Fails, with the container's log, if it has stopped.
@@ -120,7 +122,7 @@ impl Container {
         .await
     }
 
-    /// Runs a command to a successful end, and returns what it printed.
+    /// Runs a command, and returns what it printed. Fails if the command does.
     pub(crate) async fn run(&self, command: Vec<String>) -> Result<String> {
         let (container, step) = (self.handle(), format!("run {}", command.join(" ")));
         background::run_pinned(async move || {

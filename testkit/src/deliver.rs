@@ -13,32 +13,33 @@ use sqlx::types::JsonValue;
 use crate::Sent;
 use crate::error::{Error, Step};
 
-/// What came of a delivery. Only `Completed` leaves effects.
+/// The outcome of a delivery. Only `Completed` leaves the handler's effects in the database.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Outcome {
-    /// The handler's effects are committed, with this result. None is `null`.
+    /// The handler's effects are committed, with this result, or `null` if it returned none.
     Completed(JsonValue),
-    /// The handler said no, in these words.
+    /// The handler rejected the operation, with this message.
     Rejected(String),
     /// The inbox had settled the operation already, so the handler did not run.
     Duplicate,
     /// The message is in the error store. Delivering it again is a new attempt.
     #[non_exhaustive]
     Failed {
-        /// As `onceward errors list` gives it, such as `transient`, `invalid` or `conflict`.
+        /// The reason that `onceward errors list` shows, such as `transient`, `invalid` or `conflict`.
         reason: String,
-        /// The failure, in words.
+        /// The error's text.
         error: String,
         /// The wait that the handler asked for.
         retry_after: Option<Duration>,
     },
 }
 
-/// Gives an operation to the consumer, which need not run, and returns once it is settled.
+/// Gives an operation to the consumer, and returns its outcome. The consumer need not be running.
 ///
 /// The inbox, the transaction and its guards, the timeout and the error store are the real ones,
-/// in the consumer's database. `not_before` and the ordering key are a relay's work, and ignored.
+/// in the consumer's database. `not_before` and the ordering key are ignored, because it is the
+/// relay that applies them.
 ///
 /// # Errors
 ///
@@ -95,7 +96,7 @@ fn arrival(sent: &Sent) -> Arrival {
         sender: sent.sender.clone(),
         id: sent.id.clone(),
         fingerprint: Fingerprint { kind: sent.kind.clone(), sha256: Hash::of(&sent.payload) },
-        // Without a number, each delivery counts as a later attempt.
+        // With no attempt number, each delivery counts as a new attempt.
         attempt: None,
         first_sent: None,
         enqueued: None,

@@ -13,7 +13,7 @@ use crate::watchdog::Watchdog;
 #[derive(Debug)]
 pub(crate) struct Folder {
     path: PathBuf,
-    /// Who owns it and runs its programs, if not the caller.
+    /// The user who owns the folder and runs its programs, if that is not the caller.
     account: Option<Account>,
     watchdog: Watchdog,
 }
@@ -58,7 +58,7 @@ impl Folder {
         Ok(path)
     }
 
-    /// Makes this the command's home, and returns the handle that keeps the folder for it.
+    /// Makes this the command's home. The folder is not removed while the returned handle is held.
     pub(crate) fn house(&self, command: &mut Command) -> Result<PipeWriter> {
         command.current_dir(&self.path).env("HOME", &self.path);
         if let Some(Account { user, group }) = self.account {

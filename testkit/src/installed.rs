@@ -7,7 +7,7 @@ use std::path::{self, Path, PathBuf};
 use crate::error::{Error, Result, Step};
 
 const PREFIX: &str = "ONCEWARD_SERVERS_PREFIX";
-/// An image that is asked for by name comes before installed programs.
+/// If one of these variables names an image, it is used instead of installed programs.
 pub(crate) const POSTGRES_IMAGE: &str = "ONCEWARD_POSTGRES_IMAGE";
 pub(crate) const RABBITMQ_IMAGE: &str = "ONCEWARD_RABBITMQ_IMAGE";
 const HOMEBREW: [&str; 3] =
@@ -26,7 +26,7 @@ pub(crate) fn postgres() -> Result<Option<PathBuf>> {
     let Some(folder) = found.filter(|_| variable(POSTGRES_IMAGE).is_none()) else {
         return Ok(None);
     };
-    // A link on PATH may have no `pg_dump` beside it, or another version's.
+    // A link on PATH may have no `pg_dump` beside it, or one of another version.
     let server = folder.join("postgres").canonicalize().step("resolve postgres")?;
     let home = server.parent().filter(|home| holds(home, &["initdb", "postgres"]));
     Ok(Some(home.map_or(folder, Path::to_owned)))
@@ -68,7 +68,7 @@ pub(crate) fn variable(name: &str) -> Option<String> {
 }
 
 fn rabbitmq_in(prefix: &Path) -> Option<RabbitMq> {
-    // Without `rabbitmq-env` beside it, it is a wrapper that would use the system's node and home.
+    // A script without `rabbitmq-env` beside it is a wrapper, which would use the system's node and home.
     let scripts = ["lib/rabbitmq/sbin", "lib/rabbitmq/bin", "sbin"]
         .map(|folder| prefix.join(folder))
         .into_iter()
@@ -89,7 +89,7 @@ fn chosen_prefix() -> Result<Option<PathBuf>> {
     if holds(&prefix.join("bin"), &["postgres"]) || rabbitmq_in(&prefix).is_some() {
         return Ok(Some(prefix));
     }
-    // Going on would quietly test other versions than the ones asked for.
+    // Looking elsewhere would silently test other versions than the ones that were asked for.
     let problem =
         format!("names {}, which holds neither PostgreSQL nor RabbitMQ", prefix.display());
     Err(Error::environment(PREFIX, problem))
@@ -104,7 +104,7 @@ fn homebrew(formula: &str) -> impl Iterator<Item = PathBuf> {
     HOMEBREW.into_iter().flat_map(|root| newest_first(root, formula))
 }
 
-/// The folders in `parent` whose names are `stem` and perhaps a version.
+/// The folders in `parent` whose names are `stem`, with or without a version after it.
 fn newest_first(parent: &str, stem: &str) -> Vec<PathBuf> {
     let entries = Path::new(parent).read_dir().into_iter().flatten().flatten();
     let mut found: Vec<(u32, PathBuf)> = entries

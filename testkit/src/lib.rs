@@ -19,10 +19,14 @@
 //! # }
 //! ```
 //!
-//! [`Servers::start`] says where the servers come from. Unix only.
+//! [`Servers::start`] says where the servers come from. If yours never come from containers, turn
+//! off the default feature `containers` to leave the testcontainers crate out of your build.
+//!
+//! This crate works only on Unix.
 
 mod background;
 mod cluster;
+#[cfg(feature = "containers")]
 mod container;
 mod deliver;
 mod error;

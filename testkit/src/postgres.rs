@@ -5,19 +5,17 @@ use std::path::Path;
 use std::sync::Arc;
 
 use sqlx::{Connection, PgConnection};
-use testcontainers::ImageExt;
 use url::Url;
 
-use crate::container::{self, Container};
 use crate::error::{Result, Step};
 use crate::folder::Folder;
 use crate::kind::Kind;
 use crate::process::Launch;
-use crate::server::{Host, Server};
+use crate::server::{ContainerSpec, Host, Server};
 use crate::{installed, unique};
 
 const IMAGE: &str = "postgres:18.6";
-/// The image lets no replication connection in from outside, where an installed server does.
+/// Allows replication connections from outside the container, which the image refuses by default.
 const REPLICATION: &[u8] =
     b"copy (select 'host replication all all password') to program 'cat >> pg_hba.conf';";
 const SETTINGS: [&str; 2] = [
@@ -34,7 +32,7 @@ pub(crate) async fn start(settings: &[String]) -> Result<Server> {
             "--pgdata=data",
             "--username=postgres",
             "--pwfile=password",
-            // SCRAM takes a debug build of the client a long time, on every connection.
+            // SCRAM is slow in a debug build of the client, and runs for every connection.
             "--auth=password",
             "--encoding=UTF8",
             "--locale=C",
@@ -44,13 +42,18 @@ pub(crate) async fn start(settings: &[String]) -> Result<Server> {
         initdb.folder.write("password", &password)?;
         prepare(initdb, port, settings).await?
     } else {
-        let request = container::image(installed::POSTGRES_IMAGE, IMAGE)
-            .with_env_var("POSTGRES_PASSWORD", &password)
-            // Not SCRAM, for the same reason.
-            .with_env_var("POSTGRES_HOST_AUTH_METHOD", "password")
-            .with_copy_to("/docker-entrypoint-initdb.d/replication.sql", REPLICATION.to_vec())
-            .with_cmd(["postgres"].into_iter().chain(options(settings)));
-        Host::Container(Container::create(Kind::Postgres, request, &[(5432, port)]).await?)
+        let spec = ContainerSpec {
+            image: installed::variable(installed::POSTGRES_IMAGE).unwrap_or(IMAGE.to_owned()),
+            variables: vec![
+                ("POSTGRES_PASSWORD", password.clone()),
+                // As above, SCRAM would be too slow.
+                ("POSTGRES_HOST_AUTH_METHOD", "password".to_owned()),
+            ],
+            files: vec![("/docker-entrypoint-initdb.d/replication.sql".into(), REPLICATION.into())],
+            command: ["postgres"].into_iter().chain(options(settings)).map(Into::into).collect(),
+            ports: vec![(5432, port)],
+        };
+        Host::container(Kind::Postgres, spec).await?
     };
     Server::private(Kind::Postgres, url(&password, port), host).await
 }
@@ -89,7 +92,7 @@ fn in_new_folder(programs: &Path, name: &str, arguments: &[&str]) -> Result<Laun
         program: programs.join(name),
         arguments: arguments.iter().map(OsString::from).collect(),
         environment: vec![("PATH", installed::path_with(programs)?), ("LC_ALL", "C".into())],
-        // Not KILL, which would leave backends and shared memory behind.
+        // KILL is not used, because it would leave backends and shared memory behind.
         last_signal: "QUIT",
     })
 }

@@ -1,6 +1,7 @@
 //! Installed programs, run so that they cannot outlive this process.
 //!
-//! Each is the child of a small shell that reads signal names from us, and ends it when we are gone.
+//! Each program is the child of a small shell. The shell sends it the signals whose names we write
+//! to a pipe, and ends it when that pipe closes.
 
 use std::ffi::OsString;
 use std::fs::{self, File};
@@ -18,7 +19,7 @@ use crate::folder::Folder;
 use crate::unique;
 
 /// How long a program may take to start, to stop or to do its job, on a busy machine.
-pub(crate) const PATIENCE: Duration = Duration::from_secs(300);
+pub(crate) const PROGRAM_TIMEOUT: Duration = Duration::from_secs(300);
 pub(crate) const POLL: Duration = Duration::from_millis(50);
 
 /// The last signal is repeated because a program that is just starting may ignore it.
@@ -62,14 +63,14 @@ impl Launch {
             .envs(self.environment.iter().cloned())
             .stdin(std::process::Stdio::piped())
             .stderr(File::create_new(&log).step(&step)?)
-            // Out of reach of Ctrl-C, so that the owner can still clean up through the servers.
+            // Ctrl-C does not reach this group, so the owner can still use the servers to clean up.
             .process_group(0);
         let hold = self.folder.house(&mut command)?;
         let supervisor = command.stdout(hold).spawn().step(&step)?;
         Ok(Process { supervisor, step, log, _folder: Arc::clone(&self.folder) })
     }
 
-    /// Runs the program to a successful end, and returns what it printed.
+    /// Runs the program, and returns what it printed. Fails if the program does.
     pub(crate) async fn run(&self) -> Result<String> {
         let mut process = self.spawn()?;
         match process.wait().await? {
@@ -85,7 +86,7 @@ pub(crate) struct Process {
     supervisor: Child,
     step: String,
     log: PathBuf,
-    /// Dropping a folder waits for its programs, so it must not come first.
+    /// Dropping a folder waits for its programs to end, so this field must be dropped last.
     _folder: Arc<Folder>,
 }
 
@@ -99,7 +100,7 @@ impl Process {
         self.wait().await.map(drop)
     }
 
-    /// Fails, with the program's last words, if it has ended.
+    /// Fails, with the end of the program's output, if it has ended.
     pub(crate) fn check_alive(&mut self) -> Result<()> {
         match self.supervisor.try_wait().step(&self.step)? {
             None => Ok(()),
@@ -108,7 +109,7 @@ impl Process {
     }
 
     async fn wait(&mut self) -> Result<ExitStatus> {
-        let deadline = Instant::now() + PATIENCE;
+        let deadline = Instant::now() + PROGRAM_TIMEOUT;
         while Instant::now() < deadline {
             if let Some(status) = self.supervisor.try_wait().step(&self.step)? {
                 return Ok(status);

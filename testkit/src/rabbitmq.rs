@@ -8,22 +8,20 @@ use std::net::Ipv4Addr;
 use std::sync::Arc;
 
 use lapin::{Connection, ConnectionProperties};
-use testcontainers::ImageExt;
 use tokio::net::TcpStream;
 use tokio::time::{sleep, timeout};
 
-use crate::container::{self, Container};
 use crate::error::{Error, Result, Step};
 use crate::folder::Folder;
 use crate::kind::Kind;
-use crate::process::{Launch, PATIENCE, POLL, Process};
-use crate::server::{Host, Server};
+use crate::process::{Launch, POLL, PROGRAM_TIMEOUT, Process};
+use crate::server::{ContainerSpec, Host, Server};
 use crate::{installed, unique};
 
 const IMAGE: &str = "rabbitmq:4.2.5";
 
-/// For every Erlang program that the scripts start. None may start an epmd, which would be a daemon
-/// and outlive us, and none may spin while it waits, which starves a small machine.
+/// The flags for every Erlang program that the scripts start. None may start an epmd, which would
+/// outlive us as a daemon, and none may spin while it waits, which starves a small machine.
 const ERLANG_FLAGS: &str = "-start_epmd false -kernel inet_dist_use_interface {127,0,0,1} \
                             +sbwt none +sbwtdcpu none +sbwtdio none";
 
@@ -43,7 +41,7 @@ pub(crate) struct Tls {
 }
 
 impl Tls {
-    /// Each file's contents, by its option's name.
+    /// The name of each file's option in `ssl_options`, with the file's contents.
     fn files(&self) -> impl Iterator<Item = (&'static str, &String)> {
         ["cacertfile", "certfile", "keyfile"].into_iter().zip(&self.pem)
     }
@@ -87,8 +85,7 @@ pub(crate) async fn start(
         let distribution = Distribution::new(unique::secret()?)?;
         prepare(&programs, port, &distribution, &conf, &plugins, tls).await?
     } else {
-        let mut request = container::image(installed::RABBITMQ_IMAGE, IMAGE)
-            .with_copy_to("/etc/rabbitmq/enabled_plugins", plugins.into_bytes());
+        let mut files = vec![("/etc/rabbitmq/enabled_plugins".to_owned(), plugins.into_bytes())];
         let mut ports =
             Vec::from_iter([(5672, port)].into_iter().chain(management.zip(management)));
         if let Some(tls) = tls {
@@ -97,12 +94,14 @@ pub(crate) async fn start(
             for (option, pem) in tls.files() {
                 let path = format!("/etc/rabbitmq/{option}.pem");
                 conf += &format!("ssl_options.{option} = {path}\n");
-                request = request.with_copy_to(path, pem.clone().into_bytes());
+                files.push((path, pem.clone().into_bytes()));
             }
         }
-        let request =
-            request.with_copy_to("/etc/rabbitmq/conf.d/90-onceward.conf", conf.into_bytes());
-        Host::Container(Container::create(Kind::RabbitMq, request, &ports).await?)
+        files.push(("/etc/rabbitmq/conf.d/90-onceward.conf".to_owned(), conf.into_bytes()));
+        let image = installed::variable(installed::RABBITMQ_IMAGE).unwrap_or(IMAGE.to_owned());
+        let spec =
+            ContainerSpec { image, variables: Vec::new(), files, command: Vec::new(), ports };
+        Host::container(Kind::RabbitMq, spec).await?
     };
     Server::private(Kind::RabbitMq, url(&password, port), host).await
 }
@@ -146,7 +145,7 @@ pub(crate) async fn prepare(
         ("ERL_EPMD_PORT", distribution.epmd_port.to_string().into()),
         ("RABBITMQ_NODENAME", node_name(port).into()),
         ("RABBITMQ_DIST_PORT", distribution.port.to_string().into()),
-        // Any free port: the default range has room for only eleven `rabbitmqctl`s.
+        // Allow any free port, because the default range fits only eleven `rabbitmqctl`s at once.
         ("RABBITMQ_CTL_DIST_PORT_MIN", "0".into()),
         ("RABBITMQ_CTL_DIST_PORT_MAX", "0".into()),
         ("RABBITMQ_CONFIG_FILE", folder.write("rabbitmq.conf", &conf)?.into()),
@@ -182,11 +181,11 @@ async fn listening(mut epmd: Process, port: u16) -> Result<Process> {
         }
         Ok::<_, Error>(())
     };
-    timeout(PATIENCE, wait).await.step("start epmd")??;
+    timeout(PROGRAM_TIMEOUT, wait).await.step("start epmd")??;
     Ok(epmd)
 }
 
-/// Connects to the first node that answers, of a list separated by commas.
+/// Connects to the first node that answers, from a list of URLs separated by commas.
 pub(crate) async fn connect(urls: &str) -> Result<Connection> {
     let mut causes = Vec::new();
     for url in urls.split(',').map(str::trim) {

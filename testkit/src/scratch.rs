@@ -1,4 +1,4 @@
-//! One test's databases and broker names. Clean-up removes only names that were made up here.
+//! One test's databases and broker names. Clean-up removes only names that were generated here.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -30,7 +30,7 @@ struct Made {
 }
 
 impl Scratch {
-    /// A space on any two servers. Unstable.
+    /// Makes one on any two servers. Unstable.
     #[doc(hidden)]
     pub fn new(postgres_url: &str, amqp_url: &str) -> Self {
         Self {
@@ -44,7 +44,7 @@ impl Scratch {
     pub async fn database(&self, label: &str) -> Result<String, Error> {
         let name = format!("onceward_scratch_{}_{}", legal(label, '_'), unique::suffix());
         let url = with_database(&self.postgres_url, &name)?;
-        // Noted first: the statement may take effect even if this future is dropped.
+        // The name is recorded first, because the statement may take effect even if this future is dropped.
         self.made().databases.push(name.clone());
         // Copying template1 would fail while anyone is connected to it, and might not be empty.
         execute(&self.postgres_url, format!(r#"create database "{name}" template template0"#))
@@ -77,7 +77,7 @@ impl Scratch {
         let made = mem::take(&mut *self.made());
         let (postgres_url, amqp_url) = (self.postgres_url.clone(), self.amqp_url.clone());
         async move {
-            // Apart, so that one server being down does not leave litter on the other.
+            // Each server is cleaned separately, so that one being down leaves nothing on the other.
             let (databases, names) = tokio::join!(
                 timeout(CLEAN_UP_TIMEOUT, drop_databases(&postgres_url, &made.databases)),
                 timeout(CLEAN_UP_TIMEOUT, delete_names(&amqp_url, &made.broker_names)),
@@ -144,7 +144,7 @@ async fn delete_names(url: &str, names: &[String]) -> Result<()> {
     Ok(())
 }
 
-/// Short enough that PostgreSQL, which cuts names at 63 bytes, keeps the unique end.
+/// Makes a label fit in a name. PostgreSQL cuts names at 63 bytes, and must keep the unique suffix.
 fn legal(label: &str, filler: char) -> String {
     let legal = |c: char| if c.is_ascii_alphanumeric() { c.to_ascii_lowercase() } else { filler };
     label.chars().take(32).map(legal).collect()

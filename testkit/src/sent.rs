@@ -1,4 +1,4 @@
-//! An operation between its outbox and an inbox: read from the one, or made up for the other.
+//! An operation that a test reads from an outbox, or builds in order to deliver it to a consumer.
 
 use std::collections::BTreeMap;
 use std::time::SystemTime;
@@ -46,7 +46,7 @@ impl Sent {
         Ok(Self { content_type, ..Self::bytes(sender, kind, id, payload) })
     }
 
-    /// An operation whose payload is these very bytes.
+    /// An operation whose payload is exactly these bytes.
     pub fn bytes(sender: &str, kind: &str, id: &str, payload: impl Into<Vec<u8>>) -> Self {
         Self {
             sender: sender.to_owned(),
@@ -67,8 +67,8 @@ impl Sent {
     }
 }
 
-/// What a service has enqueued, oldest first. A pool sees what is committed, and a transaction its
-/// own operations too.
+/// Reads what a service has enqueued, oldest first. Through a pool you see what is committed, and
+/// through a transaction you also see that transaction's own operations.
 ///
 /// ```no_run
 /// # async fn test(pool: sqlx::PgPool) -> Result<(), onceward_testkit::Error> {

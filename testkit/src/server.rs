@@ -6,17 +6,19 @@ use tokio::sync::Mutex;
 use tokio::time::{Instant, sleep};
 use url::Url;
 
+#[cfg(feature = "containers")]
 use crate::container::Container;
 use crate::error::{Error, Result};
 use crate::kind::Kind;
-use crate::process::{Launch, PATIENCE, POLL, Process};
+use crate::process::{Launch, POLL, PROGRAM_TIMEOUT, Process};
 use crate::{installed, postgres, rabbitmq};
 
 #[derive(Debug)]
 pub(crate) enum Host {
-    /// Someone else's, named by an environment variable. We never stop it.
+    /// Someone else's server, named by an environment variable. We never stop it.
     Borrowed,
     Installed(Box<Installed>),
+    #[cfg(feature = "containers")]
     Container(Container),
 }
 
@@ -27,8 +29,32 @@ pub(crate) struct Installed {
     launch: Launch,
 }
 
+/// What a server's container is made of.
+#[cfg_attr(not(feature = "containers"), expect(dead_code))]
+pub(crate) struct ContainerSpec {
+    pub(crate) image: String,
+    pub(crate) variables: Vec<(&'static str, String)>,
+    /// Each file's path and contents.
+    pub(crate) files: Vec<(String, Vec<u8>)>,
+    /// If this is empty, the image's own command runs.
+    pub(crate) command: Vec<String>,
+    /// Each port inside the container, and the port on loopback that leads to it.
+    pub(crate) ports: Vec<(u16, u16)>,
+}
+
 impl Host {
-    /// A server that is yet to be launched, with a companion that runs across its restarts.
+    #[cfg(feature = "containers")]
+    pub(crate) async fn container(kind: Kind, spec: ContainerSpec) -> Result<Self> {
+        Container::create(kind, spec).await.map(Self::Container)
+    }
+
+    #[cfg(not(feature = "containers"))]
+    pub(crate) async fn container(kind: Kind, _: ContainerSpec) -> Result<Self> {
+        Err(Error::unavailable(kind, "this build was made without the `containers` feature"))
+    }
+
+    /// A server that has not been launched yet. Its `companion`, such as epmd, keeps running when
+    /// the server restarts.
     pub(crate) fn installed(launch: Launch, companion: Option<Process>) -> Self {
         Self::Installed(Box::new(Installed {
             process: Mutex::new(None),
@@ -85,10 +111,11 @@ impl Server {
         &self.url
     }
 
-    /// Starts the server unless it runs, and waits until it lets us log in.
+    /// Starts the server unless it is running, and waits until it lets us log in.
     pub async fn start(&self) -> Result<()> {
         match &self.host {
-            Host::Borrowed => return Err(self.not_ours()),
+            Host::Borrowed => return Err(self.not_private()),
+            #[cfg(feature = "containers")]
             Host::Container(container) => container.start().await?,
             Host::Installed(installed) => {
                 let mut process = installed.process.lock().await;
@@ -97,7 +124,7 @@ impl Server {
                 }
             }
         }
-        let deadline = Instant::now() + PATIENCE;
+        let deadline = Instant::now() + PROGRAM_TIMEOUT;
         loop {
             match self.kind.log_in(&self.url).await {
                 Err(_) if Instant::now() < deadline => self.check_alive().await?,
@@ -107,7 +134,7 @@ impl Server {
         }
     }
 
-    /// Shuts the server down in good order, closing its clients' connections.
+    /// Shuts the server down cleanly, which closes its clients' connections.
     pub async fn stop(&self) -> Result<()> {
         match self.kind {
             Kind::Postgres => self.end("INT").await,
@@ -133,6 +160,7 @@ impl Server {
     pub(crate) fn describe(&self) -> String {
         let origin = match &self.host {
             Host::Borrowed => format!("from {}", self.kind.variable()),
+            #[cfg(feature = "containers")]
             Host::Container(container) => {
                 format!("private, in a container of {}", container.image())
             }
@@ -152,14 +180,15 @@ impl Server {
     pub(crate) fn sibling(&self, name: &str) -> Option<PathBuf> {
         match &self.host {
             Host::Installed(installed) => Some(installed.launch.program.with_file_name(name)),
-            Host::Borrowed | Host::Container(_) => None,
+            _ => None,
         }
     }
 
     /// Runs one of the server's own tools in the server's environment.
     pub async fn run_tool(&self, name: &str, arguments: &[&str]) -> Result<String> {
         match &self.host {
-            Host::Borrowed => Err(self.not_ours()),
+            Host::Borrowed => Err(self.not_private()),
+            #[cfg(feature = "containers")]
             Host::Container(container) => {
                 let command = [name].into_iter().chain(arguments.iter().copied());
                 container.run(command.map(str::to_owned).collect()).await
@@ -177,7 +206,8 @@ impl Server {
 
     async fn end(&self, signal: &'static str) -> Result<()> {
         match &self.host {
-            Host::Borrowed => Err(self.not_ours()),
+            Host::Borrowed => Err(self.not_private()),
+            #[cfg(feature = "containers")]
             Host::Container(container) => container.end(signal).await,
             Host::Installed(installed) => match installed.process.lock().await.take() {
                 Some(process) => process.end(signal).await,
@@ -189,6 +219,7 @@ impl Server {
     async fn check_alive(&self) -> Result<()> {
         match &self.host {
             Host::Borrowed => Ok(()),
+            #[cfg(feature = "containers")]
             Host::Container(container) => container.check_alive().await,
             Host::Installed(installed) => {
                 let mut process = installed.process.lock().await;
@@ -197,7 +228,7 @@ impl Server {
         }
     }
 
-    fn not_ours(&self) -> Error {
+    fn not_private(&self) -> Error {
         let problem = "names a server that is not ours to control: use Servers::private()";
         Error::environment(self.kind.variable(), problem)
     }

@@ -1,4 +1,4 @@
-//! The pair of servers, and the order in which each is looked for.
+//! A PostgreSQL and a RabbitMQ, and the order of the places in which each is looked for.
 
 use std::path::PathBuf;
 
@@ -25,8 +25,8 @@ impl Servers {
     /// 1. `DATABASE_URL` or `AMQP_URL`. The database account must be allowed to create databases.
     /// 2. Installed programs, run privately on loopback: those under the prefix that
     ///    `ONCEWARD_SERVERS_PREFIX` names, on `PATH`, or where Debian or Homebrew puts them.
-    /// 3. A container. `ONCEWARD_POSTGRES_IMAGE` and `ONCEWARD_RABBITMQ_IMAGE` name other images,
-    ///    which then come before installed programs.
+    /// 3. A container, with the default feature `containers`. If `ONCEWARD_POSTGRES_IMAGE` or
+    ///    `ONCEWARD_RABBITMQ_IMAGE` names an image, it is used even if the server is installed.
     ///
     /// # Errors
     ///
@@ -60,7 +60,7 @@ impl Servers {
         self.rabbitmq.url()
     }
 
-    /// Opens a space for one test's databases and broker names.
+    /// Gives one test databases and service names of its own.
     pub fn scratch(&self) -> Scratch {
         Scratch::new(self.postgres.url(), self.rabbitmq.url())
     }
@@ -95,7 +95,7 @@ impl Servers {
         self.rabbitmq.run_tool("rabbitmqctl", arguments).await
     }
 
-    /// A program such as `pg_dump`: the server's own if it runs from installed programs, else any.
+    /// Finds a program such as `pg_dump`. It prefers the one that was installed with the server.
     pub fn postgres_program(&self, name: &str) -> Result<PathBuf> {
         if let Some(program) = self.postgres.sibling(name).filter(|path| path.is_file()) {
             return Ok(program);
@@ -130,14 +130,14 @@ impl PrivateServers {
         self
     }
 
-    /// Serves RabbitMQ's management API on this port of loopback, to the broker URL's account.
+    /// Serves RabbitMQ's management API on this loopback port. The broker URL's account can log in.
     pub fn rabbitmq_management(mut self, port: u16) -> Self {
         self.management = Some(port);
         self
     }
 
-    /// Serves AMQP over TLS on this port of loopback, to clients with a certificate, whose common
-    /// name can be their login. `pem` holds the CA, and the broker's certificate and key.
+    /// Serves AMQP over TLS on this loopback port. Clients need a certificate, and can log in with
+    /// its common name. `pem` holds the CA's certificate, and the broker's certificate and key.
     pub fn rabbitmq_tls(mut self, port: u16, pem: [String; 3]) -> Self {
         self.tls = Some(rabbitmq::Tls { port, pem });
         self

@@ -9,7 +9,7 @@ use std::sync::{Mutex, PoisonError};
 
 use crate::error::{Error, Result, Step};
 
-/// Below the ephemeral range, so that no outgoing connection takes a stopped server's port.
+/// These ports are below the ephemeral range, so that no outgoing connection takes a stopped server's port.
 const PORTS: Range<u16> = 10_000..32_000;
 
 /// A free loopback port that this process has not handed out before.
@@ -29,7 +29,7 @@ pub(crate) fn suffix() -> String {
     (0..6).map(|_| random.digit(36)).collect()
 }
 
-/// A password or cookie. Loopback is open to every user of the machine.
+/// A random password or cookie. One is needed because every user of the machine can reach loopback.
 pub(crate) fn secret() -> Result<String> {
     let mut bytes = [0; 16];
     File::open("/dev/urandom")
@@ -38,7 +38,7 @@ pub(crate) fn secret() -> Result<String> {
     Ok(format!("{:032x}", u128::from_ne_bytes(bytes)))
 }
 
-/// Not the thread's generator, which a test may have seeded.
+/// This avoids the thread's own generator, which a test may have seeded.
 fn random() -> fastrand::Rng {
     use std::hash::{BuildHasher, RandomState};
     fastrand::Rng::with_seed(RandomState::new().hash_one(()))

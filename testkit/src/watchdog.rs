@@ -13,13 +13,13 @@ use crate::error::{Result, Step};
 #[derive(Debug)]
 pub struct Watchdog {
     shell: Child,
-    leash: Option<PipeWriter>,
+    pipe_end: Option<PipeWriter>,
 }
 
 impl Watchdog {
     /// Arranges for the shell command `clean_up` to run, with `argument` as `$1`.
     pub fn arm(clean_up: &str, argument: impl AsRef<OsStr>) -> Result<Self> {
-        let (input, leash) = io::pipe().step("open a pipe")?;
+        let (input, pipe_end) = io::pipe().step("open a pipe")?;
         let script = format!("trap '' HUP INT TERM; read -r _ || {{ {clean_up}; }}");
         let shell = Command::new("/bin/sh")
             .args(["-c", &script, "onceward-watchdog"])
@@ -27,30 +27,30 @@ impl Watchdog {
             .stdin(input)
             .stdout(Stdio::null())
             .stderr(Stdio::null())
-            // Out of reach of Ctrl-C, which goes to the whole foreground group.
+            // Ctrl-C goes to the whole foreground group, and must not reach the shell.
             .process_group(0)
             .spawn()
             .step("start /bin/sh")?;
-        Ok(Self { shell, leash: Some(leash) })
+        Ok(Self { shell, pipe_end: Some(pipe_end) })
     }
 
     /// Ends the watchdog without running its command.
     pub fn disarm(mut self) {
-        if let Some(leash) = &mut self.leash {
-            let _ = leash.write_all(b"\n");
+        if let Some(pipe_end) = &mut self.pipe_end {
+            let _ = pipe_end.write_all(b"\n");
         }
     }
 
     /// A handle that delays the clean-up for as long as any process holds it.
     pub(crate) fn hold(&self) -> Result<PipeWriter> {
-        let leash = self.leash.as_ref().expect("held until drop");
-        leash.try_clone().step("copy a pipe")
+        let pipe_end = self.pipe_end.as_ref().expect("held until drop");
+        pipe_end.try_clone().step("copy a pipe")
     }
 }
 
 impl Drop for Watchdog {
     fn drop(&mut self) {
-        self.leash = None;
+        self.pipe_end = None;
         let _ = self.shell.wait();
     }
 }

@@ -1,18 +1,20 @@
-//! Headless Chromium, driven through chromedriver's WebDriver protocol.
+//! Headless Chromium, driven by fantoccini through chromedriver.
 
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::ensure;
+use fantoccini::actions::{InputSource, KeyAction, KeyActions};
+use fantoccini::wd::WebDriverCompatibleCommand;
+use fantoccini::{Client, ClientBuilder, Locator};
+use hyper_util::client::legacy::connect::HttpConnector;
 use onceward_testkit::unstable::{Watchdog, free_port};
 use reqwest::Method;
 use serde_json::{Value, json};
 use tempfile::TempDir;
+use url::{ParseError, Url};
 
-use crate::{eventually, http_client};
-
-/// WebDriver's name for a reference to an element.
-const ELEMENT: &str = "element-6066-11e4-a52e-4f735466cecf";
+use crate::eventually;
 
 const ARGUMENTS: [&str; 9] = [
     "--headless=new",
@@ -27,12 +29,17 @@ const ARGUMENTS: [&str; 9] = [
     "--window-size=1280,900",
 ];
 
-/// One window. Selectors are CSS, and every step waits until it can be taken.
+/// A browser with one window. Selectors are CSS, and every step waits until the page allows it.
 #[derive(Debug)]
 pub struct Browser {
-    client: reqwest::Client,
-    url: String,
-    driver: Child,
+    client: Client,
+    _driver: Driver,
+}
+
+/// The chromedriver process.
+#[derive(Debug)]
+struct Driver {
+    process: Child,
     /// Kills the driver's process group, which holds the browser, on drop or if the tests die.
     watchdog: Option<Watchdog>,
     _profile: TempDir,
@@ -42,11 +49,11 @@ impl Browser {
     /// The key that submits a form or follows a link, for [`press`](Self::press).
     pub const ENTER: &str = "\u{e007}";
 
-    /// Starts one with an empty profile.
+    /// Starts a browser with an empty profile.
     pub async fn start() -> Self {
         let (port, profile) =
             (free_port().expect("a free port"), TempDir::new().expect("a folder"));
-        let driver = Command::new("chromedriver")
+        let process = Command::new("chromedriver")
             .arg(format!("--port={port}"))
             .env("TMPDIR", profile.path())
             .stdout(Stdio::null())
@@ -54,27 +61,22 @@ impl Browser {
             .process_group(0)
             .spawn()
             .expect("chromedriver is on PATH; scripts/test installs it");
-        let watchdog = Watchdog::arm(r#"kill -s KILL -- "-$1""#, driver.id().to_string());
+        let watchdog = Watchdog::arm(r#"kill -s KILL -- "-$1""#, process.id().to_string());
         let watchdog = Some(watchdog.expect("a watchdog"));
+        let _driver = Driver { process, watchdog, _profile: profile };
+        let mut builder = ClientBuilder::new(HttpConnector::new());
+        builder.capabilities(FromIterator::from_iter([
+            ("goog:chromeOptions".to_owned(), json!({"args": ARGUMENTS})),
+            ("goog:loggingPrefs".to_owned(), json!({"browser": "SEVERE"})),
+        ]));
         let url = format!("http://127.0.0.1:{port}");
-        let mut browser = Self { client: http_client(), url, driver, watchdog, _profile: profile };
-        eventually("chromedriver answers", async || {
-            browser.send(Method::GET, "/status", None).await
-        })
-        .await;
-        let wanted = json!({"goog:chromeOptions": {"args": ARGUMENTS}, "goog:loggingPrefs": {"browser": "SEVERE"}});
-        let session =
-            browser.post("/session", json!({"capabilities": {"alwaysMatch": wanted}})).await;
-        browser.url += &format!(
-            "/session/{}",
-            session.expect("a browser")["sessionId"].as_str().expect("its ID")
-        );
-        browser
+        let client = eventually("a browser", async || Ok(builder.connect(&url).await?)).await;
+        Self { client, _driver }
     }
 
     /// Goes to a page, and waits until it has loaded.
     pub async fn open(&self, url: &str) {
-        self.post("/url", json!({"url": url})).await.expect("the page loads");
+        self.client.goto(url).await.expect("the page loads");
     }
 
     /// Clicks the first link or button whose text starts with `label`.
@@ -82,7 +84,7 @@ impl Browser {
         let path =
             format!("//*[self::a or self::button][starts-with(normalize-space(), {label:?})]");
         eventually(&format!("a click on {label:?}"), async || {
-            self.post(&format!("{}/click", self.find("xpath", &path).await?), json!({})).await
+            Ok(self.client.find(Locator::XPath(&path)).await?.click().await?)
         })
         .await;
     }
@@ -90,29 +92,26 @@ impl Browser {
     /// Replaces the text of a field.
     pub async fn fill(&self, selector: &str, text: &str) {
         eventually(&format!("typing into {selector}"), async || {
-            let field = self.find("css selector", selector).await?;
-            self.post(&format!("{field}/clear"), json!({})).await?;
-            self.post(&format!("{field}/value"), json!({"text": text})).await
+            let field = self.client.find(Locator::Css(selector)).await?;
+            field.clear().await?;
+            Ok(field.send_keys(text).await?)
         })
         .await;
     }
 
     /// Presses one key after another, wherever the focus is.
     pub async fn press(&self, keys: &str) {
-        let strokes = keys
-            .chars()
-            .flat_map(|key| ["keyDown", "keyUp"].map(|kind| json!({"type": kind, "value": key})));
-        let keyboard =
-            json!({"type": "key", "id": "keyboard", "actions": strokes.collect::<Vec<_>>()});
-        self.post("/actions", json!({"actions": [keyboard]})).await.expect("the keys are pressed");
+        let strokes =
+            keys.chars().flat_map(|value| [KeyAction::Down { value }, KeyAction::Up { value }]);
+        let keyboard = strokes.fold(KeyActions::new("keyboard".to_owned()), KeyActions::then);
+        self.client.perform_actions(keyboard).await.expect("the keys are pressed");
     }
 
     /// Waits until an element of a fully loaded page shows `text`.
     pub async fn sees(&self, selector: &str, text: &str) {
         let script = "return document.readyState == 'complete' && document.querySelector(arguments[0])?.innerText";
         eventually(&format!("{selector} shows {text:?}"), async || {
-            let shown =
-                self.post("/execute/sync", json!({"script": script, "args": [selector]})).await?;
+            let shown = self.client.execute(script, vec![selector.into()]).await?;
             ensure!(shown.as_str().is_some_and(|shown| shown.contains(text)), "it shows {shown}");
             Ok(())
         })
@@ -121,8 +120,8 @@ impl Browser {
 
     /// The value of a JavaScript expression on the page.
     pub async fn evaluate(&self, expression: &str) -> Value {
-        let script = json!({"script": format!("return {expression}"), "args": []});
-        self.post("/execute/sync", script).await.expect("the expression runs")
+        let script = format!("return {expression}");
+        self.client.execute(&script, Vec::new()).await.expect("the expression runs")
     }
 
     /// Acts as a device of this width, whose system prefers the theme `light` or `dark`.
@@ -133,40 +132,39 @@ impl Browser {
         for (command, params) in [("setDeviceMetricsOverride", screen), ("setEmulatedMedia", media)]
         {
             let command = json!({"cmd": format!("Emulation.{command}"), "params": params});
-            self.post("/goog/cdp/execute", command).await.expect("the device is emulated");
+            let emulate = ChromeCommand { path: "goog/cdp/execute", body: command };
+            self.client.issue_cmd(emulate).await.expect("the device is emulated");
         }
     }
 
     /// Script errors, policy violations and failed requests since the last call.
     pub async fn complaints(&self) -> Vec<Value> {
-        let log =
-            self.post("/se/log", json!({"type": "browser"})).await.expect("the browser's log");
+        let command = ChromeCommand { path: "se/log", body: json!({"type": "browser"}) };
+        let log = self.client.issue_cmd(command).await.expect("the browser's log");
         serde_json::from_value(log).expect("a list")
-    }
-
-    async fn find(&self, using: &str, value: &str) -> Result<String> {
-        let found = self.post("/element", json!({"using": using, "value": value})).await?;
-        Ok(format!("/element/{}", found[ELEMENT].as_str().context("no element")?))
-    }
-
-    async fn post(&self, path: &str, body: Value) -> Result<Value> {
-        self.send(Method::POST, path, Some(body)).await
-    }
-
-    async fn send(&self, method: Method, path: &str, body: Option<Value>) -> Result<Value> {
-        let request = self.client.request(method, format!("{}{path}", self.url));
-        let response =
-            request.body(body.map(|body| body.to_string()).unwrap_or_default()).send().await?;
-        let is_done = response.status().is_success();
-        let mut answer: Value = serde_json::from_slice(&response.bytes().await?)?;
-        ensure!(is_done, "{}", answer["value"]["message"]);
-        Ok(answer["value"].take())
     }
 }
 
-impl Drop for Browser {
+/// A command that only chromedriver has, and that fantoccini therefore lacks.
+#[derive(Debug)]
+struct ChromeCommand {
+    path: &'static str,
+    body: Value,
+}
+
+impl WebDriverCompatibleCommand for ChromeCommand {
+    fn endpoint(&self, base: &Url, session: Option<&str>) -> Result<Url, ParseError> {
+        base.join(&format!("session/{}/{}", session.unwrap_or_default(), self.path))
+    }
+
+    fn method_and_body(&self, _: &Url) -> (Method, Option<String>) {
+        (Method::POST, Some(self.body.to_string()))
+    }
+}
+
+impl Drop for Driver {
     fn drop(&mut self) {
         drop(self.watchdog.take());
-        let _ = self.driver.wait();
+        let _ = self.process.wait();
     }
 }

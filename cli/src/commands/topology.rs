@@ -75,9 +75,7 @@ async fn stale(
 ) -> Result<onceward_broker::Topology> {
     let service = context.service()?;
     // With only a relay's configuration, every type would look unhandled and be unbound.
-    let is_subscription = |declaration: &Declaration| {
-        matches!(declaration, Declaration::Binding { exchange, .. } if exchange == TOPIC_EXCHANGE)
-    };
+    let is_subscription = |declaration: &Declaration| matches!(declaration, Declaration::Binding { exchange, .. } if exchange == TOPIC_EXCHANGE);
     if !needed.declarations().iter().any(is_subscription) {
         return Err(usage(
             "--prune needs the configuration of the consumer that reads the service's own queue, with its [receive] tables",

@@ -8,7 +8,7 @@ use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8};
 
 /// Whether the bytes start with UTF-16's byte order mark, or with a NUL beside a first character.
-pub(crate) fn is_utf16(start: &[u8]) -> bool {
+pub(super) fn is_utf16(start: &[u8]) -> bool {
     Encoding::for_bom(start).is_some_and(|(encoding, _)| encoding != UTF_8)
         || matches!(start, [0, 1..=0x7f, ..] | [1..=0x7f, 0, ..])
 }
@@ -60,15 +60,21 @@ impl<R: Read> Text<R> {
             let bytes = self.source.fill_buf()?;
             self.decoded.clear();
             (self.position, self.is_at_end) = (0, bytes.is_empty());
-            let (result, length) = (self.decoder)
-                .decode_to_string_without_replacement(bytes, &mut self.decoded, self.is_at_end);
+            let (result, length) = (self.decoder).decode_to_string_without_replacement(
+                bytes,
+                &mut self.decoded,
+                self.is_at_end,
+            );
             self.is_malformed = matches!(result, DecoderResult::Malformed(..));
             self.source.consume(length);
         }
         let problem = match self.decoded[self.position..].chars().next() {
-            Some('\0') => "has a NUL, so it may be UTF-16 without a byte order mark, or UTF-32".into(),
+            Some('\0') => {
+                "has a NUL, so it may be UTF-16 without a byte order mark, or UTF-32".into()
+            }
             Some(character) => {
-                self.line += u64::from(character == '\r' || (character == '\n' && self.previous != '\r'));
+                self.line +=
+                    u64::from(character == '\r' || (character == '\n' && self.previous != '\r'));
                 (self.position, self.previous) = (self.position + character.len_utf8(), character);
                 return Ok(Some(character));
             }
@@ -89,8 +95,12 @@ mod tests {
         let clean = "a é\r\n€ 🦀".repeat(3000);
         let marked = format!("\u{feff}{clean}");
         let utf16 = |bytes: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(bytes).collect();
-        let forms: [Vec<u8>; 4] =
-            [clean.clone().into(), marked.clone().into(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)];
+        let forms: [Vec<u8>; 4] = [
+            clean.clone().into(),
+            marked.clone().into(),
+            utf16(u16::to_le_bytes),
+            utf16(u16::to_be_bytes),
+        ];
         for form in forms {
             assert!(read(&form[..]).unwrap() == clean);
         }

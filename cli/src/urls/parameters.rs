@@ -77,7 +77,10 @@ fn check_requirement(name: &str, value: &str, met: &[&str]) -> Result<(), String
 
 fn unknown(key: &str, value: &str) -> String {
     // What does not look like a parameter is probably the rest of a password with a `?` or `&` in it.
-    if value.is_empty() || value.contains('@') || !key.chars().all(|c| c.is_ascii_alphabetic() || "_-".contains(c)) {
+    if value.is_empty()
+        || value.contains('@')
+        || !key.chars().all(|c| c.is_ascii_alphabetic() || "_-".contains(c))
+    {
         return "the database URL has a parameter that is not NAME=VALUE; percent-encode special characters in the password".to_owned();
     }
     let distance = |name: &&str| strsim::damerau_levenshtein(&key.to_ascii_lowercase(), name);

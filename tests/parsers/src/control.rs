@@ -1,4 +1,4 @@
-//! What the other side says about operations. What is read must also be safe to decide on.
+//! Receipts, checks and HTTP answers. Whatever is parsed must also be safe to give to the rule.
 
 use std::time::{Duration, SystemTime};
 
@@ -46,7 +46,7 @@ pub(crate) fn checks(bytes: &[u8]) -> bool {
     true
 }
 
-/// The `Retry-After` header, and on the next line the `Date`.
+/// The input is a `Retry-After` header, and a `Date` header on the next line.
 pub(crate) fn retry_after(bytes: &[u8]) -> bool {
     let text = String::from_utf8_lossy(bytes);
     let (value, date) = text.split_once('\n').map_or((&*text, None), |(a, b)| (a, Some(b)));
@@ -56,7 +56,7 @@ pub(crate) fn retry_after(bytes: &[u8]) -> bool {
     retry_after.is_some()
 }
 
-/// A handler's error. It counts as a value if it is kept as it is.
+/// The input is a handler's error text. It counts as a value if it is stored unchanged.
 pub(crate) fn error_text(bytes: &[u8]) -> bool {
     let error = String::from_utf8_lossy(bytes);
     let (kept, shape) = (text::error(&error), text::shape(&error));

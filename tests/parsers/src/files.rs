@@ -34,7 +34,8 @@ pub(crate) fn text(bytes: &[u8]) -> bool {
     let read = text::read(bytes);
     // A NUL is refused, and these two bytes may start UTF-16's byte order mark.
     if !bytes.contains(&0) && !matches!(bytes, [0xfe | 0xff, ..]) {
-        let as_utf8 = str::from_utf8(bytes).map(|text| text.strip_prefix('\u{feff}').unwrap_or(text));
+        let as_utf8 =
+            str::from_utf8(bytes).map(|text| text.strip_prefix('\u{feff}').unwrap_or(text));
         assert_eq!(read.as_deref().ok(), as_utf8.ok());
     }
     read.inspect_err(|error| assert!(error.to_string().starts_with("line "), "{error}")).is_ok()

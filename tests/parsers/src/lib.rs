@@ -3,7 +3,7 @@
 //!
 //! Private parsers are included by path, so that fuzzing builds no server's client.
 
-// See `Operation`.
+// The included files import the producer's `Operation`, and get the stand-in of `files.rs`.
 extern crate self as onceward_producer;
 
 mod control;
@@ -30,7 +30,7 @@ pub(crate) use files::Operation;
 /// Panics if the parser misbehaves, and returns whether it took the bytes for a value.
 pub type Property = fn(&[u8]) -> bool;
 
-/// Each has a folder of its name in `samples`.
+/// Each parser has a folder of its name in `samples`.
 pub const PARSERS: [(&str, Property); 15] = [
     ("amqp_frames", frames::delivery),
     ("envelope", messages::envelope),

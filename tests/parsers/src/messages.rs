@@ -49,7 +49,7 @@ pub(crate) fn formats(bytes: &[u8]) -> bool {
     is_read
 }
 
-/// The `traceparent`, and on the next line the `tracestate`.
+/// The input is a `traceparent`, and a `tracestate` on the next line.
 pub(crate) fn trace_context(bytes: &[u8]) -> bool {
     let text = String::from_utf8_lossy(bytes);
     let mut lines = text.splitn(2, '\n').map(str::to_owned);
@@ -79,7 +79,7 @@ fn assert_storable(envelope: &Envelope, defect: Option<&Defect>) {
     }
 }
 
-/// Lines of `name=value`, an empty line, and the body. A name that is no property's is a header's.
+/// Reads lines of `name=value`, an empty line, and the body. A name that is not a property is a header.
 fn arrival(bytes: &[u8]) -> Arrival {
     let end = bytes.windows(2).position(|pair| pair == b"\n\n").unwrap_or(bytes.len());
     let body = bytes.get(end + 2..).unwrap_or_default().to_vec();
@@ -94,7 +94,7 @@ fn arrival(bytes: &[u8]) -> Arrival {
             "app_id" => properties.app_id = Some(value),
             "type" => properties.kind = Some(value),
             "content_type" => properties.content_type = Some(value),
-            // A header of another type than string is written as the error store would.
+            // A header that is not a string is written in the error store's JSON form.
             _ => {
                 let value = serde_json::from_str(&value).unwrap_or(HeaderValue::String(value));
                 properties.headers.insert(name.to_owned(), value);

@@ -27,7 +27,7 @@ pub(crate) fn sql_parameters(bytes: &[u8]) -> bool {
     !used.is_empty()
 }
 
-/// And rates.
+/// Checks durations, and also rates.
 pub(crate) fn durations(bytes: &[u8]) -> bool {
     let text = String::from_utf8_lossy(bytes);
     let names_it = |error: &String| assert!(error.contains(&format!("{text:?}")), "{error}");
@@ -48,7 +48,7 @@ pub(crate) fn moments(bytes: &[u8]) -> bool {
     true
 }
 
-/// What `id_from`, `type_from` and `sender` name.
+/// The input is a value of `id_from`, `type_from` or `sender`.
 pub(crate) fn places(bytes: &[u8]) -> bool {
     let place = String::from_utf8_lossy(bytes);
     let body = br#"{"order": {"id": 14, "lines": [{"a/b": "x"}]}}"#.to_vec();

@@ -13,7 +13,7 @@ use serde_json::Value;
 
 const CASES: u32 = 2000;
 
-/// Parted by `|`.
+/// Texts that parsers often mishandle, separated by `|`.
 const AWKWARD: &str = "\0|\\u0000|\\ud800|\\|\"|'|$|/*|\n|\r|\u{feff}|é|🦀|[|{|}|null|-|0|.5|1e999|\
                        2147483647|18446744073709551615|+262142-12-31T23:59:60Z";
 

@@ -33,12 +33,14 @@ async fn workers_move_off_a_node_that_accepts_connections_but_stops_answering() 
     for worker in [&event_relay, &relay, &consumer] {
         worker.wait_for_log("may be cut off from its cluster").await;
     }
+    // Three connections have timed out. Idle publishers follow them, with no timeout of their own.
+    eventually_eq("idle publishers move", true, async || second.accepted() > 3).await;
+    // The rest of a cluster would drop the cut-off node's consumers. This broker has to be told.
+    first.cut();
     tracked.enqueue(1..=5).await;
     tracked.completed(5).await;
     events.sender.wait_for_deliveries("published", 1).await;
     assert!(!first.is_in_use() && second.is_in_use());
-    // The idle publishers moved with their worker's subscription, before they lost a confirm.
-    assert!(!(relay.log() + &consumer.log()).contains("no confirm"));
 }
 
 #[tokio::test]

@@ -64,7 +64,8 @@ async fn a_queue_of_the_largest_messages_keeps_workers_under_512_mb() {
 }
 
 #[tokio::test]
-async fn a_backlog_of_heavy_headers_past_the_memory_limit_holds_up_neither_the_start_nor_the_work() {
+async fn a_backlog_of_heavy_headers_past_the_memory_limit_holds_up_neither_the_start_nor_the_work()
+{
     const MESSAGES: u32 = 40;
     let pair = Pair::new(ONCEWARD).await;
     let receiver = &pair.receiver;

@@ -70,7 +70,11 @@ impl Management {
     }
 
     /// Returns `None` if the broker has no such queue.
-    pub(super) async fn queue(&self, vhost: &str, name: &str) -> Result<Option<Queue>, ManagementError> {
+    pub(super) async fn queue(
+        &self,
+        vhost: &str,
+        name: &str,
+    ) -> Result<Option<Queue>, ManagementError> {
         self.get(&[vhost, name], "a queue").await
     }
 
@@ -91,7 +95,8 @@ impl Management {
         if let Ok(mut segments) = url.path_segments_mut() {
             segments.pop_if_empty().extend(["api", "queues"]).extend(path);
         }
-        let mut response = self.client.get(url).send().await.map_err(ManagementError::Unreachable)?;
+        let mut response =
+            self.client.get(url).send().await.map_err(ManagementError::Unreachable)?;
         match response.status() {
             StatusCode::OK => {}
             StatusCode::NOT_FOUND => return Ok(None),

@@ -49,7 +49,12 @@ pub(super) async fn examine(
 
 /// A listened queue has no `declaration`. Its owner may want messages to expire, so its findings are
 /// warnings, except for a policy's `overflow`.
-fn examine_queue(name: &str, queue: &Queue, declaration: Option<&Declaration>, findings: &mut Findings) {
+fn examine_queue(
+    name: &str,
+    queue: &Queue,
+    declaration: Option<&Declaration>,
+    findings: &mut Findings,
+) {
     let policies = queue.policy.iter().chain(&queue.operator_policy).filter(|it| !it.is_empty());
     let policies = policies.map(|name| format!("{name:?}")).collect::<Vec<_>>().join(" or ");
     let definition = queue.effective_policy_definition.as_ref().unwrap_or(&Value::Null);
