@@ -1,45 +1,46 @@
-//! Judges what took effect against what was meant to, and knows nothing of how it got there.
+//! Compares what took effect with what was meant to. It knows nothing of how Onceward works.
 //!
-//! Its evidence is the two services' own tables. It asks Onceward one thing, which messages are
-//! parked, and the answer can excuse only an operation that was meant to be.
+//! Its evidence is the services' own tables. The one thing that it takes from Onceward is the list
+//! of parked messages, and that list can excuse only an operation that was meant to be poison.
 
-mod books;
+mod evidence;
+pub mod payments;
 
 use std::collections::{HashMap, HashSet};
 
-pub use self::books::INTENTIONS;
-use self::books::{Books, Effect, Intention};
+pub use self::evidence::{Effect, INTENTIONS, Intention};
+pub(crate) use self::evidence::{effects, intentions};
 use crate::Service;
 
 /// What should become of an operation. The table `intention` holds these in lower case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, sqlx::Type)]
 #[sqlx(type_name = "text", rename_all = "lowercase")]
-pub enum Fate {
-    /// One effect, perhaps after transient failures.
+pub enum Expected {
+    /// It has one effect, perhaps after transient failures.
     Applied,
-    /// No effect, since the business says no.
+    /// It has no effect, because the business says no.
     Rejected,
-    /// No effect, and kept in the error store.
+    /// It has no effect, and is kept for a person to decide on.
     Poison,
 }
 
 /// The IDs that break each promise.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Violations {
-    /// Has no effect, or is poison that was not kept.
+    /// These have no effect, or are poison that was not kept.
     pub lost: Vec<String>,
-    /// Has more than one effect.
+    /// These have more than one effect.
     pub doubled: Vec<String>,
-    /// Took effect before one with its key that was committed earlier.
+    /// These took effect before an operation with the same key that was committed earlier.
     pub out_of_order: Vec<String>,
-    /// Is in the error store, and is not poison.
+    /// These wait for a person, and are not poison.
     pub healthy_parked: Vec<String>,
-    /// Has an effect that nobody committed to, or that should have been rolled back.
+    /// These have an effect that nobody asked for, or one that should have been rolled back.
     pub unintended: Vec<String>,
 }
 
 impl Violations {
-    /// Each list, by its name.
+    /// Each list, with its name.
     pub fn named(&self) -> [(&'static str, &[String]); 5] {
         [
             ("lost", &self.lost),
@@ -49,48 +50,53 @@ impl Violations {
             ("unintended", &self.unintended),
         ]
     }
+
+    /// Adds the violations in one ledger. `intentions` must be in commit order.
+    fn add(&mut self, intentions: &[Intention], effects: &[Effect], parked: &[String]) {
+        let mut effects_of = HashMap::<&str, Vec<&Effect>>::new();
+        for effect in effects {
+            effects_of.entry(&effect.op).or_default().push(effect);
+        }
+        let mut parked: HashSet<&str> = parked.iter().map(String::as_str).collect();
+        let mut latest_row_of_key = HashMap::<&str, i64>::new();
+
+        for Intention { op, total, expected, ordering_key, .. } in intentions {
+            let effects = effects_of.remove(op.as_str()).unwrap_or_default();
+            let is_lost = match expected {
+                Expected::Applied => effects.is_empty(),
+                Expected::Rejected => false,
+                Expected::Poison => !parked.remove(op.as_str()),
+            };
+            let is_unintended =
+                |effect: &&Effect| *expected != Expected::Applied || effect.total != Some(*total);
+            let is_early =
+                ordering_key.as_deref().zip(effects.first()).is_some_and(|(key, effect)| {
+                    let latest = latest_row_of_key.entry(key).or_default();
+                    *latest = effect.id.max(*latest);
+                    effect.id < *latest
+                });
+            for (list, applies) in [
+                (&mut self.lost, is_lost),
+                (&mut self.doubled, effects.len() > 1),
+                (&mut self.out_of_order, is_early),
+                (&mut self.unintended, effects.iter().any(is_unintended)),
+            ] {
+                list.extend(applies.then(|| op.clone()));
+            }
+        }
+        self.unintended.extend(effects_of.into_keys().map(str::to_owned));
+        self.healthy_parked.extend(parked.into_iter().map(str::to_owned));
+        self.unintended.sort();
+        self.healthy_parked.sort();
+    }
 }
 
 /// Reads the sender's [`INTENTIONS`] and the receiver's `ledger`, and compares them.
 pub async fn check(sender: &Service, receiver: &Service) -> Violations {
-    judge(&Books::read(sender, receiver).await)
-}
-
-fn judge(Books { intentions, effects, parked }: &Books) -> Violations {
-    let mut found = Violations::default();
-    let mut effects_of = HashMap::<&str, Vec<&Effect>>::new();
-    for effect in effects {
-        effects_of.entry(&effect.op).or_default().push(effect);
-    }
-    let mut parked: HashSet<&str> = parked.iter().map(String::as_str).collect();
-    let mut latest_row_of_key = HashMap::<&str, i64>::new();
-
-    for Intention { op, total, fate, ordering_key } in intentions {
-        let effects = effects_of.remove(op.as_str()).unwrap_or_default();
-        let is_lost = match fate {
-            Fate::Applied => effects.is_empty(),
-            Fate::Rejected => false,
-            Fate::Poison => !parked.remove(op.as_str()),
-        };
-        let is_unintended =
-            |effect: &&Effect| *fate != Fate::Applied || effect.total != Some(*total);
-        let is_early = ordering_key.as_deref().zip(effects.first()).is_some_and(|(key, effect)| {
-            let latest = latest_row_of_key.entry(key).or_default();
-            *latest = effect.id.max(*latest);
-            effect.id < *latest
-        });
-        for (list, applies) in [
-            (&mut found.lost, is_lost),
-            (&mut found.doubled, effects.len() > 1),
-            (&mut found.out_of_order, is_early),
-            (&mut found.unintended, effects.iter().any(is_unintended)),
-        ] {
-            list.extend(applies.then(|| op.clone()));
-        }
-    }
-    found.unintended.extend(effects_of.into_keys().map(str::to_owned));
-    found.healthy_parked.extend(parked.into_iter().map(str::to_owned));
-    found.unintended.sort();
-    found.healthy_parked.sort();
-    found
+    let (intentions, effects, records) =
+        tokio::join!(intentions(sender), effects(receiver, "ledger"), receiver.errors());
+    let parked = records.iter().map(|record| record["id"].as_str().unwrap_or("(no ID)").to_owned());
+    let mut violations = Violations::default();
+    violations.add(&intentions, &effects, &Vec::from_iter(parked));
+    violations
 }

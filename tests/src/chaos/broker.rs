@@ -1,21 +1,22 @@
-//! RabbitMQ: one node, or a cluster.
+//! RabbitMQ, as one node or as a cluster, and the faults that happen to it.
 
 use std::time::Duration;
 
 use anyhow::{Result, bail};
+use futures_util::future::try_join_all;
 use lapin::{Connection, ConnectionProperties};
 use onceward_testkit::unstable::Server;
 use tokio::sync::Mutex;
 use tokio::time::timeout;
 
-use super::Scenario;
 use super::cluster::Cluster;
+use super::{Plan, Scenario};
 
-const PATIENCE: Duration = Duration::from_secs(3);
+const TIMEOUT: Duration = Duration::from_secs(3);
 
 pub(super) struct Broker {
     urls: Vec<String>,
-    /// Locked by each fault that takes a node away or needs it there.
+    /// Each fault that takes a node away, or needs one to be there, holds this lock.
     nodes: Mutex<Nodes>,
 }
 
@@ -24,15 +25,23 @@ enum Nodes {
     Three(Box<Cluster>),
 }
 
+impl Nodes {
+    fn servers(&self) -> Vec<&Server> {
+        match self {
+            Self::One(server) => vec![server],
+            Self::Three(cluster) => cluster.servers(),
+        }
+    }
+}
+
 impl Broker {
-    pub(super) async fn start(scenario: Scenario) -> Self {
-        let (urls, nodes) = if scenario == Scenario::Cluster {
-            let cluster = Cluster::form().await;
-            (cluster.urls(), Nodes::Three(cluster.into()))
+    pub(super) async fn start(plan: Plan) -> Self {
+        let nodes = if plan.has_cluster() {
+            Nodes::Three(Cluster::form(plan.scenario == Scenario::Payments).await.into())
         } else {
-            let server = Server::rabbitmq().await.expect("RabbitMQ starts");
-            (vec![server.url().to_owned()], Nodes::One(server.into()))
+            Nodes::One(Server::rabbitmq().await.expect("RabbitMQ starts").into())
         };
+        let urls = nodes.servers().iter().map(|server| server.url().to_owned()).collect();
         Self { urls, nodes: Mutex::new(nodes) }
     }
 
@@ -44,14 +53,14 @@ impl Broker {
     pub(super) async fn connect(&self) -> Result<Connection> {
         for url in &self.urls {
             let connect = Connection::connect(url, ConnectionProperties::default());
-            if let Ok(Ok(connection)) = timeout(PATIENCE, connect).await {
+            if let Ok(Ok(connection)) = timeout(TIMEOUT, connect).await {
                 return Ok(connection);
             }
         }
         bail!("no node answers")
     }
 
-    /// Says whether the queue lost any message.
+    /// Returns whether the queue lost any message.
     pub(super) async fn purge(&self, queue: &str) -> bool {
         let purge = async {
             let connection = self.connect().await?;
@@ -60,25 +69,27 @@ impl Broker {
             let _ = connection.close(200, "done".into()).await;
             anyhow::Ok(purged)
         };
-        matches!(timeout(PATIENCE, purge).await, Ok(Ok(1..)))
+        matches!(timeout(TIMEOUT, purge).await, Ok(Ok(1..)))
     }
 
+    /// Kills every node, and starts them all again.
     pub(super) async fn crash(&self) {
-        let Nodes::One(server) = &*self.nodes.lock().await else { panic!("this is a cluster") };
-        server.crash().await.expect("RabbitMQ ends");
-        server.start().await.expect("RabbitMQ recovers");
+        let nodes = self.nodes.lock().await;
+        try_join_all(nodes.servers().into_iter().map(Server::crash)).await.expect("RabbitMQ ends");
+        try_join_all(nodes.servers().into_iter().map(Server::start)).await.expect("it recovers");
     }
 
-    /// Says whether the alarm went off. It is one command, since each starts an Erlang VM.
+    /// Returns whether the alarm went off. One command raises and clears it, because each command
+    /// starts an Erlang VM, which is slow.
     pub(super) async fn raise_alarm(&self, length: Duration) -> bool {
-        let Nodes::One(server) = &*self.nodes.lock().await else { panic!("this is a cluster") };
+        let nodes = self.nodes.lock().await;
         let script = format!(
             "vm_memory_monitor:set_vm_memory_high_watermark(0.0000001), timer:sleep({}),
              Alarms = rabbit_alarm:get_alarms(),
              vm_memory_monitor:set_vm_memory_high_watermark(0.6), Alarms.",
             length.as_millis()
         );
-        let alarms = server.run_tool("rabbitmqctl", &["eval", &script]).await;
+        let alarms = nodes.servers()[0].run_tool("rabbitmqctl", &["eval", &script]).await;
         alarms.expect("rabbitmqctl runs").contains("memory")
     }
 

@@ -1,4 +1,4 @@
-//! How far a run has got. It paces the load and the faults, and has no say in the verdict.
+//! How far a run has got. This paces the load and the faults, and has no part in the verdict.
 
 use std::cell::{Cell, RefCell};
 use std::convert::Infallible;
@@ -7,27 +7,33 @@ use std::time::{Duration, Instant};
 use sqlx::types::chrono::Utc;
 use tokio::time::{sleep, timeout};
 
-use super::echo::Overheard;
+use super::duplicates::SeenAttempt;
+use super::testbed::Testbed;
 use crate::Service;
 
 /// A run with no new effect for this long is stuck.
 pub(super) const STALL: Duration = Duration::from_secs(180);
 pub(super) const POLL: Duration = Duration::from_millis(100);
 const POLLS_BETWEEN_FULL_COUNTS: u32 = 50;
+const POLLS_BETWEEN_PROGRESS_LINES: u32 = 200;
 
 pub(super) struct Progress {
     pub(super) started: Instant,
     /// The effects that the load has asked for.
     pub(super) intended: Cell<u32>,
+    /// The most effects that the first receiver has had so far. A restore does not lower it.
     pub(super) applied: Cell<u32>,
-    /// The copies that the broker has taken from the echo.
-    pub(super) echoed: Cell<u32>,
-    pub(super) overheard: RefCell<Vec<Overheard>>,
+    /// The duplicates that the broker has confirmed.
+    pub(super) duplicates: Cell<u32>,
+    pub(super) seen_attempts: RefCell<Vec<SeenAttempt>>,
+    pub(super) active_faults: Cell<u32>,
     /// A fault is due, and waits for others to end.
     pub(super) faults_are_late: Cell<bool>,
     pub(super) faults_are_over: Cell<bool>,
     pub(super) longest_standstill: Cell<Duration>,
-    moved_at: Cell<Instant>,
+    /// Every line that [`log`](Self::log) has printed.
+    pub(super) timeline: RefCell<String>,
+    last_effect_at: Cell<Instant>,
 }
 
 impl Progress {
@@ -36,42 +42,48 @@ impl Progress {
             started: Instant::now(),
             intended: Cell::default(),
             applied: Cell::default(),
-            echoed: Cell::default(),
-            overheard: RefCell::default(),
+            duplicates: Cell::default(),
+            seen_attempts: RefCell::default(),
+            active_faults: Cell::default(),
             faults_are_late: Cell::default(),
             faults_are_over: Cell::default(),
             longest_standstill: Cell::default(),
-            moved_at: Cell::new(Instant::now()),
+            timeline: RefCell::default(),
+            last_effect_at: Cell::new(Instant::now()),
         }
     }
 
-    /// Keeps count of the effects. Most polls read only the end of the ledger.
-    pub(super) async fn follow(&self, receiver: &Service) -> Infallible {
-        let (mut floor, mut below, mut polls) = (0_i64, 0, 0);
+    /// Keeps `applied` up to date. Most polls count only the rows added since the last full count.
+    pub(super) async fn count_effects(&self, receiver: &Service) -> Infallible {
+        let (mut counted_up_to, mut counted_rows, mut polls) = (0_i64, 0, 0);
         loop {
             sleep(POLL).await;
             polls += 1;
+            if polls % POLLS_BETWEEN_PROGRESS_LINES == 0 {
+                let (elapsed, intended) = (self.started.elapsed().as_secs(), self.intended.get());
+                self.log(&format!("after {elapsed} s, the load has asked for {intended} effects"));
+            }
             let is_full = polls % POLLS_BETWEEN_FULL_COUNTS == 0;
             let count = "select count(*), coalesce(max(id), 0) from ledger where id > $1";
-            let count =
-                sqlx::query_as::<_, (i64, i64)>(count).bind(if is_full { 0 } else { floor });
+            let count = sqlx::query_as::<_, (i64, i64)>(count);
+            let count = count.bind(if is_full { 0 } else { counted_up_to });
             let count = timeout(Duration::from_secs(5), count.fetch_one(receiver.pool())).await;
-            let Ok(Ok((mut rows, last))) = count else { continue };
+            let Ok(Ok((mut rows, last_id))) = count else { continue };
             match is_full {
-                true => (floor, below) = (last, rows),
-                false => rows += below,
+                true => (counted_up_to, counted_rows) = (last_id, rows),
+                false => rows += counted_rows,
             }
             if rows > self.applied.get().into() {
                 self.applied.set(rows as u32);
-                let standstill = self.moved_at.replace(Instant::now()).elapsed();
+                let standstill = self.last_effect_at.replace(Instant::now()).elapsed();
                 self.longest_standstill.update(|longest| longest.max(standstill));
             }
         }
     }
 
-    /// Once it is stuck it stays so, and every part of the run comes to its end.
+    /// A run that was stuck once stays stuck, so that every part of it comes to an end.
     pub(super) fn is_stuck(&self) -> bool {
-        self.longest_standstill.get().max(self.moved_at.get().elapsed()) > STALL
+        self.longest_standstill.get().max(self.last_effect_at.get().elapsed()) > STALL
     }
 
     /// Waits for the condition, or until the run is stuck.
@@ -81,20 +93,28 @@ impl Progress {
         }
     }
 
-    /// Waits until the sender has nothing under way, or the run is stuck.
-    pub(super) async fn wait_for_rest(&self, sender: &Service) {
-        self.tell("all is healed, and the load has ended; waiting for the last deliveries");
+    /// Waits until no work is left, or the run is stuck.
+    pub(super) async fn wait_until_idle(&self, testbed: &Testbed) {
         while !self.is_stuck() {
-            let outbox = sender.json(&["status"]).await["outbox"].take();
-            if outbox["pending"] == 0 && outbox["sent"] == 0 {
+            let is_idle = match &testbed.payments {
+                Some(payments) => payments.unfinished_business(testbed).await.is_empty(),
+                None => {
+                    let outbox = testbed.orders().service.json(&["status"]).await["outbox"].take();
+                    outbox["pending"] == 0 && outbox["sent"] == 0
+                }
+            };
+            if is_idle {
                 return;
             }
             sleep(Duration::from_secs(1)).await;
         }
     }
 
-    /// With the time of day, which the workers' logs have too.
-    pub(super) fn tell(&self, news: &str) {
-        eprintln!("{} {:>8} effects  {news}", Utc::now().format("%T%.3f"), self.applied.get());
+    /// Prints a line with the time of day, so that it can be matched with the workers' logs.
+    pub(super) fn log(&self, event: &str) {
+        let (time, applied) = (Utc::now().format("%T%.3f"), self.applied.get());
+        let line = format!("{time} {applied:>8} effects  {event}\n");
+        eprint!("{line}");
+        self.timeline.borrow_mut().push_str(&line);
     }
 }

@@ -1,17 +1,38 @@
-//! A short chaos run, and proof that its checker can fail.
+//! Short chaos runs, and proof that their checker can fail.
+
+use std::io::{self, Write};
 
 use onceward_tests::chaos::{self, Plan, Scenario};
-use onceward_tests::checker::{INTENTIONS, Violations, check};
+use onceward_tests::checker::payments::Evidence;
+use onceward_tests::checker::{Effect, Expected, INTENTIONS, Intention, Violations, check};
 use onceward_tests::{Pair, Service};
+use tokio::sync::Mutex;
 
 use crate::ONCEWARD;
 
-#[tokio::test(flavor = "multi_thread")]
-async fn every_kind_of_fault_loses_doubles_reorders_and_parks_nothing() {
-    let plan = Plan { operations: 15_000, faults: 21, seed: 1, scenario: Scenario::Single };
+/// Two runs at once would starve each other, and the other tests, of CPU.
+static ONE_RUN_AT_A_TIME: Mutex<()> = Mutex::const_new(());
+
+async fn run(scenario: Scenario, operations: u32, faults: u32) {
+    let _lock = ONE_RUN_AT_A_TIME.lock().await;
+    let plan = Plan { operations, faults, seed: 1, scenario, one_broker: true };
     let report = chaos::run(plan, ONCEWARD.as_ref()).await;
+    for fault in report.faults_not_made() {
+        // The test runner would hide `eprintln!` in a test that passes.
+        writeln!(io::stderr(), "WARNING: the short chaos run cannot {fault}").unwrap();
+    }
     assert!(report.is_clean(), "{report}");
     println!("{report}");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn every_kind_of_fault_loses_doubles_reorders_and_parks_nothing() {
+    run(Scenario::Single, 15_000, 21).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn payments_survive_restores_deploys_and_trouble_with_their_servers() {
+    run(Scenario::Payments, 1500, 11).await;
 }
 
 async fn park(receiver: &Service, id: &str) {
@@ -68,4 +89,75 @@ async fn the_checker_finds_each_violation_that_is_planted() {
         .await;
     expected.unintended = ids(&["no", "op-3", "void"]);
     assert_eq!(check(sender, receiver).await, expected);
+}
+
+/// Rows for these IDs, each with the amount that its order has.
+fn ledger(ops: &str) -> Vec<Effect> {
+    let total = |op: &str| op.split('-').nth(1)?.parse().ok();
+    let row = |(id, op): (i64, &str)| Effect { id, op: op.to_owned(), total: total(op) };
+    (1..).zip(ops.split_whitespace()).map(row).collect()
+}
+
+/// A run without a flaw. Orders 1 and 2 share a key, 3 and 7 are ungrouped, and the card of 20 is declined.
+fn flawless_payments() -> Evidence {
+    let order = |total: i32| Intention {
+        op: format!("op-{total}"),
+        total,
+        expected: Expected::Applied,
+        ordering_key: [1, 2].contains(&total).then(|| "key".to_owned()),
+        position: total.into(),
+        is_grouped: ![3, 7].contains(&total),
+    };
+    Evidence {
+        charge_every: 4,
+        receiver_added_after: Some(5),
+        intentions: [0, 1, 2, 3, 4, 7, 20].map(order).into(),
+        billing: ledger("op-0 op-1 op-2 op-3 op-4 op-7 op-20"),
+        outcomes: ledger("op-0-charge-completed op-4-charge-completed op-20-charge-rejected"),
+        shipping: ledger("op-1-shipment op-2-shipment op-7-copy"),
+        endpoint: ledger("op-0-charge op-0-fee op-2-label op-4-charge"),
+        ..Evidence::default()
+    }
+}
+
+#[test]
+fn the_payments_checker_finds_each_violation_that_is_planted() {
+    let judge = |plant: &dyn Fn(&mut Evidence)| {
+        let mut evidence = flawless_payments();
+        plant(&mut evidence);
+        let violations = evidence.judge();
+        let found =
+            violations.named().map(|(kind, ids)| ids.iter().map(move |id| format!("{kind}: {id}")));
+        Vec::from_iter(found.into_iter().flatten()).join(", ")
+    };
+    assert_eq!(judge(&|_| ()), "");
+
+    let places: [fn(&mut Evidence) -> &mut Vec<Effect>; 4] =
+        [|it| &mut it.billing, |it| &mut it.outcomes, |it| &mut it.shipping, |it| &mut it.endpoint];
+    for place in places {
+        for (row, effect) in place(&mut flawless_payments()).iter().enumerate() {
+            let op = &effect.op;
+            assert_eq!(judge(&|it| drop(place(it).remove(row))), format!("lost: {op}"));
+            assert_eq!(judge(&|it| place(it).push(effect.clone())), format!("doubled: {op}"));
+            assert_eq!(judge(&|it| place(it)[row].total = Some(99)), format!("unintended: {op}"));
+        }
+    }
+
+    let declined_card_is_charged = judge(&|it| it.endpoint.extend(ledger("op-20-charge")));
+    assert_eq!(declined_card_is_charged, "unintended: op-20-charge");
+    let false_outcome = judge(&|it| it.outcomes.extend(ledger("op-4-charge-rejected")));
+    assert_eq!(false_outcome, "unintended: op-4-charge-rejected");
+    assert_eq!(judge(&|it| it.parked = ids(&["op-4-charge"])), "healthy parked: op-4-charge");
+    assert_eq!(judge(&|it| it.shipping.extend(ledger("op-3-copy"))), "", "it was routed late");
+    assert_eq!(judge(&|it| it.receiver_added_after = None), "unintended: op-7-copy");
+
+    let overtaken = |undone: &[&str]| {
+        judge(&|it| {
+            it.shipping = ledger("op-2-shipment op-1-shipment op-7-copy");
+            it.undone = ids(undone).into_iter().collect();
+        })
+    };
+    assert_eq!(overtaken(&["op-4"]), "out of order: op-2-shipment");
+    assert_eq!(overtaken(&["op-1"]), "", "a restore of billing excuses the order");
+    assert_eq!(overtaken(&["op-1-shipment"]), "", "a restore of shipping excuses the order");
 }

@@ -1,29 +1,34 @@
-//! Whether Onceward's own books, read as an operator would, agree with what really happened.
+//! Checks that what Onceward tells an operator agrees with what really happened.
 
 use std::collections::BTreeSet;
 
 use serde_json::Value;
 use tokio::process::Command;
 
-use super::echo::Overheard;
+use super::duplicates::SeenAttempt;
 use super::load::Load;
 use crate::{Output, Service};
 
-/// With no time limit, since it reads every delivery.
+/// Runs `onceward audit` with no time limit, since it reads every delivery.
 pub(super) async fn audit(service: &Service) -> Value {
     let arguments = ["audit", "--json"];
     let output = Command::from(service.command(&arguments)).kill_on_drop(true).output().await;
     Output::new(&arguments, output.expect("the binary runs")).json()
 }
 
-/// Where the sender's database differs from what its callers were told, or should have heard back.
-pub(super) async fn wrong_states(sender: &Service, load: &Load) -> Vec<String> {
+/// Lists where the states at the first sender differ from what should have become of the load.
+/// `to_added_receiver` is the number of deliveries that also went to a second receiver.
+pub(super) async fn wrong_states(
+    sender: &Service,
+    load: &Load,
+    to_added_receiver: u32,
+) -> Vec<String> {
     let outbox = sender.json(&["status"]).await["outbox"].take();
     let state =
         |name: &'static str, expected| (name, outbox[name].as_i64().expect("a count"), expected);
     let counts = [
         ("intentions", sender.count("intention").await, load.operations),
-        state("completed", load.effects()),
+        state("completed", load.effects() + to_added_receiver),
         state("uncertain", 0),
         state("pending", 0),
         state("sent", 0),
@@ -42,13 +47,14 @@ pub(super) async fn wrong_states(sender: &Service, load: &Load) -> Vec<String> {
     problems
 }
 
-/// The attempts that went over the wire, and are not in the log with those bytes.
-pub(super) async fn unlogged(sender: &Service, overheard: &[Overheard]) -> Vec<String> {
+/// Lists the attempts that were seen on the wire, but are not in the log with the same bytes.
+pub(super) async fn unlogged(sender: &Service, seen: &[SeenAttempt]) -> Vec<String> {
     let mut problems = Vec::new();
-    for Overheard { id, attempt, sha256 } in overheard {
+    for SeenAttempt { id, attempt, sha256 } in seen {
         let shown = sender.cli(&["ops", "show", id, "--json"]).await.stdout;
         let operation: Value = serde_json::from_str(&shown).unwrap_or_default();
-        let mut logged = operation["deliveries"][0]["attempts"].as_array().into_iter().flatten();
+        let deliveries = operation["deliveries"].as_array().into_iter().flatten();
+        let mut logged = deliveries.filter_map(|it| it["attempts"].as_array()).flatten();
         if !logged.any(|it| it["number"] == *attempt && it["sha256"] == *sha256) {
             problems.push(format!("attempt {attempt} of {id} left, and is not in the log"));
         }
@@ -56,7 +62,7 @@ pub(super) async fn unlogged(sender: &Service, overheard: &[Overheard]) -> Vec<S
     problems
 }
 
-/// The error records, open or closed, of operations whose handler never fails by itself.
+/// The error records, open or closed, of operations that the load did not make fail.
 pub(super) async fn healthy_records(receiver: &Service, load: &Load) -> Vec<Value> {
     let mut records = receiver.json_lines(&["errors", "list", "--state", "all"]).await;
     records.retain(|it| !load.poison.contains(id(it)) && !load.transient.contains(id(it)));
