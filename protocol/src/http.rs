@@ -3,8 +3,8 @@
 use std::time::{Duration, SystemTime};
 
 use crate::Time;
+use crate::policy::LONGEST;
 use crate::rule::DeliveryEvent;
-use crate::terms::LONGEST;
 
 /// The parts of a response that decide what it proves.
 #[derive(Clone, Copy, Debug)]

@@ -12,12 +12,14 @@ pub mod http;
 pub mod identity;
 pub mod listen;
 pub mod names;
+pub mod policy;
 pub mod properties;
 pub mod receipt;
 pub mod result;
 pub mod rule;
-pub mod terms;
 pub mod text;
 
-/// A moment, as the database tells it.
+pub use self::policy as terms;
+
+/// A point in time. Decisions take it from the database's clock, which all workers share.
 pub type Time = chrono::DateTime<chrono::Utc>;

@@ -1,452 +1,470 @@
-//! The owner's rule: what becomes of a delivery, as a pure function of the agreement, the log
-//! and the time.
+//! The sender's rule: the state machine of a delivery, as pure functions of its retry policy, its
+//! stored state and the time.
 //!
-//! Two things hold throughout. An unknown outcome is never taken for a failure, and `failed` is
-//! only ever said of what is proved not to have been applied.
+//! [`Rule::on_due`] says what to do when a delivery's time has come, [`Rule::on_event`] applies
+//! what the sender has learned, and [`Rule::on_command`] applies a person's decision.
+//!
+//! The rule never takes an unknown outcome for a failure. A delivery becomes `failed` or `rejected`
+//! only with proof that none of its attempts was applied.
 
-mod log;
-mod news;
-mod operator;
+mod command;
+mod doubt;
+mod event;
+mod state;
 
 use std::time::Duration;
 
-pub use self::log::{DeliveryState, State, StateReason};
-pub use self::news::DeliveryEvent;
-pub use self::operator::{OperatorCommand, Resolution};
+pub use self::command::{OperatorCommand, Resolution};
+pub use self::event::DeliveryEvent;
+use self::state::Phase;
+pub use self::state::{DeliveryState, State, StateReason};
 use crate::Time;
-use crate::terms::{DestinationKind, Replay, RetryPolicy, after, backoff};
-
-/// The longest that a stopped delivery goes without being asked about.
-const LONGEST_RECHECK: Duration = Duration::from_secs(3600);
+use crate::policy::{DestinationKind, Replay, RetryPolicy, after};
 
 /// What to do for a delivery that has come due.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
-    /// Log an attempt and send it.
+    /// Log an attempt, and then send it.
     Attempt,
-    /// Ask the destination what became of it.
+    /// Ask the destination what became of the delivery.
     Check,
-    /// Nothing leaves; only the log changes.
+    /// Send nothing. Only the stored state changes.
     None,
 }
 
-/// Everything that the rule depends on, besides the log.
+/// Everything that the rule depends on, besides the delivery's own state.
 #[derive(Clone, Copy, Debug)]
 pub struct Rule<'a> {
-    /// The agreement.
+    /// The retry policy of the delivery's route.
     pub terms: &'a RetryPolicy,
-    /// The time, by the database.
+    /// The current time, by the database's clock.
     pub now: Time,
-    /// A random number from 0 to 1.
+    /// A random number from 0 to 1, which keeps the retries of many deliveries apart.
     pub jitter: f64,
 }
 
 impl Rule<'_> {
-    /// What to do now that `log.due_at` has come, and the log to commit before doing it.
-    pub fn on_due(&self, log: &DeliveryState) -> (Action, DeliveryState) {
-        match log.state {
-            State::Pending if self.must_ask_first(log) => {
-                let budget_from = log.budget_from.or(Some(self.now));
-                self.on_due(&DeliveryState { state: State::Sent, budget_from, ..log.clone() })
-            }
-            State::Pending => match self.obstacle(log, self.now) {
-                // An outage expires nothing: only an answer from the receiver may.
-                Some(why) if self.terms.medium != DestinationKind::Receiver => {
-                    (Action::None, self.stop(log, why))
+    /// Decides what to do now that the delivery is due. Commit the new state before doing it.
+    pub fn on_due(&self, delivery: &DeliveryState) -> (Action, DeliveryState) {
+        let check = |next_at| (Action::Check, delivery.due(next_at));
+        match self.phase(delivery) {
+            Phase::Queued | Phase::BackingOff => match self.stop_reason(delivery, self.now) {
+                // Only a receiver's answer may stop its delivery, so that an outage expires nothing.
+                Some(reason) if !self.is_to_receiver() => {
+                    (Action::None, self.stop(delivery, reason))
                 }
-                _ => (Action::Attempt, self.start_attempt(log)),
+                _ => (Action::Attempt, self.start_attempt(delivery)),
             },
-            _ if self.terms.has_check() => {
-                let due_at = match (log.state, self.terms.medium) {
-                    (State::Failed | State::Uncertain, _) => self.recheck_at(log),
-                    // Still overdue, but behind the others: the least recently asked go first.
-                    (_, DestinationKind::Receiver) => self.now,
-                    _ => self.lease_expiry(),
-                };
-                (Action::Check, DeliveryState { due_at: Some(due_at), ..log.clone() })
+            Phase::QueuedForCheck => {
+                let budget_from = delivery.budget_from.or(Some(self.now));
+                let checking = delivery.due(self.answer_overdue_at());
+                (Action::Check, DeliveryState { state: State::Sent, budget_from, ..checking })
             }
-            State::Sent => {
-                (Action::None, self.on_event(log, log.attempt, DeliveryEvent::Interrupted))
-            }
-            _ => (Action::None, DeliveryState { due_at: None, ..log.clone() }),
+            _ if !self.terms.can_be_checked() => match delivery.state {
+                // The relay that made the attempt never reported, so it has probably died.
+                State::Sent => {
+                    let event = DeliveryEvent::Interrupted;
+                    (Action::None, self.on_event(delivery, delivery.attempt, event))
+                }
+                _ => (Action::None, DeliveryState { due_at: None, ..delivery.clone() }),
+            },
+            _ if delivery.state.is_stopped() => check(self.recheck_at(delivery)),
+            // It stays overdue, but goes behind the deliveries that have waited longer for a check.
+            _ if self.is_to_receiver() => check(self.now),
+            _ => check(self.answer_overdue_at()),
         }
     }
 
-    /// The log after news about the given attempt. The caller has matched the fingerprint.
+    /// Applies an event about the given attempt. The caller has checked that the event is about
+    /// this delivery's fingerprint.
     pub fn on_event(
         &self,
-        log: &DeliveryState,
+        delivery: &DeliveryState,
         attempt: i32,
-        news: DeliveryEvent,
+        event: DeliveryEvent,
     ) -> DeliveryState {
-        let finish = |state| DeliveryState {
-            state,
-            in_doubt: false,
-            due_at: None,
-            why: None,
-            ..log.clone()
+        if let Some(finished) = self.final_outcome(delivery, attempt, event) {
+            return finished;
+        }
+        let is_latest = attempt == delivery.attempt;
+        // Each of these functions returns `None` for an event that changes nothing in its phase.
+        let next = match self.phase(delivery) {
+            Phase::Cancelled => self.when_cancelled(delivery, event),
+            Phase::AwaitingTombstone(resolution) => {
+                self.when_awaiting_tombstone(delivery, resolution, is_latest, event)
+            }
+            // In the remaining phases, an event about an earlier attempt is out of date.
+            _ if !is_latest => None,
+            Phase::InFlight => self.when_in_flight(delivery, event),
+            Phase::CheckingDoubt => self.when_checking_doubt(delivery, event),
+            Phase::CheckingRejection => self.when_checking_rejection(delivery, event),
+            Phase::BackingOff => self.when_backing_off(delivery, event),
+            Phase::Failed => self.when_failed(delivery, event),
+            Phase::Uncertain => self.when_uncertain(delivery, event),
+            Phase::Rechecking => Some(self.when_rechecking(delivery, event)),
+            // The next step was chosen with the last attempt's outcome already known.
+            Phase::Queued | Phase::QueuedForCheck => None,
+            Phase::Published | Phase::Completed | Phase::Rejected => None,
         };
-        let proved_unapplied = DeliveryState { in_doubt: false, ..log.clone() };
-        let maybe_applied = DeliveryState { in_doubt: true, ..log.clone() };
-        match (log.state, news) {
-            // What was applied stays applied, whichever attempt did it and however late we hear.
-            (_, DeliveryEvent::Completed) => finish(State::Completed),
-            (State::Completed, _) if log.due_at.is_some() && attempt == log.attempt => {
-                self.on_recheck(log, news)
-            }
-            (State::Completed, _) => log.clone(),
-            (_, DeliveryEvent::RequestRejected) if !log.in_doubt && !log.state.is_final() => {
-                self.on_event(log, attempt, DeliveryEvent::Rejected)
-            }
-            (_, DeliveryEvent::Rejected)
-                if self.must_ask_first(log)
-                    || matches!(
-                        log.why,
-                        Some(StateReason::SenderRestored | StateReason::ByHand)
-                    ) =>
-            {
-                log.clone()
-            }
-            (_, DeliveryEvent::Rejected) if attempt <= log.reopened_after => log.clone(),
-            // Only a receiver keeps later attempts out. An endpoint may yet apply one.
-            (_, DeliveryEvent::Rejected)
-                if attempt != log.attempt && self.terms.medium != DestinationKind::Receiver =>
-            {
-                log.clone()
-            }
-            (_, DeliveryEvent::Rejected) => finish(State::Rejected),
-            // Nobody proved what a person cancelled by force, and a restore does not either.
-            (State::Cancelled, DeliveryEvent::Restored)
-                if log.why == Some(StateReason::Unverified) =>
-            {
-                self.stop(&maybe_applied, StateReason::Held)
-            }
-            (State::Cancelled, DeliveryEvent::Restored) => {
-                self.stop(&proved_unapplied, StateReason::Held)
-            }
-            (state, _) if state.is_final() => log.clone(),
-            (_, DeliveryEvent::Cancelled) => match log.why {
-                Some(StateReason::Resolving) => {
-                    DeliveryState { why: Some(StateReason::ByHand), ..finish(State::Completed) }
-                }
-                Some(StateReason::Cancelling) => {
-                    DeliveryState { why: Some(StateReason::ByHand), ..finish(State::Cancelled) }
-                }
-                _ => finish(State::Cancelled),
-            },
-            // The record that was our proof has gone, and its operator may have replayed it.
-            (State::Failed, DeliveryEvent::TooOld)
-                if attempt == log.attempt && self.may_be_with_receiver(log) =>
-            {
-                let request = log.why.filter(|_| log.awaits_tombstone());
-                self.stop(&maybe_applied, request.unwrap_or(StateReason::TooOld))
-            }
-            // The person owns it now, and only a final answer ends their request.
-            _ if log.awaits_tombstone() => {
-                DeliveryState { due_at: Some(self.recheck_at(log)), ..log.clone() }
-            }
-            (_, DeliveryEvent::Restored) => log.clone(),
-            (_, DeliveryEvent::Published) => finish(State::Published),
-            _ if attempt != log.attempt => log.clone(),
+        next.unwrap_or_else(|| delivery.clone())
+    }
 
-            // Late evidence may turn a doubt into a proof, but it restarts nothing.
-            (State::Uncertain, DeliveryEvent::Transient { .. }) => {
-                DeliveryState { state: State::Failed, ..proved_unapplied }
-            }
-            (State::Uncertain, DeliveryEvent::Parked) => {
-                self.stop(&proved_unapplied, StateReason::Parked)
-            }
-            (State::Uncertain | State::Failed, DeliveryEvent::Held) => {
-                self.stop(&proved_unapplied, StateReason::Held)
-            }
-            (State::Uncertain | State::Failed, _) => log.clone(),
-            // A person has asked for another attempt, knowing how this one ended.
-            (State::Pending, _) if log.budget_from.is_none() => log.clone(),
-
-            (_, DeliveryEvent::Parked) => self.stop(&proved_unapplied, StateReason::Parked),
-            (_, DeliveryEvent::Held) => self.stop(&proved_unapplied, StateReason::Held),
-            (_, DeliveryEvent::TooOld) => self.stop(&maybe_applied, StateReason::TooOld),
-            (State::Pending, DeliveryEvent::Transient { .. }) if !log.in_doubt => log.clone(),
-            (_, DeliveryEvent::Transient { retry_after }) => {
-                self.repeat(&proved_unapplied, StateReason::Transient, retry_after)
-            }
-            (State::Pending, _) => log.clone(),
-
-            (_, DeliveryEvent::NeverArrived | DeliveryEvent::RequestRejected)
-                if self.must_ask_first(log) =>
-            {
-                self.on_unknown(log, None)
-            }
-            (_, DeliveryEvent::RequestRejected) if self.terms.has_check() => self.check_again(
-                &DeliveryState { why: Some(StateReason::Refused), ..log.clone() },
-                Duration::ZERO,
+    /// The final state that the event proves, if any. These events can count in any phase.
+    fn final_outcome(
+        &self,
+        delivery: &DeliveryState,
+        attempt: i32,
+        event: DeliveryEvent,
+    ) -> Option<DeliveryState> {
+        let is_open = !delivery.state.is_final();
+        let (state, is_proved) = match event {
+            // An effect stands, whichever attempt caused it and however late we hear of it.
+            DeliveryEvent::Completed => (State::Completed, true),
+            DeliveryEvent::Rejected => (State::Rejected, self.rejection_counts(delivery, attempt)),
+            DeliveryEvent::RequestRejected => (
+                State::Rejected,
+                is_open && !delivery.in_doubt && self.rejection_counts(delivery, attempt),
             ),
-            (_, DeliveryEvent::RequestRejected) => self.stop(log, StateReason::Refused),
-            (_, DeliveryEvent::Absent { .. }) if log.why == Some(StateReason::Refused) => {
-                self.stop(&maybe_applied, StateReason::Refused)
-            }
-            (_, DeliveryEvent::NeverArrived) => {
-                self.repeat(&refunded(log), StateReason::NeverArrived, None)
-            }
-            (_, DeliveryEvent::Refused) => self.stop(log, StateReason::Refused),
-            (_, DeliveryEvent::Redirected) => self.stop(&maybe_applied, StateReason::Redirected),
-            (_, DeliveryEvent::InProgress) => {
-                self.check_again(log, self.terms.timeout.min(self.backoff_by_age(log)))
-            }
-            (_, DeliveryEvent::Absent { as_of }) => self.on_absent(&maybe_applied, as_of),
-            (_, DeliveryEvent::Unknown { retry_after }) => self.on_unknown(log, retry_after),
-            (_, DeliveryEvent::Interrupted) => self.on_unknown(&refunded(log), None),
-        }
-    }
-
-    /// The log of a delivery whose last request went to a URL that its step no longer has. Neither
-    /// the new one's memory of keys nor its status can be trusted about that request.
-    pub fn on_new_url(&self, log: &DeliveryState) -> DeliveryState {
-        let is_asked_for = log.state == State::Pending
-            && log.budget_from.is_none()
-            && log.why != Some(StateReason::Unknown);
-        match (log.in_doubt || log.state == State::Sent) && !is_asked_for {
-            true => DeliveryState {
-                due_at: None,
-                ..self
-                    .stop(&DeliveryState { in_doubt: true, ..log.clone() }, StateReason::UrlChanged)
-            },
-            false => log.clone(),
-        }
-    }
-
-    /// The log of a delivery that was unfinished in a backup which has now been restored.
-    pub fn on_restore(&self, log: &DeliveryState) -> DeliveryState {
-        self.stop(&DeliveryState { in_doubt: true, ..log.clone() }, StateReason::SenderRestored)
-    }
-
-    /// Puts an unfinished HTTP delivery in doubt because a database has gone back in time. A
-    /// forgotten history may have sent its request at any time from `since` on.
-    ///
-    /// That is treated like a request whose answer was lost. A delivery that may go on keeps its
-    /// due time, so it still waits for its `not_before` time and for its ordering key. Applying
-    /// this twice gives the same state as applying it once.
-    pub fn on_doubt(&self, log: &DeliveryState, since: Time) -> DeliveryState {
-        let DestinationKind::Http { replay, .. } = self.terms.medium else { return log.clone() };
-        if log.state.is_final() {
-            return log.clone();
-        }
-        let doubted = DeliveryState {
-            in_doubt: true,
-            first_sent_at: Some(log.first_sent_at.unwrap_or(self.now).min(since)),
-            // The forgotten request may have started just now, and still be on its way.
-            lease_ends_at: log.lease_ends_at.max(Some(after(self.now, self.terms.timeout))),
-            ..log.clone()
+            DeliveryEvent::Cancelled => (State::Cancelled, is_open && !delivery.awaits_tombstone()),
+            DeliveryEvent::Published => (State::Published, is_open && !delivery.awaits_tombstone()),
+            _ => return None,
         };
-        let next_step_at = log.due_at.map_or(self.now, |due_at| due_at.max(self.now));
-        if log.state.is_stopped()
-            || replay == Replay::Never
-            || self.is_key_forgotten(&doubted, next_step_at)
-        {
-            return self.stop(&doubted, StateReason::SenderRestored);
-        }
-        DeliveryState { why: Some(StateReason::Unknown), ..doubted }
+        is_proved.then(|| delivery.finished(state, None))
     }
 
-    /// Whether the status URL has to be asked about an unknown outcome before anything is sent.
-    fn must_ask_first(&self, log: &DeliveryState) -> bool {
-        log.why == Some(StateReason::Unknown)
-            && matches!(
-                self.terms.medium,
-                DestinationKind::Http { status_url: true, replay } if replay != Replay::Never
-            )
+    /// Whether a rejection of the given attempt still speaks for the whole delivery.
+    fn rejection_counts(&self, delivery: &DeliveryState, attempt: i32) -> bool {
+        let is_overruled = delivery.state == State::Completed
+            || delivery.why == Some(StateReason::ByHand)
+            || attempt <= delivery.reopened_after;
+        // A receiver keeps later attempts out once it has rejected one, but an endpoint may still
+        // apply a later request. After a restore, there may be one that the database has forgotten.
+        let may_have_later_request = (attempt != delivery.attempt && !self.is_to_receiver())
+            || delivery.why == Some(StateReason::SenderRestored)
+            || matches!(self.phase(delivery), Phase::QueuedForCheck | Phase::CheckingDoubt);
+        !is_overruled && !may_have_later_request
     }
 
-    fn start_attempt(&self, log: &DeliveryState) -> DeliveryState {
-        DeliveryState {
-            state: State::Sent,
-            attempt: log.attempt.saturating_add(1),
-            spent: log.spent.saturating_add(1),
-            reopened_after: log.reopened_after,
-            in_doubt: log.in_doubt,
-            first_sent_at: log.first_sent_at.or(Some(self.now)),
-            budget_from: log.budget_from.or(Some(self.now)),
-            lease_ends_at: Some(after(self.now, self.terms.timeout)),
-            due_at: Some(self.lease_expiry()),
-            why: None,
-        }
-    }
-
-    /// When silence counts as unknown. An HTTP relay reports its own timeouts, so others give it
-    /// a moment to do so.
-    fn lease_expiry(&self) -> Time {
-        let grace = if matches!(self.terms.medium, DestinationKind::Http { .. }) { 1 } else { 0 };
-        after(self.now, self.terms.timeout + Duration::from_secs(grace))
-    }
-
-    fn on_unknown(&self, log: &DeliveryState, retry_after: Option<Duration>) -> DeliveryState {
-        let maybe_applied = DeliveryState { in_doubt: true, ..log.clone() };
-        match self.terms.medium {
-            DestinationKind::Receiver => DeliveryState { due_at: Some(self.now), ..log.clone() },
-            DestinationKind::Http { status_url: true, .. } => {
-                self.check_again(log, self.backoff_by_age(log).max(retry_after.unwrap_or_default()))
+    fn when_in_flight(
+        &self,
+        delivery: &DeliveryState,
+        event: DeliveryEvent,
+    ) -> Option<DeliveryState> {
+        Some(match event {
+            DeliveryEvent::Transient { retry_after } => {
+                self.repeat(&delivery.proved_unapplied(), StateReason::Transient, retry_after)
             }
-            DestinationKind::Exchange
-            | DestinationKind::Http { replay: Replay::Idempotent { .. }, .. } => {
-                self.repeat(&maybe_applied, StateReason::Unknown, retry_after)
+            DeliveryEvent::Parked | DeliveryEvent::Held | DeliveryEvent::TooOld => {
+                return self.stopped_by_receiver(delivery, event);
             }
-            DestinationKind::Http { .. } => {
-                self.stop(&maybe_applied, StateReason::ReplayNotAllowed)
-            }
-        }
-    }
-
-    fn on_absent(&self, log: &DeliveryState, as_of: Time) -> DeliveryState {
-        let asked = &DeliveryState { why: None, ..log.clone() };
-        match self.terms.medium {
-            DestinationKind::Http { replay: Replay::Never, .. } => {
-                self.stop(log, StateReason::ReplayNotAllowed)
-            }
-            DestinationKind::Http { replay: Replay::IfAbsent { settle }, .. } => {
-                // Until then the request may still be on its way, or a paused relay may write it.
-                let believable = after(log.lease_ends_at.unwrap_or(self.now), settle);
-                match as_of >= believable {
-                    true => self.repeat(asked, StateReason::Absent, None),
-                    false => {
-                        self.check_again(log, (believable - self.now).to_std().unwrap_or_default())
-                    }
-                }
-            }
-            _ => self.repeat(asked, StateReason::Absent, None),
-        }
-    }
-
-    /// The answer about a completed delivery, after its receiver was restored from a backup.
-    fn on_recheck(&self, log: &DeliveryState, news: DeliveryEvent) -> DeliveryState {
-        match news {
             DeliveryEvent::InProgress => {
-                DeliveryState { due_at: Some(after(self.now, self.terms.timeout)), ..log.clone() }
+                self.check_again(delivery, self.terms.timeout.min(self.wait_for_check(delivery)))
             }
+            DeliveryEvent::Absent { as_of } => self.after_absence(&delivery.doubted(), as_of),
+            DeliveryEvent::NeverArrived => {
+                self.repeat(&delivery.refunded(), StateReason::NeverArrived, None)
+            }
+            DeliveryEvent::Refused => self.stop(delivery, StateReason::Refused),
+            DeliveryEvent::Redirected => self.stop(&delivery.doubted(), StateReason::Redirected),
+            DeliveryEvent::Unknown { retry_after } => self.after_unknown(delivery, retry_after),
+            DeliveryEvent::Interrupted => self.after_unknown(&delivery.refunded(), None),
+            // An earlier request is in doubt, and this one may have been rejected because of it.
+            DeliveryEvent::RequestRejected => match self.terms.can_be_checked() {
+                true => self.check_again(&delivery.because(StateReason::Refused), Duration::ZERO),
+                false => self.stop(delivery, StateReason::Refused),
+            },
+            DeliveryEvent::Completed
+            | DeliveryEvent::Rejected
+            | DeliveryEvent::Cancelled
+            | DeliveryEvent::Published
+            | DeliveryEvent::Restored => return None,
+        })
+    }
+
+    fn when_checking_doubt(
+        &self,
+        delivery: &DeliveryState,
+        event: DeliveryEvent,
+    ) -> Option<DeliveryState> {
+        match event {
+            // A late report on the logged attempt says nothing about a forgotten request.
+            DeliveryEvent::NeverArrived | DeliveryEvent::RequestRejected => {
+                Some(self.after_unknown(delivery, None))
+            }
+            _ => self.when_in_flight(delivery, event),
+        }
+    }
+
+    fn when_checking_rejection(
+        &self,
+        delivery: &DeliveryState,
+        event: DeliveryEvent,
+    ) -> Option<DeliveryState> {
+        match event {
+            // Another repeat would be rejected too, and the earlier request may yet be applied.
+            DeliveryEvent::Absent { .. } => {
+                Some(self.stop(&delivery.doubted(), StateReason::Refused))
+            }
+            _ => self.when_in_flight(delivery, event),
+        }
+    }
+
+    fn when_backing_off(
+        &self,
+        delivery: &DeliveryState,
+        event: DeliveryEvent,
+    ) -> Option<DeliveryState> {
+        match event {
+            // The attempt that seemed lost did arrive, and failed. That removes the doubt.
+            DeliveryEvent::Transient { retry_after } if delivery.in_doubt => {
+                Some(self.repeat(&delivery.proved_unapplied(), StateReason::Transient, retry_after))
+            }
+            _ => self.stopped_by_receiver(delivery, event),
+        }
+    }
+
+    fn when_failed(&self, delivery: &DeliveryState, event: DeliveryEvent) -> Option<DeliveryState> {
+        match event {
+            DeliveryEvent::Held => self.stopped_by_receiver(delivery, event),
+            // The error record that was our proof has gone, and an operator may have replayed it.
+            DeliveryEvent::TooOld if self.may_be_with_receiver(delivery) => {
+                self.stopped_by_receiver(delivery, event)
+            }
+            _ => None,
+        }
+    }
+
+    /// Late evidence can prove that nothing was applied, but only a person restarts the delivery.
+    fn when_uncertain(
+        &self,
+        delivery: &DeliveryState,
+        event: DeliveryEvent,
+    ) -> Option<DeliveryState> {
+        match event {
+            DeliveryEvent::Transient { .. } => {
+                Some(DeliveryState { state: State::Failed, ..delivery.proved_unapplied() })
+            }
+            DeliveryEvent::Parked | DeliveryEvent::Held => {
+                self.stopped_by_receiver(delivery, event)
+            }
+            _ => None,
+        }
+    }
+
+    /// A person has taken the delivery over, so nothing is sent until the receiver's final answer.
+    fn when_awaiting_tombstone(
+        &self,
+        delivery: &DeliveryState,
+        resolution: Resolution,
+        is_latest: bool,
+        event: DeliveryEvent,
+    ) -> Option<DeliveryState> {
+        let rests_on_error_record =
+            delivery.state == State::Failed && self.may_be_with_receiver(delivery);
+        match event {
+            DeliveryEvent::Cancelled => {
+                Some(self.settle_by_hand(delivery, resolution, StateReason::ByHand))
+            }
+            // As in `when_failed`, the proof has gone. The person's request still stands.
+            DeliveryEvent::TooOld if is_latest && rests_on_error_record => {
+                Some(self.stop(&delivery.doubted(), resolution.while_waiting()))
+            }
+            DeliveryEvent::Rejected => None,
+            _ => Some(delivery.due(self.recheck_at(delivery))),
+        }
+    }
+
+    fn when_cancelled(
+        &self,
+        delivery: &DeliveryState,
+        event: DeliveryEvent,
+    ) -> Option<DeliveryState> {
+        // A forced cancellation never had proof, and taking a discard back supplies none.
+        let in_doubt = delivery.why == Some(StateReason::Unverified);
+        (event == DeliveryEvent::Restored)
+            .then(|| self.stop(&DeliveryState { in_doubt, ..delivery.clone() }, StateReason::Held))
+    }
+
+    fn when_rechecking(&self, delivery: &DeliveryState, event: DeliveryEvent) -> DeliveryState {
+        match event {
+            DeliveryEvent::InProgress => delivery.due(after(self.now, self.terms.timeout)),
             DeliveryEvent::Absent { .. }
             | DeliveryEvent::Transient { .. }
             | DeliveryEvent::Parked
-            | DeliveryEvent::Held => self.reopen(log, StateReason::LostByReceiver),
-            // Too old means purged before the backup was taken, so its effects are in the backup.
-            _ => DeliveryState { due_at: None, ..log.clone() },
+            | DeliveryEvent::Held => self.requeue(delivery, StateReason::LostByReceiver),
+            // If it is too old, the inbox purged it before the backup, so the backup has its effect.
+            _ => DeliveryState { due_at: None, ..delivery.clone() },
         }
     }
 
-    fn reopen(&self, log: &DeliveryState, why: StateReason) -> DeliveryState {
-        DeliveryState {
-            state: State::Pending,
-            spent: 0,
-            budget_from: None,
-            due_at: Some(self.now),
-            why: Some(why),
-            ..log.clone()
-        }
-    }
-
-    fn repeat(
+    /// Stops the delivery if the event is a receiver's word that another attempt would not run.
+    fn stopped_by_receiver(
         &self,
-        log: &DeliveryState,
-        why: StateReason,
+        delivery: &DeliveryState,
+        event: DeliveryEvent,
+    ) -> Option<DeliveryState> {
+        Some(match event {
+            DeliveryEvent::Parked => self.stop(&delivery.proved_unapplied(), StateReason::Parked),
+            DeliveryEvent::Held => self.stop(&delivery.proved_unapplied(), StateReason::Held),
+            DeliveryEvent::TooOld => self.stop(&delivery.doubted(), StateReason::TooOld),
+            _ => return None,
+        })
+    }
+
+    /// After an unknown outcome: asks if the destination can be asked, and else repeats if that
+    /// is safe.
+    fn after_unknown(
+        &self,
+        delivery: &DeliveryState,
         retry_after: Option<Duration>,
     ) -> DeliveryState {
-        let wait = backoff(&self.terms.retry, log.attempt, self.jitter)
-            .max(retry_after.unwrap_or_default());
+        match self.terms.medium {
+            DestinationKind::Receiver => delivery.due(self.now),
+            DestinationKind::Http { status_url: true, .. } => {
+                let wait = self.wait_for_check(delivery).max(retry_after.unwrap_or_default());
+                self.check_again(delivery, wait)
+            }
+            DestinationKind::Exchange
+            | DestinationKind::Http { replay: Replay::Idempotent { .. }, .. } => {
+                self.repeat(&delivery.doubted(), StateReason::Unknown, retry_after)
+            }
+            DestinationKind::Http { .. } => {
+                self.stop(&delivery.doubted(), StateReason::ReplayNotAllowed)
+            }
+        }
+    }
+
+    /// After a check that started at `as_of` found no trace of the delivery.
+    fn after_absence(&self, delivery: &DeliveryState, as_of: Time) -> DeliveryState {
+        // Before this time, the request may be on its way, or a paused relay may still write it.
+        let settled_at = |settle| after(delivery.lease_ends_at.unwrap_or(self.now), settle);
+        match self.terms.replay() {
+            Some(Replay::Never) => self.stop(delivery, StateReason::ReplayNotAllowed),
+            Some(Replay::IfAbsent { settle }) if as_of < settled_at(settle) => {
+                let wait = (settled_at(settle) - self.now).to_std().unwrap_or_default();
+                self.check_again(delivery, wait)
+            }
+            // The check has answered whatever reason there was to make it.
+            _ => {
+                let checked = DeliveryState { why: None, ..delivery.clone() };
+                self.repeat(&checked, StateReason::Absent, None)
+            }
+        }
+    }
+
+    fn start_attempt(&self, delivery: &DeliveryState) -> DeliveryState {
+        DeliveryState {
+            state: State::Sent,
+            attempt: delivery.attempt.saturating_add(1),
+            spent: delivery.spent.saturating_add(1),
+            first_sent_at: delivery.first_sent_at.or(Some(self.now)),
+            budget_from: delivery.budget_from.or(Some(self.now)),
+            lease_ends_at: Some(after(self.now, self.terms.timeout)),
+            why: None,
+            ..delivery.due(self.answer_overdue_at())
+        }
+    }
+
+    /// Schedules another attempt, or stops the delivery now if that attempt would be forbidden.
+    fn repeat(
+        &self,
+        delivery: &DeliveryState,
+        reason: StateReason,
+        retry_after: Option<Duration>,
+    ) -> DeliveryState {
+        let backoff = self.terms.backoff().before_retry(delivery.attempt, self.jitter);
+        let at = after(self.now, backoff.max(retry_after.unwrap_or_default()));
+        let is_outage = self.is_to_receiver() && reason == StateReason::NeverArrived;
+        match self.stop_reason(delivery, at) {
+            Some(stop_reason) if !is_outage => self.stop(delivery, stop_reason),
+            _ => DeliveryState { state: State::Pending, why: Some(reason), ..delivery.due(at) },
+        }
+    }
+
+    /// Schedules another check, or stops the delivery if that check would be past the deadline.
+    fn check_again(&self, delivery: &DeliveryState, wait: Duration) -> DeliveryState {
         let at = after(self.now, wait);
-        let unanswered =
-            self.terms.medium == DestinationKind::Receiver && why == StateReason::NeverArrived;
-        match self.obstacle(log, at) {
-            Some(obstacle) if !unanswered => self.stop(log, obstacle),
-            _ => DeliveryState {
-                state: State::Pending,
-                due_at: Some(at),
-                why: Some(why),
-                ..log.clone()
-            },
+        match !self.is_to_receiver() && self.is_past_deadline(delivery, at) {
+            true => self.stop(&delivery.doubted(), StateReason::Deadline),
+            false => delivery.due(at),
         }
     }
 
-    /// What forbids an attempt at the given time, if anything.
-    fn obstacle(&self, log: &DeliveryState, at: Time) -> Option<StateReason> {
-        if log.why == Some(StateReason::OperatorDespiteAge) {
-            None
-        } else if log.why == Some(StateReason::Operator) {
-            // It was safe when the person asked, but it has had to wait since.
-            (log.in_doubt && self.is_key_forgotten(log, at)).then_some(StateReason::DedupWindowOver)
-        } else if self.is_replay_withdrawn(log) {
-            Some(StateReason::ReplayNotAllowed)
-        } else if log.in_doubt && self.is_key_forgotten(log, at) {
-            Some(StateReason::DedupWindowOver)
-        } else if i64::from(log.spent) >= i64::from(self.terms.retry.max_attempts) {
-            Some(StateReason::Exhausted)
-        } else {
-            self.is_past_deadline(log, at).then_some(StateReason::Deadline)
+    /// Makes the delivery due now, with a new budget and deadline.
+    fn requeue(&self, delivery: &DeliveryState, reason: StateReason) -> DeliveryState {
+        let queued = delivery.because(reason).due(self.now);
+        DeliveryState { state: State::Pending, spent: 0, budget_from: None, ..queued }
+    }
+
+    /// Leaves the delivery to a person: as `uncertain` if it is in doubt, and else as `failed`.
+    pub fn stop(&self, delivery: &DeliveryState, reason: StateReason) -> DeliveryState {
+        // A failure at a receiver is still checked, because the operator there can replay it.
+        let is_worth_checking =
+            self.terms.can_be_checked() && (delivery.in_doubt || self.is_to_receiver());
+        DeliveryState {
+            state: if delivery.in_doubt { State::Uncertain } else { State::Failed },
+            due_at: is_worth_checking.then(|| self.recheck_at(delivery)),
+            ..delivery.because(reason)
         }
     }
 
-    /// Whether a replay is waiting that earlier terms allowed, and these do not.
-    fn is_replay_withdrawn(&self, log: &DeliveryState) -> bool {
-        let DestinationKind::Http { replay, .. } = self.terms.medium else { return false };
-        matches!(
-            (log.why, replay),
-            (Some(StateReason::Unknown), Replay::Never | Replay::IfAbsent { .. })
-                | (Some(StateReason::Absent), Replay::Never)
-        )
+    /// Why no attempt may start at the given time, or `None` if one may.
+    fn stop_reason(&self, delivery: &DeliveryState, at: Time) -> Option<StateReason> {
+        let could_double = delivery.in_doubt && self.is_past_dedup_window(delivery, at);
+        let is_exhausted = i64::from(delivery.spent) >= i64::from(self.terms.retry.max_attempts);
+        match (delivery.why, self.terms.replay()) {
+            (Some(StateReason::OperatorDespiteAge), _) => None,
+            // The replay was safe when the person asked for it, but it may have had to wait.
+            (Some(StateReason::Operator), _) => {
+                could_double.then_some(StateReason::DedupWindowOver)
+            }
+            // An earlier policy allowed this repeat, and the policy now in force does not.
+            (Some(StateReason::Unknown), Some(Replay::Never | Replay::IfAbsent { .. }))
+            | (Some(StateReason::Absent), Some(Replay::Never)) => {
+                Some(StateReason::ReplayNotAllowed)
+            }
+            _ if could_double => Some(StateReason::DedupWindowOver),
+            _ if is_exhausted => Some(StateReason::Exhausted),
+            _ => self.is_past_deadline(delivery, at).then_some(StateReason::Deadline),
+        }
     }
 
-    fn is_key_forgotten(&self, log: &DeliveryState, at: Time) -> bool {
-        match (self.terms.medium, log.first_sent_at) {
-            // The request must also have arrived by then, which can take until its timeout.
-            (
-                DestinationKind::Http { replay: Replay::Idempotent { dedup_window }, .. },
-                Some(first),
-            ) => after(at, self.terms.timeout) > after(first, dedup_window),
+    /// Whether a request that starts at the given time may arrive after its key was forgotten.
+    fn is_past_dedup_window(&self, delivery: &DeliveryState, at: Time) -> bool {
+        match (self.terms.replay(), delivery.first_sent_at) {
+            (Some(Replay::Idempotent { dedup_window }), Some(first)) => {
+                after(at, self.terms.timeout) > after(first, dedup_window)
+            }
             _ => false,
         }
     }
 
-    fn is_past_deadline(&self, log: &DeliveryState, at: Time) -> bool {
-        log.budget_from.is_some_and(|from| at > after(from, self.terms.deadline()))
+    fn is_past_deadline(&self, delivery: &DeliveryState, at: Time) -> bool {
+        delivery.budget_from.is_some_and(|from| at > after(from, self.terms.deadline()))
     }
 
-    fn check_again(&self, log: &DeliveryState, wait: Duration) -> DeliveryState {
-        let at = after(self.now, wait);
-        if self.terms.medium != DestinationKind::Receiver && self.is_past_deadline(log, at) {
-            return self
-                .stop(&DeliveryState { in_doubt: true, ..log.clone() }, StateReason::Deadline);
-        }
-        DeliveryState { due_at: Some(at), ..log.clone() }
+    /// When the answer to something sent now is overdue. The relay that makes an HTTP request
+    /// reports the timeout itself, so the other relays give it one more second to do so.
+    fn answer_overdue_at(&self) -> Time {
+        let grace = Duration::from_secs(self.terms.replay().is_some().into());
+        after(self.now, self.terms.timeout + grace)
     }
 
-    /// A wait that grows with the time since the lease ended, so that repeated checks thin out.
-    fn backoff_by_age(&self, log: &DeliveryState) -> Duration {
-        let retry = &self.terms.retry;
-        self.overdue_by(log).min(retry.backoff_max).max(backoff(retry, 1, self.jitter))
+    fn wait_for_check(&self, delivery: &DeliveryState) -> Duration {
+        self.terms.backoff().before_check(delivery.overdue_by(self.now), self.jitter)
     }
 
-    fn overdue_by(&self, log: &DeliveryState) -> Duration {
-        log.lease_ends_at.and_then(|ended| (self.now - ended).to_std().ok()).unwrap_or_default()
+    fn recheck_at(&self, delivery: &DeliveryState) -> Time {
+        after(self.now, self.terms.backoff().before_recheck(delivery.overdue_by(self.now)))
     }
 
-    fn recheck_at(&self, log: &DeliveryState) -> Time {
-        after(self.now, (self.overdue_by(log) / 2).min(LONGEST_RECHECK).max(self.terms.timeout))
+    fn phase(&self, delivery: &DeliveryState) -> Phase {
+        Phase::of(delivery, self.terms)
     }
 
-    /// The log of a delivery that now waits for a person.
-    pub fn stop(&self, log: &DeliveryState, why: StateReason) -> DeliveryState {
-        // An operator at a receiver can still replay what failed there; an endpoint has none.
-        let worth_asking = self.terms.has_check()
-            && (log.in_doubt || self.terms.medium == DestinationKind::Receiver);
-        DeliveryState {
-            state: if log.in_doubt { State::Uncertain } else { State::Failed },
-            due_at: worth_asking.then(|| self.recheck_at(log)),
-            why: Some(why),
-            ..log.clone()
-        }
+    fn is_to_receiver(&self) -> bool {
+        self.terms.medium == DestinationKind::Receiver
     }
-}
-
-/// The log with the latest attempt taken off the budget.
-fn refunded(log: &DeliveryState) -> DeliveryState {
-    DeliveryState { spent: (log.spent - 1).max(0), ..log.clone() }
 }
 
 #[cfg(test)]

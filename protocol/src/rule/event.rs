@@ -1,4 +1,4 @@
-//! What the owner can learn about a delivery.
+//! What a sender can learn about a delivery.
 
 use std::time::Duration;
 
@@ -7,60 +7,62 @@ use strum::IntoStaticStr;
 use crate::Time;
 use crate::receipt::{Answer, Reason, Status};
 
-/// What the owner has learned.
+/// Something that the sender has learned about an attempt. The attempt log stores it by name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 pub enum DeliveryEvent {
-    /// Applied.
+    /// The destination applied the operation.
     Completed,
-    /// The business said no.
+    /// The destination's business logic declined the operation, so no attempt so far was applied.
     Rejected,
-    /// An endpoint said no to this one request. That settles the operation only if no earlier
-    /// request can have been applied.
+    /// An endpoint declined this one request. That settles the operation only if no earlier request
+    /// can have been applied.
     #[strum(serialize = "rejected")]
     RequestRejected,
-    /// The receiver will never apply it.
+    /// The receiver will never apply the operation.
     Cancelled,
-    /// The broker confirmed it and did not return it.
+    /// The broker confirmed the message, and did not return it as unroutable.
     Published,
-    /// It failed for now, and the receiver will run no attempt up to this one.
+    /// The handler failed in a way that may pass. The receiver will not run this attempt again, nor
+    /// any earlier one.
     Transient {
         /// The wait that the receiver asks for.
         retry_after: Option<Duration>,
     },
-    /// It is in the receiver's error store.
+    /// The receiver has put the operation in its error store.
     Parked,
-    /// The receiver's operator owns it.
+    /// The receiver's operator has taken the operation over.
     Held,
-    /// The receiver's operator has taken a discard back.
+    /// The receiver's operator had discarded the operation, and has taken that back.
     Restored,
-    /// The receiver cannot tell any more.
+    /// The receiver's inbox no longer reaches back far enough to say whether it was applied.
     TooOld,
-    /// It is being worked on.
+    /// The destination is working on the operation.
     InProgress,
-    /// The destination has no trace of it.
+    /// The destination has no trace of the operation.
     Absent {
-        /// A moment before the destination looked.
+        /// A time just before the destination looked.
         as_of: Time,
     },
-    /// The connection was refused, or the broker nacked or returned it.
+    /// The connection was refused, or the broker nacked or returned the message.
     NeverArrived,
-    /// It was turned away in a way that repeating will not change.
+    /// The request was turned away, and a repeat would be too.
     Refused,
     /// See [`StateReason::Redirected`](super::StateReason::Redirected).
     Redirected,
-    /// A timeout, a 5xx, a dead relay or a check that failed.
+    /// The outcome is unknown because of a timeout, a 5xx, or a check that failed.
     Unknown {
         /// The wait that the destination asks for.
         retry_after: Option<Duration>,
     },
-    /// The broker's confirm was lost: unknown, through no fault of this message.
+    /// The outcome is unknown because the broker's confirm was lost or the relay died. That is no
+    /// fault of the message, so it does not count towards `max_attempts`.
     #[strum(serialize = "unknown")]
     Interrupted,
 }
 
 impl DeliveryEvent {
-    /// What a receiver's answer tells the sender.
+    /// Translates a receiver's answer into an event.
     pub fn from_answer(answer: &Answer, now: Time) -> Self {
         match answer.status {
             Status::Completed => Self::Completed,

@@ -21,32 +21,34 @@ impl Default for Retention {
 }
 
 impl Retention {
-    /// The defaults.
+    /// Starts from the defaults.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// For operations that finished at their first attempt. The default is 7 days.
+    /// Sets how long an operation that finished at its first attempt is kept. The default is 7
+    /// days.
     pub fn operations(mut self, window: Duration) -> Self {
         self.operations = window;
         self
     }
 
-    /// For operations that were repeated, timed out or escalated, and for closed error records.
-    /// The default is 35 days.
+    /// Sets how long closed error records are kept, and operations that were repeated, timed out or
+    /// needed a person. The default is 35 days.
     pub fn attempt_logs(mut self, window: Duration) -> Self {
         self.attempt_logs = window;
         self
     }
 
-    /// For the inbox, and so how long a repeat is recognised. The default is 14 days.
+    /// Sets how long inbox rows are kept, which is how long a repeat is recognised. The default is
+    /// 14 days.
     pub fn inbox(mut self, window: Duration) -> Self {
         self.inbox = window;
         self
     }
 }
 
-/// The windows of a [`Retention`], checked and readable.
+/// The values of a [`Retention`] once they have been validated.
 #[derive(Clone, Copy, Debug)]
 #[allow(missing_docs)]
 pub struct Windows {
@@ -56,7 +58,7 @@ pub struct Windows {
 }
 
 impl Windows {
-    /// Says which window makes no sense.
+    /// Validates the settings, and names the first one that is too long.
     pub fn of(retention: &Retention) -> Result<Self, String> {
         let Retention { operations, attempt_logs, inbox } = *retention;
         for (name, window) in

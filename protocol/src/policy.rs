@@ -1,29 +1,32 @@
-//! The terms of a retry agreement: all that the owner's rule needs to know of the configuration.
+//! The part of a step's configuration that the sender's rule depends on: its limits and waits, and
+//! the kind of its destination.
 
+mod backoff;
 mod retention;
 
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use self::backoff::Backoff;
 pub use self::retention::{Retention, Windows};
 use crate::Time;
 
 const HOUR: Duration = Duration::from_secs(3600);
 
-/// The longest span of time that anything is set to or waits for: a hundred years.
+/// The upper limit for every configured duration and every wait: a hundred years.
 pub const LONGEST: Duration = Duration::from_secs(100 * 365 * 24 * 3600);
 
-/// How often and for how long the owner of a step tries.
+/// How often and for how long an operation is retried.
 ///
 /// The defaults are 25 attempts, waits that double from 1 second to 1 hour, and 72 hours in all.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct Retry {
     pub(crate) max_attempts: u32,
-    pub(crate) backoff_min: Duration,
-    pub(crate) backoff_max: Duration,
-    pub(crate) deadline: Duration,
+    backoff_min: Duration,
+    backoff_max: Duration,
+    deadline: Duration,
 }
 
 impl Default for Retry {
@@ -38,37 +41,40 @@ impl Default for Retry {
 }
 
 impl Retry {
-    /// The defaults.
+    /// Starts from the defaults.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// The budget, counting the first attempt. Attempts that provably never arrived are free.
+    /// Sets how many attempts are made, counting the first. An attempt that is proved never to have
+    /// arrived does not count.
     pub fn max_attempts(mut self, attempts: u32) -> Self {
         self.max_attempts = attempts;
         self
     }
 
-    /// The wait after the first failure. It doubles with each further one.
+    /// Sets the wait after the first failure. The wait doubles with each further failure.
     pub fn backoff_min(mut self, wait: Duration) -> Self {
         self.backoff_min = wait;
         self
     }
 
-    /// The cap on the wait. Only a destination's own `Retry-After` goes beyond it.
+    /// Sets the longest wait between attempts. Only a destination's own `Retry-After` can exceed
+    /// it.
     pub fn backoff_max(mut self, wait: Duration) -> Self {
         self.backoff_max = wait;
         self
     }
 
-    /// How long after the first attempt the last one may start.
+    /// Sets how long after the first attempt the last one may start.
     pub fn deadline(mut self, deadline: Duration) -> Self {
         self.deadline = deadline;
         self
     }
 }
 
-/// How a [`Retry`] is stored, which is no part of its public surface.
+/// The JSON form of a [`Retry`]. It is a type of its own, so that serde stays out of the public
+/// API.
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Retry")]
 struct StoredRetry {
@@ -78,12 +84,12 @@ struct StoredRetry {
     deadline: Duration,
 }
 
-/// The stored form, as [`RetryPolicy`] holds it too.
+/// Writes the settings as JSON, in the same form that a stored [`RetryPolicy`] has.
 pub fn retry_as_json(retry: &Retry) -> serde_json::Value {
     StoredRetry::serialize(retry, serde_json::value::Serializer).expect("it holds only numbers")
 }
 
-/// Says which setting makes no sense.
+/// Checks the settings, and names the first one that is invalid.
 pub fn check_retry(retry: &Retry) -> Result<(), String> {
     if retry.max_attempts == 0 {
         return Err("max_attempts counts the first attempt, so it must be at least 1".to_owned());
@@ -93,7 +99,7 @@ pub fn check_retry(retry: &Retry) -> Result<(), String> {
     check_span("deadline", retry.deadline)
 }
 
-/// Checks a configured span of time.
+/// Checks that a configured duration is between a millisecond and [`LONGEST`].
 pub fn check_span(setting: &str, span: Duration) -> Result<(), String> {
     match (Duration::from_millis(1)..=LONGEST).contains(&span) {
         true => Ok(()),
@@ -101,7 +107,7 @@ pub fn check_span(setting: &str, span: Duration) -> Result<(), String> {
     }
 }
 
-/// When the retrying stops, in plain words.
+/// Describes the waits and the limits in a sentence.
 pub fn describe_retry(retry: &Retry) -> String {
     format!(
         "It waits from {} up to {} between attempts, and stops after {} attempts or {}, whichever comes first.",
@@ -112,11 +118,11 @@ pub fn describe_retry(retry: &Retry) -> String {
     )
 }
 
-/// A span of time as the configuration file would spell it.
+/// Writes a duration as the configuration file would spell it.
 pub fn span(span: Duration) -> String {
     const DAY: u64 = 24 * 3600;
     match span.as_secs() {
-        // Left to itself, humantime turns 35 days into a month and some hours.
+        // humantime would write 35 days as a month and some days and hours.
         seconds if seconds > 0 && seconds % DAY == 0 && span.subsec_nanos() == 0 => {
             format!("{}d", seconds / DAY)
         }
@@ -124,16 +130,7 @@ pub fn span(span: Duration) -> String {
     }
 }
 
-/// The wait after the given number of tries: capped exponential, with `jitter` (0 to 1) spreading
-/// it over the upper half.
-pub fn backoff(retry: &Retry, tries: i32, jitter: f64) -> Duration {
-    let doublings = tries.saturating_sub(1).clamp(0, 64);
-    let ceiling = (retry.backoff_min.as_secs_f64() * 2f64.powi(doublings))
-        .min(retry.backoff_max.as_secs_f64());
-    Duration::from_secs_f64(ceiling * (1.0 + jitter.clamp(0.0, 1.0)) / 2.0).min(retry.backoff_max)
-}
-
-/// `time + wait`, for a wait of any length that another party may have asked for.
+/// Adds a wait to a time. It cannot overflow, however long a wait another party has asked for.
 pub fn after(time: Time, wait: Duration) -> Time {
     time + wait.min(2 * LONGEST)
 }
@@ -142,21 +139,21 @@ pub fn after(time: Time, wait: Duration) -> Time {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Replay {
-    /// Never: a person decides.
+    /// The request is never repeated. A person decides what to do.
     Never,
-    /// For as long as the destination deduplicates on the key.
+    /// The request is repeated for as long as the endpoint deduplicates on its key.
     Idempotent {
-        /// How long it remembers a key.
+        /// How long the endpoint remembers a key.
         dedup_window: Duration,
     },
-    /// Once the status URL says that it has no such request.
+    /// The request is repeated once the status URL says that the endpoint does not have it.
     IfAbsent {
-        /// How long after an attempt's lease ended that answer can be believed.
+        /// How long after the end of an attempt's lease that answer can be believed.
         settle: Duration,
     },
 }
 
-/// The kind of a destination, with what the rule needs to know of it.
+/// The kind of a destination, with the settings of that kind that the rule needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum DestinationKind {
@@ -173,28 +170,40 @@ pub enum DestinationKind {
     },
 }
 
-/// The terms for one destination of one step.
+/// How deliveries to one destination of one step are retried. It is stored as JSON with the route.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RetryPolicy {
     /// The destination's kind.
     pub medium: DestinationKind,
-    /// The budget.
+    /// The limits and the waits.
     #[serde(with = "StoredRetry")]
     pub retry: Retry,
-    /// The silence after which an outcome counts as unknown.
+    /// How long to wait for an answer before the outcome counts as unknown.
     pub timeout: Duration,
 }
 
 impl RetryPolicy {
     /// Whether the destination can be asked what became of an operation.
-    pub(crate) fn has_check(&self) -> bool {
+    pub(crate) fn can_be_checked(&self) -> bool {
         matches!(
             self.medium,
             DestinationKind::Receiver | DestinationKind::Http { status_url: true, .. }
         )
     }
 
-    /// How long after the first attempt the last may start.
+    /// The replay rule of an HTTP destination, or `None` for any other kind.
+    pub(crate) fn replay(&self) -> Option<Replay> {
+        match self.medium {
+            DestinationKind::Http { replay, .. } => Some(replay),
+            DestinationKind::Receiver | DestinationKind::Exchange => None,
+        }
+    }
+
+    pub(crate) fn backoff(&self) -> Backoff {
+        Backoff { min: self.retry.backoff_min, max: self.retry.backoff_max, timeout: self.timeout }
+    }
+
+    /// How long after the first attempt the last one may start.
     pub fn deadline(&self) -> Duration {
         self.retry.deadline
     }
@@ -203,16 +212,6 @@ impl RetryPolicy {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn the_wait_doubles_up_to_the_cap_and_never_overflows() {
-        let retry = Retry::default();
-        assert_eq!([1, 2, 3].map(|tries| backoff(&retry, tries, 1.0).as_secs()), [1, 2, 4]);
-        for tries in [31, 64, 310, i32::MAX] {
-            assert_eq!(backoff(&retry, tries, 0.0), HOUR / 2);
-            assert_eq!(backoff(&retry, tries, 1.0), HOUR);
-        }
-    }
 
     #[test]
     fn spans_read_as_they_are_configured() {
