@@ -1,8 +1,8 @@
-//! The receiver's rule: whether a message may run its handler, and what a status check is told.
+//! The receiver's rule: whether a message may run its handler, and how a status check is answered.
 //!
-//! Both are pure functions of what the database showed under the operation's lock. Once a failure
-//! is recorded for an attempt, no attempt up to that one runs: that is what lets a sender take
-//! `transient` or `parked` as proof that nothing was applied.
+//! Both are pure functions of what the database held while the operation was locked. Once a failure
+//! is recorded for an attempt, neither that attempt nor any earlier one can run. That is why a
+//! sender may take `transient` or `parked` as proof that nothing was applied.
 
 use std::time::Duration;
 
@@ -17,17 +17,19 @@ use crate::receipt::{Answer, Owner, Question, Reason, Status};
 /// What a receiver has stored under one sender and ID.
 #[derive(Clone, Debug, Default)]
 pub struct Known {
-    /// The inbox row: what was settled under this ID, and how.
+    /// The inbox row, if there is one: the fingerprint that was settled under this ID, and its
+    /// outcome.
     pub settled: Option<(Fingerprint, Answer)>,
     /// The open error records, one for each fingerprint.
     pub records: Vec<Record>,
-    /// The latest first-sent time that was purged from the inbox for this sender.
+    /// The purge mark: the latest first-sent time of any row that was purged from the inbox for
+    /// this sender. An operation that is no newer than this may have been applied and forgotten.
     pub purged_up_to: Option<Time>,
-    /// If it was rejected: the attempt that met the rejection.
+    /// The number of the attempt that was rejected, if the inbox row is a rejection.
     pub rejected_attempt: Option<i32>,
     /// The types that are paused at this receiver.
     pub paused: Vec<String>,
-    /// Whether a message with this ID waits for a pause to end.
+    /// Whether a message with this ID has been set aside until a pause ends.
     pub deferred: bool,
 }
 
@@ -36,27 +38,27 @@ pub struct Known {
 pub struct Record {
     /// Its key in the error store.
     pub key: i64,
-    /// What it holds.
+    /// The fingerprint of the message that it holds.
     #[serde(flatten)]
     pub fingerprint: Fingerprint,
     /// The reason of its latest failure.
     pub reason: Reason,
     /// The text of its latest failure.
     pub error: String,
-    /// The highest of the sender's attempts that has failed.
+    /// The highest-numbered attempt that has failed, if its sender numbers them.
     pub attempt: Option<i32>,
     /// Who may retry it.
     pub owner: Owner,
     /// How many failures it has had.
     pub failures: i32,
-    /// Whether a replay is wanted.
+    /// Whether it is marked to be replayed.
     pub replaying: bool,
     /// What is left of the wait that the handler asked for.
     pub retry_after_ms: Option<u64>,
 }
 
 impl Record {
-    /// What the sender is told about it.
+    /// The answer that the sender gets about this record's message.
     pub fn answer(&self) -> Answer {
         let answer = Answer::failed(
             self.reason,
@@ -69,7 +71,7 @@ impl Record {
         }
     }
 
-    /// Whether it proves that its message has not been applied.
+    /// Whether this record proves that its message has not been applied.
     fn proves_unapplied(&self) -> bool {
         !matches!(self.reason, Reason::TooOld | Reason::Imported)
     }
@@ -87,7 +89,8 @@ pub enum Source {
     Replay {
         /// The record's key.
         key: i64,
-        /// Its number of failures when it was taken. Another number means that it has run since.
+        /// The record's number of failures when the worker took it. If that number has changed,
+        /// another worker has run it since.
         failures: i32,
     },
 }
@@ -97,38 +100,39 @@ pub enum Source {
 pub enum Admission {
     /// Run the handler.
     Run,
-    /// The operation is settled: hand back what was stored.
+    /// The operation is settled already, so answer with the stored outcome.
     Duplicate(Answer),
-    /// Its record already says all that there is to say.
+    /// The message's error record already covers this attempt, so answer from the record.
     Recorded(Answer),
-    /// Keep it in the error store, for this reason.
+    /// Put it in the error store, with this reason and this explanation.
     Park(Reason, &'static str),
-    /// Its type is paused: set it aside.
+    /// Set it aside, because its type is paused.
     Defer,
-    /// Forget the rejection that it reopens, and admit it afresh.
+    /// A person has reopened its rejection. Delete that rejection, and then decide again.
     Reopen,
-    /// Somebody else has dealt with this replay.
+    /// Do nothing, because another worker or a person has dealt with this replay.
     Stale,
 }
 
-/// What to do with a sender's request for a tombstone.
+/// What to do with a sender's request for a tombstone, which is an inbox row that keeps an
+/// operation from ever being applied.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Cancellation {
-    /// Leave one, and answer `cancelled`.
+    /// Write a tombstone, and answer `cancelled`.
     Tombstone,
-    /// Answer `cancelled`: it can never be applied as things are.
+    /// Answer `cancelled` without a tombstone, because another payload under its ID keeps it out.
     AlreadyBarred,
-    /// No promise can be made, and this is why.
+    /// The receiver cannot promise anything. Send this answer, which says why.
     TooLate(Answer),
 }
 
-const CONFLICT: &str = "this ID was first used with another type or payload; the first stands, so send \
-                        this one under a new ID if it is meant as well";
+const CONFLICT: &str = "this ID was first used with another type or payload, and the first stands; if \
+                        this message is meant to take effect too, send it under a new ID";
 const TOO_OLD: &str = "it was first sent before the oldest operation that the inbox remembers, so it may \
-                       have been applied; check, and replay it only if it was not";
+                       have been applied; look for its effect, and replay it only if there is none";
 
 impl Known {
-    /// Decides on a message.
+    /// Decides what to do with a message.
     pub fn admit(&self, message: &Envelope, source: Source) -> Admission {
         let own = self.record_of(&message.fingerprint);
         let by_operator = match source {
@@ -158,11 +162,13 @@ impl Known {
                 return Admission::Recorded(own.answer());
             }
         }
-        // Age comes first, since a conflict is taken as proof that this payload was never applied.
+        // Check the age first. A sender takes a conflict as proof that its payload was never
+        // applied, and we cannot know that of an operation that is too old.
         if self.is_too_old(own, message.first_sent) && !by_operator && !message.despite_age {
             return Admission::Park(Reason::TooOld, TOO_OLD);
         }
-        // A person may choose between two payloads for as long as neither has been applied.
+        // An operator's replay may choose between two payloads, as long as neither has been
+        // applied.
         if self.settled.is_some()
             || (self.is_taken_by_another(&message.fingerprint) && !by_operator)
         {
@@ -174,12 +180,13 @@ impl Known {
         }
     }
 
-    /// Decides on a sender's request never to apply an operation.
+    /// Decides how to answer a sender's request never to apply an operation.
     pub fn cancellation(&self, question: &Question) -> Cancellation {
         let own = self.record_of(&question.fingerprint);
         match &self.settled {
             Some((first, answer)) if *first == question.fingerprint => {
-                // The request takes the place of the next attempt, which may never leave.
+                // After a rejection has been reopened, the sender may cancel before it makes
+                // another attempt. So the request counts as that next attempt.
                 match self.is_reopened(question.reopens, question.attempt.checked_add(1)) {
                     true => Cancellation::Tombstone,
                     false => Cancellation::TooLate(answer.clone()),
@@ -188,7 +195,7 @@ impl Known {
             _ if self.is_too_old(own, Some(question.first_sent)) => {
                 Cancellation::TooLate(Answer::failed(Reason::TooOld, TOO_OLD, None))
             }
-            // Another payload has the ID, which keeps this one out while the inbox remembers it.
+            // Another payload has this ID, which keeps this one out until the inbox row is purged.
             Some(_) => Cancellation::AlreadyBarred,
             None => match own.filter(|own| own.owner == Owner::Operator && own.replaying) {
                 Some(own) => Cancellation::TooLate(own.answer()),
@@ -200,18 +207,19 @@ impl Known {
         }
     }
 
-    /// Answers a status check. `in_hand` says that a worker holds the message or its lock.
-    pub fn answer(&self, question: &Question, in_hand: bool) -> Answer {
+    /// Answers a status check. `is_in_progress` says that a worker holds the message or its lock.
+    pub fn answer(&self, question: &Question, is_in_progress: bool) -> Answer {
         let own = self.record_of(&question.fingerprint);
         match (&self.settled, own) {
-            // Another payload's row proves nothing: it may be purged before this one arrives.
+            // Only a row with the same fingerprint counts. Another payload's row proves nothing,
+            // because it may be purged before this message arrives.
             (Some((first, answer)), _)
                 if *first == question.fingerprint
                     && !self.is_reopened(question.reopens, Some(question.attempt)) =>
             {
                 answer.clone()
             }
-            _ if in_hand || self.deferred => Status::InProgress.into(),
+            _ if is_in_progress || self.deferred => Status::InProgress.into(),
             (_, Some(own))
                 if own.owner == Owner::Operator || own.attempt >= Some(question.attempt) =>
             {
@@ -228,26 +236,27 @@ impl Known {
         }
     }
 
-    /// Where the ID stands, for somebody who has no fingerprint to compare.
-    pub fn status(&self, in_hand: bool) -> Answer {
+    /// The status of the ID, for a caller that has no fingerprint to compare.
+    pub fn status(&self, is_in_progress: bool) -> Answer {
         let first = self
             .records
             .iter()
             .min_by_key(|record| (record.reason == Reason::Conflict, record.key));
         match (&self.settled, first) {
             (Some((_, answer)), _) => answer.clone(),
-            _ if in_hand || self.deferred => Status::InProgress.into(),
+            _ if is_in_progress || self.deferred => Status::InProgress.into(),
             (_, Some(record)) => record.answer(),
             _ => Status::Absent.into(),
         }
     }
 
-    /// The open record that holds this very message.
+    /// The open error record that holds the message with this fingerprint.
     pub fn record_of(&self, fingerprint: &Fingerprint) -> Option<&Record> {
         self.records.iter().find(|record| record.fingerprint == *fingerprint)
     }
 
-    /// Only a later attempt can reopen a rejection, so none can reopen its own.
+    /// Whether an attempt overrides the stored rejection. It must be later than the reopened
+    /// attempt, so that a redelivery of a rejected attempt does not run again.
     fn is_reopened(&self, reopens: i32, attempt: Option<i32>) -> bool {
         attempt > Some(reopens) && self.rejected_attempt.is_some_and(|rejected| rejected <= reopens)
     }
@@ -258,9 +267,9 @@ impl Known {
     }
 
     fn is_too_old(&self, own: Option<&Record>, first_sent: Option<Time>) -> bool {
-        let behind_mark = first_sent.is_some() && first_sent <= self.purged_up_to;
-        // One that a pause has set aside passed this test when it arrived.
-        behind_mark && !self.deferred && !own.is_some_and(Record::proves_unapplied)
+        let is_behind_purge_mark = first_sent.is_some() && first_sent <= self.purged_up_to;
+        // A message that was set aside by a pause passed this test when it arrived.
+        is_behind_purge_mark && !self.deferred && !own.is_some_and(Record::proves_unapplied)
     }
 }
 

@@ -1,8 +1,8 @@
-//! What RabbitMQ and other frameworks write on a message that they have given up on.
+//! Reads the headers that RabbitMQ and other frameworks put on a dead-lettered message.
 
 use crate::properties::{Arrival, HeaderValue, Headers, Properties};
 
-/// The headers that hold an error's type and its message.
+/// For each framework, the headers that hold an error's type and its message.
 const FAILURE_HEADERS: [(&str, &str); 6] = [
     ("NServiceBus.ExceptionInfo.ExceptionType", "NServiceBus.ExceptionInfo.Message"),
     ("MT-Fault-ExceptionType", "MT-Fault-Message"),
@@ -13,7 +13,7 @@ const FAILURE_HEADERS: [(&str, &str); 6] = [
     ("", "cap-exception"),
 ];
 
-/// Why the message was given up on, as far as its headers say.
+/// Why the message was dead-lettered, if its headers say.
 pub fn cause(properties: &Properties) -> Option<String> {
     let by_framework = FAILURE_HEADERS.iter().find_map(|(kind, message)| {
         let message = properties.header(message)?;
@@ -32,11 +32,11 @@ pub fn routing_key(arrival: &Arrival) -> String {
     first_routing_key(&arrival.properties).unwrap_or(arrival.routing_key.clone())
 }
 
-/// The queues that it may have been in before it was given up on, first to last.
+/// The queues that the message may have been in before it was dead-lettered, earliest first.
 pub(crate) fn earlier_queues(arrival: &Arrival) -> Vec<String> {
     let by_header =
         ["x-first-death-queue", "NServiceBus.FailedQ"].map(|name| arrival.properties.header(name));
-    // MassTransit's convention.
+    // MassTransit names its error queues after the original queue.
     let by_name = ["_error", "_skipped"].map(|end| arrival.queue.strip_suffix(end).map(Into::into));
     by_header.into_iter().chain(by_name).flatten().collect()
 }

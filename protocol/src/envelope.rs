@@ -1,6 +1,7 @@
-//! How an operation's identity travels in AMQP properties: written by senders, read by receivers.
+//! The envelope: an operation's identity, as it travels in AMQP properties and headers.
 //!
-//! Reading never fails. A message that names no usable operation gets a [`Defect`], and is kept.
+//! Reading an envelope never fails. A message that names no usable operation comes with a
+//! [`Defect`], so that the receiver can put it in the error store.
 
 use chrono::SecondsFormat;
 
@@ -20,13 +21,14 @@ pub const SHA256: &str = "onceward-sha256";
 pub const FIRST_SENT: &str = "onceward-first-sent";
 /// When the operation was enqueued.
 pub const ENQUEUED: &str = "onceward-enqueued";
-/// Where receipts go. A sender that sets it claims to own the retries.
+/// The queue that receipts go to. By setting it, a sender says that it does the retrying.
 pub const RECEIPTS: &str = "onceward-receipts";
-/// Set when a person who was told `too_old` asked for this attempt all the same.
+/// Set when the receiver had answered `too_old`, and a person asked for this attempt all the same.
 pub const DESPITE_AGE: &str = "onceward-despite-age";
-/// Set when a person has reopened a rejection: the last attempt whose rejection no longer stands.
+/// Set when a person has reopened a rejection. It holds the number of the last attempt whose
+/// rejection no longer counts.
 pub const REOPENS: &str = "onceward-reopens";
-/// On an amendment: the ID of the operation that it corrects.
+/// Set on an amendment. It holds the ID of the operation that the amendment corrects.
 pub const AMENDS: &str = "onceward-amends";
 /// W3C trace context.
 pub const TRACEPARENT: &str = "traceparent";
@@ -38,36 +40,36 @@ const PERSISTENT: u8 = 2;
 /// What a message says about itself.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Envelope {
-    /// Empty if the publisher did not name itself.
+    /// The sending service. It is empty if the publisher did not name itself.
     pub sender: String,
-    /// Empty if the message has none.
+    /// The operation's ID. It is empty if the message has none.
     pub id: String,
-    /// Its type, and the hash of the payload that really arrived.
+    /// Its type, and the hash of the payload as it arrived.
     pub fingerprint: Fingerprint,
-    /// Only Onceward senders number their attempts.
+    /// The number of this attempt. Only Onceward senders number their attempts.
     pub attempt: Option<i32>,
-    /// When the first attempt left, by the sender's database.
+    /// When the first attempt left, by the clock of the sender's database.
     pub first_sent: Option<Time>,
-    /// When it was enqueued, by the sender's database.
+    /// When it was enqueued, by the clock of the sender's database.
     pub enqueued: Option<Time>,
-    /// The sender wants receipts and does the retrying.
+    /// Whether the sender wants receipts and does the retrying.
     pub sender_owns_retries: bool,
     /// See [`DESPITE_AGE`].
     pub despite_age: bool,
-    /// See [`REOPENS`]. 0 if there is none.
+    /// See [`REOPENS`]. It is 0 if no rejection has been reopened.
     pub reopens: i32,
 }
 
-/// Why a message cannot be taken for the operation that it names.
+/// Why a message cannot be handled as an operation.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Defect {
-    /// The reason that it is parked under.
+    /// The reason that its error record gets.
     pub reason: Reason,
     /// The cause and the remedy.
     pub error: String,
 }
 
-/// The properties that every message of ours has.
+/// The properties that every message published by Onceward has.
 pub fn persistent(sender: &str, kind: &str, content_type: &str) -> Properties {
     Properties {
         delivery_mode: Some(PERSISTENT),
@@ -117,12 +119,13 @@ impl Envelope {
         properties
     }
 
-    /// Reads any publisher's message. With a defect, the envelope is only good for display.
+    /// Reads the envelope of any publisher's message. If there is a defect, use the envelope only
+    /// to show the message to people.
     pub fn read(arrival: &Arrival) -> (Self, Option<Defect>) {
         Self::unchecked(arrival).checked(arrival, None)
     }
 
-    /// What the AMQP properties and our own headers say.
+    /// Reads the AMQP properties and Onceward's own headers, without validating them.
     pub(crate) fn unchecked(arrival: &Arrival) -> Self {
         let properties = &arrival.properties;
         let given = |text: Option<String>| text.filter(|text| !text.is_empty());
@@ -138,7 +141,7 @@ impl Envelope {
             attempt: properties.header(ATTEMPT).and_then(|number| number.parse().ok()),
             first_sent: time(FIRST_SENT),
             enqueued: time(ENQUEUED),
-            // A message cannot point our receipts at any queue but its own sender's.
+            // Receipts go only to the sender's own queue, whatever the header names.
             sender_owns_retries: identity::check_service(&sender).is_ok()
                 && properties.header(RECEIPTS) == Some(names::receipts(&sender)),
             despite_age: properties.header(DESPITE_AGE).is_some_and(|value| value == "true"),
@@ -147,7 +150,8 @@ impl Envelope {
         }
     }
 
-    /// Looks for a defect, unless one has been found already, and makes its names safe to store.
+    /// Validates the envelope, unless the caller has `found` a defect already. The names in a
+    /// defective envelope are made safe to store.
     pub(crate) fn checked(
         mut self,
         arrival: &Arrival,
@@ -184,18 +188,20 @@ impl Envelope {
         }
         let claimed = arrival.properties.header(SHA256)?;
         let is_claimed = |hash: Hash| claimed.eq_ignore_ascii_case(&hash.to_string());
-        // The fingerprint may cover only an inner message.
+        // The fingerprint may cover only the message inside another framework's envelope, so the
+        // hash of the whole body is accepted too.
         if is_claimed(self.fingerprint.sha256) || is_claimed(Hash::of(&arrival.body)) {
             return None;
         }
         defect(
             Reason::Invalid,
-            "the body does not match its onceward-sha256 header: something changed it on the way",
+            "the body does not match its onceward-sha256 header, so it was changed in transit",
         )
     }
 }
 
-/// Whether PostgreSQL accepts the time. One that it refuses would block the message for good.
+/// Whether PostgreSQL can store the time. If it refused one, the message could never be recorded
+/// and would be redelivered for ever.
 fn is_storable(time: &Time) -> bool {
     (1..=9999).contains(&chrono::Datelike::year(time))
 }

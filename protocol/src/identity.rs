@@ -1,4 +1,4 @@
-//! What makes two messages the same operation, and the limits on what names one.
+//! What makes two messages the same operation, and the limits on IDs and names.
 
 use std::fmt;
 
@@ -8,14 +8,14 @@ use uuid::Uuid;
 
 use crate::text;
 
-/// The longest ID, type, ordering key or header name: an AMQP short string.
+/// The longest ID, type, ordering key or header name. This is the limit of an AMQP short string.
 pub const MAX_NAME_BYTES: usize = 255;
-/// The longest service name. Queue names add to it and must still be short strings.
+/// The longest service name. It leaves room for the rest of a queue's name within that limit.
 const MAX_SERVICE_BYTES: usize = 128;
 /// The largest payload that can be enqueued.
 pub const MAX_PAYLOAD_BYTES: usize = 8 << 20;
 
-/// Part of the wire format: changing it would change every derived `message_id`.
+/// This is part of the wire format, because every derived `message_id` depends on it.
 const MESSAGE_ID_NAMESPACE: Uuid = Uuid::from_u128(0x6f6e6365_7761_5264_8f6f_7574626f7831);
 
 /// The SHA-256 of a payload. In JSON and in headers it is lower-case hex.
@@ -47,7 +47,8 @@ impl fmt::Debug for Hash {
     }
 }
 
-/// What an operation asks for. A repeat of an ID must have the same fingerprint.
+/// An operation's type and the hash of its payload. A repeat of an ID must have the same
+/// fingerprint.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Fingerprint {
     /// The operation's type.
@@ -80,7 +81,8 @@ pub fn check_name(field: &str, name: &str) -> Result<(), String> {
     Ok(())
 }
 
-/// The AMQP `message_id` of an operation. Some consumers deduplicate only on a UUID.
+/// The AMQP `message_id` of an operation. It is always a UUID, because some consumers deduplicate
+/// on nothing else.
 pub fn message_id(sender: &str, id: &str) -> String {
     match Uuid::try_parse(id) {
         Ok(_) => id.to_owned(),
@@ -90,7 +92,8 @@ pub fn message_id(sender: &str, id: &str) -> String {
     }
 }
 
-/// Shortens an ID that is over the limit. A hash of the whole keeps distinct IDs distinct.
+/// Shortens an ID that is over the limit. It ends in a hash of the whole ID, so that different IDs
+/// stay different.
 pub fn fit_id(id: String) -> String {
     if id.len() <= MAX_NAME_BYTES {
         return id;

@@ -1,118 +1,121 @@
-//! Existing queues, whose publishers put a message's identity where their own framework does.
+//! Reads messages from existing queues, where each framework has its own way to carry a message's
+//! ID, type and sender.
 //!
-//! Reading depends only on the message and the configuration, so that every copy of a message, and
-//! every replay of it, is taken for the same operation.
+//! The result depends only on the message and the configuration, so every copy and every replay of
+//! a message is read as the same operation.
 
 mod cloudevents;
 mod format;
 mod json;
-mod place;
+mod location;
 #[cfg(test)]
 mod tests;
 
-use self::format::Found;
+use self::format::Extracted;
 pub use self::format::{FORMATS, Format};
-use self::place::Place;
+use self::location::Location;
 use crate::envelope::{self, Defect, Envelope};
 use crate::identity::{Hash, check_name, fit_id};
 use crate::properties::Arrival;
 use crate::receipt::Reason;
 use crate::{dead_letter, names};
 
-/// An existing queue, classic or quorum, and how to read its messages. It is never declared.
+/// An existing queue, classic or quorum, and how to read its messages. Onceward never declares it.
 ///
-/// A place is `header:NAME`, `body:/JSON/POINTER`, `property:NAME` or `routing_key`.
+/// A place in a message is written `header:NAME`, `body:/JSON/POINTER`, `property:NAME` or
+/// `routing_key`.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Listen {
     queue: String,
     format: Format,
-    id_from: Option<Place>,
-    type_from: Option<Place>,
-    sender: Option<Place>,
-    /// The first mistake in a builder call.
-    mistake: Option<String>,
+    id_from: Option<Location>,
+    type_from: Option<Location>,
+    sender: Option<Location>,
+    /// The first invalid argument to a builder method. [`Listens::new`] reports it.
+    error: Option<String>,
 }
 
 impl Listen {
     /// Listens to a queue whose messages are in [`Format::Amqp`].
     pub fn new(queue: impl Into<String>) -> Self {
         let (queue, format) = (queue.into(), Format::default());
-        Self { queue, format, id_from: None, type_from: None, sender: None, mistake: None }
+        Self { queue, format, id_from: None, type_from: None, sender: None, error: None }
     }
 
-    /// The framework that publishes to it.
+    /// Sets the framework that publishes to the queue.
     pub fn format(mut self, format: Format) -> Self {
         self.format = format;
         self
     }
 
-    /// The place that holds the ID, whatever the format says.
+    /// Reads the ID from this place, and not from where the format has it.
     pub fn id_from(mut self, place: &str) -> Self {
         self.id_from = self.accept("id_from", place.parse());
         self
     }
 
-    /// The place that holds the type, whatever the format says.
+    /// Reads the type from this place, and not from where the format has it.
     pub fn type_from(mut self, place: &str) -> Self {
         self.type_from = self.accept("type_from", place.parse());
         self
     }
 
-    /// The sender of all its messages, or the place that holds each one's. IDs are unique only
-    /// within a sender, so name one wherever two publishers could use the same ID.
+    /// Names the sender of all the queue's messages, or the place that holds each one's sender.
+    /// IDs are unique only within a sender, so set this if two publishers could use the same ID.
     pub fn sender(mut self, name_or_place: &str) -> Self {
-        self.sender = self.accept("sender", Place::or_name(name_or_place));
+        self.sender = self.accept("sender", Location::or_name(name_or_place));
         self
     }
 
-    fn accept(&mut self, key: &str, place: Result<Place, String>) -> Option<Place> {
-        place.map_err(|mistake| self.mistake.get_or_insert(format!("{key}: {mistake}"))).ok()
+    fn accept(&mut self, key: &str, location: Result<Location, String>) -> Option<Location> {
+        location.map_err(|error| self.error.get_or_insert(format!("{key}: {error}"))).ok()
     }
 
-    fn find(&self, arrival: &Arrival) -> Result<Found, Defect> {
-        let mut found = self.format.read(arrival)?;
-        let read = |place: &Option<Place>, what: &str, reason| {
-            let Some(place) = place else { return Ok(None) };
+    fn extract(&self, arrival: &Arrival) -> Result<Extracted, Defect> {
+        let mut extracted = self.format.read(arrival)?;
+        let read = |location: &Option<Location>, what: &str, reason| {
+            let Some(location) = location else { return Ok(None) };
             let missing = || {
-                let hint = match place.holds_inexact_number(arrival) {
+                let hint = match location.holds_inexact_number(arrival) {
                     true => {
                         ", only a number with a fraction or an exponent, which may have been rounded"
                     }
                     false => "",
                 };
                 let error = format!(
-                    "the message has no {what} at `{place}`{hint}; correct the [[listen]] for {} \
+                    "the message has no {what} at `{location}`{hint}; correct the [[listen]] for {} \
                      and replay it, or fix the publisher",
                     self.queue
                 );
                 Defect { reason, error }
             };
-            place.read(arrival, self.format).map(Some).ok_or_else(missing)
+            location.read(arrival, self.format).map(Some).ok_or_else(missing)
         };
         let sender = read(&self.sender, "sender", Reason::Invalid)?;
-        found.id = read(&self.id_from, "ID", Reason::NoId)?.or(found.id);
-        // The ID was unique only within the sender that it came with. A URI has no space.
-        if let Some(source) = sender.and_then(|sender| found.sender.replace(sender)) {
-            found.id = found.id.map(|id| fit_id(format!("{source} {id}")));
+        extracted.id = read(&self.id_from, "ID", Reason::NoId)?.or(extracted.id);
+        // The ID was unique only within the source that is being replaced, so that source becomes
+        // part of it. A space separates them safely, because a source is a URI.
+        if let Some(source) = sender.and_then(|sender| extracted.sender.replace(sender)) {
+            extracted.id = extracted.id.map(|id| fit_id(format!("{source} {id}")));
         }
-        found.kind = read(&self.type_from, "type", Reason::Invalid)?.or(found.kind);
-        if self.format == Format::CloudEvents && found.id.is_none() {
-            let error = "the message is no CloudEvent with an `id`".to_owned();
+        extracted.kind = read(&self.type_from, "type", Reason::Invalid)?.or(extracted.kind);
+        if self.format == Format::CloudEvents && extracted.id.is_none() {
+            let error = "the message is not a CloudEvent, or it has no `id`".to_owned();
             return Err(Defect { reason: Reason::NoId, error });
         }
-        Ok(found)
+        Ok(extracted)
     }
 }
 
-/// What a message says about itself, under a consumer's configuration.
+/// What a consumer has read from a message.
 #[derive(Clone, Debug)]
 pub struct Reading {
-    /// Its identity. With a defect, that is only good for display.
+    /// The message's identity. If there is a defect, use it only to show the message to people.
     pub envelope: Envelope,
-    /// Why it names no usable operation.
+    /// Why it cannot be handled as an operation, if it cannot.
     pub defect: Option<Defect>,
-    /// What its framework has wrapped, if that is not the whole body.
+    /// The message inside its framework's envelope, if the payload is not the whole body.
     pub inner: Option<Inner>,
     /// Its `traceparent` and `tracestate`, wherever its framework puts them.
     pub trace: (Option<String>, Option<String>),
@@ -121,7 +124,7 @@ pub struct Reading {
 /// The message inside another framework's envelope.
 #[derive(Clone, Debug)]
 pub struct Inner {
-    /// What the handler gets, and all that the fingerprint covers.
+    /// The payload that the handler gets. The fingerprint covers only this.
     pub payload: Vec<u8>,
     /// Its media type.
     pub content_type: Option<String>,
@@ -132,20 +135,20 @@ pub struct Inner {
 pub struct Listens(Vec<Listen>);
 
 impl Listens {
-    /// Checks each, and that no queue is named twice.
+    /// Validates each queue's settings, and checks that no queue is named twice.
     pub fn new(service: &str, listens: Vec<Listen>) -> Result<Self, String> {
         let own = [names::inbox(service), names::dead_letters(service), names::receipts(service)];
-        for (index, Listen { queue, mistake, .. }) in listens.iter().enumerate() {
-            let mistake = if queue.is_empty() {
+        for (index, Listen { queue, error, .. }) in listens.iter().enumerate() {
+            let error = if queue.is_empty() {
                 Some("give the name of an existing queue".to_owned())
             } else if own.contains(queue) {
                 Some("this is one of the service's own queues; name another".to_owned())
             } else if listens[..index].iter().any(|earlier| earlier.queue == *queue) {
-                Some("the queue is named twice; it takes one format".to_owned())
+                Some("the queue is named twice; a queue can have only one format".to_owned())
             } else {
-                check_name("queue's name", queue).err().or(mistake.clone())
+                check_name("queue's name", queue).err().or(error.clone())
             };
-            mistake.map_or(Ok(()), |mistake| Err(format!("listen {queue:?}: {mistake}")))?;
+            error.map_or(Ok(()), |error| Err(format!("listen {queue:?}: {error}")))?;
         }
         Ok(Self(listens))
     }
@@ -157,21 +160,22 @@ impl Listens {
 
     /// Reads a message from any queue.
     pub fn read(&self, arrival: &Arrival) -> Reading {
-        let listen = self.governing(arrival);
-        let (found, defect) = match listen.map(|listen| listen.find(arrival)) {
-            Some(Err(defect)) => (Found::default(), Some(defect)),
-            found => (found.and_then(Result::ok).unwrap_or_default(), None),
+        let listen = self.settings_for(arrival);
+        let (extracted, defect) = match listen.map(|listen| listen.extract(arrival)) {
+            Some(Err(defect)) => (Extracted::default(), Some(defect)),
+            extracted => (extracted.and_then(Result::ok).unwrap_or_default(), None),
         };
         let plain = Envelope::unchecked(arrival);
         let mut envelope = plain.clone();
-        envelope.id = found.id.unwrap_or(envelope.id);
-        envelope.sender = found.sender.unwrap_or(envelope.sender);
-        envelope.fingerprint.kind = found.kind.unwrap_or(envelope.fingerprint.kind);
-        if let Some(inner) = &found.inner {
+        envelope.id = extracted.id.unwrap_or(envelope.id);
+        envelope.sender = extracted.sender.unwrap_or(envelope.sender);
+        envelope.fingerprint.kind = extracted.kind.unwrap_or(envelope.fingerprint.kind);
+        if let Some(inner) = &extracted.inner {
             envelope.fingerprint.sha256 = Hash::of(&inner.payload);
         }
         if envelope != plain {
-            // No Onceward sender knows it by this identity, so none could use a receipt.
+            // The configuration has changed the message's identity, so no Onceward sender could
+            // match a receipt to it.
             (envelope.sender_owns_retries, envelope.attempt) = (false, None);
         }
         let (envelope, mut defect) = envelope.checked(arrival, defect);
@@ -181,16 +185,16 @@ impl Listens {
             *error = format!("{error}. {advice}");
         }
         let header = |name| arrival.properties.header(name);
-        let trace = match found.trace {
+        let trace = match extracted.trace {
             (None, _) => (header(envelope::TRACEPARENT), header(envelope::TRACESTATE)),
             trace => trace,
         };
-        Reading { envelope, defect, inner: found.inner, trace }
+        Reading { envelope, defect, inner: extracted.inner, trace }
     }
 
-    /// A dead letter is read as it would have been in the queue that it came from. An amendment is
-    /// our own writing, whatever it corrects.
-    fn governing(&self, arrival: &Arrival) -> Option<&Listen> {
+    /// Finds the settings that apply to a message. A dead letter is read with those of the queue
+    /// that it came from. An amendment needs none, because Onceward itself wrote it.
+    fn settings_for(&self, arrival: &Arrival) -> Option<&Listen> {
         if self.0.is_empty() || arrival.properties.headers.contains_key(envelope::AMENDS) {
             return None;
         }

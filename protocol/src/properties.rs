@@ -1,7 +1,7 @@
-//! A message as AMQP carries it, in types that belong to no client library.
+//! A message as AMQP carries it, in types that do not depend on any client library.
 //!
-//! The JSON form of [`Properties`] is what the error store keeps. It loses nothing and cannot
-//! fail: every header keeps its AMQP type.
+//! The error store keeps [`Properties`] as JSON. That conversion cannot fail and loses nothing,
+//! because every header keeps its AMQP type.
 
 use std::collections::BTreeMap;
 
@@ -23,7 +23,7 @@ pub struct Arrival {
     pub redelivered: bool,
     /// Its properties and headers.
     pub properties: Properties,
-    /// The AMQP frames ahead of the body, if they could not be decoded into the fields above.
+    /// The raw AMQP frames that came before the body, if they could not be decoded.
     pub undecodable: Option<Vec<u8>>,
     /// The body, untouched.
     pub body: Vec<u8>,
@@ -63,9 +63,9 @@ pub enum HeaderValue {
     I32(i32),
     U32(u32),
     I64(i64),
-    /// In decimal notation, since JSON has no infinities.
+    /// Kept as decimal text, because a JSON number cannot be infinite.
     F32(String),
-    /// In decimal notation, likewise.
+    /// Kept as decimal text for the same reason.
     F64(String),
     Decimal {
         scale: u8,
@@ -82,7 +82,7 @@ pub enum HeaderValue {
 }
 
 impl HeaderValue {
-    /// A string as it is, or a number or boolean written out.
+    /// The value as text, if it is a string, a number or a boolean.
     pub fn to_text(&self) -> Option<String> {
         Some(match self {
             Self::String(text) | Self::F32(text) | Self::F64(text) => text.clone(),
@@ -111,7 +111,7 @@ impl Properties {
         self.headers.insert(name.to_owned(), HeaderValue::String(value.to_string()));
     }
 
-    /// The properties that are set and then the headers, as names and values for people to read.
+    /// Names and values for people to read: first the properties that are set, then the headers.
     pub fn lines(&self) -> Vec<(String, String)> {
         let bare = serde_json::to_value(Self { headers: Headers::new(), ..self.clone() })
             .unwrap_or_default();
@@ -130,15 +130,16 @@ impl Properties {
         properties.chain(headers).collect()
     }
 
-    /// The stored form.
+    /// Writes the JSON that the error store keeps.
     pub fn to_json(&self) -> String {
         serde_json::to_string(self).expect("properties hold only what JSON can express")
     }
 
-    /// Reads the stored form.
+    /// Reads the JSON that the error store keeps.
     pub fn from_json(json: &str) -> serde_json::Result<Self> {
         let mut reader = serde_json::Deserializer::from_str(json);
-        // The 63 levels that AMQP decoding allows are twice as many in JSON.
+        // AMQP decoding allows 63 levels of nesting. Each takes two levels of JSON, which would
+        // exceed serde_json's limit.
         reader.disable_recursion_limit();
         Self::deserialize(&mut reader)
     }

@@ -7,7 +7,7 @@ use crate::text;
 /// The largest result that is stored whole.
 pub const MAX_RESULT_BYTES: usize = 64 << 10;
 
-/// A JSON result. One that was too large is a JSON string of its first part, and flagged.
+/// A JSON result. If it was too large, its first part is kept as a JSON string and `cut` is set.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct StoredResult {
     /// Valid JSON, kept as text so that no number loses precision.
@@ -33,12 +33,12 @@ impl StoredResult {
             if json.len() <= MAX_RESULT_BYTES {
                 return Self { json, cut: kept.len() < text.len() };
             }
-            // Escapes made it grow: shrink in proportion.
+            // Escaping has made it too long, so shorten the text in proportion and try again.
             kept = text::prefix(kept, kept.len() * (MAX_RESULT_BYTES - 2) / json.len());
         }
     }
 
-    /// The result, ready to be set into a larger JSON document.
+    /// The result as raw JSON, for embedding in a larger document.
     pub fn raw(&self) -> Option<Box<RawValue>> {
         RawValue::from_string(self.json.clone()).ok()
     }

@@ -1,4 +1,5 @@
-//! Makes other people's text safe to store: bounded, and free of what PostgreSQL refuses.
+//! Makes text from outside safe to store, by limiting its length and replacing what PostgreSQL
+//! refuses.
 
 /// The most error text that is kept for one failure.
 pub const MAX_ERROR_BYTES: usize = 4096;
@@ -20,7 +21,7 @@ pub fn storable(text: &str, limit: usize) -> String {
     kept
 }
 
-/// Whether a character could move a cursor, break a line or reverse it.
+/// Whether printing the character could move the cursor, break the line or reverse its direction.
 pub fn is_unprintable(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
@@ -30,8 +31,8 @@ pub fn error(text: &str) -> String {
     storable(text, MAX_ERROR_BYTES)
 }
 
-/// An error's first line without the words that hold digits, so that one cause has one shape
-/// whichever order number or amount it met.
+/// The first line of an error, with `#` in place of each word that holds a digit. Errors that
+/// differ only in an order number or an amount then fall into one group.
 pub fn shape(error: &str) -> String {
     let words = error.lines().next().unwrap_or_default().split_whitespace();
     let masked =
@@ -39,7 +40,7 @@ pub fn shape(error: &str) -> String {
     storable(&masked.collect::<Vec<_>>().join(" "), MAX_SHAPE_BYTES)
 }
 
-/// An error with each of its causes, on one line.
+/// Writes an error and each of its causes on one line.
 pub fn chain(error: &(dyn std::error::Error + 'static)) -> String {
     let mut line = error.to_string();
     for cause in std::iter::successors(error.source(), |cause| cause.source()) {
@@ -51,7 +52,7 @@ pub fn chain(error: &(dyn std::error::Error + 'static)) -> String {
     line
 }
 
-/// Editors and .NET put a byte order mark before JSON, which parsers refuse.
+/// Removes a UTF-8 byte order mark. Editors and .NET put one before JSON, and parsers refuse it.
 pub fn without_bom(bytes: &[u8]) -> &[u8] {
     bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
 }

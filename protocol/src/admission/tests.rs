@@ -86,7 +86,7 @@ fn another_payload_is_a_conflict_and_is_not_given_the_first_result() {
     }
 }
 
-/// Payload "b" has completed under the ID.
+/// Adds an inbox row which says that payload "b" has completed under the ID.
 fn taken(known: Known) -> Known {
     Known { settled: Some((message("b", None).fingerprint, Status::Completed.into())), ..known }
 }

@@ -1,20 +1,22 @@
-//! CloudEvents. An `id` is unique only within its `source`, which therefore is the sender.
+//! Reads CloudEvents. An event's `id` is unique only within its `source`, so the source is taken as
+//! the sender.
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
 use super::Inner;
-use super::format::{Found, JSON, has_content_type, header, invalid};
+use super::format::{Extracted, JSON, has_content_type, header, invalid};
 use super::json::Object;
 use crate::envelope::Defect;
 use crate::identity::fit_id;
 use crate::properties::Arrival;
 
-/// AMQP 0-9-1 has no official binding. These come from the one for AMQP 1.0, in both its spellings,
-/// and from those for HTTP and Kafka. Knative uses no prefix at all.
+/// The prefixes of the headers that hold an event's attributes. CloudEvents has no official binding
+/// for AMQP 0-9-1, so publishers borrow the one for AMQP 1.0 (in two spellings), HTTP or Kafka.
+/// Knative uses no prefix at all.
 const PREFIXES: [&str; 5] = ["cloudEvents_", "cloudEvents:", "ce-", "ce_", ""];
 
-pub(super) fn read(arrival: &Arrival) -> Result<Found, Defect> {
+pub(super) fn read(arrival: &Arrival) -> Result<Extracted, Defect> {
     if has_content_type(arrival, "application/cloudevents") {
         let event = Object::parse(&arrival.body).ok_or_else(|| {
             invalid(
@@ -29,7 +31,7 @@ pub(super) fn read(arrival: &Arrival) -> Result<Found, Defect> {
         let mut names = arrival.properties.headers.keys();
         header(arrival, names.find(|name| name.eq_ignore_ascii_case(&wanted))?)
     };
-    // A bare `id` could be anybody's header.
+    // Any publisher could have a header called `id`, so without a prefix we look for `specversion`.
     let is_used = |prefix: &&str| {
         attribute(prefix, if prefix.is_empty() { "specversion" } else { "id" }).is_some()
     };
@@ -38,15 +40,15 @@ pub(super) fn read(arrival: &Arrival) -> Result<Found, Defect> {
     }
     match Object::parse(&arrival.body).filter(|body| body.get("specversion").is_some()) {
         Some(event) => structured(&event),
-        None => Ok(Found::default()),
+        None => Ok(Extracted::default()),
     }
 }
 
-fn identify(attribute: impl Fn(&str) -> Option<String>) -> Result<Found, Defect> {
+fn identify(attribute: impl Fn(&str) -> Option<String>) -> Result<Extracted, Defect> {
     let source = attribute("source").ok_or_else(|| {
-        invalid("the CloudEvent has no `source`, which is half its identity; fix the publisher")
+        invalid("the CloudEvent has no `source`, so its `id` is not unique; fix the publisher")
     })?;
-    Ok(Found {
+    Ok(Extracted {
         id: attribute("id"),
         sender: Some(fit_id(source)),
         kind: attribute("type"),
@@ -55,7 +57,7 @@ fn identify(attribute: impl Fn(&str) -> Option<String>) -> Result<Found, Defect>
     })
 }
 
-fn structured(event: &Object<'_>) -> Result<Found, Defect> {
+fn structured(event: &Object<'_>) -> Result<Extracted, Defect> {
     let declared = event.name("datacontenttype");
     let is_json = declared.as_deref().is_none_or(|content_type| {
         let media_type = content_type.split(';').next().unwrap_or_default();
@@ -75,5 +77,5 @@ fn structured(event: &Object<'_>) -> Result<Found, Defect> {
         },
         (None, None) => Inner { payload: Vec::new(), content_type: declared },
     };
-    Ok(Found { inner: Some(inner), ..identify(|name| event.name(name))? })
+    Ok(Extracted { inner: Some(inner), ..identify(|name| event.name(name))? })
 }

@@ -10,7 +10,8 @@ use crate::receipt::Reason;
 
 pub(super) const JSON: &str = "application/json";
 
-/// The framework that publishes to a queue. What it leaves unsaid is read as in [`Format::Amqp`].
+/// The framework that publishes to a queue. Whatever it does not supply is read as in
+/// [`Format::Amqp`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display)]
 #[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
@@ -38,7 +39,8 @@ pub enum Format {
     Watermill,
 }
 
-/// Every format. Not derived, since a derived trait would be part of the public surface.
+/// Every format. The list is written out, because a derived trait would become part of the public
+/// API.
 pub const FORMATS: [Format; 10] = [
     Format::Amqp,
     Format::CloudEvents,
@@ -52,9 +54,9 @@ pub const FORMATS: [Format; 10] = [
     Format::Watermill,
 ];
 
-/// What a format knows better than the AMQP properties do.
+/// What a format has read from a message. Each value that is set overrides the AMQP properties.
 #[derive(Default)]
-pub(super) struct Found {
+pub(super) struct Extracted {
     pub(super) id: Option<String>,
     /// Set only by a format whose IDs are unique within a source.
     pub(super) sender: Option<String>,
@@ -64,11 +66,11 @@ pub(super) struct Found {
 }
 
 impl Format {
-    pub(super) fn read(self, arrival: &Arrival) -> Result<Found, Defect> {
+    pub(super) fn read(self, arrival: &Arrival) -> Result<Extracted, Defect> {
         let header = |name| header(arrival, name);
-        let named = |id, kind| Found { id, kind, ..Found::default() };
+        let named = |id, kind| Extracted { id, kind, ..Extracted::default() };
         Ok(match self {
-            Self::Amqp => Found::default(),
+            Self::Amqp => Extracted::default(),
             Self::CloudEvents => cloudevents::read(arrival)?,
             Self::MassTransit => masstransit(arrival)?,
             // The header lists the message's class and its interfaces, each with its assembly.
@@ -77,7 +79,9 @@ impl Format {
                 header("NServiceBus.EnclosedMessageTypes").and_then(first_of),
             ),
             Self::Cap => named(header("cap-msg-id"), header("cap-msg-name")),
-            Self::Wolverine => Found { trace: (header("parent-id"), None), ..Found::default() },
+            Self::Wolverine => {
+                Extracted { trace: (header("parent-id"), None), ..Extracted::default() }
+            }
             Self::Spring => named(None, header("__TypeId__")),
             Self::Celery => celery(arrival).unwrap_or_default(),
             Self::Debezium => debezium(arrival),
@@ -86,7 +90,7 @@ impl Format {
     }
 }
 
-/// For a message in which no ID was found: what would have found one.
+/// Suggests the setting that would have found an ID in a message where none was found.
 pub(super) fn advice(arrival: &Arrival, configured: Option<Format>) -> Option<String> {
     use Format::{
         Amqp, Cap, Celery, CloudEvents, Debezium, MassTransit, NServiceBus, Spring, Watermill,
@@ -96,7 +100,8 @@ pub(super) fn advice(arrival: &Arrival, configured: Option<Format>) -> Option<St
     let fits = |format: &Format| match format {
         Amqp => has_message_id,
         Spring => has_message_id && is_spring,
-        // Many have a header called `id`, so it takes Kafka Connect's JSON or the router's exchange.
+        // Many publishers have a header called `id`. It suggests Debezium only if it is in Kafka
+        // Connect's JSON form, or if the message came through the outbox router's exchange.
         Debezium => converted(arrival, "id").is_some_and(|id| {
             let has_its_route = [&arrival.exchange, &arrival.routing_key]
                 .iter()
@@ -129,7 +134,7 @@ pub(super) fn advice(arrival: &Arrival, configured: Option<Format>) -> Option<St
     })
 }
 
-/// A header that is not empty. Some clients send text as a byte array.
+/// Reads a header as text, unless it is empty. Some clients send text as a byte array.
 pub(super) fn header(arrival: &Arrival, name: &str) -> Option<String> {
     let text = match arrival.properties.headers.get(name)? {
         HeaderValue::Bytes(bytes) => String::from_utf8(bytes.clone()).ok(),
@@ -151,14 +156,15 @@ fn first_of(types: String) -> Option<String> {
     types.split([';', ',']).next().map(str::trim).filter(|it| !it.is_empty()).map(Into::into)
 }
 
-/// A message that MassTransit redelivers gets a new ID, and keeps its first in a header.
-fn masstransit(arrival: &Arrival) -> Result<Found, Defect> {
+/// MassTransit gives a redelivered message a new ID, and keeps the original ID in a header.
+fn masstransit(arrival: &Arrival) -> Result<Extracted, Defect> {
     let is_declared = has_content_type(arrival, "application/vnd.masstransit+json");
     let is_envelope = |body: &Object<'_>| {
         body.get("message").is_some()
             && (is_declared || body.get("messageType").and_then(|it| it.item(0)).is_some())
     };
-    // Raw JSON has its type in a header, and may have members with any name.
+    // Raw JSON has its type in a header. Its members can have any names, so it must not be mistaken
+    // for an envelope.
     let raw_type = header(arrival, "MT-MessageType").and_then(first_of);
     let may_be_envelope = is_declared || raw_type.is_none();
     let body = may_be_envelope.then(|| Object::parse(&arrival.body)).flatten().filter(is_envelope);
@@ -171,7 +177,7 @@ fn masstransit(arrival: &Arrival) -> Result<Found, Defect> {
     let member = |key| body.as_ref()?.get(key);
     let headers = member("headers").and_then(Json::object);
     let either = |name| headers.as_ref().and_then(|it| it.name(name)).or(header(arrival, name));
-    Ok(Found {
+    Ok(Extracted {
         id: either("MT-OriginalMessageId")
             .or_else(|| member("messageId")?.name())
             .or_else(|| header(arrival, "MessageId")),
@@ -183,11 +189,12 @@ fn masstransit(arrival: &Arrival) -> Result<Found, Defect> {
     })
 }
 
-/// A retry has its task's ID. It asks for another run, so it must not pass for a duplicate.
-fn celery(arrival: &Arrival) -> Option<Found> {
+/// Celery sends a retry under the task's own ID. A retry is meant to run again, so its number is
+/// added to the ID to keep it from being dropped as a duplicate.
+fn celery(arrival: &Arrival) -> Option<Extracted> {
     let (task, id, retries) = match header(arrival, "task") {
         Some(task) => (task, header(arrival, "id")?, header(arrival, "retries")),
-        // Version 1 of the protocol.
+        // Version 1 of Celery's protocol has these fields in the body.
         None => {
             let body = Object::parse(&arrival.body)?;
             let count = |it: Json<'_>| it.string().or_else(|| String::from_utf8(it.bytes()).ok());
@@ -198,10 +205,10 @@ fn celery(arrival: &Arrival) -> Option<Found> {
         Some(retries) => fit_id(format!("{id}/retry-{retries}")),
         None => id,
     };
-    Some(Found { id: Some(id), kind: Some(task), ..Found::default() })
+    Some(Extracted { id: Some(id), kind: Some(task), ..Extracted::default() })
 }
 
-fn debezium(arrival: &Arrival) -> Found {
+fn debezium(arrival: &Arrival) -> Extracted {
     // By default the routing key is empty, and the exchange is named after the aggregate.
     let route = || {
         let exchange = header(arrival, "x-first-death-exchange");
@@ -214,7 +221,7 @@ fn debezium(arrival: &Arrival) -> Found {
         payload: value.string().map_or_else(|| value.bytes(), String::into_bytes),
         content_type: None,
     });
-    Found {
+    Extracted {
         id: converted(arrival, "id"),
         sender: None,
         kind: converted(arrival, "eventType").or_else(|| converted(arrival, "type")).or_else(route),
@@ -223,8 +230,8 @@ fn debezium(arrival: &Arrival) -> Found {
     }
 }
 
-/// A header that may have been through Kafka Connect's JSON converter: bare, in quotes, or beside
-/// its schema.
+/// Reads a header that may have been through Kafka Connect's JSON converter. Its value can be bare,
+/// in quotes, or wrapped in an object with its schema.
 pub(super) fn converted(arrival: &Arrival, name: &str) -> Option<String> {
     let text = header(arrival, name)?;
     // Bare text such as `12e45` only looks like a number.

@@ -1,5 +1,5 @@
-//! Looks into other people's JSON without rewriting it: numbers keep their digits, and an inner
-//! message its bytes.
+//! Reads parts of a JSON document without rewriting them, so that a number keeps its digits and an
+//! inner message keeps its bytes.
 
 use std::collections::BTreeMap;
 
@@ -38,7 +38,7 @@ impl<'a> Json<'a> {
         serde_json::from_str(self.0.get()).ok()
     }
 
-    /// A string that is not empty, or a whole number as it was written.
+    /// The value as an ID or a name, if it is a non-empty string or a whole number.
     pub(super) fn name(self) -> Option<String> {
         match self.is_number() {
             true => (!self.is_inexact()).then(|| self.0.get().to_owned()),
@@ -50,7 +50,8 @@ impl<'a> Json<'a> {
         self.0.get().starts_with(|c: char| c == '-' || c.is_ascii_digit())
     }
 
-    /// Such a number has been a float: two IDs may have become one, or one may have two spellings.
+    /// Whether this is a number with a fraction or an exponent. It may have been rounded as a
+    /// float, so two IDs may have become one, or one ID may have two spellings.
     pub(super) fn is_inexact(self) -> bool {
         self.is_number() && self.0.get().contains(['.', 'e', 'E'])
     }
@@ -65,7 +66,7 @@ impl<'a> Object<'a> {
         Json::parse(bytes)?.object()
     }
 
-    /// A member that is not null.
+    /// The member with this key, unless it is null.
     pub(super) fn get(&self, key: &str) -> Option<Json<'a>> {
         self.0.get(key).copied().filter(|value| value.get() != "null").map(Json)
     }

@@ -1,36 +1,37 @@
-//! Judges a history. It takes the protocol's types as plain data, and calls none of its decisions.
+//! Judges a history. It uses the protocol's types as plain data, and calls none of its decision
+//! code.
 
-mod conduct;
-mod truth;
+mod effects;
+mod transitions;
 
 use onceward_protocol::Time;
+use onceward_protocol::policy::DestinationKind;
 use onceward_protocol::rule::{DeliveryEvent, DeliveryState, State, StateReason};
-use onceward_protocol::terms::DestinationKind;
 
-use self::conduct::Conduct;
-use self::truth::Truth;
-use crate::history::{Cause, Deed, Fact, History, Op};
+use self::effects::Effects;
+use self::transitions::Transitions;
+use crate::history::{Cause, Fact, History, Occurrence, Op};
 use crate::scenario::Scenario;
 
 type Verdict = Result<(), &'static str>;
 
-/// All that is known of one operation so far.
+/// Everything that the history has said about one operation so far.
 #[derive(Default)]
-struct Account<'a> {
-    log: Option<&'a DeliveryState>,
-    last_heard: Option<DeliveryEvent>,
-    truth: Truth,
-    conduct: Conduct,
+struct Tracked<'a> {
+    stored: Option<&'a DeliveryState>,
+    last_event: Option<DeliveryEvent>,
+    effects: Effects,
+    transitions: Transitions,
 }
 
 pub(crate) fn judge(scenario: &Scenario, history: &History) -> Result<(), String> {
-    let accounts = scenario.keys.iter().map(|_| Account::default()).collect();
-    let mut checker = Checker { scenario, accounts };
+    let tracked = scenario.keys.iter().map(|_| Tracked::default()).collect();
+    let mut checker = Checker { scenario, tracked };
     for (time, fact) in history {
         let concerned = match fact {
-            Fact::Logged(op, ..) | Fact::Befell(op, _) => *op..*op + 1,
-            Fact::Healed | Fact::ClearedUp | Fact::Livelock => 0..scenario.keys.len(),
-            Fact::Struck(_) => continue,
+            Fact::Stored(op, ..) | Fact::Happened(op, _) => *op..*op + 1,
+            Fact::Healed | Fact::CleanedUp | Fact::Livelock => 0..scenario.keys.len(),
+            Fact::Injected(_) => continue,
         };
         for op in concerned {
             checker.read(op, *time, fact).map_err(|breach| {
@@ -43,76 +44,79 @@ pub(crate) fn judge(scenario: &Scenario, history: &History) -> Result<(), String
 
 struct Checker<'a> {
     scenario: &'a Scenario,
-    accounts: Vec<Account<'a>>,
+    tracked: Vec<Tracked<'a>>,
 }
 
 impl<'a> Checker<'a> {
     fn read(&mut self, op: Op, time: Time, fact: &'a Fact) -> Verdict {
         let medium = self.scenario.terms.medium;
-        let account = &mut self.accounts[op];
+        let tracked = &mut self.tracked[op];
         match fact {
-            Fact::Logged(_, cause, log) => {
-                if let Some(before) = account.log.replace(log) {
+            Fact::Stored(_, cause, stored) => {
+                if let Some(before) = tracked.stored.replace(stored) {
                     // An operation whose end was forgotten may run after those that followed it.
-                    account.truth.is_reopened |=
+                    tracked.effects.is_reopened |=
                         *cause == Cause::WentBack && is_final(before.state);
-                    account.conduct.follow(self.scenario, time, before, *cause, log)?;
+                    tracked.transitions.follow(self.scenario, time, before, *cause, stored)?;
                 }
-                if let Cause::Heard(_, news) = cause {
-                    account.last_heard = Some(*news);
+                if let Cause::Learned(_, event) = cause {
+                    tracked.last_event = Some(*event);
                 }
-                account.truth.hear(*cause);
+                tracked.effects.learn(*cause);
             }
-            Fact::Befell(_, deed) => {
-                account.truth.follow(medium, *deed, account.log)?;
-                if matches!(deed, Deed::Applied(_)) {
+            Fact::Happened(_, occurrence) => {
+                tracked.effects.follow(medium, *occurrence, tracked.stored)?;
+                if matches!(occurrence, Occurrence::Applied(_)) {
                     self.is_in_order(op)?;
                 }
             }
             Fact::Healed => self.needs_no_more_than_a_decision(op)?,
-            Fact::ClearedUp => ensure(self.state(op).is_some_and(is_final), "it never finishes")?,
+            Fact::CleanedUp => ensure(self.state(op).is_some_and(is_final), "it never finishes")?,
             Fact::Livelock => return Err("the work never ends"),
-            Fact::Struck(_) => {}
+            Fact::Injected(_) => {}
         }
-        let Account { log, truth, .. } = &self.accounts[op];
-        let is_at_rest = matches!(fact, Fact::Healed | Fact::ClearedUp);
-        log.map_or(Ok(()), |log| truth.bears_out(medium, log, is_at_rest))
+        let Tracked { stored, effects, .. } = &self.tracked[op];
+        let is_at_rest = matches!(fact, Fact::Healed | Fact::CleanedUp);
+        stored.map_or(Ok(()), |stored| effects.confirm(medium, stored, is_at_rest))
     }
 
     fn state(&self, op: Op) -> Option<State> {
-        self.accounts[op].log.map(|log| log.state)
+        self.tracked[op].stored.map(|stored| stored.state)
     }
 
-    /// The others that have its ordering key.
-    fn line(&self, op: Op) -> impl Iterator<Item = Op> {
+    /// The other operations that have the same ordering key.
+    fn same_key(&self, op: Op) -> impl Iterator<Item = Op> {
         let keys = &self.scenario.keys;
         (0..keys.len()).filter(move |&it| it != op && keys[op].is_some() && keys[it] == keys[op])
     }
 
     fn is_in_order(&self, op: Op) -> Verdict {
-        let is_overtaken = self.line(op).any(|it| it > op && self.accounts[it].truth.effects > 0);
-        let truth = &self.accounts[op].truth;
-        // An exchange may be given a repeat at any time.
+        let is_overtaken =
+            self.same_key(op).any(|it| it > op && self.tracked[it].effects.count > 0);
+        let effects = &self.tracked[op].effects;
+        // A second effect is a repeat to an exchange, which may come at any time.
         ensure(
-            !is_overtaken || truth.effects > 1 || truth.has_lost_its_place(),
+            !is_overtaken || effects.count > 1 || effects.may_be_out_of_order(),
             "it took effect after a later operation with its key",
         )
     }
 
-    /// Once the faults have stopped, everything that can heal with no person has.
+    /// Checks that, after the faults have stopped, everything that needs no person has finished.
     fn needs_no_more_than_a_decision(&self, op: Op) -> Verdict {
-        let Account { log, truth, last_heard, .. } = &self.accounts[op];
-        let log = log.ok_or("it has no delivery")?;
+        let Tracked { stored, effects, last_event, .. } = &self.tracked[op];
+        let stored = stored.ok_or("it has no delivery")?;
         let is_unfinished = |it| self.state(it).is_some_and(|state| !is_final(state));
-        if is_final(log.state) || (log.due_at.is_none() && self.line(op).any(is_unfinished)) {
+        if is_final(stored.state)
+            || (stored.due_at.is_none() && self.same_key(op).any(is_unfinished))
+        {
             return Ok(());
         }
-        if matches!(log.why, Some(StateReason::Cancelling | StateReason::Resolving)) {
-            return ensure(*last_heard == Some(DeliveryEvent::TooOld), "its tombstone never comes");
+        if matches!(stored.why, Some(StateReason::Cancelling | StateReason::Resolving)) {
+            return ensure(*last_event == Some(DeliveryEvent::TooOld), "its tombstone never comes");
         }
-        ensure(is_stopped(log.state), "it is still under way, long after the last fault")?;
+        ensure(is_stopped(stored.state), "it is still under way, long after the last fault")?;
         ensure(
-            truth.effects == 0 || !can_be_asked(self.scenario.terms.medium) || truth.is_forgotten,
+            effects.count == 0 || !can_be_asked(self.scenario.terms.medium) || effects.is_forgotten,
             "its sender never learns of an effect that it could ask about",
         )
     }

@@ -1,18 +1,20 @@
-//! Counts what the seeds have reached. One that nothing reaches has not been tested.
+//! Counts the states, reasons, events and faults that the seeds reach, to show what has been
+//! tested.
 
 use std::collections::BTreeMap;
 use std::fmt;
 
-use onceward_protocol::terms::{DestinationKind, Replay};
+use onceward_protocol::policy::{DestinationKind, Replay};
 use strum::VariantArray;
 
-use crate::history::{Cause, Decision, Deed, Fact, History};
+use crate::history::{Cause, Decision, Fact, History, Occurrence};
 use crate::scenario::{Fault, Scenario};
 
-/// A heading, and something under it.
+/// A category, and an item in it.
 type Point = (&'static str, &'static str);
 
-/// Besides every fault and decision. Each destination has its states and its reasons.
+/// What must be reached, besides every fault and decision. Each kind of destination lists its
+/// states and reasons.
 const WANTED: [(&str, &str); 8] = [
     (
         "receiver",
@@ -37,13 +39,13 @@ const WANTED: [(&str, &str); 8] = [
          unknown refused sender_restored",
     ),
     (
-        "news",
+        "event",
         "completed rejected cancelled published transient parked held restored too_old in_progress \
          absent never_arrived refused redirected unknown",
     ),
-    ("order", "replay cancel reopen resolve force"),
+    ("command", "replay cancel reopen resolve force"),
     (
-        "deed",
+        "occurrence",
         "Ran Applied Rejected Failed Closed Forgotten Vouched LeftToRival RivalApplied RivalForgotten",
     ),
 ];
@@ -64,24 +66,26 @@ impl Coverage {
         let mut standing = vec![None; scenario.keys.len()];
         for (_, fact) in history {
             match fact {
-                Fact::Logged(op, cause, log) => {
+                Fact::Stored(op, cause, stored) => {
                     match cause {
                         Cause::Enqueued => count(("operations", destination)),
-                        Cause::Heard(_, news) => count(("news", news.into())),
-                        Cause::Ordered(order) => {
-                            count(("order", order.name().split(' ').next().unwrap()));
+                        Cause::Learned(_, event) => count(("event", event.into())),
+                        Cause::Commanded(command) => {
+                            count(("command", command.name().split(' ').next().unwrap()));
                         }
-                        Cause::Due | Cause::Turn | Cause::WentBack => {}
+                        Cause::Due | Cause::OrderingKey | Cause::WentBack => {}
                     }
-                    if standing[*op].replace((log.state, log.why)) != standing[*op] {
-                        count((destination, log.state.into()));
-                        log.why.inspect(|why| count((destination, why.into())));
+                    if standing[*op].replace((stored.state, stored.why)) != standing[*op] {
+                        count((destination, stored.state.into()));
+                        stored.why.inspect(|why| count((destination, why.into())));
                     }
                 }
-                Fact::Befell(_, Deed::Decided(decision)) => count(("decision", decision.into())),
-                Fact::Befell(_, deed) => count(("deed", deed.into())),
-                Fact::Struck(fault) => count(("fault", fault.into())),
-                Fact::Healed | Fact::ClearedUp | Fact::Livelock => {}
+                Fact::Happened(_, Occurrence::Decided(decision)) => {
+                    count(("decision", decision.into()))
+                }
+                Fact::Happened(_, occurrence) => count(("occurrence", occurrence.into())),
+                Fact::Injected(fault) => count(("fault", fault.into())),
+                Fact::Healed | Fact::CleanedUp | Fact::Livelock => {}
             }
         }
     }
@@ -108,9 +112,11 @@ impl FromIterator<Self> for Coverage {
 impl fmt::Display for Coverage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let points: Vec<_> = self.0.iter().collect();
-        for line in points.chunk_by(|((a, _), _), ((b, _), _)| a == b) {
-            let (((heading, _), _), total) = (line[0], line.iter().map(|(_, n)| *n).sum::<u64>());
-            let counts: Vec<_> = line.iter().map(|((_, name), n)| format!("{name} {n}")).collect();
+        for same_key in points.chunk_by(|((a, _), _), ((b, _), _)| a == b) {
+            let (((heading, _), _), total) =
+                (same_key[0], same_key.iter().map(|(_, n)| *n).sum::<u64>());
+            let counts: Vec<_> =
+                same_key.iter().map(|((_, name), n)| format!("{name} {n}")).collect();
             writeln!(f, "{heading} ({total}): {}", counts.join(", "))?;
         }
         Ok(())

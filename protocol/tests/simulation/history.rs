@@ -1,4 +1,4 @@
-//! All that the checker is told: what really happened, and what the sender wrote down.
+//! The checker's only input: what really happened, and what the sender stored.
 
 use onceward_protocol::Time;
 use onceward_protocol::rule::{DeliveryEvent, DeliveryState, OperatorCommand};
@@ -6,23 +6,23 @@ use strum::{IntoStaticStr, VariantArray};
 
 use crate::scenario::Fault;
 
-/// An operation's place in commit order.
+/// An operation's index in commit order.
 pub(crate) type Op = usize;
 
 pub(crate) type History = Vec<(Time, Fact)>;
 
 #[derive(Debug, PartialEq)]
 pub(crate) enum Fact {
-    /// The sender committed this log.
-    Logged(Op, Cause, DeliveryState),
-    /// This befell the operation, whether or not its sender ever hears of it.
-    Befell(Op, Deed),
-    Struck(Fault),
+    /// The sender committed this state.
+    Stored(Op, Cause, DeliveryState),
+    /// This happened to the operation, whether or not its sender ever learns of it.
+    Happened(Op, Occurrence),
+    Injected(Fault),
     /// The faults stopped hours ago, and no person has done anything since.
     Healed,
     /// People have since dealt with whatever was waiting for them.
-    ClearedUp,
-    /// The run was given up, since its work never ended.
+    CleanedUp,
+    /// The run was abandoned because its work never ended.
     Livelock,
 }
 
@@ -30,32 +30,32 @@ pub(crate) enum Fact {
 pub(crate) enum Cause {
     Enqueued,
     Due,
-    /// About this attempt.
-    Heard(i32, DeliveryEvent),
-    Ordered(OperatorCommand),
-    /// It has been given its ordering key, or has given way.
-    Turn,
+    /// The sender learned of this event about the attempt with this number.
+    Learned(i32, DeliveryEvent),
+    Commanded(OperatorCommand),
+    /// The delivery got its ordering key, or gave it up to an earlier one.
+    OrderingKey,
     /// The sender's database has gone back to a backup, and the delivery has been put in doubt.
     WentBack,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, IntoStaticStr)]
-pub(crate) enum Deed {
+pub(crate) enum Occurrence {
     /// The receiver's handler started.
-    Ran(Try),
-    Applied(Try),
+    Ran(RunBy),
+    Applied(RunBy),
     Rejected,
     /// The receiver committed a failure of this attempt.
     Failed(i32),
     /// The receiver's operator made a decision on its record.
     Decided(Decision),
-    /// Its record left the open ones.
+    /// Its error record was closed.
     Closed,
     /// Its inbox row was purged.
     Forgotten,
-    /// A person who was told `too_old` looked, found no effect, and had it run or amended.
+    /// A person looked, found no effect, and had it run again or amended despite a warning.
     Vouched,
-    /// It was discarded or cancelled with no tombstone, since another payload has its ID.
+    /// It was discarded or cancelled without a tombstone, because another payload has its ID.
     LeftToRival,
     /// The other payload under its ID took effect.
     RivalApplied,
@@ -64,9 +64,9 @@ pub(crate) enum Deed {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Try {
+pub(crate) enum RunBy {
     Attempt(i32),
-    ByOperator,
+    Operator,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, IntoStaticStr, VariantArray)]

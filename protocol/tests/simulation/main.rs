@@ -1,7 +1,9 @@
-//! A seeded simulation of the protocol: inject faults, heal, and let a checker judge.
+//! A seeded simulation of the protocol. Each run injects faults, stops them, and has a checker
+//! judge what happened.
 //!
-//! Every decision is made by this crate's real code. The `model` stands in for what surrounds it,
-//! and writes a `history`. The `checker` reads nothing else, and calls no code that it judges.
+//! This crate's real code makes every decision. The `model` stands in for the databases, the broker
+//! and the workers, and writes a `history`. The `checker` reads only that history, and calls none
+//! of the code that it judges.
 
 mod checker;
 mod coverage;
@@ -16,7 +18,7 @@ use std::{env, panic, thread};
 use crate::coverage::Coverage;
 use crate::scenario::Scenario;
 
-/// The seeds that run by default, and which between them must reach everything.
+/// The seeds that run by default. Together they must reach everything that `coverage` lists.
 const USUAL_SEEDS: Range<u64> = 0..5000;
 
 #[test]

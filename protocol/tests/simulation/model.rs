@@ -1,14 +1,15 @@
-//! The world around the decision code: a clock, four processes, and what happens to them next.
+//! The simulated world around the decision code: a clock, two relays, two consumers, and a schedule
+//! of events.
 //!
-//! One event is one transaction or one hop, so a crash or a pause can fall between any two. Each
-//! part names the product code whose behaviour it copies, and must change when that does.
+//! Each event is one transaction or one network hop, so a crash or a pause can fall between any
+//! two. Each module names the product code whose behaviour it copies, and must change with it.
 
 mod broker;
 mod consumer;
 mod endpoint;
 mod inbox;
+mod operators;
 mod outbox;
-mod people;
 mod relay;
 
 use std::collections::BTreeMap;
@@ -19,17 +20,18 @@ use fastrand::Rng;
 use onceward_protocol::Time;
 use onceward_protocol::rule::DeliveryEvent;
 
-use self::broker::{Letter, Message};
+use self::broker::{BrokerMessage, Message};
 use self::consumer::Job;
 use self::endpoint::{Endpoint, Request};
 use self::inbox::Inbox;
 use self::outbox::Outbox;
-use crate::history::{Deed, Fact, History, Op};
+use crate::history::{Fact, History, Occurrence, Op};
 use crate::scenario::{Fault, Scenario};
 
-/// Longer than any delay, deadline or gap between checks in a scenario.
-const CALM: Duration = Duration::from_secs(3 * 3600);
-/// Far more than any run that ends has needed.
+/// How long the world runs without faults. It is longer than any delay, deadline or gap between
+/// checks in a scenario.
+const QUIET_PERIOD: Duration = Duration::from_secs(3 * 3600);
+/// A run that needs more events than this is taken to be a livelock.
 const MAX_EVENTS: u64 = 50_000;
 
 const RELAYS: [usize; 2] = [0, 1];
@@ -42,10 +44,11 @@ enum Event {
     Publish(Message),
     /// A relay records what it has learned of an attempt.
     Report(Op, i32, DeliveryEvent),
-    /// The broker hands a letter out, unless its queue was purged since the given count.
-    Deliver(Letter, u32),
-    /// A process acts on a letter, and acknowledges it.
-    Take(Letter),
+    /// The broker delivers a message. The number is its queue's purge count when it was published,
+    /// and a purge since then has destroyed it.
+    Deliver(BrokerMessage, u32),
+    /// A process acts on a message, and acknowledges it.
+    Take(BrokerMessage),
     Work(Job),
     TakeReplay(Op, i64),
     TakeDeferred(Message),
@@ -59,17 +62,17 @@ enum Event {
     Decide(Op),
 }
 
-/// One life of a process.
+/// A process between two crashes. Each crash starts a new generation.
 #[derive(Clone, Copy, Debug)]
 struct Pid {
     process: usize,
-    life: u32,
+    generation: u32,
 }
 
 #[derive(Clone, Copy, Default)]
 struct Process {
-    life: u32,
-    away_until: Time,
+    generation: u32,
+    down_until: Time,
 }
 
 struct World<'a> {
@@ -77,7 +80,7 @@ struct World<'a> {
     rng: Rng,
     now: Time,
     heals_at: Time,
-    agenda: BTreeMap<(Time, u64), (Option<Pid>, Event)>,
+    schedule: BTreeMap<(Time, u64), (Option<Pid>, Event)>,
     events: u64,
     processes: [Process; 4],
     /// How often the receiver's queue, and the queue of receipts, has been purged.
@@ -96,7 +99,7 @@ pub(crate) fn run(scenario: &Scenario, is_traced: bool) -> History {
         rng: Rng::with_seed(!scenario.seed),
         now: start,
         heals_at: start + scenario.faulty_for,
-        agenda: BTreeMap::new(),
+        schedule: BTreeMap::new(),
         events: 0,
         processes: Default::default(),
         purges: [0; 2],
@@ -110,21 +113,21 @@ pub(crate) fn run(scenario: &Scenario, is_traced: bool) -> History {
     if let Some(window) = scenario.inbox_window {
         world.soon(None, Event::PurgeInbox(window));
     }
-    world.run_until(world.heals_at + CALM);
+    world.run_until(world.heals_at + QUIET_PERIOD);
     world.note(Fact::Healed);
     for round in 0..4 * operations {
-        if world.clear_up(round) {
-            world.run_until(world.now + CALM);
+        if world.clean_up(round) {
+            world.run_until(world.now + QUIET_PERIOD);
         }
     }
-    world.note(Fact::ClearedUp);
+    world.note(Fact::CleanedUp);
     world.history
 }
 
 impl World<'_> {
     fn run_until(&mut self, end: Time) {
         while self.events < MAX_EVENTS {
-            let planned = self.agenda.first_key_value().map_or(end, |((at, _), _)| *at);
+            let planned = self.schedule.first_key_value().map_or(end, |((at, _), _)| *at);
             let poll = self.next_poll().unwrap_or(end);
             self.now = self.now.max(planned.min(poll).min(end));
             if self.now == end {
@@ -132,7 +135,7 @@ impl World<'_> {
             } else if poll < planned {
                 self.events += 1;
                 self.poll();
-            } else if let Some((_, (pid, event))) = self.agenda.pop_first() {
+            } else if let Some((_, (pid, event))) = self.schedule.pop_first() {
                 self.step(pid, event);
             }
         }
@@ -141,34 +144,34 @@ impl World<'_> {
 
     fn step(&mut self, pid: Option<Pid>, event: Event) {
         if let Some(pid) = pid {
-            self.trouble(pid.process);
-            let Process { life, away_until } = self.processes[pid.process];
-            if life != pid.life {
-                return self.orphan(pid, event);
-            } else if away_until > self.now {
-                return self.at(away_until, Some(pid), event);
+            self.maybe_crash_or_pause(pid.process);
+            let Process { generation, down_until } = self.processes[pid.process];
+            if generation != pid.generation {
+                return self.recover_work_of(pid, event);
+            } else if down_until > self.now {
+                return self.at(down_until, Some(pid), event);
             }
         }
         if self.is_traced {
-            let place = pid
+            let process = pid
                 .map_or("", |pid| ["relay a", "relay b", "consumer a", "consumer b"][pid.process]);
-            println!("{} {place:10} {event:?}", self.now.format("%dd %T%.3f"));
+            println!("{} {process:10} {event:?}", self.now.format("%dd %T%.3f"));
         }
         match (event, pid) {
             (Event::Enqueue(op), _) => self.enqueue(op),
             (Event::Route, _) => self.route(),
-            (Event::Report(op, attempt, news), _) => self.hear(op, attempt, news),
-            (Event::Deliver(letter, purges), _) => self.deliver(letter, purges),
+            (Event::Report(op, attempt, event), _) => self.learn(op, attempt, event),
+            (Event::Deliver(queued, purges), _) => self.deliver(queued, purges),
             (Event::TakeReplay(op, key), _) => self.take_replay(op, key),
             (Event::TakeDeferred(message), _) => self.take_deferred(message),
             (Event::PurgeInbox(window), _) => self.purge_inbox(window),
             (Event::RestoreSender, _) => self.restore_sender(),
             (Event::Arrive(request), _) => self.arrive(request),
             (Event::Serve(request), _) => self.serve(request),
-            (Event::OperatorCommand(op), _) => self.order_anything(op),
-            (Event::Decide(op), _) => self.decide_anything(op),
+            (Event::OperatorCommand(op), _) => self.give_random_command(op),
+            (Event::Decide(op), _) => self.make_random_decision(op),
             (Event::Publish(message), Some(pid)) => self.publish(pid, message),
-            (Event::Take(letter), Some(pid)) => self.take(pid, letter),
+            (Event::Take(queued), Some(pid)) => self.take(pid, queued),
             (Event::Work(job), Some(pid)) => self.work(pid, job),
             (Event::Write(op, attempt, lease), Some(pid)) => self.write(pid, op, attempt, lease),
             (Event::Ask(op, attempt, as_of), Some(pid)) => self.ask(pid, op, attempt, as_of),
@@ -176,54 +179,54 @@ impl World<'_> {
         }
     }
 
-    /// Perhaps kills or freezes a process, just as it is about to act.
-    fn trouble(&mut self, process: usize) {
+    /// May kill or freeze a process just as it is about to act.
+    fn maybe_crash_or_pause(&mut self, process: usize) {
         let (crash, pause) = match RELAYS.contains(&process) {
             true => (Fault::RelayCrashed, Fault::RelayPaused),
             false => (Fault::ConsumerCrashed, Fault::ConsumerPaused),
         };
-        if self.processes[process].away_until > self.now {
+        if self.processes[process].down_until > self.now {
             return;
         }
-        let has_crashed = self.strikes(crash);
-        if has_crashed || self.strikes(pause) {
-            self.processes[process].life += u32::from(has_crashed);
-            self.processes[process].away_until = self.much_later();
+        let has_crashed = self.inject(crash);
+        if has_crashed || self.inject(pause) {
+            self.processes[process].generation += u32::from(has_crashed);
+            self.processes[process].down_until = self.much_later();
         }
     }
 
-    /// What becomes of the work of a process that has died.
-    fn orphan(&mut self, pid: Pid, event: Event) {
+    /// Does what the broker and the database do with the unfinished work of a dead process.
+    fn recover_work_of(&mut self, pid: Pid, event: Event) {
         match event {
-            Event::Take(letter) => self.requeue(letter),
+            Event::Take(queued) => self.requeue(queued),
             Event::Work(job) => self.abandon(pid, job),
-            Event::Write(op, ..) => self.endpoint.keys[op].under_way -= 1,
+            Event::Write(op, ..) => self.endpoint.keys[op].open_requests -= 1,
             _ => {}
         }
     }
 
-    /// One of the two, and one that is running if there is any.
+    /// Picks one of the two processes, and prefers one that is running.
     fn pick(&mut self, pair: [usize; 2]) -> Pid {
         let first = self.rng.usize(..2);
-        let back_at = |process: &usize| self.processes[*process].away_until.max(self.now);
+        let back_at = |process: &usize| self.processes[*process].down_until.max(self.now);
         let process = std::cmp::min_by_key(pair[first], pair[1 - first], back_at);
-        Pid { process, life: self.processes[process].life }
+        Pid { process, generation: self.processes[process].generation }
     }
 
-    fn strikes(&mut self, fault: Fault) -> bool {
+    fn inject(&mut self, fault: Fault) -> bool {
         let rate = self.scenario.rate(fault);
-        let strikes = rate > 0 && self.now < self.heals_at && self.rng.u8(..100) < rate;
-        if strikes {
-            self.note(Fact::Struck(fault));
+        let is_injected = rate > 0 && self.now < self.heals_at && self.rng.u8(..100) < rate;
+        if is_injected {
+            self.note(Fact::Injected(fault));
         }
-        strikes
+        is_injected
     }
 
     fn in_millis(&mut self, millis: RangeInclusive<u64>) -> Time {
         self.now + Duration::from_millis(self.rng.u64(millis))
     }
 
-    /// Up to half a second, some seconds or some minutes from now.
+    /// A random time up to half a second, some seconds or some minutes from now.
     fn much_later(&mut self) -> Time {
         let longest = [500, 8_000, 60_000, 300_000][self.rng.usize(..4)];
         self.in_millis(1..=longest)
@@ -231,7 +234,7 @@ impl World<'_> {
 
     fn at(&mut self, time: Time, pid: Option<Pid>, event: Event) {
         self.events += 1;
-        self.agenda.insert((time, self.events), (pid, event));
+        self.schedule.insert((time, self.events), (pid, event));
     }
 
     fn soon(&mut self, pid: Option<Pid>, event: Event) {
@@ -244,8 +247,8 @@ impl World<'_> {
         self.at(time, pid, event);
     }
 
-    fn befall(&mut self, op: Op, deed: Deed) {
-        self.note(Fact::Befell(op, deed));
+    fn happen(&mut self, op: Op, occurrence: Occurrence) {
+        self.note(Fact::Happened(op, occurrence));
     }
 
     fn note(&mut self, fact: Fact) {

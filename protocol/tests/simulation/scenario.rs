@@ -1,18 +1,19 @@
-//! What a seed stands for: the terms, the operations, and which faults strike how often.
+//! Derives a scenario from a seed: the retry policy, the operations, and how often each fault
+//! occurs.
 //!
-//! Each seed has only some of the faults, so that the common ones do not drown out the rare.
+//! Each scenario has only some of the faults, so that the common ones do not hide the rare ones.
 
 use std::time::Duration;
 
 use fastrand::Rng;
-use onceward_protocol::terms::{DestinationKind, Replay, Retry, RetryPolicy};
+use onceward_protocol::policy::{DestinationKind, Replay, Retry, RetryPolicy};
 use strum::{IntoStaticStr, VariantArray};
 
 #[derive(Clone, Copy, Debug, PartialEq, IntoStaticStr, VariantArray)]
 pub(crate) enum Fault {
     Lost,
     Duplicated,
-    /// By up to minutes, so that others overtake it.
+    /// A message is delayed by up to several minutes, so that others overtake it.
     Late,
     NeverArrived,
     Refused,
@@ -30,11 +31,11 @@ pub(crate) enum Fault {
     Rejection,
     /// The endpoint applies a request, and answers with an error or a redirect.
     ErrorAfterEffect,
-    /// The ID was used earlier for another payload, which is still about.
+    /// Another payload, the rival, was sent earlier under the same ID and has yet to arrive.
     ReusedId,
     /// The sender's database goes back to a backup, while the endpoint keeps its records.
     SenderRestored,
-    SendersOrder,
+    SendersCommand,
     ReceiversDecision,
 }
 
@@ -46,10 +47,10 @@ pub(crate) struct Scenario {
     /// The ordering key of each operation, in commit order.
     pub(crate) keys: Vec<Option<u8>>,
     pub(crate) faulty_for: Duration,
-    /// None if the inbox is not purged.
+    /// How long inbox rows are kept, or `None` if they are never purged.
     pub(crate) inbox_window: Option<Duration>,
     pub(crate) questions_per_check: usize,
-    /// The chance in 100 that each fault strikes where it can.
+    /// For each fault, the chance in 100 that it occurs at each point where it can.
     rates: Vec<(Fault, u8)>,
 }
 
@@ -100,7 +101,7 @@ fn rates(fault: Fault) -> [u8; 4] {
         RelayCrashed | ConsumerCrashed | ConsumerPaused | QueuePurged | TypePaused => [0, 0, 2, 10],
         RelayPaused | Refused => [0, 0, 5, 20],
         ReusedId => [0, 0, 0, 40],
-        SendersOrder | ReceiversDecision => [0, 10, 40, 70],
+        SendersCommand | ReceiversDecision => [0, 10, 40, 70],
         _ => [0, 0, 15, 45],
     }
 }

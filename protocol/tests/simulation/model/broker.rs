@@ -1,21 +1,21 @@
-//! RabbitMQ at its worst: any letter may be lost, doubled or overtaken, and any queue purged.
+//! RabbitMQ at its worst: any message may be lost, duplicated or overtaken, and any queue purged.
 
 use onceward_protocol::Time;
 use onceward_protocol::envelope::Envelope;
 use onceward_protocol::identity::{Fingerprint, Hash};
+use onceward_protocol::policy::DestinationKind;
 use onceward_protocol::receipt::{Question, Receipt};
 use onceward_protocol::rule::DeliveryEvent;
-use onceward_protocol::terms::DestinationKind;
 
 use super::{CONSUMERS, Event, Pid, RELAYS, World};
-use crate::history::{Deed, Op, Try};
+use crate::history::{Occurrence, Op, RunBy};
 use crate::scenario::Fault;
 
 /// One attempt of an operation.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Message {
     pub(super) op: Op,
-    /// It has the operation's ID, and another payload.
+    /// Whether this is the rival, which has the operation's ID but another payload.
     pub(super) is_rival: bool,
     pub(super) attempt: i32,
     pub(super) first_sent: Time,
@@ -24,7 +24,7 @@ pub(super) struct Message {
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Letter {
+pub(super) enum BrokerMessage {
     Operation { message: Message, redelivered: bool },
     Check { number: i64, is_cancel: bool, about: Vec<Message> },
     Receipts { check: Option<i64>, receipts: Vec<(Op, Receipt)> },
@@ -46,77 +46,79 @@ impl Message {
     }
 }
 
-impl Letter {
+impl BrokerMessage {
     fn queue(&self) -> usize {
         matches!(self, Self::Receipts { .. }).into()
     }
 }
 
 impl World<'_> {
-    /// As `producer/src/relay/dispatch.rs`.
+    /// Publishes an attempt, and reports the broker's answer as a relay does.
     pub(super) fn publish(&mut self, relay: Pid, message: Message) {
-        let (fate, arrives) = if self.strikes(Fault::NeverArrived) {
+        let (result, arrives) = if self.inject(Fault::NeverArrived) {
             (DeliveryEvent::NeverArrived, false)
-        } else if self.strikes(Fault::Refused) {
+        } else if self.inject(Fault::Refused) {
             (DeliveryEvent::Refused, false)
-        } else if self.strikes(Fault::ConfirmLost) {
+        } else if self.inject(Fault::ConfirmLost) {
             (DeliveryEvent::Interrupted, self.rng.bool())
         } else {
             (DeliveryEvent::Published, true)
         };
         let is_for_exchange = self.scenario.terms.medium == DestinationKind::Exchange;
         if arrives && is_for_exchange {
-            self.befall(message.op, Deed::Applied(Try::Attempt(message.attempt)));
+            self.happen(message.op, Occurrence::Applied(RunBy::Attempt(message.attempt)));
         } else if arrives {
-            self.post(Letter::Operation { message, redelivered: false });
+            self.post(BrokerMessage::Operation { message, redelivered: false });
         }
-        if is_for_exchange || fate != DeliveryEvent::Published {
-            self.soon(Some(relay), Event::Report(message.op, message.attempt, fate));
+        if is_for_exchange || result != DeliveryEvent::Published {
+            self.soon(Some(relay), Event::Report(message.op, message.attempt, result));
         }
     }
 
-    pub(super) fn post(&mut self, letter: Letter) {
-        if self.strikes(Fault::QueuePurged) {
-            self.purges[letter.queue()] += 1;
-        } else if !self.strikes(Fault::Lost) {
-            if self.strikes(Fault::Duplicated) {
-                self.requeue(letter.clone());
+    pub(super) fn post(&mut self, queued: BrokerMessage) {
+        if self.inject(Fault::QueuePurged) {
+            self.purges[queued.queue()] += 1;
+        } else if !self.inject(Fault::Lost) {
+            if self.inject(Fault::Duplicated) {
+                self.requeue(queued.clone());
             }
-            self.enqueue_letter(letter);
+            self.push_to_queue(queued);
         }
     }
 
-    /// Takes back what was handed out and not acknowledged.
-    pub(super) fn requeue(&mut self, mut letter: Letter) {
-        if let Letter::Operation { redelivered, .. } = &mut letter {
+    /// Requeues a message that was delivered and not acknowledged.
+    pub(super) fn requeue(&mut self, mut queued: BrokerMessage) {
+        if let BrokerMessage::Operation { redelivered, .. } = &mut queued {
             *redelivered = true;
         }
-        self.enqueue_letter(letter);
+        self.push_to_queue(queued);
     }
 
-    fn enqueue_letter(&mut self, letter: Letter) {
-        let purges = self.purges[letter.queue()];
-        match self.strikes(Fault::Late) {
-            true => self.later(None, Event::Deliver(letter, purges)),
-            false => self.soon(None, Event::Deliver(letter, purges)),
+    fn push_to_queue(&mut self, queued: BrokerMessage) {
+        let purges = self.purges[queued.queue()];
+        match self.inject(Fault::Late) {
+            true => self.later(None, Event::Deliver(queued, purges)),
+            false => self.soon(None, Event::Deliver(queued, purges)),
         }
     }
 
-    pub(super) fn deliver(&mut self, letter: Letter, purges: u32) {
-        if purges != self.purges[letter.queue()] {
+    pub(super) fn deliver(&mut self, queued: BrokerMessage, purges: u32) {
+        if purges != self.purges[queued.queue()] {
             return;
         }
-        let pid = self.pick([CONSUMERS, RELAYS][letter.queue()]);
-        self.soon(Some(pid), Event::Take(letter));
+        let pid = self.pick([CONSUMERS, RELAYS][queued.queue()]);
+        self.soon(Some(pid), Event::Take(queued));
     }
 
-    pub(super) fn take(&mut self, pid: Pid, letter: Letter) {
-        match letter {
-            Letter::Operation { message, redelivered } => self.intake(pid, message, redelivered),
-            Letter::Check { number, is_cancel, about } => {
+    pub(super) fn take(&mut self, pid: Pid, queued: BrokerMessage) {
+        match queued {
+            BrokerMessage::Operation { message, redelivered } => {
+                self.intake(pid, message, redelivered)
+            }
+            BrokerMessage::Check { number, is_cancel, about } => {
                 self.answer_check(pid, number, is_cancel, &about);
             }
-            Letter::Receipts { check, receipts } => self.hear_receipts(check, &receipts),
+            BrokerMessage::Receipts { check, receipts } => self.apply_receipts(check, &receipts),
         }
     }
 }

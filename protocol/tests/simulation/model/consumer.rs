@@ -1,12 +1,13 @@
-//! A consumer's way with a message, a check and a request for tombstones. As `consumer/src/work`.
+//! What a consumer does with a message, a check and a request for tombstones. This models the
+//! workers in `consumer/src`.
 
 use onceward_protocol::admission::{Admission, Cancellation, Source};
 use onceward_protocol::receipt::{Answer, Reason, Receipt, Status};
 
-use super::broker::{Letter, Message, fingerprint};
-use super::inbox::{Closer, Kept};
+use super::broker::{BrokerMessage, Message, fingerprint};
+use super::inbox::{ClosedBy, StoredRecord};
 use super::{CONSUMERS, Event, Pid, World};
-use crate::history::{Deed, Op, Try};
+use crate::history::{Occurrence, Op, RunBy};
 use crate::scenario::Fault;
 
 #[derive(Debug)]
@@ -20,39 +21,39 @@ pub(super) struct Job {
 #[derive(Debug)]
 enum Stage {
     Admit,
-    /// It holds the operation's lock.
+    /// The job holds the operation's lock, and its handler runs.
     Handle,
-    /// It has rolled back and let the lock go, so a twin may get in first.
+    /// The job has rolled back and released the lock, so another copy may get in first.
     Record(Option<Failure>),
-    /// It has committed, and neither told the sender nor acknowledged.
-    LetGo(Option<Answer>),
+    /// The job has committed, but has not sent its receipt or acknowledged its message.
+    Acknowledge(Option<Answer>),
 }
 
 #[derive(Clone, Copy, Debug)]
 enum Failure {
     Rejection,
-    /// With the milliseconds that the handler asks to be left alone.
+    /// The number is the wait that the handler asks for, in milliseconds.
     Error(Reason, Option<u64>),
 }
 
 impl World<'_> {
     pub(super) fn intake(&mut self, consumer: Pid, message: Message, redelivered: bool) {
-        if self.inbox.paused_until <= self.now && self.strikes(Fault::TypePaused) {
+        if self.inbox.paused_until <= self.now && self.inject(Fault::TypePaused) {
             self.inbox.paused_until = self.much_later();
         }
         self.push_job(consumer, message, Source::Broker { redelivered }, false);
     }
 
-    /// Takes a marked record, and again whenever the lease on it ends.
+    /// Takes a record that is marked for replay, and takes it again whenever the lease on it ends.
     pub(super) fn take_replay(&mut self, op: Op, key: i64) {
         let consumer = self.pick(CONSUMERS);
-        let Kept { message, record, .. } = &self.inbox.records[key as usize];
+        let StoredRecord { message, record, .. } = &self.inbox.records[key as usize];
         if !record.replaying {
             return;
         }
         let message = Message { attempt: record.attempt.unwrap_or(0), ..*message };
         let source = Source::Replay { key, failures: record.failures };
-        if self.inbox.ids[op].in_hand[consumer.process] == 0 {
+        if self.inbox.ids[op].held_copies[consumer.process] == 0 {
             self.push_job(consumer, message, source, false);
         }
         let lease_end = self.in_millis(5000..=20_000).max(self.inbox.paused_until);
@@ -65,21 +66,21 @@ impl World<'_> {
     }
 
     fn push_job(&mut self, consumer: Pid, message: Message, source: Source, is_deferred: bool) {
-        self.inbox.ids[message.op].in_hand[consumer.process] += 1;
+        self.inbox.ids[message.op].held_copies[consumer.process] += 1;
         let job = Job { message, source, is_deferred, stage: Stage::Admit };
         self.soon(Some(consumer), Event::Work(job));
     }
 
-    /// The job of a consumer that has died rolls back, and goes back to whoever lent it.
+    /// Rolls back the job of a dead consumer, and returns its message to where it came from.
     pub(super) fn abandon(&mut self, consumer: Pid, job: Job) {
         let Job { message, source, is_deferred, stage } = job;
         let id = &mut self.inbox.ids[message.op];
-        id.in_hand[consumer.process] -= 1;
+        id.held_copies[consumer.process] -= 1;
         id.is_locked &= !matches!(stage, Stage::Handle);
         match source {
             _ if is_deferred => self.soon(None, Event::TakeDeferred(message)),
             Source::Broker { redelivered } => {
-                self.requeue(Letter::Operation { message, redelivered })
+                self.requeue(BrokerMessage::Operation { message, redelivered })
             }
             Source::Replay { .. } => {}
         }
@@ -89,8 +90,8 @@ impl World<'_> {
         let Job { message, source, .. } = job;
         let op = message.op;
         let by = match source {
-            Source::Broker { .. } => Try::Attempt(message.attempt),
-            Source::Replay { .. } => Try::ByOperator,
+            Source::Broker { .. } => RunBy::Attempt(message.attempt),
+            Source::Replay { .. } => RunBy::Operator,
         };
         let admit = |world: &Self| world.look_up(op).admit(&message.envelope(), source);
         let stage = match job.stage {
@@ -99,39 +100,40 @@ impl World<'_> {
             }
             Stage::Admit if admit(self) == Admission::Run => {
                 self.inbox.ids[op].is_locked = true;
-                self.befall_own(message, Deed::Ran(by));
+                self.happen_unless_rival(message, Occurrence::Ran(by));
                 Stage::Handle
             }
             Stage::Admit => Stage::Record(None),
             Stage::Handle => self.handle(message, by),
             Stage::Record(failure) => self.record(message, by, admit(self), failure),
-            Stage::LetGo(answer) => {
-                self.inbox.ids[op].in_hand[consumer.process] -= 1;
+            Stage::Acknowledge(answer) => {
+                self.inbox.ids[op].held_copies[consumer.process] -= 1;
                 self.inbox.ids[op].deferred -= u32::from(job.is_deferred);
                 if let Some(answer) = answer {
                     let receipts = vec![receipt(&message, answer)];
-                    self.post(Letter::Receipts { check: None, receipts });
+                    self.post(BrokerMessage::Receipts { check: None, receipts });
                 }
                 return;
             }
         };
-        match matches!(stage, Stage::Handle) && self.strikes(Fault::SlowHandler) {
+        match matches!(stage, Stage::Handle) && self.inject(Fault::SlowHandler) {
             true => self.later(Some(consumer), Event::Work(Job { stage, ..job })),
             false => self.soon(Some(consumer), Event::Work(Job { stage, ..job })),
         }
     }
 
-    fn handle(&mut self, message: Message, by: Try) -> Stage {
+    fn handle(&mut self, message: Message, by: RunBy) -> Stage {
         self.inbox.ids[message.op].is_locked = false;
-        let failure = if self.strikes(Fault::TransientFailure) {
+        let failure = if self.inject(Fault::TransientFailure) {
             Failure::Error(Reason::Transient, self.rng.bool().then(|| self.rng.u64(..90_000)))
-        } else if self.strikes(Fault::HandlerError) {
+        } else if self.inject(Fault::HandlerError) {
             Failure::Error(Reason::HandlerError, None)
-        } else if self.strikes(Fault::Rejection) {
+        } else if self.inject(Fault::Rejection) {
             Failure::Rejection
         } else {
-            let deed = if message.is_rival { Deed::RivalApplied } else { Deed::Applied(by) };
-            self.befall(message.op, deed);
+            let occurrence =
+                if message.is_rival { Occurrence::RivalApplied } else { Occurrence::Applied(by) };
+            self.happen(message.op, occurrence);
             self.settle(message, Status::Completed);
             return self.resolve(message, Status::Completed.into());
         };
@@ -141,18 +143,18 @@ impl World<'_> {
     fn record(
         &mut self,
         message: Message,
-        by: Try,
+        by: RunBy,
         verdict: Admission,
         failure: Option<Failure>,
     ) -> Stage {
-        Stage::LetGo(match (verdict, failure) {
+        Stage::Acknowledge(match (verdict, failure) {
             (Admission::Run, None) => return Stage::Admit,
             (Admission::Run, Some(Failure::Error(reason, wait))) => {
                 Some(self.park(message, reason, wait))
             }
             (Admission::Park(reason, _), _) => Some(self.park(message, reason, None)),
             (Admission::Run, Some(Failure::Rejection)) => {
-                self.befall_own(message, Deed::Rejected);
+                self.happen_unless_rival(message, Occurrence::Rejected);
                 self.settle(message, Status::Rejected);
                 return self.resolve(message, Status::Rejected.into());
             }
@@ -162,7 +164,7 @@ impl World<'_> {
                 self.forget_rejection(message.op);
                 return failure.map_or(Stage::Admit, |failure| Stage::Record(Some(failure)));
             }
-            (Admission::Defer, _) if by != Try::ByOperator => {
+            (Admission::Defer, _) if by != RunBy::Operator => {
                 self.inbox.ids[message.op].deferred += 1;
                 self.at(self.inbox.paused_until, None, Event::TakeDeferred(message));
                 None
@@ -173,9 +175,9 @@ impl World<'_> {
 
     fn resolve(&mut self, message: Message, answer: Answer) -> Stage {
         if let Some(key) = self.inbox.key_of(message.op, message.is_rival) {
-            self.close(key, Closer::Outcome);
+            self.close(key, ClosedBy::Outcome);
         }
-        Stage::LetGo(Some(answer))
+        Stage::Acknowledge(Some(answer))
     }
 
     pub(super) fn answer_check(
@@ -187,23 +189,23 @@ impl World<'_> {
     ) {
         let answer = |message: &Message| {
             let id = &self.inbox.ids[message.op];
-            let in_hand = id.is_locked || id.in_hand[consumer.process] > 0;
+            let is_in_progress = id.is_locked || id.held_copies[consumer.process] > 0;
             let answer = match is_cancel {
                 true if id.is_locked => Status::InProgress.into(),
                 true => self.cancel(*message),
-                false => self.look_up(message.op).answer(&message.question(), in_hand),
+                false => self.look_up(message.op).answer(&message.question(), is_in_progress),
             };
             receipt(message, answer)
         };
         let receipts = about.iter().map(answer).collect();
-        self.post(Letter::Receipts { check: Some(number), receipts });
+        self.post(BrokerMessage::Receipts { check: Some(number), receipts });
     }
 
     fn cancel(&mut self, message: Message) -> Answer {
         match self.look_up(message.op).cancellation(&message.question()) {
             Cancellation::TooLate(answer) if answer.status != Status::Cancelled => return answer,
             Cancellation::AlreadyBarred if self.inbox.has_rival(message.op) => {
-                self.befall(message.op, Deed::LeftToRival);
+                self.happen(message.op, Occurrence::LeftToRival);
             }
             Cancellation::TooLate(_) | Cancellation::AlreadyBarred => {}
             Cancellation::Tombstone => {
@@ -213,7 +215,7 @@ impl World<'_> {
         }
         self.seal(message.op);
         if let Some(key) = self.inbox.key_of(message.op, false) {
-            self.discard(key, Closer::Sender);
+            self.discard(key, ClosedBy::Sender);
         }
         Status::Cancelled.into()
     }

@@ -1,18 +1,18 @@
-//! Somebody else's HTTP API, and the relay's calls to it. As `producer/src/relay/http`.
+//! A third party's HTTP API, and the relay's calls to it. This models `producer/src/relay/http`.
 //!
-//! The endpoint keeps exactly the promise that the terms name, and no more. It deduplicates only
-//! under `idempotent`, and forgets a key the moment that it may. A request reaches it within its
-//! lease under `idempotent`, within `settle` of that under `if_absent`, and otherwise at any time.
+//! The endpoint keeps only the promise that the replay rule relies on. It deduplicates only under
+//! `idempotent`, and forgets a key as soon as it may. A request reaches it within the lease under
+//! `idempotent`, up to `settle` later under `if_absent`, and at any time under `never`.
 
 use std::time::Duration;
 
 use onceward_protocol::Time;
 use onceward_protocol::http::ResponseHead;
+use onceward_protocol::policy::{DestinationKind, Replay};
 use onceward_protocol::rule::DeliveryEvent;
-use onceward_protocol::terms::{DestinationKind, Replay};
 
 use super::{Event, Pid, World};
-use crate::history::{Deed, Op, Try};
+use crate::history::{Occurrence, Op, RunBy};
 use crate::scenario::Fault;
 
 const UNKNOWN: DeliveryEvent = DeliveryEvent::Unknown { retry_after: None };
@@ -23,8 +23,8 @@ pub(super) struct Endpoint {
 
 #[derive(Clone, Default)]
 pub(super) struct Key {
-    /// The attempts that are logged, and have neither been served nor come to nothing.
-    pub(super) under_way: u32,
+    /// How many attempts have been logged, and have been neither answered nor lost yet.
+    pub(super) open_requests: u32,
     in_progress: u32,
     is_applied: bool,
     /// The status that a repeat gets, and until when.
@@ -35,7 +35,7 @@ pub(super) struct Key {
 pub(super) struct Request {
     op: Op,
     attempt: i32,
-    /// None if the response will not reach it.
+    /// The relay that waits for the response, or `None` if the response will not reach it.
     caller: Option<Pid>,
     arrives_at: Time,
     takes: Duration,
@@ -56,8 +56,8 @@ impl World<'_> {
     }
 
     pub(super) fn write(&mut self, relay: Pid, op: Op, attempt: i32, lease_end: Time) {
-        if self.now >= lease_end || self.strikes(Fault::NeverArrived) {
-            self.endpoint.keys[op].under_way -= 1;
+        if self.now >= lease_end || self.inject(Fault::NeverArrived) {
+            self.endpoint.keys[op].open_requests -= 1;
             return self.soon(Some(relay), Event::Report(op, attempt, DeliveryEvent::NeverArrived));
         }
         let bound = match self.replay_rule() {
@@ -67,14 +67,14 @@ impl World<'_> {
         };
         let arrives_at = self.delayed_by(Fault::Late).min(bound - Duration::from_nanos(1));
         let takes = (self.delayed_by(Fault::SlowHandler) - self.now).to_std().unwrap();
-        let is_cut = self.strikes(Fault::Lost);
+        let is_cut = self.inject(Fault::Lost);
         let caller = Some(relay).filter(|_| !is_cut && arrives_at + takes < lease_end);
         if caller.is_none() {
             let noticed_at = if is_cut { self.much_later().min(lease_end) } else { lease_end };
             self.at(noticed_at, Some(relay), Event::Report(op, attempt, UNKNOWN));
         }
         if is_cut && self.rng.bool() {
-            self.endpoint.keys[op].under_way -= 1;
+            self.endpoint.keys[op].open_requests -= 1;
         } else {
             let request = Request { op, attempt, caller, arrives_at, takes };
             self.at(arrives_at, None, Event::Arrive(request));
@@ -82,19 +82,19 @@ impl World<'_> {
     }
 
     fn delayed_by(&mut self, fault: Fault) -> Time {
-        if self.strikes(fault) { self.much_later() } else { self.in_millis(1..=40) }
+        if self.inject(fault) { self.much_later() } else { self.in_millis(1..=40) }
     }
 
     pub(super) fn arrive(&mut self, request: Request) {
         let Key { in_progress, remembered, is_applied, .. } = self.endpoint.keys[request.op];
         let deduplicates = matches!(self.replay_rule(), Replay::Idempotent { .. });
-        if self.strikes(Fault::Refused) {
+        if self.inject(Fault::Refused) {
             // A gateway may find fault with a repeat, such as a token that has now been used.
             self.respond(
                 request,
                 if is_applied { &[400, 403] } else { &[301, 401, 404, 415, 421] },
             );
-        } else if self.strikes(Fault::TransientFailure) {
+        } else if self.inject(Fault::TransientFailure) {
             self.respond(request, &[408, 423, 429, 499, 503]);
         } else if deduplicates && in_progress > 0 {
             self.respond(request, &[409, 422]);
@@ -109,18 +109,18 @@ impl World<'_> {
 
     pub(super) fn serve(&mut self, request: Request) {
         let Request { op, attempt, arrives_at, .. } = request;
-        let is_rejected = self.strikes(Fault::Rejection);
-        let (status, deed) = match is_rejected {
-            true => (if self.rng.bool() { 402 } else { 422 }, Deed::Rejected),
-            false => (201, Deed::Applied(Try::Attempt(attempt))),
+        let is_rejected = self.inject(Fault::Rejection);
+        let (status, occurrence) = match is_rejected {
+            true => (if self.rng.bool() { 402 } else { 422 }, Occurrence::Rejected),
+            false => (201, Occurrence::Applied(RunBy::Attempt(attempt))),
         };
-        self.befall(op, deed);
+        self.happen(op, occurrence);
         if let Replay::Idempotent { dedup_window } = self.replay_rule() {
             self.endpoint.keys[op].remembered = Some((status, arrives_at + dedup_window));
         }
         self.endpoint.keys[op].in_progress -= 1;
         self.endpoint.keys[op].is_applied |= !is_rejected;
-        match !is_rejected && self.strikes(Fault::ErrorAfterEffect) {
+        match !is_rejected && self.inject(Fault::ErrorAfterEffect) {
             true => self.respond(request, &[302, 303, 408, 409, 429, 500, 502, 503, 504]),
             false => self.respond(request, &[status]),
         }
@@ -134,7 +134,7 @@ impl World<'_> {
 
     fn respond_with(&mut self, request: Request, status: u16, is_replayed: bool) {
         let Request { op, attempt, caller, .. } = request;
-        self.endpoint.keys[op].under_way -= 1;
+        self.endpoint.keys[op].open_requests -= 1;
         let retry_after = self.rng.bool().then(|| Duration::from_secs(self.rng.u64(..90)));
         if caller.is_some() {
             let event = ResponseHead { status, retry_after, is_replayed }.attempt_event();
@@ -148,9 +148,9 @@ impl World<'_> {
             Key { in_progress: 1.., .. } => 202,
             _ => 404,
         };
-        let status = if self.strikes(Fault::Lost) { 503 } else { status };
+        let status = if self.inject(Fault::Lost) { 503 } else { status };
         let head = ResponseHead { status, retry_after: None, is_replayed: false };
-        let heard_at = self.delayed_by(Fault::Late);
-        self.at(heard_at, Some(relay), Event::Report(op, attempt, head.check_event(as_of)));
+        let answered_at = self.delayed_by(Fault::Late);
+        self.at(answered_at, Some(relay), Event::Report(op, attempt, head.check_event(as_of)));
     }
 }

@@ -1,4 +1,5 @@
-//! The receiver's tables: the inbox, the error store and the purge mark. As `consumer/src/store`.
+//! The receiver's tables: the inbox, the error store and the purge mark. This models
+//! `consumer/src/store`.
 
 use std::time::Duration;
 
@@ -7,16 +8,16 @@ use onceward_protocol::admission::{Known, Record};
 use onceward_protocol::names::ANY_TYPE;
 use onceward_protocol::receipt::{Answer, Owner, Reason, Receipt, Status};
 
-use super::broker::{Letter, Message, fingerprint};
+use super::broker::{BrokerMessage, Message, fingerprint};
 use super::{Event, World};
-use crate::history::{Deed, Op};
+use crate::history::{Occurrence, Op};
 use crate::scenario::Fault;
 
 #[derive(Default)]
 pub(super) struct Inbox {
     pub(super) ids: Vec<Id>,
-    /// By key.
-    pub(super) records: Vec<Kept>,
+    /// The error records. A record's key is its index.
+    pub(super) records: Vec<StoredRecord>,
     pub(super) paused_until: Time,
     purged_up_to: Option<Time>,
 }
@@ -27,7 +28,7 @@ pub(super) struct Id {
     pub(super) is_locked: bool,
     pub(super) deferred: u32,
     /// How many copies each process holds.
-    pub(super) in_hand: [u32; 4],
+    pub(super) held_copies: [u32; 4],
 }
 
 #[derive(Clone, Copy)]
@@ -37,15 +38,15 @@ pub(super) struct Row {
     settled_at: Time,
 }
 
-pub(super) struct Kept {
-    /// As it first arrived.
+pub(super) struct StoredRecord {
+    /// The message as it first arrived.
     pub(super) message: Message,
     pub(super) record: Record,
-    pub(super) closed_by: Option<Closer>,
+    pub(super) closed_by: Option<ClosedBy>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Closer {
+pub(super) enum ClosedBy {
     Outcome,
     Discard,
     Amendment,
@@ -57,8 +58,8 @@ impl Inbox {
         Self { ids: vec![Id::default(); operations], ..Self::default() }
     }
 
-    pub(super) fn open(&self, op: Op) -> impl Iterator<Item = &Kept> {
-        self.records.iter().filter(move |kept| kept.message.op == op && kept.closed_by.is_none())
+    pub(super) fn open(&self, op: Op) -> impl Iterator<Item = &StoredRecord> {
+        self.records.iter().filter(move |entry| entry.message.op == op && entry.closed_by.is_none())
     }
 
     /// Whether the other payload holds the ID.
@@ -68,8 +69,8 @@ impl Inbox {
 
     /// The key of the open record that holds this payload.
     pub(super) fn key_of(&self, op: Op, is_rival: bool) -> Option<usize> {
-        let own = self.open(op).find(|kept| kept.message.is_rival == is_rival);
-        own.map(|kept| kept.record.key as usize)
+        let own = self.open(op).find(|entry| entry.message.is_rival == is_rival);
+        own.map(|entry| entry.record.key as usize)
     }
 }
 
@@ -79,7 +80,7 @@ impl World<'_> {
         let is_paused = self.inbox.paused_until > self.now;
         Known {
             settled: row.map(|row| (fingerprint(row.message.is_rival), row.status.into())),
-            records: self.inbox.open(op).map(|kept| kept.record.clone()).collect(),
+            records: self.inbox.open(op).map(|entry| entry.record.clone()).collect(),
             purged_up_to: self.inbox.purged_up_to,
             rejected_attempt: (row.filter(|row| row.status == Status::Rejected))
                 .map(|row| row.message.attempt),
@@ -112,7 +113,7 @@ impl World<'_> {
                 replaying: false,
                 retry_after_ms: None,
             };
-            self.inbox.records.push(Kept { message, record, closed_by: None });
+            self.inbox.records.push(StoredRecord { message, record, closed_by: None });
             self.inbox.records.len() - 1
         });
         let record = &mut self.inbox.records[key].record;
@@ -120,31 +121,31 @@ impl World<'_> {
         record.attempt = record.attempt.max(Some(message.attempt));
         (record.reason, record.replaying, record.retry_after_ms) = (reason, false, wait);
         let answer = record.answer();
-        self.befall_own(message, Deed::Failed(message.attempt));
-        if self.strikes(Fault::ReceiversDecision) {
+        self.happen_unless_rival(message, Occurrence::Failed(message.attempt));
+        if self.inject(Fault::ReceiversDecision) {
             self.later(None, Event::Decide(message.op));
         }
         answer
     }
 
-    pub(super) fn close(&mut self, key: usize, closer: Closer) {
-        let kept = &mut self.inbox.records[key];
-        (kept.closed_by, kept.record.replaying) = (Some(closer), false);
-        self.befall_own(self.inbox.records[key].message, Deed::Closed);
+    pub(super) fn close(&mut self, key: usize, closed_by: ClosedBy) {
+        let entry = &mut self.inbox.records[key];
+        (entry.closed_by, entry.record.replaying) = (Some(closed_by), false);
+        self.happen_unless_rival(self.inbox.records[key].message, Occurrence::Closed);
     }
 
-    pub(super) fn discard(&mut self, key: usize, closer: Closer) {
-        self.close(key, closer);
-        let Kept { message, record, .. } = &mut self.inbox.records[key];
+    pub(super) fn discard(&mut self, key: usize, closed_by: ClosedBy) {
+        self.close(key, closed_by);
+        let StoredRecord { message, record, .. } = &mut self.inbox.records[key];
         record.owner = Owner::Operator;
         let (message, reason) = (*message, record.reason);
         let gets_tombstone = self.inbox.ids[message.op].row.is_none()
             && reason != Reason::Conflict
-            && (reason != Reason::TooOld || closer == Closer::Amendment);
+            && (reason != Reason::TooOld || closed_by == ClosedBy::Amendment);
         if gets_tombstone {
             self.settle(message, Status::Cancelled);
         } else if reason == Reason::Conflict || self.inbox.has_rival(message.op) {
-            self.befall_own(message, Deed::LeftToRival);
+            self.happen_unless_rival(message, Occurrence::LeftToRival);
         }
         if gets_tombstone || reason == Reason::Conflict {
             self.notify(key, Status::Cancelled);
@@ -162,19 +163,19 @@ impl World<'_> {
 
     /// Makes an operation's discards permanent.
     pub(super) fn seal(&mut self, op: Op) {
-        for Kept { message, closed_by, .. } in &mut self.inbox.records {
-            if message.op == op && !message.is_rival && *closed_by == Some(Closer::Discard) {
-                *closed_by = Some(Closer::Sender);
+        for StoredRecord { message, closed_by, .. } in &mut self.inbox.records {
+            if message.op == op && !message.is_rival && *closed_by == Some(ClosedBy::Discard) {
+                *closed_by = Some(ClosedBy::Sender);
             }
         }
     }
 
     fn notify(&mut self, key: usize, status: Status) {
-        let Kept { message, record, .. } = &self.inbox.records[key];
+        let StoredRecord { message, record, .. } = &self.inbox.records[key];
         let attempt = record.attempt.unwrap_or(0);
         let mut receipt = Receipt::new("", &record.fingerprint, attempt, status.into());
         receipt.restored = status == Status::Held;
-        self.post(Letter::Receipts { check: None, receipts: vec![(message.op, receipt)] });
+        self.post(BrokerMessage::Receipts { check: None, receipts: vec![(message.op, receipt)] });
     }
 
     pub(super) fn purge_inbox(&mut self, window: Duration) {
@@ -186,7 +187,10 @@ impl World<'_> {
             {
                 let Message { first_sent, is_rival, .. } = row.message;
                 self.inbox.purged_up_to = self.inbox.purged_up_to.max(Some(first_sent));
-                self.befall(op, if is_rival { Deed::RivalForgotten } else { Deed::Forgotten });
+                self.happen(
+                    op,
+                    if is_rival { Occurrence::RivalForgotten } else { Occurrence::Forgotten },
+                );
             }
         }
         if self.now < self.heals_at {
@@ -194,9 +198,9 @@ impl World<'_> {
         }
     }
 
-    pub(super) fn befall_own(&mut self, message: Message, deed: Deed) {
+    pub(super) fn happen_unless_rival(&mut self, message: Message, occurrence: Occurrence) {
         if !message.is_rival {
-            self.befall(message.op, deed);
+            self.happen(message.op, occurrence);
         }
     }
 }

@@ -1,12 +1,13 @@
-//! The sender's tables: deliveries and their turns. As `producer/src/store`.
+//! The sender's tables, with its deliveries and their ordering keys. This models
+//! `producer/src/store`.
 
 use std::time::Duration;
 
 use onceward_protocol::Time;
+use onceward_protocol::policy::DestinationKind;
 use onceward_protocol::rule::{DeliveryEvent, DeliveryState, Rule, State};
-use onceward_protocol::terms::DestinationKind;
 
-use super::broker::{Letter, Message};
+use super::broker::{BrokerMessage, Message};
 use super::{Event, RELAYS, World};
 use crate::history::{Cause, Fact, Op};
 use crate::scenario::Fault;
@@ -24,14 +25,14 @@ pub(super) struct Outbox {
 
 #[derive(Clone)]
 pub(super) struct Delivery {
-    pub(super) log: DeliveryState,
-    /// What a person would find at the end of its attempt log.
-    pub(super) last_heard: Option<DeliveryEvent>,
-    turn: Option<Turn>,
+    pub(super) stored: DeliveryState,
+    /// The last event in its attempt log, which is what a person would look at.
+    pub(super) last_event: Option<DeliveryEvent>,
+    key_status: Option<KeyStatus>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Turn {
+enum KeyStatus {
     Waiting,
     Holding,
 }
@@ -41,16 +42,19 @@ impl<'a> World<'a> {
         Rule { terms: &self.scenario.terms, now: self.now, jitter: self.rng.f64() }
     }
 
-    pub(super) fn log(&self, op: Op) -> DeliveryState {
-        self.outbox.deliveries[op].log.clone()
+    pub(super) fn stored(&self, op: Op) -> DeliveryState {
+        self.outbox.deliveries[op].stored.clone()
     }
 
     pub(super) fn enqueue(&mut self, op: Op) {
-        let log = DeliveryState::new(self.now);
-        self.outbox.deliveries.push(Delivery { log: log.clone(), last_heard: None, turn: None });
-        self.commit(op, Cause::Enqueued, log);
-        if self.scenario.terms.medium == DestinationKind::Receiver && self.strikes(Fault::ReusedId)
-        {
+        let stored = DeliveryState::new(self.now);
+        self.outbox.deliveries.push(Delivery {
+            stored: stored.clone(),
+            last_event: None,
+            key_status: None,
+        });
+        self.commit(op, Cause::Enqueued, stored);
+        if self.scenario.terms.medium == DestinationKind::Receiver && self.inject(Fault::ReusedId) {
             let first_sent = self.now - Duration::from_millis(self.rng.u64(1..30_000));
             let message = Message {
                 op,
@@ -60,7 +64,7 @@ impl<'a> World<'a> {
                 despite_age: false,
                 reopens: 0,
             };
-            self.post(Letter::Operation { message, redelivered: false });
+            self.post(BrokerMessage::Operation { message, redelivered: false });
         }
         if op + 1 < self.scenario.keys.len() {
             let longest =
@@ -70,35 +74,36 @@ impl<'a> World<'a> {
         }
     }
 
-    pub(super) fn hear(&mut self, op: Op, attempt: i32, news: DeliveryEvent) {
-        let log = self.rule().on_event(&self.log(op), attempt, news);
-        self.outbox.deliveries[op].last_heard = Some(news);
-        self.commit(op, Cause::Heard(attempt, news), log);
+    pub(super) fn learn(&mut self, op: Op, attempt: i32, event: DeliveryEvent) {
+        let stored = self.rule().on_event(&self.stored(op), attempt, event);
+        self.outbox.deliveries[op].last_event = Some(event);
+        self.commit(op, Cause::Learned(attempt, event), stored);
     }
 
-    /// Saves a log. A final delivery leaves its line, and a reopened one rejoins it.
-    pub(super) fn commit(&mut self, op: Op, cause: Cause, mut log: DeliveryState) {
+    /// Saves a state. A final delivery releases its ordering key, and a reopened one waits for it
+    /// again.
+    pub(super) fn commit(&mut self, op: Op, cause: Cause, mut stored: DeliveryState) {
         let delivery = &mut self.outbox.deliveries[op];
-        let has_left = log.state.is_final() && log.due_at.is_none();
-        let is_in_line = self.scenario.keys[op].is_some() && !has_left;
-        let turn = is_in_line.then(|| delivery.turn.unwrap_or(Turn::Waiting));
-        let has_stopped = log.state.is_stopped() && !delivery.log.state.is_stopped();
-        let moves_line = turn != delivery.turn || (has_stopped && turn.is_some());
-        let is_news = log.state != delivery.log.state || cause == Cause::Enqueued;
-        if turn == Some(Turn::Waiting) {
-            log.due_at = None;
+        let has_left = stored.state.is_final() && stored.due_at.is_none();
+        let needs_key = self.scenario.keys[op].is_some() && !has_left;
+        let key_status = needs_key.then(|| delivery.key_status.unwrap_or(KeyStatus::Waiting));
+        let has_stopped = stored.state.is_stopped() && !delivery.stored.state.is_stopped();
+        let must_route = key_status != delivery.key_status || (has_stopped && key_status.is_some());
+        let has_changed = stored.state != delivery.stored.state || cause == Cause::Enqueued;
+        if key_status == Some(KeyStatus::Waiting) {
+            stored.due_at = None;
         }
-        (delivery.log, delivery.turn) = (log.clone(), turn);
-        self.note(Fact::Logged(op, cause, log));
-        if moves_line {
+        (delivery.stored, delivery.key_status) = (stored.clone(), key_status);
+        self.note(Fact::Stored(op, cause, stored));
+        if must_route {
             self.soon(None, Event::Route);
         }
-        if is_news && self.strikes(Fault::SendersOrder) {
+        if has_changed && self.inject(Fault::SendersCommand) {
             self.later(None, Event::OperatorCommand(op));
         }
         let is_http = matches!(self.scenario.terms.medium, DestinationKind::Http { .. });
         let may_back_up = is_http && cause != Cause::WentBack && self.outbox.backup.is_none();
-        if may_back_up && self.strikes(Fault::SenderRestored) {
+        if may_back_up && self.inject(Fault::SenderRestored) {
             self.outbox.backup = Some((self.now, self.outbox.deliveries.clone()));
             self.later(None, Event::RestoreSender);
         }
@@ -108,41 +113,48 @@ impl<'a> World<'a> {
     /// Operations that the backup lacks are enqueued again, as if their handlers ran a second time.
     pub(super) fn restore_sender(&mut self) {
         let Some((since, mut deliveries)) = self.outbox.backup.take() else { return };
-        let new = Delivery { log: DeliveryState::new(self.now), last_heard: None, turn: None };
+        let new =
+            Delivery { stored: DeliveryState::new(self.now), last_event: None, key_status: None };
         deliveries.resize(self.outbox.deliveries.len(), new);
         self.outbox.deliveries = deliveries;
         for relay in RELAYS {
-            self.processes[relay].life += 1;
+            self.processes[relay].generation += 1;
         }
         for op in 0..self.outbox.deliveries.len() {
-            let log = self.rule().on_doubt(&self.log(op), since);
-            assert_eq!(self.rule().on_doubt(&log, since), log, "a second doubt changed it");
-            self.commit(op, Cause::WentBack, log);
+            let stored = self.rule().on_doubt(&self.stored(op), since);
+            assert_eq!(self.rule().on_doubt(&stored, since), stored, "a second doubt changed it");
+            self.commit(op, Cause::WentBack, stored);
         }
         self.soon(None, Event::Route);
     }
 
-    /// Gives each line that has no holder to its earliest delivery. A holder that is not on the
-    /// wire first gives way to an earlier one.
+    /// Gives each free ordering key to the earliest delivery that waits for it. A holder with no
+    /// attempt in flight first gives the key up to an earlier delivery.
     pub(super) fn route(&mut self) {
         for key in [Some(0), Some(1)] {
-            let find = |world: &Self, turn| {
+            let find = |world: &Self, key_status| {
                 let mut all = world.outbox.deliveries.iter().zip(&world.scenario.keys);
-                all.position(|(delivery, its)| *its == key && delivery.turn == Some(turn))
+                all.position(|(delivery, its)| {
+                    *its == key && delivery.key_status == Some(key_status)
+                })
             };
-            let Some(head) = find(self, Turn::Waiting) else { continue };
-            if let Some(holder) = find(self, Turn::Holding) {
-                if holder < head || self.log(holder).state == State::Sent {
+            let Some(head) = find(self, KeyStatus::Waiting) else { continue };
+            if let Some(holder) = find(self, KeyStatus::Holding) {
+                if holder < head || self.stored(holder).state == State::Sent {
                     continue;
                 }
-                self.give_turn(holder, Turn::Waiting);
+                self.set_key_status(holder, KeyStatus::Waiting);
             }
-            self.give_turn(head, Turn::Holding);
+            self.set_key_status(head, KeyStatus::Holding);
         }
     }
 
-    fn give_turn(&mut self, op: Op, turn: Turn) {
-        self.outbox.deliveries[op].turn = Some(turn);
-        self.commit(op, Cause::Turn, DeliveryState { due_at: Some(self.now), ..self.log(op) });
+    fn set_key_status(&mut self, op: Op, key_status: KeyStatus) {
+        self.outbox.deliveries[op].key_status = Some(key_status);
+        self.commit(
+            op,
+            Cause::OrderingKey,
+            DeliveryState { due_at: Some(self.now), ..self.stored(op) },
+        );
     }
 }

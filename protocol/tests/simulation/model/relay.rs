@@ -1,13 +1,13 @@
-//! What a relay does with due deliveries and with receipts. As `producer/src/relay`.
+//! What a relay does with due deliveries and with receipts. This models `producer/src/relay`.
 
 use std::time::Duration;
 
 use onceward_protocol::Time;
+use onceward_protocol::policy::DestinationKind;
 use onceward_protocol::receipt::{Receipt, Status};
 use onceward_protocol::rule::{Action, DeliveryEvent, DeliveryState, State, StateReason};
-use onceward_protocol::terms::DestinationKind;
 
-use super::broker::{Letter, Message, fingerprint};
+use super::broker::{BrokerMessage, Message, fingerprint};
 use super::{Event, RELAYS, World};
 use crate::history::{Cause, Op};
 
@@ -17,18 +17,18 @@ const LONGEST_SILENCE: Duration = Duration::from_secs(600);
 impl World<'_> {
     /// When a relay will next find something to do.
     pub(super) fn next_poll(&self) -> Option<Time> {
-        let ready_at = |log: &DeliveryState| match self.goes_in_check(log) {
-            true => Some(log.due_at?.max(self.outbox.next_check_at)),
-            false => log.due_at,
+        let ready_at = |stored: &DeliveryState| match self.goes_in_check(stored) {
+            true => Some(stored.due_at?.max(self.outbox.next_check_at)),
+            false => stored.due_at,
         };
-        let due = self.outbox.deliveries.iter().filter_map(|it| ready_at(&it.log)).min()?;
-        let [a, b] = RELAYS.map(|relay| self.processes[relay].away_until);
+        let due = self.outbox.deliveries.iter().filter_map(|it| ready_at(&it.stored)).min()?;
+        let [a, b] = RELAYS.map(|relay| self.processes[relay].down_until);
         Some(due.max(self.outbox.next_poll_at).max(a.min(b)))
     }
 
-    fn goes_in_check(&self, log: &DeliveryState) -> bool {
+    fn goes_in_check(&self, stored: &DeliveryState) -> bool {
         matches!(self.scenario.terms.medium, DestinationKind::Receiver)
-            && log.state != State::Pending
+            && stored.state != State::Pending
     }
 
     pub(super) fn poll(&mut self) {
@@ -37,7 +37,7 @@ impl World<'_> {
         let is_http = matches!(self.scenario.terms.medium, DestinationKind::Http { .. });
         let mut overdue = Vec::new();
         for op in 0..self.outbox.deliveries.len() {
-            let before = self.log(op);
+            let before = self.stored(op);
             let Some(due_at) = before.due_at.filter(|due| *due <= self.now) else { continue };
             if self.goes_in_check(&before) {
                 overdue.push((due_at, op));
@@ -46,7 +46,7 @@ impl World<'_> {
             let (action, message) = self.come_due(op);
             match action {
                 Action::Attempt if is_http => {
-                    self.endpoint.keys[op].under_way += 1;
+                    self.endpoint.keys[op].open_requests += 1;
                     let lease = self.now + self.scenario.terms.timeout;
                     self.soon(relay, Event::Write(op, message.attempt, lease));
                 }
@@ -62,60 +62,65 @@ impl World<'_> {
     }
 
     fn come_due(&mut self, op: Op) -> (Action, Message) {
-        let before = self.log(op);
-        let (action, log) = self.rule().on_due(&before);
+        let before = self.stored(op);
+        let (action, stored) = self.rule().on_due(&before);
         let message = Message {
             op,
             is_rival: false,
-            attempt: log.attempt,
-            first_sent: log.first_sent_at.unwrap_or(self.now),
+            attempt: stored.attempt,
+            first_sent: stored.first_sent_at.unwrap_or(self.now),
             despite_age: before.why == Some(StateReason::OperatorDespiteAge),
-            reopens: log.reopened_after,
+            reopens: stored.reopened_after,
         };
-        self.commit(op, Cause::Due, log);
+        self.commit(op, Cause::Due, stored);
         (action, message)
     }
 
-    /// Asks about those that have been due the longest. Stopped ones have a share of their own.
+    /// Asks about the deliveries that have been due the longest. Stopped ones have a quota of their
+    /// own.
     fn check(&mut self, due: Vec<Op>) {
         let wait = self.scenario.terms.timeout * (1 << self.outbox.unanswered.min(20));
         self.outbox.next_check_at = self.now + wait.min(LONGEST_SILENCE);
         self.outbox.unanswered += 1;
         self.outbox.check_number += 1;
         let (stopped, overdue): (Vec<Op>, Vec<Op>) =
-            due.into_iter().partition(|op| self.log(*op).state.is_stopped());
+            due.into_iter().partition(|op| self.stored(*op).state.is_stopped());
         let share = self.scenario.questions_per_check;
         let mut questions = [Vec::new(), Vec::new()];
         for op in overdue.into_iter().take(share).chain(stopped.into_iter().take(share)) {
-            let is_cancel = self.log(op).awaits_tombstone();
+            let is_cancel = self.stored(op).awaits_tombstone();
             questions[usize::from(is_cancel)].push(self.come_due(op).1);
         }
         for (is_cancel, about) in [false, true].into_iter().zip(questions) {
             if !about.is_empty() {
-                self.post(Letter::Check { number: self.outbox.check_number, is_cancel, about });
+                self.post(BrokerMessage::Check {
+                    number: self.outbox.check_number,
+                    is_cancel,
+                    about,
+                });
             }
         }
     }
 
-    /// Supersedes any check that is out.
+    /// Allows a new check at once, which supersedes any that is still unanswered.
     pub(super) fn check_now(&mut self) {
         (self.outbox.next_check_at, self.outbox.unanswered) = (self.now, 0);
         self.outbox.check_number += 1;
     }
 
-    pub(super) fn hear_receipts(&mut self, check: Option<i64>, receipts: &[(Op, Receipt)]) {
+    pub(super) fn apply_receipts(&mut self, check: Option<i64>, receipts: &[(Op, Receipt)]) {
         let answers_latest = check == Some(self.outbox.check_number);
         for (op, receipt) in receipts {
             let answer = receipt.answer();
-            let is_no_promise = self.log(*op).awaits_tombstone()
+            let is_no_promise = self.stored(*op).awaits_tombstone()
                 && answer.status == Status::Cancelled
                 && !answers_latest;
             if !is_no_promise && receipt.sha256 == fingerprint(false).sha256 {
-                let news = match receipt.restored {
+                let event = match receipt.restored {
                     true => DeliveryEvent::Restored,
                     false => DeliveryEvent::from_answer(&answer, self.now),
                 };
-                self.hear(*op, receipt.attempt, news);
+                self.learn(*op, receipt.attempt, event);
             }
         }
         if check.is_some() {

@@ -1,4 +1,4 @@
-//! The places in a message that `id_from`, `type_from` and `sender` can name.
+//! The locations in a message that `id_from`, `type_from` and `sender` can name.
 
 use std::fmt;
 use std::str::FromStr;
@@ -20,18 +20,18 @@ const PROPERTIES: [(&str, Getter); 5] = [
 ];
 
 #[derive(Clone, Debug)]
-pub(super) enum Place {
+pub(super) enum Location {
     Header(String),
     /// A JSON Pointer into the body as it arrived.
     Body(String),
     Property(&'static str, Getter),
     RoutingKey,
-    /// The same for every message.
+    /// A name from the configuration, which is the same for every message.
     Fixed(String),
 }
 
-impl Place {
-    /// A place if it is written like one, else a fixed name.
+impl Location {
+    /// Parses the text as a location if it starts like one, and otherwise takes it as a fixed name.
     pub(super) fn or_name(text: &str) -> Result<Self, String> {
         match text.split(':').next() {
             Some("header" | "body" | "property" | "routing_key") => text.parse(),
@@ -40,7 +40,7 @@ impl Place {
     }
 
     pub(super) fn read(&self, arrival: &Arrival, format: Format) -> Option<String> {
-        let found = match self {
+        let value = match self {
             Self::Fixed(name) => return Some(name.clone()),
             Self::Header(_) if self.holds_inexact_number(arrival) => None,
             Self::Header(name) if format == Format::Debezium => format::converted(arrival, name),
@@ -49,7 +49,7 @@ impl Place {
             Self::Property(_, get) => get(&arrival.properties).clone(),
             Self::RoutingKey => Some(dead_letter::routing_key(arrival)),
         };
-        found.filter(|text| !text.is_empty())
+        value.filter(|text| !text.is_empty())
     }
 
     pub(super) fn holds_inexact_number(&self, arrival: &Arrival) -> bool {
@@ -66,7 +66,7 @@ impl Place {
     }
 }
 
-impl FromStr for Place {
+impl FromStr for Location {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
@@ -82,14 +82,14 @@ impl FromStr for Place {
             },
             None if text == "routing_key" => Ok(Self::RoutingKey),
             _ => Err(format!(
-                "{text:?} is not a place; write it like \"header:x-id\", \"body:/order/id\", \
+                "{text:?} is not a place in a message; write it like \"header:x-id\", \"body:/order/id\", \
                  \"property:correlation_id\" or \"routing_key\""
             )),
         }
     }
 }
 
-impl fmt::Display for Place {
+impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Header(name) => write!(f, "header:{name}"),

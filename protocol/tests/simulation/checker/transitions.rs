@@ -1,23 +1,23 @@
-//! Whether each change to a delivery's log keeps to the agreement.
+//! Checks that each change to a delivery's stored state keeps to the retry policy.
 
 use onceward_protocol::Time;
+use onceward_protocol::policy::{DestinationKind, Replay};
 use onceward_protocol::rule::{DeliveryEvent, DeliveryState, OperatorCommand, State, StateReason};
-use onceward_protocol::terms::{DestinationKind, Replay};
 
 use super::{Verdict, can_be_asked, ensure, is_final, is_stopped};
 use crate::history::Cause;
 use crate::scenario::Scenario;
 
-/// The checker's own books on one budget. A person's replay opens new ones.
+/// The checker's own count of a delivery's budget. A person's replay starts it afresh.
 #[derive(Default)]
-pub(super) struct Conduct {
+pub(super) struct Transitions {
     first_attempt_at: Option<Time>,
-    /// The attempts made, less those that an outage has provably cost.
+    /// The number of attempts, leaving out those that were provably lost to an outage.
     charged: u32,
     not_before: Option<Time>,
 }
 
-impl Conduct {
+impl Transitions {
     pub(super) fn follow(
         &mut self,
         scenario: &Scenario,
@@ -27,22 +27,22 @@ impl Conduct {
         after: &DeliveryState,
     ) -> Verdict {
         if cause == Cause::WentBack {
-            // The budget goes back too. `Truth` judges whether what follows doubles an effect.
+            // The budget goes back too. `Effects` checks that what follows doubles no effect.
             let charged = after.spent.unsigned_abs();
             *self = Self { first_attempt_at: after.budget_from, charged, not_before: None };
             return Ok(());
         }
         let medium = scenario.terms.medium;
-        // What it has just learned of the attempt that is out.
-        let news = match cause {
+        // What the sender has just learned about the attempt in flight, if anything.
+        let event = match cause {
             _ if before.state != State::Sent => None,
-            Cause::Heard(attempt, news) => Some(news).filter(|_| attempt == before.attempt),
+            Cause::Learned(attempt, event) => Some(event).filter(|_| attempt == before.attempt),
             Cause::Due if !can_be_asked(medium) => Some(DeliveryEvent::Interrupted),
             _ => None,
         };
         let is_settled_by_hand =
             matches!(before.why, Some(StateReason::Cancelling | StateReason::Resolving));
-        if matches!(news, Some(DeliveryEvent::NeverArrived | DeliveryEvent::Interrupted))
+        if matches!(event, Some(DeliveryEvent::NeverArrived | DeliveryEvent::Interrupted))
             && !is_settled_by_hand
         {
             self.charged -= 1;
@@ -54,20 +54,20 @@ impl Conduct {
             before.first_sent_at.is_none() || after.first_sent_at == before.first_sent_at,
             "its first-sent time changed",
         )?;
-        if let Cause::Heard(_, DeliveryEvent::Completed) = cause {
-            ensure(after.state == State::Completed, "news of its effect was not taken")?;
+        if let Cause::Learned(_, DeliveryEvent::Completed) = cause {
+            ensure(after.state == State::Completed, "the report of its effect was ignored")?;
         }
-        if matches!(cause, Cause::Ordered(_) | Cause::Turn) {
+        if matches!(cause, Cause::Commanded(_) | Cause::OrderingKey) {
             self.not_before = None;
         }
 
         match (before.state, after.state, cause) {
             (from, to, _) if from == to => Ok(()),
-            (State::Rejected, State::Pending, Cause::Ordered(OperatorCommand::Reopen))
+            (State::Rejected, State::Pending, Cause::Commanded(OperatorCommand::Reopen))
             | (
                 State::Failed | State::Uncertain,
                 State::Pending,
-                Cause::Ordered(OperatorCommand::Replay { .. }),
+                Cause::Commanded(OperatorCommand::Replay { .. }),
             ) => {
                 *self = Self::default();
                 Ok(())
@@ -75,32 +75,32 @@ impl Conduct {
             (
                 State::Cancelled,
                 State::Failed | State::Uncertain,
-                Cause::Heard(_, DeliveryEvent::Restored),
+                Cause::Learned(_, DeliveryEvent::Restored),
             )
-            | (_, State::Completed, Cause::Heard(_, DeliveryEvent::Completed))
+            | (_, State::Completed, Cause::Learned(_, DeliveryEvent::Completed))
             | (
                 State::Rejected,
                 State::Completed | State::Cancelled,
-                Cause::Ordered(OperatorCommand::Resolve { .. }),
+                Cause::Commanded(OperatorCommand::Resolve { .. }),
             )
-            | (State::Cancelled, State::Rejected, Cause::Heard(_, DeliveryEvent::Rejected)) => {
+            | (State::Cancelled, State::Rejected, Cause::Learned(_, DeliveryEvent::Rejected)) => {
                 Ok(())
             }
             (from, ..) if is_final(from) => Err("it left a final state"),
             (from, to, _) if is_stopped(from) => {
-                ensure(is_stopped(to) || is_final(to), "it started again unasked")
+                ensure(is_stopped(to) || is_final(to), "it restarted although no person asked")
             }
             (State::Sent, State::Pending, _) => {
                 if let Some(
                     DeliveryEvent::Transient { retry_after }
                     | DeliveryEvent::Unknown { retry_after },
-                ) = news
+                ) = event
                 {
                     self.not_before = retry_after.map(|wait| now + wait);
                 }
                 ensure(
-                    news.is_some_and(|news| may_repeat(medium, news)),
-                    "it is repeated on no grounds",
+                    event.is_some_and(|event| may_repeat(medium, event)),
+                    "it is repeated for no valid reason",
                 )
             }
             (_, to, _) if is_stopped(to) => self.may_stop(scenario, cause, after),
@@ -132,11 +132,12 @@ impl Conduct {
     fn may_stop(&self, scenario: &Scenario, cause: Cause, after: &DeliveryState) -> Verdict {
         ensure(
             after.why != Some(StateReason::Exhausted) || self.charged >= scenario.max_attempts,
-            "it paid for an outage from its budget",
+            "an outage used up its budget",
         )?;
         let is_outage = matches!(
             cause,
-            Cause::Due | Cause::Heard(_, DeliveryEvent::NeverArrived | DeliveryEvent::Interrupted)
+            Cause::Due
+                | Cause::Learned(_, DeliveryEvent::NeverArrived | DeliveryEvent::Interrupted)
         );
         ensure(
             scenario.terms.medium != DestinationKind::Receiver || !is_outage,
@@ -145,9 +146,10 @@ impl Conduct {
     }
 }
 
-/// Silence is grounds only where nobody can be asked, and a repeat does no harm.
-fn may_repeat(medium: DestinationKind, news: DeliveryEvent) -> bool {
-    match (news, medium) {
+/// Whether the event justifies a repeat. An unknown outcome does so only if nobody can be asked and
+/// a repeat does no harm.
+fn may_repeat(medium: DestinationKind, event: DeliveryEvent) -> bool {
+    match (event, medium) {
         (DeliveryEvent::NeverArrived | DeliveryEvent::Transient { .. }, _) => true,
         (_, DestinationKind::Http { replay: Replay::Never, .. }) => false,
         (DeliveryEvent::Absent { .. }, _) => true,
