@@ -13,7 +13,7 @@ use crate::ONCEWARD;
 const CHARGE: &str = "card.charge";
 const PAYLOAD: &str = r#"{"cents": 1200,  "cents": 1e2}"#;
 
-/// A sender of charges to `url`. `terms` continue its table.
+/// A sender of charges to `url`. `terms` are further lines of the step's table.
 async fn sender_to(url: &str, terms: &str) -> Service {
     let sender = Service::new(ONCEWARD, "billing").await.install().await;
     let backoff = "backoff_min = '20ms'\nbackoff_max = '100ms'";
@@ -22,7 +22,7 @@ async fn sender_to(url: &str, terms: &str) -> Service {
 }
 
 /// Starts a relay, and enqueues a charge under each ID.
-async fn charging(api: &HttpServer, terms: &str, ids: &[&str]) -> (Worker, Service) {
+pub(crate) async fn charging(api: &HttpServer, terms: &str, ids: &[&str]) -> (Worker, Service) {
     let sender = sender_to(&api.url("/charges"), terms).await;
     let relay = sender.start("relay").await;
     for id in ids {
@@ -35,15 +35,16 @@ fn if_absent(api: &HttpServer, more: &str) -> String {
     format!("replay = 'if_absent'\nstatus_url = '{}'\n{more}", api.url("/charges/{id}"))
 }
 
-fn posts(api: &HttpServer) -> Vec<Request> {
+pub(crate) fn posts(api: &HttpServer) -> Vec<Request> {
     api.requests().into_iter().filter(|request| request.method == "POST").collect()
 }
 
-fn key(request: &Request) -> &str {
+pub(crate) fn key(request: &Request) -> &str {
     request.header("idempotency-key").expect("a key")
 }
 
-fn stop(delivery: &Value) -> Value {
+/// The delivery's reason, and the outcome of each of its attempts.
+pub(crate) fn stop(delivery: &Value) -> Value {
     json!([delivery["reason"], each(&delivery["attempts"], "outcome")])
 }
 
@@ -56,8 +57,8 @@ async fn each_status_proves_only_what_it_can_and_no_redirect_is_followed() {
     .await;
     let table: [(&str, &[&str]); 4] = [
         ("completed", &["200", "201", "202"]),
-        ("uncertain", &["500", "502", "503", "408", "409", "429", "303"]),
-        ("failed", &["401", "403", "404", "405", "307"]),
+        ("uncertain", &["500", "502", "503", "408", "409", "423", "424", "429", "499", "303"]),
+        ("failed", &["401", "403", "404", "405", "411", "413", "415", "421", "431", "307"]),
         ("rejected", &["400", "402", "422"]),
     ];
     let ids: Vec<_> = table.iter().flat_map(|(_, ids)| *ids).copied().collect();
@@ -72,6 +73,26 @@ async fn each_status_proves_only_what_it_can_and_no_redirect_is_followed() {
         }
     }
     assert_eq!(api.requests().len(), ids.len());
+}
+
+#[tokio::test]
+async fn a_result_is_the_json_that_the_endpoint_meant_however_it_was_encoded() {
+    const GZIPPED: &[u8] =
+        b"\x1f\x8b\x08\0\0\0\0\0\x02\x03\x8b\x36\x8f\x05\0\x3e\x95\x75\x1a\x03\0\0\0";
+    let api = HttpServer::start(|request| match key(request) {
+        "marked" => Answer::status(200).body("\u{feff}[7]"),
+        "gzipped" => Answer::status(200).header("Content-Encoding", "gzip").body(GZIPPED),
+        _ => Answer::status(200).header("Content-Encoding", "br").body([0x0b, 0x01, 0x80]),
+    })
+    .await;
+    let (_relay, sender) = charging(&api, "", &["marked", "gzipped", "brotli"]).await;
+    for id in ["marked", "gzipped"] {
+        assert_eq!(sender.wait_for_state(id, "completed").await["result"], json!([7]));
+    }
+    let unreadable = sender.wait_for_state("brotli", "completed").await;
+    assert_eq!(unreadable["result"], Value::Null);
+    assert!(each(&unreadable["attempts"], "detail")[0].contains("the body is not stored"));
+    assert_eq!(api.requests()[0].header("accept-encoding"), Some("identity"));
 }
 
 #[tokio::test]
@@ -140,7 +161,7 @@ async fn a_relay_that_is_held_up_past_its_lease_does_not_write_the_request() {
     .await;
     let terms = if_absent(&api, "timeout = '3s'\nsettle = '1ms'");
     let (_relay, sender) = charging(&api, &terms, &[]).await;
-    // Routed first, since the obstacle would stop that too.
+    // It is routed before the table is locked, because the lock would hold up routing too.
     let later =
         sqlx::query("select onceward.enqueue($1, $2, 'ch-1', $3, not_before => now() + '1h')");
     later.bind(sender.name()).bind(CHARGE).bind(PAYLOAD).execute(sender.pool()).await.unwrap();
@@ -180,6 +201,7 @@ async fn retry_after_is_only_a_wait_and_stops_at_once_past_the_deadline_or_dedup
         match key(request) {
             id if seen.iter().filter(|other| *other == id).count() > 1 => Answer::status(201),
             "seconds" => wait("1"),
+            "decimal" => wait("1.0"),
             "date" => wait("Tue, 01 Sep 2026 10:00:01 GMT")
                 .header("Date", "Tue, 01 Sep 2026 10:00:00 GMT"),
             "past-deadline" => wait("7200"),
@@ -188,9 +210,9 @@ async fn retry_after_is_only_a_wait_and_stops_at_once_past_the_deadline_or_dedup
     })
     .await;
     let terms = "replay = 'idempotent'\ndedup_window = '24h'\ndeadline = '1h'";
-    let ids = ["seconds", "date", "past-deadline", "past-window"];
+    let ids = ["seconds", "decimal", "date", "past-deadline", "past-window"];
     let (_relay, sender) = charging(&api, terms, &ids).await;
-    for id in ["seconds", "date"] {
+    for id in ["seconds", "decimal", "date"] {
         let attempts = &sender.wait_for_state(id, "completed").await["attempts"];
         assert!(between(&attempts[0]["ended_at"], &attempts[1]["at"]) >= Duration::from_secs(1));
     }
@@ -198,7 +220,7 @@ async fn retry_after_is_only_a_wait_and_stops_at_once_past_the_deadline_or_dedup
         let delivery = sender.wait_for_state(id, "uncertain").await;
         assert_eq!(stop(&delivery), json!([reason, ["unknown"]]));
     }
-    assert_eq!(api.requests().len(), 6);
+    assert_eq!(api.requests().len(), 8);
 }
 
 #[tokio::test]

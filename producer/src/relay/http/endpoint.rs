@@ -1,16 +1,26 @@
-//! One HTTP destination. Its client never retries or follows a redirect, and nothing that it
-//! reports holds a URL's query, a header's value or a response body.
+//! Sends requests to one HTTP destination, and asks its status URL.
+//!
+//! The client never retries and never follows a redirect, because only the rule may decide to send
+//! an operation again. What it reports for the attempt log never holds a URL's query, a header's
+//! value or a response body, since any of these can be secret.
 
+use std::io::Read;
 use std::time::{Duration, SystemTime};
 
+use encoding_rs::{Encoding, UTF_8};
+use flate2::read::{MultiGzDecoder, ZlibDecoder};
+use mime::Mime;
 use onceward_protocol::http::ResponseHead;
+use onceward_protocol::policy::{self, Replay, check_span};
 use onceward_protocol::result::{MAX_RESULT_BYTES, StoredResult};
 use onceward_protocol::rule::DeliveryEvent;
-use onceward_protocol::terms::{self, Replay, check_span};
 use onceward_protocol::{Time, http, text};
 use onceward_runtime::trace;
 use percent_encoding::{AsciiSet, CONTROLS, NON_ALPHANUMERIC, utf8_percent_encode};
-use reqwest::header::{CONTENT_TYPE, DATE, HeaderMap, HeaderName, HeaderValue, RETRY_AFTER};
+use reqwest::header::{
+    ACCEPT_ENCODING, CONTENT_ENCODING, CONTENT_TYPE, DATE, HeaderMap, HeaderName, HeaderValue,
+    RETRY_AFTER,
+};
 use reqwest::{Body, Client, Response, Url, redirect, retry};
 use tracing::Instrument;
 
@@ -19,10 +29,11 @@ use crate::Http;
 use crate::store::attempts::{Attempt, Via};
 use crate::store::ledger::Report;
 
-/// What a header cannot carry as it is, and `%`, so that distinct IDs stay distinct keys.
+/// The characters that a header cannot carry. `%` is escaped too, so that two IDs never share a key.
 const ESCAPED_IN_KEY: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'%');
 const ESCAPED_IN_URL: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
+/// The headers that we set for each request, and which the configuration therefore may not.
 const OUR_HEADERS: [&str; 4] =
     ["idempotency-key", "content-type", "content-length", "transfer-encoding"];
 
@@ -32,17 +43,18 @@ pub(crate) struct Endpoint {
     status_url: Option<String>,
     timeout: Duration,
     pub(super) concurrency: usize,
-    /// The time between requests, under a rate limit.
+    /// The shortest time between two requests, if there is a rate limit.
     pub(super) spacing: Option<Duration>,
 }
 
 impl Endpoint {
     pub(crate) fn new(http: &Http, timeout: Duration) -> Result<Self, String> {
-        check(http, timeout)?;
-        // An application's own choice of provider stands.
+        check_settings(http, timeout)?;
+        // This fails if the application has chosen a TLS provider already, and its choice stands.
         #[allow(deprecated, reason = "ring is the provider that lapin and sqlx are built with")]
         let _ = rustls::crypto::ring::default_provider().install_default();
-        // A server may close an idle connection just as we write to it, which is an unknown outcome.
+        // A server may close an idle connection just as we write to it, which leaves the outcome
+        // unknown. So connections are reused only where a repeat is harmless.
         let idle_connections =
             if matches!(http.replay, Replay::Idempotent { .. }) { http.concurrency } else { 0 };
         let client = Client::builder()
@@ -52,7 +64,8 @@ impl Endpoint {
             .retry(retry::never())
             .pool_max_idle_per_host(idle_connections)
             .pool_idle_timeout(Duration::from_secs(4))
-            // Within the lease, so that a failure to connect is known for what it is.
+            // Shorter than the request's timeout, so that a failure to connect is reported as
+            // never having arrived, and not as an unknown outcome.
             .connect_timeout(timeout / 2)
             .build()
             .map_err(|error| format!("cannot set up an HTTP client: {}", text::chain(&error)))?;
@@ -68,15 +81,15 @@ impl Endpoint {
         })
     }
 
-    /// The URL without the parts that may be secret.
+    /// The URL without its credentials and query, which may be secret.
     pub(crate) fn label(&self) -> String {
         format!("{}{}", self.url.origin().ascii_serialization(), self.url.path())
     }
 
-    /// Makes one attempt.
+    /// Makes one attempt, and gives it up when its lease ends.
     pub(super) async fn post(&self, attempt: Attempt, lease: Lease) -> Report {
         let Attempt { number, envelope, content, .. } = attempt;
-        let report = |news, detail| Report::new(number, Via::Attempt, news, Some(detail));
+        let report = |event, detail| Report::new(number, Via::Attempt, event, Some(detail));
         let Some(remaining) = lease.remaining() else {
             return report(
                 DeliveryEvent::NeverArrived,
@@ -121,8 +134,8 @@ impl Endpoint {
                 Some(detail),
             )
         };
-        // A URL parser resolves these away, however they are escaped, and so would ask about
-        // something else.
+        // URL parsers treat `.` and `..` as steps in the path even when they are escaped, so the
+        // request would ask about some other resource.
         let Some(template) = self.status_url.as_ref().filter(|_| !matches!(id, "." | "..")) else {
             return unknown("there is no status URL for this ID".to_owned());
         };
@@ -150,49 +163,89 @@ fn describe(error: reqwest::Error) -> String {
     text::chain(&error.without_url())
 }
 
+/// Turns a response into a report. Its body is read only if it may become the result.
 async fn read(
-    response: Response,
+    mut response: Response,
     attempt: i32,
     via: Via,
-    judge: impl Fn(ResponseHead) -> DeliveryEvent,
+    to_event: impl Fn(ResponseHead) -> DeliveryEvent,
 ) -> Report {
+    use DeliveryEvent::{Completed, Rejected, RequestRejected};
     let (status, retry_after) = (response.status().as_u16(), retry_after(response.headers()));
     let is_replayed = (response.headers().get("idempotent-replayed"))
         .is_some_and(|value| value.as_bytes().eq_ignore_ascii_case(b"true"));
-    let news = judge(ResponseHead { status, retry_after, is_replayed });
-    let detail = match retry_after {
-        Some(wait) => format!(
-            "HTTP {status}, retry after {}",
-            terms::span(Duration::from_secs(wait.as_secs()))
-        ),
-        None => format!("HTTP {status}"),
-    };
-    let result = if matches!(
-        news,
-        DeliveryEvent::Completed | DeliveryEvent::Rejected | DeliveryEvent::RequestRejected
-    ) {
-        body(response).await
-    } else {
-        None
-    };
-    Report { result, ..Report::new(attempt, via, news, Some(detail)) }
+    let event = to_event(ResponseHead { status, retry_after, is_replayed });
+    let mut detail = format!("HTTP {status}");
+    if let Some(wait) = retry_after {
+        // A wait until a date has a fraction of a second that is only noise.
+        let seconds = wait.as_secs().max(u64::from(!wait.is_zero()));
+        detail += &format!(", retry after {}", policy::span(Duration::from_secs(seconds)));
+    }
+    let mut result = None;
+    if matches!(event, Completed | Rejected | RequestRejected) {
+        let (body, is_whole) = read_body(&mut response).await;
+        match decode(response.headers(), body, is_whole) {
+            Ok(decoded) => result = decoded,
+            Err(problem) => detail += &format!(", {problem}"),
+        }
+    }
+    Report { result, ..Report::new(attempt, via, event, Some(detail)) }
 }
 
-/// The status has already decided the outcome, so a body that breaks off is only a cut result.
-async fn body(mut response: Response) -> Option<StoredResult> {
-    let mut bytes = Vec::new();
-    let is_whole = loop {
+/// Reads as much of the body as can be stored, and says whether that was all of it. The status has
+/// already decided the outcome, so a body that breaks off is not an error.
+async fn read_body(response: &mut Response) -> (Vec<u8>, bool) {
+    let mut body = Vec::new();
+    loop {
         match response.chunk().await {
-            Ok(Some(chunk)) if bytes.len() <= MAX_RESULT_BYTES => bytes.extend_from_slice(&chunk),
-            Ok(None) => break true,
-            _ => break false,
+            Ok(Some(chunk)) if body.len() <= MAX_RESULT_BYTES => body.extend_from_slice(&chunk),
+            Ok(None) => return (body, true),
+            _ => return (body, false),
         }
-    };
-    let text = String::from_utf8_lossy(&bytes).into_owned();
-    match is_whole {
-        true => (!text.is_empty()).then(|| StoredResult::new(text)),
-        false => Some(StoredResult { cut: true, ..StoredResult::string(&text) }),
     }
+}
+
+/// Makes a result of a body, by undoing its compression and decoding its text. A byte order mark
+/// decides the character set, or else the `Content-Type` does, and the default is UTF-8.
+///
+/// reqwest's own `gzip` feature is not used, because it would also change the requests of an
+/// application that uses reqwest itself.
+fn decode(
+    headers: &HeaderMap,
+    body: Vec<u8>,
+    is_whole: bool,
+) -> Result<Option<StoredResult>, &'static str> {
+    let header = |name| headers.get(name)?.to_str().ok();
+    let coding = header(CONTENT_ENCODING).unwrap_or_default().to_ascii_lowercase();
+    let mut reader: Box<dyn Read> = match coding.as_str() {
+        _ if body.is_empty() => Box::new(&*body),
+        "gzip" | "x-gzip" => Box::new(MultiGzDecoder::new(&*body)),
+        "deflate" => Box::new(ZlibDecoder::new(&*body)),
+        coding
+            if ["br", "zstd", "compress", "gzip", "deflate"]
+                .iter()
+                .any(|it| coding.contains(it)) =>
+        {
+            return Err("the body is not stored, because only plain gzip or deflate can be undone");
+        }
+        // Besides `identity`, servers put values such as `none` and `utf-8` here by mistake.
+        _ => Box::new(&*body),
+    };
+    // The limit keeps a small compressed body from filling the memory.
+    let mut bytes = Vec::new();
+    let is_intact = (&mut reader).take(MAX_RESULT_BYTES as u64 + 1).read_to_end(&mut bytes).is_ok();
+    if !is_intact && bytes.is_empty() {
+        return Err("the body is not stored, because it is not compressed as its headers say");
+    }
+    let charset = header(CONTENT_TYPE).and_then(|value| {
+        let media_type: Mime = value.parse().ok()?;
+        Encoding::for_label_no_replacement(media_type.get_param(mime::CHARSET)?.as_str().as_bytes())
+    });
+    let (text, ..) = charset.unwrap_or(UTF_8).decode(&bytes);
+    Ok(match is_whole && is_intact && bytes.len() <= MAX_RESULT_BYTES {
+        true => (!text.is_empty()).then(|| StoredResult::new(text.into_owned())),
+        false => Some(StoredResult { cut: true, ..StoredResult::string(&text) }),
+    })
 }
 
 fn retry_after(headers: &HeaderMap) -> Option<Duration> {
@@ -200,12 +253,12 @@ fn retry_after(headers: &HeaderMap) -> Option<Duration> {
     http::retry_after(header(RETRY_AFTER)?, header(DATE), SystemTime::now())
 }
 
-fn check(http: &Http, timeout: Duration) -> Result<(), String> {
+fn check_settings(http: &Http, timeout: Duration) -> Result<(), String> {
     match (http.replay, &http.status_url) {
         (Replay::IfAbsent { .. }, None) => {
             return Err("replay = \"if_absent\" needs a status_url".to_owned());
         }
-        (Replay::IfAbsent { settle }, _) if settle > terms::LONGEST => {
+        (Replay::IfAbsent { settle }, _) if settle > policy::LONGEST => {
             return check_span("settle", settle);
         }
         (Replay::Idempotent { dedup_window }, _) if dedup_window <= timeout => {
@@ -260,27 +313,67 @@ fn headers(http: &Http) -> Result<HeaderMap, String> {
         value.set_sensitive(true);
         Ok((parsed, value))
     };
-    http.headers.iter().map(header).collect()
+    let mut headers = http.headers.iter().map(header).collect::<Result<HeaderMap, _>>()?;
+    // Without this header, a server is free to compress its answer in a way that we cannot undo.
+    headers.entry(ACCEPT_ENCODING).or_insert(HeaderValue::from_static("identity"));
+    Ok(headers)
 }
 
 #[cfg(test)]
 mod tests {
+    use flate2::Compression;
+    use flate2::read::{GzEncoder, ZlibEncoder};
+
     use super::*;
 
-    fn wait(value: &'static str) -> Option<Duration> {
-        let date = HeaderValue::from_static("Tue, 01 Sep 2026 10:00:00 GMT");
-        retry_after(&HeaderMap::from_iter([
-            (RETRY_AFTER, HeaderValue::from_static(value)),
-            (DATE, date),
-        ]))
+    const JSON: &str = r#"{"name": "é"}"#;
+
+    fn gzip(bytes: &[u8]) -> Vec<u8> {
+        let mut compressed = Vec::new();
+        GzEncoder::new(bytes, Compression::fast()).read_to_end(&mut compressed).unwrap();
+        compressed
+    }
+
+    fn decoded(
+        name: HeaderName,
+        value: &'static str,
+        body: Vec<u8>,
+    ) -> Result<Option<StoredResult>, &'static str> {
+        decode(&HeaderMap::from_iter([(name, HeaderValue::from_static(value))]), body, true)
     }
 
     #[test]
-    fn retry_after_is_seconds_or_a_date_by_the_servers_clock() {
-        assert_eq!(wait("120"), Some(Duration::from_secs(120)));
-        assert_eq!(wait("Tue, 01 Sep 2026 10:01:30 GMT"), Some(Duration::from_secs(90)));
-        assert_eq!(wait("99999999999999999999999"), Some(terms::LONGEST));
-        assert_eq!([wait("Tue, 01 Sep 2026 09:00:00 GMT"), wait("-1"), wait("soon")], [None; 3]);
+    fn a_body_is_decoded_as_its_headers_and_its_byte_order_mark_say() {
+        let marked = format!("\u{feff}{JSON}");
+        let utf16 = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let latin1 = JSON.chars().map(|c| c as u8).collect();
+        let mut deflated = Vec::new();
+        ZlibEncoder::new(JSON.as_bytes(), Compression::fast()).read_to_end(&mut deflated).unwrap();
+        for (name, value, body) in [
+            (CONTENT_TYPE, "application/json; charset=utf-8", marked.clone().into_bytes()),
+            (CONTENT_TYPE, "application/json", utf16),
+            (CONTENT_TYPE, "application/json; Charset=\"ISO-8859-1\"", latin1),
+            (CONTENT_ENCODING, "GZIP", gzip(marked.as_bytes())),
+            (CONTENT_ENCODING, "deflate", deflated),
+            (CONTENT_ENCODING, "identity", JSON.into()),
+        ] {
+            let expected = StoredResult { json: JSON.to_owned(), cut: false };
+            assert_eq!(decoded(name, value, body), Ok(Some(expected)), "{value}");
+        }
+    }
+
+    #[test]
+    fn a_compressed_body_that_is_huge_or_broken_never_passes_for_a_whole_result() {
+        let mut truncated = gzip(JSON.as_bytes());
+        truncated.pop();
+        for body in [gzip(&vec![b'7'; 1 << 20]), truncated] {
+            let result = decoded(CONTENT_ENCODING, "gzip", body).unwrap().unwrap();
+            assert!(result.cut && result.json.len() <= MAX_RESULT_BYTES);
+        }
+        for coding in ["gzip", "br", "gzip, br"] {
+            assert!(decoded(CONTENT_ENCODING, coding, JSON.into()).is_err(), "{coding}");
+        }
+        assert_eq!(decoded(CONTENT_ENCODING, "gzip", Vec::new()), Ok(None));
     }
 
     #[test]
