@@ -126,10 +126,11 @@ pub enum Cancellation {
     TooLate(Answer),
 }
 
-const CONFLICT: &str = "this ID was first used with another type or payload, and the first stands; if \
-                        this message is meant to take effect too, send it under a new ID";
-const TOO_OLD: &str = "it was first sent before the oldest operation that the inbox remembers, so it may \
-                       have been applied; look for its effect, and replay it only if there is none";
+const CONFLICT: &str = "this ID was first used with another type or payload, and the first stands; \
+                        if this message is meant to take effect too, send it under a new ID";
+const TOO_OLD: &str = "it was first sent before the oldest operation that the inbox remembers, so it \
+                       may have been applied; look for its effect, and replay it only if \
+                       there is none";
 
 impl Known {
     /// Decides what to do with a message.

@@ -33,7 +33,7 @@ impl ResponseHead {
             }
             // Proxies and load balancers have codes of their own for the same faults.
             440 | 463 | 464 | 494..=498 => DeliveryEvent::Refused,
-            // A timeout, a lock, a rate limit or a broken connection may pass, and may hide an effect.
+            // A timeout, a lock, a rate limit or a broken connection may pass, or hide an effect.
             408 | 409 | 420 | 423..=425 | 429 | 430 | 444 | 449 | 460 | 499 => unknown,
             // A declined payment and a stored answer are about the operation as a whole.
             402 => DeliveryEvent::Rejected,

@@ -84,8 +84,8 @@ impl Listen {
                     false => "",
                 };
                 let error = format!(
-                    "the message has no {what} at `{location}`{hint}; correct the [[listen]] for {} \
-                     and replay it, or fix the publisher",
+                    "the message has no {what} at `{location}`{hint}; correct the [[listen]] for \
+                     {} and replay it, or fix the publisher",
                     self.queue
                 );
                 Defect { reason, error }

@@ -49,7 +49,7 @@ impl Rule<'_> {
         let check = |next_at| (Action::Check, delivery.due(next_at));
         match self.phase(delivery) {
             Phase::Queued | Phase::BackingOff => match self.stop_reason(delivery, self.now) {
-                // Only a receiver's answer may stop its delivery, so that an outage expires nothing.
+                // Only a receiver's answer may stop its delivery, so an outage expires nothing.
                 Some(reason) if !self.is_to_receiver() => {
                     (Action::None, self.stop(delivery, reason))
                 }
@@ -292,7 +292,7 @@ impl Rule<'_> {
             | DeliveryEvent::Transient { .. }
             | DeliveryEvent::Parked
             | DeliveryEvent::Held => self.requeue(delivery, StateReason::LostByReceiver),
-            // If it is too old, the inbox purged it before the backup, so the backup has its effect.
+            // `TooOld` means that it was purged before the backup, so the backup has its effect.
             _ => DeliveryState { due_at: None, ..delivery.clone() },
         }
     }

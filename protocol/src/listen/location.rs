@@ -82,8 +82,8 @@ impl FromStr for Location {
             },
             None if text == "routing_key" => Ok(Self::RoutingKey),
             _ => Err(format!(
-                "{text:?} is not a place in a message; write it like \"header:x-id\", \"body:/order/id\", \
-                 \"property:correlation_id\" or \"routing_key\""
+                "{text:?} is not a place in a message; write it like \"header:x-id\", \
+                 \"body:/order/id\", \"property:correlation_id\" or \"routing_key\""
             )),
         }
     }

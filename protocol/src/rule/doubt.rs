@@ -31,12 +31,6 @@ impl Rule<'_> {
         }
     }
 
-    /// Stops a delivery that was unfinished in a restored backup, whatever its replay rule is. This
-    /// is for when nobody knows since when its requests may have been made.
-    pub fn on_restore(&self, delivery: &DeliveryState) -> DeliveryState {
-        self.stop(&delivery.doubted(), StateReason::SenderRestored)
-    }
-
     /// Stops a delivery if its last request may have been applied at a URL that its step no longer
     /// has. The new URL may not know that request's key, so it is neither sent to nor asked.
     pub fn on_new_url(&self, delivery: &DeliveryState) -> DeliveryState {

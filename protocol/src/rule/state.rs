@@ -207,10 +207,10 @@ pub(super) enum Phase {
     InFlight,
     /// It is `sent`, and the status URL is being asked about a request that may not be in the log.
     CheckingDoubt,
-    /// It is `sent`, a repeat was rejected, and the status URL is being asked about earlier requests.
+    /// It is `sent`, a repeat was rejected, and the status URL is being asked about earlier ones.
     CheckingRejection,
-    /// A person has cancelled or resolved it, and its receiver has yet to confirm that. Meanwhile it
-    /// is `sent`, `failed` or `uncertain`.
+    /// A person has cancelled or resolved it, and its receiver has yet to confirm that. Meanwhile
+    /// it is `sent`, `failed` or `uncertain`.
     AwaitingTombstone(Resolution),
     Failed,
     Uncertain,
