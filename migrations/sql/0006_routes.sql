@@ -1,1 +1,86 @@
--- The terms in force are the one authority for routes.
+-- Lets the running relays of a sender agree on its terms, and has the database check state columns.
+-- Nothing here reads or rewrites the rows of an existing table.
+
+-- Each relay updates its row every second. The row stays for a day after the relay has stopped, so
+-- that a relay which restarts in the middle of a deploy is not mistaken for a new deploy.
+create table onceward.relay (
+    -- The same number as in onceward.worker. A relay of release 0.1.0 has a row only there.
+    instance bigint primary key,
+    sender text collate "C" not null,
+    -- For each step in its configuration, the agreement post that first stated its terms.
+    posts bigint[] not null,
+    seen_at timestamptz not null default now(),
+    -- The server process of its session. When that is gone, the relay has probably been killed.
+    backend integer not null default pg_backend_pid(),
+    has_stopped boolean not null default false,
+    -- The destinations whose queue or exchange RabbitMQ refused to declare, each with the reason.
+    refused jsonb not null default '{}'
+);
+
+-- Operations that were cancelled before they were routed. A relay removes each row when it has
+-- handed the cancellation to `on_outcome`, or has found that the type's terms have none.
+create table onceward.unannounced (
+    sender text collate "C" not null,
+    type text collate "C" not null,
+    operation bigint not null,
+    route integer not null,
+    primary key (sender, type, operation)
+);
+
+-- True if the operation's text was not valid UTF-8, and a relay has replaced it with escapes.
+alter table onceward.operation add column was_escaped boolean;
+
+-- Who owns the retries, according to the receiver's answers about this attempt.
+alter table onceward.attempt add column retry_owner text;
+
+-- The terms for a type are the latest in its own thread. If it has no thread, or its step has been
+-- withdrawn, they are the latest in the thread of '*'.
+create or replace function onceward._terms_in_force(sender text, type text) returns jsonb
+language sql stable as $$
+    select latest.terms from (values (1, $2), (2, '*')) thread (rank, step), lateral (
+        select terms from onceward.agreement_post p
+        where p.service = $1 and p.side = 'send' and p.step = thread.step and p.terms is not null
+        order by p.key desc limit 1
+    ) latest
+    where latest.terms -> 'withdrawn' is null
+    order by thread.rank limit 1
+$$;
+
+-- A SQL_ASCII database stores any bytes, but refuses to send invalid UTF-8 to a UTF-8 client.
+-- Returns valid text unchanged, and other text with each byte above 127 as an octal escape.
+create function onceward._readable(value text) returns text
+language plpgsql stable strict as $$
+begin
+    perform convert_to(value, 'UTF8');
+    return value;
+exception when character_not_in_repertoire then
+    return encode(convert_to(value, 'SQL_ASCII'), 'escape');
+end
+$$;
+
+-- `not valid` means that only rows written from now on are checked, so no table is scanned.
+alter table onceward.delivery
+    add constraint delivery_state_is_known check (state in (
+        'pending', 'sent', 'published', 'completed', 'rejected', 'cancelled', 'failed', 'uncertain'
+    )) not valid,
+    add constraint delivery_why_is_known check (why in (
+        'transient', 'absent', 'never_arrived', 'unknown', 'lost_by_receiver', 'operator',
+        'operator_despite_age', 'exhausted', 'deadline', 'replay_not_allowed', 'dedup_window_over',
+        'parked', 'held', 'too_old', 'refused', 'redirected', 'sender_restored', 'url_changed',
+        'erased', 'cancelling', 'resolving', 'by_hand', 'unverified'
+    )) not valid,
+    add constraint delivery_turn_is_known check (turn in ('waiting', 'holding')) not valid;
+
+alter table onceward.inbox
+    add constraint inbox_state_is_known check (state in ('completed', 'rejected', 'cancelled')) not valid;
+
+alter table onceward.error_record
+    add constraint error_record_state_is_known check (state in ('open', 'resolved', 'discarded')) not valid,
+    add constraint error_record_owner_is_known
+        check (owner in ('sender', 'receiver', 'operator', 'nobody')) not valid;
+
+alter table onceward.agreement_post
+    add constraint agreement_post_side_is_known check (side in ('send', 'receive')) not valid;
+
+alter table onceward.pause
+    add constraint pause_side_is_known check (side in ('send', 'receive')) not valid;

@@ -1,20 +1,31 @@
 //! The sender's metrics.
 
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Mutex, PoisonError};
+
 use metrics::{Counter, counter, gauge};
+use onceward_protocol::names::ANY_TYPE;
 use onceward_protocol::rule::State;
+
+/// Once a service has this many types in its metrics, further types under `*` are counted as `*`.
+/// Every label costs memory for as long as the process runs.
+const MOST_TYPES: usize = 500;
+
+/// The types that have a label of their own, by service.
+static LABELLED: Mutex<BTreeMap<String, BTreeSet<String>>> = Mutex::new(BTreeMap::new());
 
 pub(crate) fn attempts(service: &str, kind: &str, is_first: bool) -> Counter {
     let attempt = if is_first { "first" } else { "repeat" };
-    counter!("onceward_attempts_total", "service" => service.to_owned(), "type" => kind.to_owned(), "attempt" => attempt)
+    counter!("onceward_attempts_total", "service" => service.to_owned(), "type" => type_label(service, kind), "attempt" => attempt)
 }
 
 pub(crate) fn outcomes(service: &str, kind: &str, state: State) -> Counter {
     let state: &str = state.into();
-    counter!("onceward_outcomes_total", "service" => service.to_owned(), "type" => kind.to_owned(), "state" => state)
+    counter!("onceward_outcomes_total", "service" => service.to_owned(), "type" => type_label(service, kind), "state" => state)
 }
 
 pub(crate) fn exhausted(service: &str, kind: &str) -> Counter {
-    counter!("onceward_budgets_exhausted_total", "service" => service.to_owned(), "type" => kind.to_owned())
+    counter!("onceward_budgets_exhausted_total", "service" => service.to_owned(), "type" => type_label(service, kind))
 }
 
 pub(crate) fn checks(service: &str, destination: &str) -> Counter {
@@ -37,8 +48,28 @@ pub(crate) fn receiver_database(service: &str, destination: &str, lost: i64, is_
     gauge!("onceward_name_shared", &labels).set(u8::from(is_doubled));
 }
 
-/// Starts a type's counters at zero: Prometheus cannot see the step from nothing to one.
+/// Gives a type that has a step of its own a label, however many types there are.
 pub(crate) fn register(service: &str, kind: &str) {
+    if kind != ANY_TYPE {
+        add_label(service, kind, usize::MAX);
+    }
+}
+
+fn type_label(service: &str, kind: &str) -> String {
+    if add_label(service, kind, MOST_TYPES) { kind } else { ANY_TYPE }.to_owned()
+}
+
+/// Returns whether the type has a label. A new one's counters all start at zero, because Prometheus
+/// cannot see the step from no series to a count of one.
+fn add_label(service: &str, kind: &str, limit: usize) -> bool {
+    {
+        let mut labelled = LABELLED.lock().unwrap_or_else(PoisonError::into_inner);
+        let types = labelled.entry(service.to_owned()).or_default();
+        if types.contains(kind) || types.len() >= limit {
+            return types.contains(kind);
+        }
+        types.insert(kind.to_owned());
+    }
     let states = [
         State::Published,
         State::Completed,
@@ -52,4 +83,5 @@ pub(crate) fn register(service: &str, kind: &str) {
     for counter in counters.into_iter().chain(states.map(|state| outcomes(service, kind, state))) {
         counter.increment(0);
     }
+    true
 }

@@ -1,8 +1,12 @@
-//! A sender's agreements, checked and resolved into destinations.
+//! A relay's own configuration, after it has been checked.
+//!
+//! The configuration is what the relay proposes, and it says which destinations the relay is
+//! equipped to send to. Where an operation goes is decided only by the terms in force, which are
+//! in the database: see [`crate::store::terms`].
 
 mod words;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use onceward_broker::Topology;
@@ -10,56 +14,28 @@ use onceward_protocol::identity::{check_name, check_service};
 use onceward_protocol::names::{ANY_TYPE, TOPIC_EXCHANGE};
 use onceward_protocol::terms::{self, DestinationKind, RetryPolicy, Windows};
 
-use crate::Step;
 use crate::relay::http::Endpoint;
-use crate::store::routes::{EXCHANGE_LANE, URL_LANE};
+use crate::store::terms::{Destination, Setup};
+use crate::{Http, Step};
 
-/// All of one sender's steps.
+/// All the steps in one relay's configuration.
 pub(crate) struct Plan {
     pub(crate) sender: String,
+    /// By type, or `*`.
     pub(crate) steps: BTreeMap<String, RouteConfig>,
     pub(crate) windows: Windows,
 }
 
-/// One step.
+/// The configuration of one step.
 pub(crate) struct RouteConfig {
-    /// A type, or `*`.
-    pub(crate) name: String,
     pub(crate) destinations: Vec<Destination>,
     pub(crate) on_outcome: Option<String>,
     pub(crate) compensators: Vec<String>,
-    /// The post in the step's thread that states these terms, once the relay has started.
-    pub(crate) post: i64,
-}
-
-pub(crate) struct Destination {
-    pub(crate) target: Target,
-    pub(crate) terms: RetryPolicy,
-}
-
-pub(crate) enum Target {
-    Receiver(String),
-    Exchange { name: String, routing_key: Option<String> },
-    Url(Arc<Endpoint>),
-}
-
-impl Target {
-    pub(crate) fn lane(&self) -> &str {
-        match self {
-            Self::Receiver(name) => name,
-            Self::Exchange { .. } => EXCHANGE_LANE,
-            Self::Url(_) => URL_LANE,
-        }
-    }
-
-    /// What people see. It holds no secret.
-    pub(crate) fn label(&self) -> String {
-        match self {
-            Self::Receiver(name) => name.clone(),
-            Self::Exchange { name, .. } => format!("exchange:{name}"),
-            Self::Url(endpoint) => endpoint.label(),
-        }
-    }
+    /// The exchange's name on the broker, if one of the destinations is an exchange.
+    pub(crate) exchange: Option<String>,
+    pub(crate) routing_key: Option<String>,
+    /// The HTTP client with its secrets, if one of the destinations is a URL.
+    pub(crate) endpoint: Option<Arc<Endpoint>>,
 }
 
 impl Plan {
@@ -69,55 +45,77 @@ impl Plan {
         windows: Windows,
     ) -> Result<Self, String> {
         check_service(sender)?;
-        let mut agreed = BTreeMap::new();
+        let mut configs = BTreeMap::new();
         for (kind, step) in steps {
-            let checked = RouteConfig::new(kind, step)
+            let config = RouteConfig::new(kind, step)
                 .map_err(|problem| format!("send.{kind:?}: {problem}"))?;
-            if agreed.insert(kind.clone(), checked).is_some() {
+            if configs.insert(kind.clone(), config).is_some() {
                 return Err(format!(
                     "send.{kind:?} is given twice; list all its destinations in one step"
                 ));
             }
         }
-        // An outcome is an operation from this service to itself.
+        // An outcome is an operation from this service to itself, so its type needs a step too.
         for kind in steps.iter().filter_map(|(_, step)| step.on_outcome.as_ref()) {
             let to_itself = RouteConfig::new(kind, &Step::new().to(sender))
                 .map_err(|problem| format!("on_outcome: {problem}"))?;
-            let step = agreed.entry(kind.clone()).or_insert(to_itself);
-            if kind == ANY_TYPE || step.on_outcome.is_some() || step.target(sender).is_none() {
+            let step = configs.entry(kind.clone()).or_insert(to_itself);
+            let goes_to_sender = step.destinations.iter().any(|it| it.name == sender);
+            if kind == ANY_TYPE || step.on_outcome.is_some() || !goes_to_sender {
                 return Err(format!(
                     "on_outcome {kind:?} must be a type of its own, which goes to {sender:?} and has no on_outcome"
                 ));
             }
         }
-        Ok(Self { sender: sender.to_owned(), steps: agreed, windows })
+        Ok(Self { sender: sender.to_owned(), steps: configs, windows })
     }
 
-    /// The step that governs a type.
+    /// The step that this relay has for a type: the type's own, or else `*`.
     pub(crate) fn step(&self, kind: &str) -> Option<&RouteConfig> {
         self.steps.get(kind).or_else(|| self.steps.get(ANY_TYPE))
     }
 
-    pub(crate) fn targets(&self) -> impl Iterator<Item = &Target> {
-        self.steps
-            .values()
-            .flat_map(|step| &step.destinations)
-            .map(|destination| &destination.target)
+    /// Whether this relay is equipped to send a type to a destination of the terms in force.
+    pub(crate) fn can_serve(&self, kind: &str, agreed: &Destination) -> bool {
+        self.step(kind).is_some_and(|step| step.destinations.iter().any(|own| own.matches(agreed)))
     }
 
-    /// The terms of each step that goes to a receiver.
-    pub(crate) fn terms_for(&self, receiver: &str) -> impl Iterator<Item = &RetryPolicy> {
-        let destinations = self.steps.values().flat_map(|step| &step.destinations);
-        destinations.filter(move |it| it.target.lane() == receiver).map(|it| &it.terms)
+    pub(crate) fn destinations(&self) -> impl Iterator<Item = &Destination> {
+        self.steps.values().flat_map(|step| &step.destinations)
     }
 
-    /// What must exist on the broker. Other people's exchanges are theirs to declare.
+    /// Everything that must exist on the broker.
     pub(crate) fn topology(&self) -> Topology {
-        self.targets().fold(Topology::default(), |topology, target| match target {
-            Target::Receiver(name) => topology.receipts(&self.sender).inbox(name),
-            Target::Exchange { name, .. } if name == TOPIC_EXCHANGE => topology.topic(),
-            _ => topology,
-        })
+        let parts = self.topology_by_destination().into_values();
+        parts.fold(self.receipts_topology(), Topology::and)
+    }
+
+    /// The queue for this sender's receipts, if it sends to any receiver.
+    pub(crate) fn receipts_topology(&self) -> Topology {
+        match self.destinations().any(Destination::is_receiver) {
+            true => Topology::default().receipts(&self.sender),
+            false => Topology::default(),
+        }
+    }
+
+    /// What each destination needs on the broker. Other people's exchanges are theirs to declare.
+    pub(crate) fn topology_by_destination(&self) -> BTreeMap<String, Topology> {
+        let mut parts = BTreeMap::new();
+        for step in self.steps.values() {
+            for destination in &step.destinations {
+                let part = match destination.kind() {
+                    DestinationKind::Receiver => Topology::default().inbox(&destination.name),
+                    DestinationKind::Exchange
+                        if step.exchange.as_deref() == Some(TOPIC_EXCHANGE) =>
+                    {
+                        Topology::default().topic()
+                    }
+                    _ => continue,
+                };
+                parts.insert(destination.name.clone(), part);
+            }
+        }
+        parts
     }
 }
 
@@ -130,47 +128,52 @@ impl RouteConfig {
         terms::check_retry(&step.retry)?;
         terms::check_span("timeout", step.timeout)?;
         let mut destinations = Vec::new();
-        let mut add = |target, medium| {
-            let terms = RetryPolicy { medium, retry: step.retry.clone(), timeout: step.timeout };
-            destinations.push(Destination { target, terms });
+        let mut add = |name, medium, setup| {
+            let policy = RetryPolicy { medium, retry: step.retry.clone(), timeout: step.timeout };
+            destinations.push(Destination { name, policy, setup: Some(setup) });
         };
-        for (place, receiver) in step.receivers.iter().enumerate() {
+        for (index, receiver) in step.receivers.iter().enumerate() {
             check_service(receiver)?;
-            if !step.receivers[..place].contains(receiver) {
-                add(Target::Receiver(receiver.clone()), DestinationKind::Receiver);
+            if !step.receivers[..index].contains(receiver) {
+                add(receiver.clone(), DestinationKind::Receiver, Setup::default());
             }
         }
-        match (&step.exchange, &step.routing_key) {
-            (Some(name), routing_key) => {
-                check_name("exchange", name)?;
-                check_name("routing_key", routing_key.as_deref().unwrap_or_default())?;
-                add(
-                    Target::Exchange { name: name.clone(), routing_key: routing_key.clone() },
-                    DestinationKind::Exchange,
-                );
-            }
-            (None, Some(_)) => return Err("routing_key needs an exchange".to_owned()),
-            (None, None) => {}
+        if let Some(exchange) = &step.exchange {
+            check_name("exchange", exchange)?;
+            check_name("routing_key", step.routing_key.as_deref().unwrap_or_default())?;
+            let setup = Setup { routing_key: step.routing_key.clone(), ..Setup::default() };
+            add(format!("exchange:{exchange}"), DestinationKind::Exchange, setup);
+        } else if step.routing_key.is_some() {
+            return Err("routing_key needs an exchange".to_owned());
         }
+        let mut endpoint = None;
         if let Some(http) = &step.http {
-            let medium = DestinationKind::Http {
-                replay: http.replay,
-                status_url: http.status_url.is_some(),
-            };
-            add(Target::Url(Arc::new(Endpoint::new(http, step.timeout)?)), medium);
+            let label = endpoint.insert(Arc::new(Endpoint::new(http, step.timeout)?)).label();
+            let status_url = http.status_url.is_some();
+            add(label, DestinationKind::Http { replay: http.replay, status_url }, http_setup(http));
         }
         if destinations.is_empty() {
             return Err("there is no destination; give `to`, `exchange` or `url`".to_owned());
         }
-        let (on_outcome, compensators) = (step.on_outcome.clone(), step.compensators.clone());
-        Ok(Self { name: kind.to_owned(), destinations, on_outcome, compensators, post: 0 })
+        Ok(Self {
+            destinations,
+            on_outcome: step.on_outcome.clone(),
+            compensators: step.compensators.clone(),
+            exchange: step.exchange.clone(),
+            routing_key: step.routing_key.clone(),
+            endpoint,
+        })
     }
+}
 
-    /// The destination in a lane, if the step still has one there.
-    pub(crate) fn target(&self, lane: &str) -> Option<&Target> {
-        self.destinations
-            .iter()
-            .map(|destination| &destination.target)
-            .find(|target| target.lane() == lane)
+/// Leaves out what may be secret: the values of headers, and a URL's query and password.
+fn http_setup(http: &Http) -> Setup {
+    let status_url = http.status_url.as_ref().and_then(|url| reqwest::Url::parse(url).ok());
+    let headers: BTreeSet<_> = http.headers.iter().map(|(name, _)| name.to_lowercase()).collect();
+    Setup {
+        routing_key: None,
+        headers: headers.into_iter().collect(),
+        status_url: status_url.map(|url| url.origin().ascii_serialization() + url.path()),
+        rate_limit: http.rate_limit,
     }
 }

@@ -1,33 +1,40 @@
-//! The relay: the one owner of a sender's retries.
+//! The relay, which delivers a sender's operations and is the only owner of their retries.
 //!
-//! An operation's way: [`router`] gives it a delivery for each destination; [`dispatch`] or
-//! [`http`] logs an attempt and sends it; [`receipts`] hears what became of it; and [`checks`]
-//! asks when nothing is heard. The loops share nothing but the database.
+//! It is a set of tasks. Each works from the database, so any number of relays can run side by side
+//! and take over from each other. `Relay::start_tasks` tells the whole way of an operation.
 
 mod checks;
 mod dispatch;
-mod gauges;
 pub(crate) mod http;
-mod purging;
+mod maintenance;
 mod receipts;
 mod restores;
 pub(crate) mod router;
+mod stalls;
+mod terms;
 
+use std::collections::BTreeMap;
 use std::pin::pin;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use onceward_broker::{Broker, Publisher, Topology};
+use onceward_protocol::rule::State;
 use onceward_protocol::terms::{Retention, Windows};
-use onceward_runtime::presence::Presence;
 use onceward_runtime::{Health, Session, StartError, Supervisor, TaskError, health, worker_name};
-use sqlx::PgPool;
-use tokio::sync::Notify;
+use sqlx::{PgConnection, PgPool};
+use tokio::sync::{Notify, watch};
 use tracing::Instrument;
 
-use crate::Step;
-use crate::plan::{Plan, Target};
+use self::stalls::Stalls;
+use self::terms::Agreed;
+use crate::plan::Plan;
 use crate::store::ledger::{Ledger, Unsaved};
+use crate::store::routes::{DueSearch, Queue};
+use crate::store::terms::Destination;
+use crate::store::unreadable;
+use crate::{Step, meters};
 
 /// How long a shutdown waits for confirms and responses. Within Kubernetes' default of 30 seconds.
 const GRACE: Duration = Duration::from_secs(25);
@@ -55,29 +62,6 @@ pub struct Relay {
     retention: Retention,
     declare: bool,
     health: Health,
-}
-
-/// What the loops of one relay share.
-pub(crate) struct Shared {
-    plan: Plan,
-    /// Hints, to save a poll's wait. Nothing is lost if one is missed.
-    wake_router: Notify,
-    wake_dispatch: Notify,
-    wake_http: Notify,
-    wake_checks: Notify,
-}
-
-impl Shared {
-    /// Records what a loop has learned. If that fails, `unsaved` is left for the next pass.
-    async fn settle(&self, db: &mut Session, unsaved: &mut Vec<Unsaved>) -> Result<(), TaskError> {
-        if !unsaved.is_empty()
-            && Ledger::settle(db.connection().await?, unsaved).await?.has_work_for_router
-        {
-            self.wake_router.notify_one();
-        }
-        unsaved.clear();
-        Ok(())
-    }
 }
 
 impl Relay {
@@ -122,64 +106,167 @@ impl Relay {
     }
 
     async fn serve(self, amqp_url: &str, shutdown: impl Future) -> Result<(), StartError> {
-        let mut plan = self.plan()?;
+        let plan = self.plan()?;
         if plan.steps.is_empty() {
             return Err(StartError::Config(
                 "the relay has nothing to send; give it an agreement for a type".into(),
             ));
         }
-        let broker = match plan.targets().all(|target| matches!(target, Target::Url(_))) {
-            true => None,
-            false => Some(
-                Broker::parse(amqp_url).map_err(|error| StartError::Config(error.to_string()))?,
-            ),
-        };
-        let (mut shutdown, proposals) = (pin!(shutdown), plan.proposals());
-        let posts = tokio::select! {
-            posts = onceward_runtime::start(&self.pool, &self.health, &proposals) => posts?,
+        let needs_broker = !plan.destinations().all(Destination::is_http);
+        let broker = needs_broker.then(|| Broker::parse(amqp_url)).transpose();
+        let broker = broker.map_err(|error| StartError::Config(error.to_string()))?;
+        let mut shutdown = pin!(shutdown);
+        tokio::select! {
+            // This only checks the database. The terms task posts the relay's terms.
+            checked = onceward_runtime::start(&self.pool, &self.health, &[]) => drop(checked?),
             _ = &mut shutdown => return Ok(()),
-        };
-        plan.steps.values_mut().zip(posts).for_each(|(step, post)| step.post = post);
-        self.supervisor(plan, broker).run(shutdown, GRACE).await;
+        }
+        self.start_tasks(plan, broker).run(shutdown, GRACE).await;
         Ok(())
     }
 
-    fn supervisor(&self, plan: Plan, broker: Option<Broker>) -> Supervisor {
-        let topology = if self.declare { plan.topology() } else { Topology::default() };
-        let [wake_router, wake_dispatch, wake_http, wake_checks] = Default::default();
-        let shared = Arc::new(Shared { plan, wake_router, wake_dispatch, wake_http, wake_checks });
-        let mut supervisor = Supervisor::new(&self.pool, &self.health);
-        let mut outlet = None;
-        if let Some(broker) = broker {
-            let name = |job| format!("onceward {} {job} {}", self.service, worker_name());
-            let publisher = |job| Publisher::new(broker.clone(), name(job), topology.clone());
-            let (dispatch, its_outlet) = dispatch::Dispatch::new(&shared, publisher("operations"));
-            outlet = Some(its_outlet);
-            supervisor.spawn(dispatch);
-            if shared.plan.targets().any(|target| matches!(target, Target::Receiver(_))) {
-                supervisor.spawn(checks::Checks::new(&shared, publisher("checks")));
-                supervisor.spawn(receipts::Listener::new(
-                    &shared,
-                    broker.clone(),
-                    name("receipts"),
-                    topology.clone(),
-                ));
-            }
+    /// Starts the tasks in the order in which an operation meets them. Before this, the caller's
+    /// transaction has written the operation with `onceward.enqueue`.
+    fn start_tasks(&self, plan: Plan, broker: Option<Broker>) -> Supervisor {
+        let shared = &Arc::new(Shared::new(plan));
+        let (plan, mut tasks) = (&shared.plan, Supervisor::new(&self.pool, &self.health));
+        let name = |job| format!("onceward {} {job} {}", self.service, worker_name());
+        let publisher =
+            |broker: &Broker, job| Publisher::new(broker.clone(), name(job), Topology::default());
+        let (dispatch, channel) = (broker.as_ref())
+            .map(|it| dispatch::Dispatch::new(shared, publisher(it, "operations"), self.declare))
+            .unzip();
+
+        // 1. The terms in force say which destinations the operation's type has.
+        tasks.spawn(terms::Terms::new(shared, &self.health));
+        // 2. The router creates a delivery for each destination, most with a first attempt logged.
+        tasks.spawn(router::Router::new(shared, channel));
+        // 3. The attempt is published to RabbitMQ, or posted to a URL. A confirm from the broker
+        //    finishes a delivery to an exchange, and a response finishes one to a URL.
+        if let Some(dispatch) = dispatch {
+            tasks.spawn(dispatch);
         }
-        supervisor.spawn(router::Router::new(&shared, outlet));
-        if shared.plan.targets().any(|target| matches!(target, Target::Url(_))) {
-            supervisor.spawn(http::Requests::new(&shared));
+        if plan.destinations().any(Destination::is_http) {
+            tasks.spawn(http::Requests::new(shared));
         }
-        supervisor.spawn(restores::Restores::new(&shared));
-        supervisor.spawn(purging::Purging::new(&shared));
-        supervisor.spawn(gauges::Gauges::new(&shared));
-        let posts = shared.plan.steps.values().map(|step| step.post);
-        supervisor.spawn(Presence::new(&self.service, "relay", &self.health).under(posts));
-        supervisor
+        if let Some(broker) = broker.filter(|_| plan.destinations().any(Destination::is_receiver)) {
+            // 4. A receiver answers with a receipt. That finishes the delivery, or makes it due for
+            //    another attempt at step 3, or stops it for a person.
+            let topology =
+                if self.declare { plan.receipts_topology() } else { Topology::default() };
+            tasks.spawn(receipts::Listener::new(
+                shared,
+                broker.clone(),
+                name("receipts"),
+                topology,
+            ));
+            // 5. If no receipt comes in time, the relay asks. The answer arrives at step 4.
+            tasks.spawn(checks::Checks::new(shared, publisher(&broker, "checks")));
+        }
+        // 6. If a receiver's database or our own goes back in time, the affected work is found.
+        tasks.spawn(restores::Restores::new(shared));
+        // 7. The finished operation is counted, and purged when its retention window has passed.
+        tasks.spawn(maintenance::Gauges::new(shared));
+        tasks.spawn(maintenance::Purge::new(shared));
+        tasks
     }
 
     pub(crate) fn plan(&self) -> Result<Plan, StartError> {
         let windows = Windows::of(&self.retention).map_err(StartError::Config)?;
         Plan::new(&self.service, &self.steps, windows).map_err(StartError::Config)
+    }
+}
+
+/// What the tasks of one relay share.
+pub(crate) struct Shared {
+    plan: Plan,
+    /// None until the terms task has read the terms in force.
+    agreed: watch::Sender<Option<Arc<Agreed>>>,
+    /// The destinations whose queue or exchange RabbitMQ refuses to declare, each with the reason.
+    refusals: watch::Sender<BTreeMap<String, String>>,
+    /// Whether the publisher has declared the destinations' queues since it last connected.
+    is_declared: AtomicBool,
+    stalls: Stalls,
+    /// Whether the router should search for unreadable operations.
+    suspects_unreadable: AtomicBool,
+    // These save a task the wait for its next poll. Nothing is lost if a wake-up is missed.
+    wake_terms: Notify,
+    wake_router: Notify,
+    wake_dispatch: Notify,
+    wake_http: Notify,
+    wake_checks: Notify,
+}
+
+impl Shared {
+    fn new(plan: Plan) -> Self {
+        plan.steps.keys().for_each(|kind| meters::register(&plan.sender, kind));
+        Self {
+            plan,
+            agreed: watch::Sender::default(),
+            refusals: watch::Sender::default(),
+            is_declared: AtomicBool::new(false),
+            stalls: Stalls::default(),
+            suspects_unreadable: AtomicBool::new(true),
+            wake_terms: Notify::new(),
+            wake_router: Notify::new(),
+            wake_dispatch: Notify::new(),
+            wake_http: Notify::new(),
+            wake_checks: Notify::new(),
+        }
+    }
+
+    fn agreed(&self) -> Option<Arc<Agreed>> {
+        self.agreed.borrow().clone()
+    }
+
+    fn set_agreed(&self, agreed: Arc<Agreed>) {
+        self.agreed.send_replace(Some(agreed));
+    }
+
+    fn refusals(&self) -> BTreeMap<String, String> {
+        self.refusals.borrow().clone()
+    }
+
+    /// Whether this relay can send a type to a destination of the terms in force right now.
+    fn can_send(&self, kind: &str, to: &Destination) -> bool {
+        let is_declared = || {
+            self.is_declared.load(Ordering::Relaxed)
+                && !self.refusals.borrow().contains_key(&to.name)
+        };
+        self.plan.can_serve(kind, to) && (to.is_http() || is_declared())
+    }
+
+    /// The queues with due work that this relay can serve. The rest is left to other relays.
+    async fn due_queues(
+        &self,
+        db: &mut PgConnection,
+        search: &mut DueSearch,
+        states: &[State],
+    ) -> sqlx::Result<Vec<Queue>> {
+        let Some(agreed) = self.agreed() else { return Ok(Vec::new()) };
+        let mut queues = search.next(db, &self.plan.sender, &agreed.terms, states).await?;
+        queues.retain(|queue| self.can_send(&queue.kind, &queue.destination));
+        Ok(queues)
+    }
+
+    /// Records what a task has learned about its attempts. If that fails, `unsaved` keeps the
+    /// reports for the task's next run.
+    async fn settle(&self, db: &mut Session, unsaved: &mut Vec<Unsaved>) -> Result<(), TaskError> {
+        if !unsaved.is_empty()
+            && Ledger::settle(db.connection().await?, unsaved).await?.has_work_for_router
+        {
+            self.wake_router.notify_one();
+        }
+        unsaved.clear();
+        Ok(())
+    }
+
+    /// Has the router search for an unreadable operation, if one may have caused this error.
+    fn notice(&self, error: &sqlx::Error) {
+        self.suspects_unreadable.fetch_or(unreadable::is_cause_of(error), Ordering::Relaxed);
+    }
+
+    fn take_unreadable_suspicion(&self) -> bool {
+        self.suspects_unreadable.swap(false, Ordering::Relaxed)
     }
 }

@@ -1,6 +1,7 @@
 //! The SQL on the sender's tables. Every change to a delivery's state goes through [`ledger`].
 
 pub(crate) mod attempts;
+pub(crate) mod cancellations;
 pub(crate) mod completions;
 pub(crate) mod deliveries;
 pub(crate) mod doubt;
@@ -11,4 +12,5 @@ pub(crate) mod receivers;
 pub(crate) mod rechecks;
 pub(crate) mod routes;
 pub(crate) mod routing;
-pub(crate) mod turns;
+pub(crate) mod terms;
+pub(crate) mod unreadable;

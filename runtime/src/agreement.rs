@@ -50,6 +50,14 @@ pub struct Proposal {
     pub words: String,
 }
 
+/// Waits until no other worker is posting terms, and keeps them waiting until the transaction ends.
+/// Replicas often start together, and must not each post the same terms.
+pub async fn lock(tx: &mut PgConnection) -> sqlx::Result<()> {
+    let lock = "select pg_advisory_xact_lock(hashtextextended('onceward.agreement', 0)),
+        set_config('idle_in_transaction_session_timeout', '5s', true)";
+    sqlx::query(lock).execute(tx).await.map(drop)
+}
+
 /// Posts each proposal that differs from the latest terms in its thread, and returns the keys of
 /// the posts now in force.
 pub(crate) async fn propose(
@@ -57,10 +65,7 @@ pub(crate) async fn propose(
     proposals: &[Proposal],
 ) -> sqlx::Result<Vec<i64>> {
     let mut tx = connection.begin().await?;
-    // Replicas start together, and must not each post the same terms.
-    sqlx::query("select pg_advisory_xact_lock(hashtextextended('onceward.agreement', 0))")
-        .execute(&mut *tx)
-        .await?;
+    lock(&mut tx).await?;
     let mut posts = Vec::new();
     for proposal in proposals {
         let post = sqlx::query_scalar(

@@ -1,5 +1,6 @@
 //! A worker's health, as the progress of its loops shows it.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -17,9 +18,23 @@ pub fn starting() -> Health {
     Health(Arc::default())
 }
 
+/// Reports or clears a problem that does not make any task fail. Not a method, for the same reason.
+pub fn set_problem(health: &Health, name: &'static str, problem: Option<&str>) {
+    let mut board = health.board();
+    match problem {
+        Some(problem) if board.problems.insert(name, problem.to_owned()).is_none() => {
+            tracing::warn!(task = name, problem, "the worker is unhealthy");
+        }
+        None if board.problems.remove(name).is_some() => tracing::info!(task = name, "recovered"),
+        _ => {}
+    }
+}
+
 #[derive(Debug, Default)]
 struct Board {
     phase: Phase,
+    /// What [`set_problem`] has reported.
+    problems: BTreeMap<&'static str, String>,
     loops: Vec<Progress>,
 }
 
@@ -58,6 +73,7 @@ impl Health {
                 .map(|_| format!("{}: stalled", progress.name)),
         };
         let mut problems: Vec<String> = self.board().loops.iter().filter_map(problem).collect();
+        problems.extend(self.board().problems.iter().map(|(name, text)| format!("{name}: {text}")));
         problems.sort();
         problems.dedup();
         problems

@@ -68,6 +68,18 @@ impl Presence {
     pub fn under(self, posts: impl IntoIterator<Item = i64>) -> Self {
         Self { posts: posts.into_iter().collect(), ..self }
     }
+
+    /// Replaces the posts that it reports.
+    pub fn set_posts(&mut self, posts: Vec<i64>) {
+        if self.posts != posts {
+            (self.posts, self.reported) = (posts, None);
+        }
+    }
+
+    /// The random number that identifies this run of the worker.
+    pub fn instance(&self) -> i64 {
+        self.instance
+    }
 }
 
 impl Task for Presence {
@@ -88,7 +100,7 @@ impl Task for Presence {
                         where seen_at < now() - $6 and instance <> $1 for update skip locked)
                 )
                 insert into onceward.worker (instance, name, service, role, problems, posts) values ($1, $2, $3, $4, $5, $7)
-                on conflict (instance) do update set seen_at = now(), problems = excluded.problems",
+                on conflict (instance) do update set seen_at = now(), problems = excluded.problems, posts = excluded.posts",
             )
             .bind(self.instance)
             .bind(worker_name())

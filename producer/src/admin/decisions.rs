@@ -9,15 +9,15 @@ use std::time::Duration;
 use onceward_protocol::Time;
 use onceward_protocol::rule::State;
 pub use onceward_protocol::rule::{OperatorCommand, Resolution};
-use onceward_protocol::terms::{self, DestinationKind, Retry, RetryPolicy};
+use onceward_protocol::terms;
 use onceward_runtime::decision::{self, Signature, Subject};
-use sqlx::types::Json;
 use sqlx::{Connection, PgConnection, Postgres, QueryBuilder};
 
 use super::operations::Filter;
 use crate::store::deliveries::{Key, Pick};
 use crate::store::ledger::Ledger;
-use crate::store::receivers;
+use crate::store::routes::NOWHERE_KEY;
+use crate::store::{cancellations, receivers};
 
 const BATCH: i64 = 500;
 
@@ -135,7 +135,9 @@ impl Run {
             self.routed("select d.operation, d.route, d.turn is not distinct from 'waiting'");
         query.push(" and o.key >= ").push_bind(self.after.0);
         query
-            .push(" and r.lane <> ':none' and (d.operation, d.route) > (")
+            .push(" and r.lane <> ")
+            .push_bind(NOWHERE_KEY)
+            .push(" and (d.operation, d.route) > (")
             .push_bind(self.after.0)
             .push(", ")
             .push_bind(self.after.1);
@@ -270,34 +272,12 @@ impl Run {
         db: &mut PgConnection,
         signature: &Signature,
     ) -> sqlx::Result<bool> {
-        let nowhere = RetryPolicy {
-            medium: DestinationKind::Exchange,
-            retry: Retry::default(),
-            timeout: Duration::ZERO,
-        };
-        let mut query = self.unrouted("with taken as (delete from onceward.unrouted where (sender, type, operation) in (select u.sender, u.type, u.operation");
-        query.push(" limit ").push_bind(BATCH).push(
-            ") returning *
-            ), routes as (
-                insert into onceward.route (sender, type, lane, destination, terms)
-                select distinct sender, type, ':none', 'nowhere', ",
-        );
-        query.push_bind(Json(nowhere)).push(
-            " from taken on conflict (sender, type, lane) do update set lane = excluded.lane
-                returning key, sender, type
-            ), moved as (
-                insert into onceward.moved_key (sender, ordering_key)
-                select distinct sender, ordering_key from taken where ordering_key is not null
-            ), cancelled as (
-                insert into onceward.delivery (operation, route, state, why)
-                select operation, key, 'cancelled', 'by_hand' from taken join routes using (sender, type)
-                returning operation, route
-            )
-            select operation, route, sender, id from cancelled join onceward.operation on key = operation",
-        );
+        let mut query = self.unrouted("select u.operation");
+        query.push(" limit ").push_bind(BATCH);
         let mut tx = db.begin().await?;
-        let cancelled: Vec<(i64, i32, String, String)> =
-            query.build_query_as().persistent(false).fetch_all(&mut *tx).await?;
+        let keys: Vec<i64> =
+            query.build_query_scalar().persistent(false).fetch_all(&mut *tx).await?;
+        let cancelled = cancellations::cancel_unrouted(&mut tx, &keys).await?;
         let subjects: Vec<Subject> = (cancelled.iter())
             .map(|(operation, route, sender, id)| Subject {
                 delivery: Some((*operation, *route)),
@@ -307,6 +287,6 @@ impl Run {
         decision::log(&mut tx, signature, self.order.name(), &subjects).await?;
         tx.commit().await?;
         self.done += subjects.len() as i64;
-        Ok(!subjects.is_empty())
+        Ok(!keys.is_empty())
     }
 }

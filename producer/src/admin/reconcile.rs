@@ -10,12 +10,11 @@ use sqlx::{Connection, PgConnection};
 
 use super::restores::{Findings, findings};
 use crate::plan::Plan;
-use crate::relay::router::Routes;
+use crate::relay::router;
 use crate::store::deliveries::{Key, Pick};
 use crate::store::ledger::Ledger;
 use crate::store::routes::URL_LANE;
-use crate::store::turns;
-use crate::store::{receivers, rechecks};
+use crate::store::{receivers, rechecks, routing};
 use crate::{Relay, StartError};
 
 const BATCH: i64 = 1000;
@@ -79,7 +78,7 @@ pub async fn request(
     dry_run: bool,
 ) -> sqlx::Result<i64> {
     let mut tx = db.begin().await?;
-    turns::hold(&mut tx, scope.sender).await?;
+    routing::lock(&mut tx, scope.sender).await?;
     // Rechecks rejoin their line, so that lost effects come back in their old order. Whoever holds
     // that line gives way: it may be failing for want of those very effects. What a person
     // completed by hand was never in the inbox, and a replay would apply it a second time.
@@ -224,8 +223,7 @@ async fn doubt(
     let (mut doubted, mut after) = (Doubted::default(), (0, 0));
     let Some(plan) = plan else { return Ok(doubted) };
     // What was unrouted in the backup may have been sent since, too.
-    let mut routes = Routes::default();
-    while routes.route(db, plan, false).await?.is_some() {}
+    router::route_all(db, plan).await?;
     loop {
         let keys: Vec<Key> = sqlx::query_as(
             "select d.operation, d.route from onceward.delivery d join onceward.route r on r.key = d.route

@@ -1,96 +1,101 @@
-//! A step's terms in plain words, for its agreement thread.
+//! Puts a step's terms into plain words, for its agreement thread.
 
 use onceward_protocol::names::ANY_TYPE;
 use onceward_protocol::terms::{DestinationKind, Replay, describe_retry, span};
 use onceward_runtime::agreement::{Proposal, Side};
-use serde_json::json;
 
-use super::{Destination, Plan, RouteConfig};
+use super::{Plan, RouteConfig};
+use crate::store::terms::{self, Destination, Setup};
 
 impl Plan {
-    /// One for each step, in the order of `steps`.
+    /// The terms that this relay proposes, one proposal for each step.
     pub(crate) fn proposals(&self) -> Vec<Proposal> {
-        self.steps.values().map(|step| self.proposal(step)).collect()
+        self.steps.iter().map(|(name, step)| self.proposal(name, step)).collect()
     }
 
-    fn proposal(&self, step: &RouteConfig) -> Proposal {
+    fn proposal(&self, name: &str, step: &RouteConfig) -> Proposal {
         let sender = &self.sender;
-        let subject = if step.name == ANY_TYPE {
-            "every type that has no step of its own"
-        } else {
-            &step.name
-        };
+        let subject =
+            if name == ANY_TYPE { "every type that has no step of its own" } else { name };
         let mut lines = vec![
             format!("The relay of {sender} owns the retries of {subject}. Nobody else retries."),
             format!(
                 "Every attempt carries the ID that {sender} gave the operation and the same bytes, and is logged before it leaves."
             ),
         ];
-        lines.extend(step.destinations.iter().map(describe));
-        lines.extend(
-            step.destinations.first().map(|destination| describe_retry(&destination.terms.retry)),
-        );
+        for destination in &step.destinations {
+            lines.push(describe(destination));
+            lines.extend(destination.setup.iter().flat_map(describe_setup));
+        }
+        lines.extend(step.destinations.first().map(|it| describe_retry(&it.policy.retry)));
         lines.push(
             "It then marks the delivery failed or uncertain, and a person decides.".to_owned(),
         );
-        lines.extend(
-            step.on_outcome
-                .iter()
-                .map(|kind| format!("Each outcome goes to its own handler for {kind}.")),
-        );
+        if let Some(kind) = &step.on_outcome {
+            lines.push(format!("Each outcome goes to the handler that {sender} has for {kind}."));
+        }
         lines.push(match step.compensators.as_slice() {
             [] => "Nobody may authorise a compensation.".to_owned(),
             names => format!("A compensation needs the authority of {}.", names.join(" or ")),
         });
         lines.push(format!(
-            "A finished operation is kept for {}; one that was repeated, timed out or escalated for {}.",
+            "A finished operation is kept for {}. One that was repeated, timed out or needed a person is kept for {}.",
             span(self.windows.operations),
             span(self.windows.attempt_logs.max(self.windows.operations)),
         ));
-        let destinations: Vec<_> = (step.destinations.iter())
-            .map(|Destination { target, terms }| json!({"lane": target.lane(), "destination": target.label(), "terms": terms}))
-            .collect();
         Proposal {
             service: sender.clone(),
             side: Side::Send,
-            step: step.name.clone(),
-            terms: json!({"destinations": destinations, "compensators": step.compensators}),
+            step: name.to_owned(),
+            terms: terms::encode(step),
             words: lines.join("\n"),
         }
     }
 }
 
-fn describe(Destination { target, terms }: &Destination) -> String {
-    let (name, timeout) = (target.label(), span(terms.timeout));
-    match terms.medium {
+fn describe(destination: &Destination) -> String {
+    let (name, timeout) = (&destination.name, span(destination.policy.timeout));
+    match destination.kind() {
         DestinationKind::Receiver => format!(
-            "{name} is done when its receipt says so. After {timeout} of silence the relay asks it for the status, \
-             and replays only if the operation is absent or failed for now."
+            "A delivery to {name} is done when its receipt says so. After {timeout} of silence the relay asks for \
+             the status, and replays only if the operation is absent or has failed for now."
         ),
         DestinationKind::Exchange => format!(
-            "{name} is done when the broker has confirmed and routed the message. A lost confirm leads to a \
-             replay, so its consumers must deduplicate."
+            "A delivery to {name} is done when the broker has confirmed and routed the message. If the confirm is \
+             lost, the relay replays it, so the exchange's consumers must deduplicate."
         ),
         DestinationKind::Http { replay, status_url } => {
             let check = if status_url { "asks the status URL, and " } else { "" };
             let rule = match replay {
                 Replay::Never => "never replays".to_owned(),
-                Replay::Idempotent { dedup_window } => {
-                    format!(
-                        "replays with the same key within {} of the first attempt",
-                        span(dedup_window)
-                    )
-                }
-                Replay::IfAbsent { settle } => {
-                    format!(
-                        "replays only on a 404 that comes at least {} after the timeout",
-                        span(settle)
-                    )
-                }
+                Replay::Idempotent { dedup_window } => format!(
+                    "replays with the same key within {} of the first attempt",
+                    span(dedup_window)
+                ),
+                Replay::IfAbsent { settle } => format!(
+                    "replays only on a 404 that comes at least {} after the timeout",
+                    span(settle)
+                ),
             };
             format!(
-                "{name} is done on a 2xx. After a 5xx or {timeout} of silence the relay {check}{rule}."
+                "A delivery to {name} is done on a 2xx. After a 5xx or {timeout} of silence the relay {check}{rule}."
             )
         }
     }
+}
+
+fn describe_setup(setup: &Setup) -> impl Iterator<Item = String> {
+    let Setup { routing_key, headers, status_url, rate_limit } = setup;
+    let sentences = [
+        routing_key.as_ref().map(|key| format!("The routing key is {key:?}.")),
+        (!headers.is_empty())
+            .then(|| format!("Each request carries these headers: {}.", headers.join(", "))),
+        status_url
+            .as_ref()
+            .map(|url| format!("The status URL is {}.", url.replace("%7Bid%7D", "{id}"))),
+        rate_limit.map(|(requests, per)| {
+            format!("All relays together make at most {requests} requests in {}.", span(per))
+        }),
+    ];
+    sentences.into_iter().flatten()
 }

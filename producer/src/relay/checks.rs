@@ -15,10 +15,9 @@ use sqlx::{Connection, PgConnection};
 
 use super::Shared;
 use crate::meters;
-use crate::plan::RouteConfig;
 use crate::store::deliveries::Pick;
 use crate::store::ledger::Ledger;
-use crate::store::routes::{self, Queue};
+use crate::store::routes::{DueSearch, Queue};
 use crate::store::{receivers, rechecks};
 
 /// How many overdue deliveries one check lists.
@@ -31,6 +30,7 @@ const ASKED_ABOUT: [State; 4] = [State::Sent, State::Completed, State::Failed, S
 pub(super) struct Checks {
     shared: Arc<Shared>,
     publisher: Publisher,
+    search: DueSearch,
 }
 
 impl Task for Checks {
@@ -39,20 +39,19 @@ impl Task for Checks {
     async fn run_once(&mut self, db: &mut Session) -> Result<Pace, TaskError> {
         self.publisher.ready().await.map_err(TaskError::elsewhere)?;
         let (plan, db) = (&self.shared.plan, db.connection().await?);
-        let mut by_receiver = BTreeMap::<String, (&RouteConfig, Vec<Queue>)>::new();
-        for queue in routes::with_due_work(db, &plan.sender, &ASKED_ABOUT).await? {
-            let step = plan.step(&queue.kind).filter(|step| step.target(&queue.lane).is_some());
-            if let Some(step) = step.filter(|_| queue.is_for_receiver()) {
-                by_receiver.entry(queue.lane.clone()).or_insert((step, Vec::new())).1.push(queue);
+        let (agreed, mut by_receiver) = (self.shared.agreed(), BTreeMap::<_, Vec<Queue>>::new());
+        for queue in self.shared.due_queues(db, &mut self.search, &ASKED_ABOUT).await? {
+            if queue.destination.is_receiver() {
+                by_receiver.entry(queue.destination.name.clone()).or_default().push(queue);
             }
         }
         let mut checks = Vec::new();
-        for (receiver, (step, queues)) in by_receiver {
+        for (receiver, queues) in by_receiver {
             // All types share the one check, so a patient type must not hold up a hasty one.
-            let timeouts = plan.terms_for(&receiver).map(|terms| terms.timeout);
+            let timeouts =
+                agreed.iter().flat_map(|it| it.terms.policies_for(&receiver)).map(|it| it.timeout);
             let timeout = timeouts.min().unwrap_or_default();
-            for (kind, check) in draw_up(db, &plan.sender, &receiver, step, timeout, queues).await?
-            {
+            for (kind, check) in draw_up(db, &plan.sender, &receiver, timeout, queues).await? {
                 meters::checks(&plan.sender, &receiver).increment(1);
                 checks.push((receiver.clone(), kind, check));
             }
@@ -91,7 +90,7 @@ impl Task for Checks {
 
 impl Checks {
     pub(super) fn new(shared: &Arc<Shared>, publisher: Publisher) -> Self {
-        Self { shared: shared.clone(), publisher }
+        Self { shared: shared.clone(), publisher, search: DueSearch::default() }
     }
 }
 
@@ -101,7 +100,6 @@ async fn draw_up(
     db: &mut PgConnection,
     sender: &str,
     receiver: &str,
-    step: &RouteConfig,
     timeout: Duration,
     mut queues: Vec<Queue>,
 ) -> sqlx::Result<Vec<(&'static str, Check)>> {
@@ -119,7 +117,7 @@ async fn draw_up(
     }
     let mut questions = BTreeMap::<&str, Vec<Question>>::new();
     for place in 0..ledger.deliveries.len() {
-        ledger.come_due(place, step.post);
+        ledger.come_due(place);
         let delivery = &ledger.deliveries[place];
         let kind = if delivery.log.awaits_tombstone() { CANCEL_TYPE } else { CHECK_TYPE };
         questions.entry(kind).or_default().push(Question {

@@ -1,43 +1,53 @@
-//! Sends what is due to RabbitMQ: log the attempts, commit, publish, record the confirms. It also
-//! publishes the first attempts that the router has logged.
+//! The publisher task: sends attempts to RabbitMQ, and records what the broker says about each.
 //!
-//! No transaction is open while the broker is waited for. If the relay dies in between, the
-//! attempts time out as unknown, and another relay takes them up.
+//! It publishes the first attempts that the router has logged. For repeats, and for operations that
+//! are large, delayed or ordered, it logs and commits the attempt itself. No transaction is open
+//! while it waits for the broker. If the relay dies after the commit, the attempts time out as
+//! unknown, and another relay takes them up.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-use onceward_broker::{Outgoing, PublishResult, Publisher};
-use onceward_protocol::names;
+use onceward_broker::{BrokerError, Outgoing, PublishResult, Publisher, Topology};
 use onceward_protocol::rule::{DeliveryEvent, State};
+use onceward_protocol::terms::DestinationKind;
+use onceward_protocol::{names, text};
 use onceward_runtime::{Backoff, Pace, Session, Task, TaskError, trace};
 use sqlx::PgConnection;
 use tokio::sync::mpsc;
 use tracing::Span;
 
 use super::Shared;
-use super::router::Outlet;
-use crate::plan::Target;
+use super::router::PublisherChannel;
 use crate::store::attempts::{Attempt, Via};
 use crate::store::deliveries::Pick;
 use crate::store::ledger::{Ledger, Report, Unsaved};
-use crate::store::routes::{self, Queue};
+use crate::store::routes::DueSearch;
 
 const BATCH: usize = 500;
-/// A batch ends with the payload that takes it past this.
+/// A batch ends with the payload that takes it past this many bytes.
 const BATCH_BYTES: usize = 4 << 20;
-/// While first attempts keep coming, how often to look for other work.
+/// How often to look for other due work while the router keeps sending first attempts.
 const LOOK_EVERY: Duration = Duration::from_millis(20);
 
 pub(super) struct Dispatch {
     shared: Arc<Shared>,
     publisher: Publisher,
-    /// What the broker has said and the database does not have yet.
+    /// What each destination needs on the broker. Empty if the relay may not declare.
+    topologies: BTreeMap<String, Topology>,
+    /// The queue for receipts, which should exist before anything that asks for one is sent.
+    receipts: Topology,
+    /// What the broker has said that is not in the database yet.
     unsaved: Vec<Unsaved>,
     from_router: mpsc::Receiver<Vec<Attempt>>,
-    /// Attempts that are in the log and have not left.
+    /// Attempts that are in the log and have not been published.
     logged: Vec<Attempt>,
-    /// When it last found nothing due, unless it has been told otherwise since.
+    search: DueSearch,
+    /// Halved whenever a batch fails or runs out of time, so that some batch always gets through.
+    batch_size: usize,
+    /// When the task last found nothing due. None if it has been woken since.
     nothing_due_at: Option<Instant>,
     poll: Backoff,
 }
@@ -47,13 +57,14 @@ impl Task for Dispatch {
 
     async fn run_once(&mut self, db: &mut Session) -> Result<Pace, TaskError> {
         self.shared.settle(db, &mut self.unsaved).await?;
-        let ready = self.publisher.ready().await;
+        let ready = self.connect().await;
         if self.logged.is_empty() {
             self.logged.extend(self.from_router.try_recv().into_iter().flatten());
         }
         let mut pace = Pace::After(LOOK_EVERY);
         if ready.is_ok() && self.nothing_due_at.is_none_or(|at| at.elapsed() >= LOOK_EVERY) {
-            let attempts = self.start_attempts(db.connection().await?).await?;
+            let attempts = self.start_attempts(db.connection().await?).await;
+            let attempts = attempts.inspect_err(|error| self.shared.notice(error))?;
             self.nothing_due_at = attempts.is_none().then(Instant::now);
             pace = self.poll.pace(attempts.is_some());
             self.logged.extend(attempts.into_iter().flatten());
@@ -86,64 +97,107 @@ impl Task for Dispatch {
 }
 
 impl Dispatch {
-    pub(super) fn new(shared: &Arc<Shared>, publisher: Publisher) -> (Self, Outlet) {
-        // The router logs one batch while the one before is published.
+    pub(super) fn new(
+        shared: &Arc<Shared>,
+        publisher: Publisher,
+        declares: bool,
+    ) -> (Self, PublisherChannel) {
+        // The router logs one batch while the one before it is published.
         let (attempts, from_router) = mpsc::channel(1);
-        let outlet = Outlet { attempts, readiness: publisher.readiness() };
+        let channel = PublisherChannel { attempts, readiness: publisher.readiness() };
         let dispatch = Self {
             shared: shared.clone(),
             publisher,
+            topologies: if declares {
+                shared.plan.topology_by_destination()
+            } else {
+                BTreeMap::new()
+            },
+            receipts: if declares { shared.plan.receipts_topology() } else { Topology::default() },
             unsaved: Vec::new(),
             from_router,
             logged: Vec::new(),
+            search: DueSearch::default(),
+            batch_size: BATCH,
             nothing_due_at: None,
             poll: Backoff::millis(20, 250),
         };
-        (dispatch, outlet)
+        (dispatch, channel)
     }
 
-    /// Commits an attempt for each delivery in the next batch, if anything is due.
-    async fn start_attempts(&self, db: &mut PgConnection) -> sqlx::Result<Option<Vec<Attempt>>> {
-        let plan = &self.shared.plan;
-        // Looking among the sent means passing over the dead rows of all that completed lately.
-        let states = match plan.targets().any(|target| matches!(target, Target::Exchange { .. })) {
+    /// Connects if need be, and declares whatever this connection has not declared yet. That is
+    /// what brings a deleted queue back. A refusal holds up only the destination that it concerns.
+    async fn connect(&mut self) -> Result<(), BrokerError> {
+        if !self.publisher.readiness().is_ready() {
+            self.shared.is_declared.store(false, Ordering::Relaxed);
+        }
+        self.publisher.ready().await?;
+        match self.publisher.declare(&self.receipts).await {
+            // The receipts task reports this. Checks recover the receipts once it has been mended.
+            Err(BrokerError::Refused(_)) => {}
+            other => other?,
+        }
+        let (known, mut refusals) = (self.shared.refusals(), BTreeMap::new());
+        for (destination, topology) in &self.topologies {
+            match self.publisher.declare(topology).await {
+                Err(BrokerError::Refused(reason)) => {
+                    if !known.contains_key(destination) {
+                        tracing::warn!(
+                            destination,
+                            reason,
+                            "RabbitMQ refused to declare what this destination needs, so its deliveries wait"
+                        );
+                    }
+                    refusals.insert(destination.clone(), text::error(&reason));
+                }
+                other => other?,
+            }
+        }
+        self.shared.refusals.send_replace(refusals);
+        self.shared.is_declared.store(true, Ordering::Relaxed);
+        Ok(())
+    }
+
+    /// Commits an attempt for each delivery in the next batch. Returns None if nothing is due.
+    async fn start_attempts(
+        &mut self,
+        db: &mut PgConnection,
+    ) -> sqlx::Result<Option<Vec<Attempt>>> {
+        // A sent delivery to a receiver is the business of the checks task, but an exchange cannot
+        // be asked. Searching the sent ones passes over the dead rows of all that completed lately,
+        // so it is done only if there is an exchange.
+        let is_exchange = |kind| kind == DestinationKind::Exchange;
+        let states = match self.shared.plan.destinations().any(|it| is_exchange(it.kind())) {
             true => &[State::Pending, State::Sent][..],
             false => &[State::Pending],
         };
-        let mut queues = routes::with_due_work(db, &plan.sender, states).await?;
-        queues.retain(|queue| self.serves(queue));
-        // Whichever comes first may fill the batch with large payloads.
-        fastrand::shuffle(&mut queues);
-        queues.truncate(BATCH);
+        let mut queues = self.shared.due_queues(db, &mut self.search, states).await?;
+        queues.retain(|queue| {
+            is_exchange(queue.destination.kind())
+                || queue.destination.is_receiver() && queue.state == State::Pending
+        });
         if queues.is_empty() {
             return Ok(None);
         }
-        let shares: Vec<_> = queues.iter().map(|queue| (queue, BATCH / queues.len())).collect();
+        // Whichever queue comes first may fill the batch with large payloads, so they take turns.
+        let size = self.batch_size;
+        fastrand::shuffle(&mut queues);
+        queues.truncate(size);
+        let shares: Vec<_> = queues.iter().map(|queue| (queue, size / queues.len())).collect();
+        self.batch_size = (size / 2).max(1);
         let mut ledger = Ledger::open(db, Pick::Due(&shares)).await?;
+        self.shared.stalls.record_queues(&shares, &ledger.deliveries);
         let (found_any, mut bytes) = (!ledger.deliveries.is_empty(), 0);
-        for place in 0..ledger.deliveries.len() {
-            let delivery = &ledger.deliveries[place];
-            let Some(step) = plan.step(&delivery.route.kind).filter(|_| bytes < BATCH_BYTES) else {
+        for index in 0..ledger.deliveries.len() {
+            bytes += ledger.deliveries[index].payload_bytes;
+            ledger.come_due(index);
+            if bytes >= BATCH_BYTES {
                 break;
-            };
-            bytes += delivery.payload_bytes;
-            ledger.come_due(place, step.post);
+            }
         }
         let attempts = ledger.commit().await?.attempts;
+        self.batch_size = (size * 2).min(BATCH);
         Ok(found_any.then_some(attempts))
-    }
-
-    /// A receiver's silence is for the checks to look into. An exchange cannot be asked.
-    fn serves(&self, queue: &Queue) -> bool {
-        match self.target(&queue.kind, &queue.lane) {
-            Some(Target::Receiver(_)) => queue.state == State::Pending,
-            Some(Target::Exchange { .. }) => true,
-            Some(Target::Url(_)) | None => false,
-        }
-    }
-
-    fn target(&self, kind: &str, lane: &str) -> Option<&Target> {
-        self.shared.plan.step(kind)?.target(lane)
     }
 
     async fn publish(&mut self) {
@@ -163,26 +217,27 @@ impl Dispatch {
             .collect();
         let (messages, _spans): (Vec<_>, Vec<_>) =
             attempts.into_iter().map(|attempt| self.message(attempt)).unzip();
-        let fates = self.publisher.publish(&messages).await;
-        for ((key, id, attempt, awaits_receipt), fate) in sent.into_iter().zip(fates) {
-            let (news, detail) = match fate {
-                // A confirm is not the proof that we wait for, so it costs no write.
+        let results = self.publisher.publish(&messages).await;
+        for ((key, id, attempt, awaits_receipt), result) in sent.into_iter().zip(results) {
+            let (event, detail) = match result {
+                // Only the receipt finishes such a delivery, so the confirm is not written down.
                 PublishResult::Confirmed if awaits_receipt => continue,
                 PublishResult::Confirmed => (DeliveryEvent::Published, None),
                 PublishResult::NeverArrived(why) => (DeliveryEvent::NeverArrived, Some(why)),
                 PublishResult::Refused(why) => (DeliveryEvent::Refused, Some(why)),
                 PublishResult::Unknown(why) => (DeliveryEvent::Interrupted, Some(why)),
             };
-            self.unsaved.push((key, id, Report::new(attempt, Via::Attempt, news, detail)));
+            self.unsaved.push((key, id, Report::new(attempt, Via::Attempt, event, detail)));
         }
     }
 
     fn message(&self, attempt: Attempt) -> (Outgoing, Span) {
         let Attempt { route, envelope, content, .. } = attempt;
-        let (exchange, routing_key) = match self.target(&route.kind, &route.lane) {
-            Some(Target::Exchange { name, routing_key }) => (name.clone(), routing_key.as_ref()),
-            _ => (names::inbox(&route.lane), None),
-        };
+        // The relay's own step has the exchange of the terms in force, or it would not be sending.
+        let step = self.shared.plan.step(&route.kind).filter(|_| !route.is_to_receiver());
+        let exchange = step.and_then(|step| step.exchange.clone());
+        let exchange = exchange.unwrap_or_else(|| names::inbox(&route.destination));
+        let routing_key = step.and_then(|step| step.routing_key.as_ref());
         let routing_key = routing_key.unwrap_or(&route.kind).clone();
         let mut properties = envelope.write(&content.content_type);
         let span = tracing::info_span!(

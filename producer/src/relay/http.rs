@@ -7,7 +7,7 @@ mod endpoint;
 mod lease;
 mod rate;
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -20,11 +20,10 @@ pub(crate) use self::endpoint::Endpoint;
 use self::lease::Lease;
 use super::Shared;
 use crate::meters;
-use crate::plan::{RouteConfig, Target};
 use crate::store::attempts;
 use crate::store::deliveries::Pick;
 use crate::store::ledger::{Ledger, Unsaved};
-use crate::store::routes::{self, Queue, URL_LANE};
+use crate::store::routes::{DueSearch, Queue};
 
 const SERVED: [State; 4] = [State::Pending, State::Sent, State::Failed, State::Uncertain];
 
@@ -35,8 +34,7 @@ pub(super) struct Requests {
     steps: HashMap<task::Id, String>,
     /// What endpoints have said and the database does not have yet.
     unsaved: Vec<Unsaved>,
-    /// The steps that have been reported as left to another relay.
-    superseded: HashSet<String>,
+    search: DueSearch,
     poll: Backoff,
 }
 
@@ -49,16 +47,17 @@ impl Task for Requests {
         }
         self.shared.settle(db, &mut self.unsaved).await?;
         let (shared, db) = (self.shared.clone(), db.connection().await?);
-        let mut by_step = BTreeMap::<&str, (&RouteConfig, Vec<Queue>)>::new();
-        for queue in routes::with_due_work(db, &shared.plan.sender, &SERVED).await? {
-            if let Some(step) = shared.plan.step(&queue.kind).filter(|_| queue.lane == URL_LANE) {
-                by_step.entry(&step.name).or_insert((step, Vec::new())).1.push(queue);
+        let mut by_step = BTreeMap::<String, Vec<Queue>>::new();
+        for queue in shared.due_queues(db, &mut self.search, &SERVED).await? {
+            if queue.destination.is_http() {
+                by_step.entry(queue.step.clone()).or_default().push(queue);
             }
         }
         let mut wait = self.poll.wait();
-        for (step, queues) in by_step.into_values() {
-            if let Some(Target::Url(endpoint)) = step.target(URL_LANE) {
-                wait = wait.min(self.start(db, step, endpoint, queues).await?);
+        for (step, queues) in by_step {
+            if let Some(endpoint) = shared.plan.step(&step).and_then(|it| it.endpoint.as_ref()) {
+                let started = self.start(db, &step, endpoint, queues).await;
+                wait = wait.min(started.inspect_err(|error| shared.notice(error))?);
             }
         }
         Ok(Pace::After(wait))
@@ -86,13 +85,13 @@ impl Task for Requests {
 
 impl Requests {
     pub(super) fn new(shared: &Arc<Shared>) -> Self {
-        let (open, steps, unsaved, superseded) = Default::default();
+        let (open, steps, unsaved, search) = Default::default();
         Self {
             shared: shared.clone(),
             open,
             steps,
             unsaved,
-            superseded,
+            search,
             poll: Backoff::millis(20, 250),
         }
     }
@@ -101,15 +100,15 @@ impl Requests {
     async fn start(
         &mut self,
         db: &mut PgConnection,
-        step: &RouteConfig,
+        step: &str,
         endpoint: &Arc<Endpoint>,
         mut queues: Vec<Queue>,
     ) -> sqlx::Result<Duration> {
         let sender = &self.shared.plan.sender;
-        let in_use = self.steps.values().filter(|name| **name == step.name).count();
+        let in_use = self.steps.values().filter(|name| *name == step).count();
         let (mut room, mut wait) = (endpoint.concurrency.saturating_sub(in_use), Duration::MAX);
         if let Some(spacing) = endpoint.spacing.filter(|_| room > 0) {
-            (room, wait) = rate::take(db, sender, &step.name, spacing, room).await?;
+            (room, wait) = rate::take(db, sender, step, spacing, room).await?;
         }
         if room == 0 {
             return Ok(wait);
@@ -121,22 +120,14 @@ impl Requests {
         // Taken before the database starts its own, so ours ends first.
         let started = Lease::now();
         let mut ledger = Ledger::open(db, Pick::Due(&shares)).await?;
-        let was_due = !ledger.deliveries.is_empty();
-        // A relay that started later has another URL, and its terms say nothing about ours.
-        ledger.deliveries.retain(|delivery| delivery.route.destination == endpoint.label());
-        if was_due && ledger.deliveries.is_empty() && self.superseded.insert(step.name.clone()) {
-            tracing::warn!(
-                step = step.name,
-                "left to a newer relay, which has another URL; restart this one to take it back"
-            );
-        }
+        self.shared.stalls.record_queues(&shares, &ledger.deliveries);
         let moved = attempts::sent_elsewhere(&mut ledger.tx, &ledger.deliveries).await?;
         let mut checks = Vec::new();
         for place in 0..ledger.deliveries.len() {
             if moved.contains(&ledger.deliveries[place].key) && ledger.stop_if_in_doubt(place) {
                 continue;
             }
-            if ledger.come_due(place, step.post) == Action::Check {
+            if ledger.come_due(place) == Action::Check {
                 let delivery = &ledger.deliveries[place];
                 checks.push((delivery.key, delivery.id.clone(), delivery.log.attempt));
             }
@@ -160,7 +151,7 @@ impl Requests {
                     (key, id.clone(), endpoint.ask(&id, attempt, now).await)
                 }));
         }
-        self.steps.extend(tasks.iter().map(|task| (task.id(), step.name.clone())));
+        self.steps.extend(tasks.iter().map(|task| (task.id(), step.to_owned())));
         if found_any {
             self.poll.reset();
             wait = wait.min(self.poll.wait());

@@ -198,7 +198,8 @@ impl Listener {
 
     /// Warns, once, of a receiver that forgets IDs while we may still be retrying them.
     fn note_window(&mut self, message: &Receipts) {
-        let deadlines = self.shared.plan.terms_for(&message.receiver).map(|terms| terms.deadline());
+        let Some(agreed) = self.shared.agreed() else { return };
+        let deadlines = agreed.terms.policies_for(&message.receiver).map(|terms| terms.deadline());
         let Some(deadline) = deadlines.max() else { return };
         let seconds = message.inbox_window_seconds;
         let is_new = self.windows.insert(message.receiver.clone(), seconds) != Some(seconds);

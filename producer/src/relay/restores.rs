@@ -10,7 +10,6 @@ use sqlx::PgConnection;
 
 use super::Shared;
 use crate::meters;
-use crate::plan::Target;
 use crate::store::deliveries::Pick;
 use crate::store::ledger::Ledger;
 use crate::store::{doubt, rechecks};
@@ -48,10 +47,8 @@ impl Task for Restores {
 
 impl Restores {
     pub(super) fn new(shared: &Arc<Shared>) -> Self {
-        for target in shared.plan.targets() {
-            if let Target::Receiver(receiver) = target {
-                meters::receiver_database(&shared.plan.sender, receiver, 0, false);
-            }
+        for receiver in shared.plan.destinations().filter(|it| it.is_receiver()) {
+            meters::receiver_database(&shared.plan.sender, &receiver.name, 0, false);
         }
         Self {
             shared: shared.clone(),

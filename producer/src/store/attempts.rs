@@ -15,6 +15,7 @@ use sqlx::types::Json;
 use sqlx::{FromRow, PgConnection, Row};
 
 use super::deliveries::{Delivery, Key};
+use super::doubt;
 use super::routes::Route;
 
 /// An attempt that is in the log, and so may leave.
@@ -24,6 +25,8 @@ pub(crate) struct Attempt {
     pub(crate) route: Arc<Route>,
     pub(crate) envelope: Envelope,
     pub(crate) content: Content,
+    /// Why the delivery is being repeated. None for a first attempt.
+    reason: Option<StateReason>,
     logged_at: Instant,
 }
 
@@ -43,7 +46,7 @@ impl Attempt {
             attempt: Some(log.attempt),
             first_sent: log.first_sent_at,
             enqueued: Some(content.enqueued_at),
-            sender_owns_retries: !route.lane.starts_with(':'),
+            sender_owns_retries: route.is_to_receiver(),
             despite_age: false,
             reopens: log.reopened_after,
         };
@@ -53,6 +56,7 @@ impl Attempt {
             route: route.clone(),
             envelope,
             content,
+            reason: None,
             logged_at: Instant::now(),
         }
     }
@@ -88,39 +92,48 @@ impl Content {
     }
 }
 
-/// Logs the attempt that each delivery has just started, under the post that governs it.
+/// Logs the attempt that each delivery has just started, and returns it with its content.
 pub(super) async fn start(
     tx: &mut PgConnection,
-    started: &[(&Delivery, i64)],
+    started: &[&Delivery],
 ) -> sqlx::Result<Vec<Attempt>> {
     let rows = sqlx::query(
-        "with logged as (
-            insert into onceward.attempt (at, worker, operation, route, number, post, sha256, reason, destination)
-            select now(), $1, * from unnest($2::bigint[], $3::integer[], $4::integer[], $5::bigint[], $6::bytea[], $7::text[], $8::text[])
-        )
-        select key, enqueued_at, content_type, headers, payload
-        from onceward.operation where key = any($2)",
+        "select key, enqueued_at, content_type, headers, payload from onceward.operation where key = any($1)",
     )
-    .bind(worker_name())
-    .bind(column(started, |(delivery, _)| delivery.key.0))
-    .bind(column(started, |(delivery, _)| delivery.key.1))
-    .bind(column(started, |(delivery, _)| delivery.log.attempt))
-    .bind(column(started, |(_, post)| *post))
-    .bind(column(started, |(delivery, _)| delivery.sha256.0))
-    .bind(column(started, |(delivery, _)| delivery.stored.why.map(<&str>::from)))
-    .bind(column(started, |(delivery, _)| delivery.route.logged_destination()))
-    .fetch_all(tx)
+    .bind(column(started, |delivery| delivery.key.0))
+    .fetch_all(&mut *tx)
     .await?;
     let rows: HashMap<i64, _> =
         rows.iter().map(|row| Ok((row.try_get("key")?, row))).collect::<sqlx::Result<_>>()?;
-    let attempt = |(delivery, _): &(&Delivery, i64)| {
-        let Delivery { key: (operation, _), route, id, sha256, log, stored, .. } = delivery;
+    let mut attempts = Vec::new();
+    for Delivery { key: (operation, _), route, id, sha256, log, stored, .. } in started {
         let content = Content::from_row(*rows.get(operation).ok_or(sqlx::Error::RowNotFound)?)?;
         let mut attempt = Attempt::new(*operation, route, (id.clone(), *sha256), log, content);
+        attempt.reason = stored.why;
         attempt.envelope.despite_age = stored.why == Some(StateReason::OperatorDespiteAge);
-        Ok(attempt)
-    };
-    started.iter().map(attempt).collect()
+        attempts.push(attempt);
+    }
+    self::log(tx, &mut attempts).await?;
+    Ok(attempts)
+}
+
+/// Writes attempts to the log, each citing the post whose terms its route has.
+pub(super) async fn log(tx: &mut PgConnection, attempts: &mut [Attempt]) -> sqlx::Result<()> {
+    sqlx::query(
+        "insert into onceward.attempt (at, worker, operation, route, number, post, sha256, reason, destination)
+         select now(), $1, * from unnest($2, $3, $4, $5, $6, $7, $8)",
+    )
+    .bind(worker_name())
+    .bind(column(attempts, |attempt| attempt.key.0))
+    .bind(column(attempts, |attempt| attempt.key.1))
+    .bind(column(attempts, |attempt| attempt.number))
+    .bind(column(attempts, |attempt| attempt.route.post))
+    .bind(column(attempts, |attempt| attempt.envelope.fingerprint.sha256.0))
+    .bind(column(attempts, |attempt| attempt.reason.map(<&str>::from)))
+    .bind(column(attempts, |attempt| attempt.route.logged_destination()))
+    .execute(&mut *tx)
+    .await?;
+    doubt::add_headers(tx, attempts).await
 }
 
 /// The deliveries whose latest attempt went somewhere other than their route does now.

@@ -12,6 +12,9 @@ use sqlx::PgConnection;
 
 use crate::meters;
 
+/// How many routes of one batch take the short way.
+const MOST_ROUTES: usize = 8;
+
 #[derive(sqlx::FromRow)]
 struct Written {
     completed: i64,
@@ -46,7 +49,10 @@ pub(crate) async fn record(
         }
     }
     let mut recorded = HashSet::<i32>::new();
-    for ((kind, receiver), plain) in by_route {
+    // Each route costs a commit here, so with many types the ledger's one transaction is quicker.
+    let mut by_route = Vec::from_iter(by_route);
+    by_route.sort_by_key(|(_, plain)| std::cmp::Reverse(plain.len()));
+    for ((kind, receiver), plain) in by_route.into_iter().take(MOST_ROUTES) {
         // `= any` visits the rows in key order, as all who wait for their locks must.
         let Written { completed, operations, places, logged } = sqlx::query_as(
             "with route as (

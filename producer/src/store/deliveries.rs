@@ -1,5 +1,6 @@
 //! Locks deliveries, and writes them back.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use onceward_protocol::Time;
@@ -24,6 +25,10 @@ pub(crate) struct Delivery {
     pub(crate) sha256: Hash,
     pub(crate) payload_bytes: usize,
     pub(crate) is_erased: bool,
+    /// See [`super::unreadable`].
+    pub(super) was_escaped: bool,
+    /// Whether to enqueue its outcome although its state has not changed.
+    pub(super) is_outcome_late: bool,
     pub(crate) log: DeliveryState,
     /// The log as the database has it.
     pub(super) stored: DeliveryState,
@@ -73,7 +78,7 @@ macro_rules! with_operations {
                 d.budget_from, d.lease_ends_at, d.due_at, d.why, d.detail, d.outcomes, d.turn,
                 d.reopened_after, o.*
             from (", $locked, ") d, lateral (
-                select id, sha256, ordering_key, erased, octet_length(payload) as payload_bytes
+                select id, sha256, ordering_key, was_escaped, octet_length(payload) as payload_bytes
                 from onceward.operation where key = d.operation limit 1
             ) o"
         )
@@ -130,6 +135,13 @@ pub(super) async fn lock(
 ) -> sqlx::Result<(Vec<Delivery>, Option<Time>)> {
     let rows = pick.query().fetch_all(&mut *tx).await?;
     let Some(first) = rows.first() else { return Ok((Vec::new(), None)) };
+    // The statement above reads operations as they were before it waited for the locks, so it would
+    // miss an erasure that it waited for.
+    let erased: Vec<i64> =
+        sqlx::query_scalar("select key from onceward.operation where key = any($1) and erased")
+            .bind(rows.iter().map(|row| row.try_get("operation")).collect::<Result<Vec<i64>, _>>()?)
+            .fetch_all(&mut *tx)
+            .await?;
     let routes =
         routes::load(tx, rows.iter().map(|row| row.try_get("route")).collect::<Result<_, _>>()?)
             .await?;
@@ -142,7 +154,9 @@ pub(super) async fn lock(
             id: row.try_get("id")?,
             sha256: Hash(row.try_get("sha256")?),
             payload_bytes: row.try_get::<i32, _>("payload_bytes")? as usize,
-            is_erased: row.try_get("erased")?,
+            is_erased: erased.contains(&key.0),
+            was_escaped: row.try_get::<Option<bool>, _>("was_escaped")?.is_some(),
+            is_outcome_late: false,
             stored: log.clone(),
             log,
             detail: row.try_get("detail")?,
@@ -152,7 +166,13 @@ pub(super) async fn lock(
             turn: row.try_get("turn")?,
         })
     };
-    Ok((rows.iter().map(read).collect::<sqlx::Result<_>>()?, Some(first.try_get("now")?)))
+    let mut deliveries: Vec<Delivery> = rows.iter().map(read).collect::<sqlx::Result<_>>()?;
+    if let Pick::Due(queues) = pick {
+        // If the terms have changed since the queues were found, the caller may not serve them now.
+        let posts = HashMap::<_, _>::from_iter(queues.iter().map(|(it, _)| (it.route, it.post)));
+        deliveries.retain(|it| it.route.post.as_ref() == posts.get(&it.route.key));
+    }
+    Ok((deliveries, Some(first.try_get("now")?)))
 }
 
 fn read_log(row: &PgRow) -> sqlx::Result<DeliveryState> {

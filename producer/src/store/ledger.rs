@@ -15,6 +15,8 @@ use super::{doubt, outcomes};
 use crate::{Tx, meters};
 
 const MAX_DETAIL_BYTES: usize = 512;
+const ESCAPED: &str = "its ID, type or a header was not valid UTF-8, and now has escapes such as \\374 in \
+    place of those bytes; replay it to send it like that, or cancel it";
 
 /// Something learned about one attempt.
 pub(crate) struct Report {
@@ -42,8 +44,8 @@ pub(crate) struct Ledger<'c> {
     pub(crate) deliveries: Vec<Delivery>,
     pub(crate) now: Time,
     heard: Vec<LogEntry>,
-    /// The places of the deliveries that have started an attempt, and the posts that govern them.
-    started: Vec<(usize, i64)>,
+    /// The indexes of the deliveries that have started an attempt.
+    started: Vec<usize>,
 }
 
 /// What a commit has made possible.
@@ -146,10 +148,15 @@ impl<'c> Ledger<'c> {
     }
 
     /// Does the bookkeeping for a delivery that has come due, and says what is to leave.
-    pub(crate) fn come_due(&mut self, place: usize, post: i64) -> Action {
-        let Delivery { key, log, is_erased, .. } = &self.deliveries[place];
+    pub(crate) fn come_due(&mut self, place: usize) -> Action {
+        let Delivery { key, log, is_erased, was_escaped, .. } = &self.deliveries[place];
         if *is_erased && log.state == State::Pending {
             self.apply(place, |rule, log| rule.stop(log, StateReason::Erased));
+            return Action::None;
+        }
+        if *was_escaped && log.state == State::Pending && log.attempt == 0 && log.why.is_none() {
+            self.apply(place, |rule, log| rule.stop(log, StateReason::Refused));
+            self.deliveries[place].detail = Some(ESCAPED.to_owned());
             return Action::None;
         }
         if log.state == State::Sent {
@@ -174,8 +181,7 @@ impl<'c> Ledger<'c> {
         });
         if action == Action::Attempt {
             self.deliveries[place].detail = None;
-            // In a rolling deploy, the terms that were just applied are a newer relay's.
-            self.started.push((place, self.deliveries[place].route.post.unwrap_or(post)));
+            self.started.push(place);
         }
         action
     }
@@ -219,6 +225,13 @@ impl<'c> Ledger<'c> {
         self.heard.push(LogEntry { key: delivery.key, attempt, via, answer, detail });
     }
 
+    /// Enqueues the outcome of a delivery that ended before its type's `on_outcome` was known.
+    pub(super) fn announce_late(&mut self, index: usize, on_outcome: Option<String>) {
+        let delivery = &mut self.deliveries[index];
+        std::sync::Arc::make_mut(&mut delivery.route).on_outcome = on_outcome;
+        delivery.is_outcome_late = true;
+    }
+
     /// Logs a person's decision on every delivery that has changed.
     pub(crate) async fn log_decision(
         &mut self,
@@ -239,16 +252,15 @@ impl<'c> Ledger<'c> {
 
     async fn write(&mut self) -> sqlx::Result<Committed> {
         let is_announced =
-            |delivery: &Delivery| has_ended(delivery) && delivery.route.on_outcome.is_some();
+            |it: &Delivery| (has_ended(it) || it.is_outcome_late) && it.route.on_outcome.is_some();
         for delivery in self.deliveries.iter_mut().filter(|delivery| is_announced(delivery)) {
             delivery.outcomes += 1;
         }
         let changed: Vec<&Delivery> =
-            self.deliveries.iter().filter(|delivery| delivery.log != delivery.stored).collect();
+            self.deliveries.iter().filter(|it| it.log != it.stored || is_announced(it)).collect();
         let announced: Vec<&Delivery> =
             changed.iter().copied().filter(|delivery| is_announced(delivery)).collect();
-        let started: Vec<_> =
-            self.started.iter().map(|&(place, post)| (&self.deliveries[place], post)).collect();
+        let started: Vec<_> = self.started.iter().map(|&place| &self.deliveries[place]).collect();
 
         let mut committed = Committed::default();
         if !changed.is_empty() {
@@ -259,7 +271,6 @@ impl<'c> Ledger<'c> {
         }
         if !started.is_empty() {
             committed.attempts = attempts::start(&mut self.tx, &started).await?;
-            doubt::add_headers(&mut self.tx, &mut committed.attempts).await?;
         }
         if !announced.is_empty() {
             outcomes::announce(&mut self.tx, &announced).await?;

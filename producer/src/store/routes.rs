@@ -1,101 +1,111 @@
-//! Routes: one row for each destination of each type, holding its current terms.
+//! Routes. A route is one destination of one type, and every delivery belongs to one.
+//!
+//! A route's row holds a copy of the terms in force, so that any relay or command can apply the
+//! retry rule to a delivery. Nothing is sent on a route whose copy is out of date. A route whose
+//! destination has been removed keeps its last terms, and so its deliveries wait.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
-use onceward_protocol::Time;
 use onceward_protocol::rule::State;
-use onceward_protocol::terms::RetryPolicy;
+use onceward_protocol::terms::{DestinationKind, RetryPolicy};
 use onceward_runtime::row::{column, parsed};
-use sqlx::postgres::PgRow;
 use sqlx::types::Json;
 use sqlx::{PgConnection, Row};
 
-use crate::plan::RouteConfig;
+use super::terms::{Destination, StepTerms, TermsInForce};
 
-/// No service's name starts with a colon.
-pub(crate) const EXCHANGE_LANE: &str = ":exchange";
+// The column `lane` identifies a destination among those of its type. For a receiver it holds the
+// name. A step has at most one exchange and one URL, and those get fixed keys, so that their
+// deliveries stay in order when the exchange or URL changes. No receiver's name starts with a colon.
+pub(super) const EXCHANGE_KEY: &str = ":exchange";
 pub(crate) const URL_LANE: &str = ":url";
+/// For the one delivery of an operation that was cancelled before it had any destination.
+pub(crate) const NOWHERE_KEY: &str = ":none";
 
-#[derive(Debug, sqlx::FromRow)]
+/// How many routes under `*` one search for due work looks at.
+const PAGE: i64 = 2000;
+
+/// The value of the column `lane` for a destination.
+pub(super) fn destination_key(destination: &Destination) -> &str {
+    match destination.kind() {
+        DestinationKind::Receiver => &destination.name,
+        DestinationKind::Exchange => EXCHANGE_KEY,
+        DestinationKind::Http { .. } => URL_LANE,
+    }
+}
+
+#[derive(Clone, Debug, sqlx::FromRow)]
 pub(crate) struct Route {
     pub(crate) key: i32,
     pub(crate) sender: String,
     #[sqlx(rename = "type")]
     pub(crate) kind: String,
     pub(crate) lane: String,
+    /// See [`Destination::name`].
     pub(crate) destination: String,
     #[sqlx(json)]
     pub(crate) terms: RetryPolicy,
+    /// The post that the terms were copied from.
     pub(crate) post: Option<i64>,
     pub(crate) on_outcome: Option<String>,
+    /// Only [`ensure`] reads this.
+    #[sqlx(default)]
+    pub(super) is_paused: bool,
 }
 
 impl Route {
-    /// For the attempt log. A receiver's name cannot change, so it is left out.
-    pub(crate) fn logged_destination(&self) -> Option<&str> {
-        self.lane.starts_with(':').then_some(&self.destination)
+    pub(crate) fn is_to_receiver(&self) -> bool {
+        self.terms.medium == DestinationKind::Receiver
+    }
+
+    /// The destination for the attempt log. A receiver's name cannot change, so it is left out.
+    pub(super) fn logged_destination(&self) -> Option<&str> {
+        (!self.is_to_receiver()).then_some(&self.destination)
     }
 }
 
-/// A route's deliveries in one state, of which at least one is due.
-#[derive(Debug)]
-pub(crate) struct Queue {
-    pub(crate) route: i32,
-    pub(crate) kind: String,
-    pub(crate) lane: String,
-    pub(crate) state: State,
-}
-
-impl Queue {
-    pub(crate) fn is_for_receiver(&self) -> bool {
-        !self.lane.starts_with(':')
-    }
-}
-
-/// Gives a type the step's destinations and terms, and returns the keys of its routes. The terms
-/// of a relay that started later stand: during a deploy, the old relays are still running.
-pub(crate) async fn establish(
-    db: &mut PgConnection,
+/// Returns the routes that the terms in force give these types, each with its destination. Routes
+/// that are missing or out of date are written first. The caller holds the routing lock.
+pub(super) async fn ensure<'t>(
+    tx: &mut PgConnection,
     sender: &str,
-    kind: &str,
-    step: &RouteConfig,
-    started: Time,
-) -> sqlx::Result<Vec<i32>> {
-    let lanes = column(&step.destinations, |destination| destination.target.lane());
-    sqlx::query(
-        "with receivers as (
-            insert into onceward.receiver (sender, name)
-            select $1, lane from unnest($3::text[]) lane where lane not like ':%' order by lane
-            on conflict do nothing
-        )
-        insert into onceward.route as r (sender, type, lane, destination, terms, on_outcome, post, agreed_at)
-        select $1, $2, d.*, $6, nullif($7, 0), $8 from unnest($3::text[], $4::text[], $5::jsonb[]) d order by 3
-        on conflict (sender, type, lane) do update
-        set destination = excluded.destination, terms = excluded.terms, post = excluded.post,
-            on_outcome = excluded.on_outcome, agreed_at = excluded.agreed_at
-        where r.agreed_at <= excluded.agreed_at",
-    )
-    .bind(sender)
-    .bind(kind)
-    .bind(&lanes)
-    .bind(column(&step.destinations, |destination| destination.target.label()))
-    .bind(column(&step.destinations, |destination| Json(&destination.terms)))
-    .bind(&step.on_outcome)
-    .bind(step.post)
-    .bind(started)
-    .execute(&mut *db)
-    .await?;
-    let keys = "select key from onceward.route where sender = $1 and type = $2 and lane = any($3)";
-    sqlx::query_scalar(keys).bind(sender).bind(kind).bind(lanes).fetch_all(db).await
-}
-
-/// The types that have ever been routed.
-pub(crate) async fn kinds(db: &mut PgConnection, sender: &str) -> sqlx::Result<Vec<String>> {
-    sqlx::query_scalar("select distinct type from onceward.route where sender = $1")
-        .bind(sender)
-        .fetch_all(db)
-        .await
+    terms: &'t TermsInForce,
+    kinds: &[&str],
+) -> sqlx::Result<Vec<(Route, &'t Destination)>> {
+    let mut wanted: Vec<(&str, &StepTerms, &Destination)> = Vec::new();
+    for kind in BTreeSet::from_iter(kinds) {
+        let Some(step) = terms.of(kind) else { continue };
+        wanted.extend(step.destinations.iter().map(|destination| (*kind, step, destination)));
+    }
+    let types = column(&wanted, |(kind, ..)| *kind);
+    let keys = column(&wanted, |(.., destination)| destination_key(destination));
+    let posts = column(&wanted, |(_, step, _)| step.post);
+    let read = || {
+        let current = sqlx::query_as::<_, Route>(include_str!("sql/read_routes.sql"));
+        current.bind(sender).bind(&types).bind(&keys).bind(&posts)
+    };
+    let mut routes = read().fetch_all(&mut *tx).await?;
+    if routes.len() < wanted.len() {
+        sqlx::query(include_str!("sql/write_routes.sql"))
+            .bind(sender)
+            .bind(&types)
+            .bind(&keys)
+            .bind(&posts)
+            .bind(column(&wanted, |(.., destination)| &destination.name))
+            .bind(column(&wanted, |(.., destination)| Json(&destination.policy)))
+            .bind(column(&wanted, |(_, step, _)| step.on_outcome.as_deref()))
+            .bind(column(&wanted, |(.., destination)| destination.is_receiver()))
+            .execute(&mut *tx)
+            .await?;
+        routes = read().fetch_all(tx).await?;
+    }
+    // The rows are locked by the write, so none can be missing now. Routing with one missing would
+    // skip its destination.
+    if routes.len() != wanted.len() {
+        return Err(sqlx::Error::RowNotFound);
+    }
+    Ok(routes.into_iter().zip(wanted).map(|(route, (.., to))| (route, to)).collect())
 }
 
 pub(super) async fn load(
@@ -111,31 +121,66 @@ pub(super) async fn load(
     Ok(routes.into_iter().map(|route| (route.key, Arc::new(route))).collect())
 }
 
-/// Where there is work in the given states, at one index probe for each route and state.
-pub(crate) async fn with_due_work(
-    db: &mut PgConnection,
-    sender: &str,
-    states: &[State],
-) -> sqlx::Result<Vec<Queue>> {
-    sqlx::query(
-        "select r.key, r.type, r.lane, s.state
-         from onceward.route r, unnest($2::text[]) s (state), lateral (
-            select from onceward.delivery d
-            where d.route = r.key and d.state = s.state and d.due_at <= now()
-            order by d.due_at limit 1
-         ) due
-         where r.sender = $1 and not (s.state = 'pending' and onceward._route_is_paused(r))",
-    )
-    .bind(sender)
-    .bind(column(states, <&str>::from))
-    .try_map(|row: PgRow| {
-        Ok(Queue {
-            route: row.try_get("key")?,
-            kind: row.try_get("type")?,
-            lane: row.try_get("lane")?,
-            state: parsed(&row, "state")?,
-        })
-    })
-    .fetch_all(db)
-    .await
+/// The deliveries of one route that are in one state, of which at least one is due.
+#[derive(Debug)]
+pub(crate) struct Queue {
+    pub(crate) route: i32,
+    pub(crate) state: State,
+    pub(crate) kind: String,
+    /// The step whose terms are in force for the type, and the post that states them.
+    pub(crate) step: String,
+    pub(crate) post: i64,
+    pub(crate) destination: Destination,
+}
+
+/// A task's position in its search for due work. The types that have a step of their own are
+/// searched every time. There can be any number of types under `*`, so those are taken a page at a
+/// time, round and round.
+#[derive(Default)]
+pub(crate) struct DueSearch {
+    from_type: String,
+}
+
+impl DueSearch {
+    /// The queues in the given states that have due work, and whose route is in force.
+    pub(crate) async fn next(
+        &mut self,
+        db: &mut PgConnection,
+        sender: &str,
+        terms: &TermsInForce,
+        states: &[State],
+    ) -> sqlx::Result<Vec<Queue>> {
+        let rows = sqlx::query(include_str!("sql/due_queues.sql"))
+            .bind(sender)
+            .bind(column(states, <&str>::from))
+            .bind(terms.named_types())
+            .bind(&self.from_type)
+            .bind(PAGE)
+            .fetch_all(db)
+            .await?;
+        self.from_type.clear();
+        let mut queues = Vec::new();
+        for row in rows {
+            let kind: String = row.try_get("type")?;
+            let Some(route) = row.try_get("key")? else {
+                self.from_type = kind;
+                continue;
+            };
+            let (post, name): (Option<i64>, &str) =
+                (row.try_get("post")?, row.try_get("destination")?);
+            if let Some(step) = terms.of(&kind).filter(|step| Some(step.post) == post)
+                && let Some(destination) = step.destinations.iter().find(|it| it.name == name)
+            {
+                queues.push(Queue {
+                    route,
+                    state: parsed(&row, "state")?,
+                    kind,
+                    step: step.step.clone(),
+                    post: step.post,
+                    destination: destination.clone(),
+                });
+            }
+        }
+        Ok(queues)
+    }
 }

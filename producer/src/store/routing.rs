@@ -1,8 +1,10 @@
-//! Turns new operations into deliveries. One relay at a time does this for a sender, so nothing
-//! else can race for a turn.
+//! Turns new operations into deliveries, one for each destination in the terms in force.
 //!
-//! Most operations are small, unordered and due at once. Their deliveries are born with the first
-//! attempt logged, which saves locking and rewriting each of them a moment later.
+//! Only one relay at a time routes for a sender. It holds the routing lock, which also protects the
+//! routes and the order within each ordering key.
+//!
+//! Most operations are small, unordered and due at once. Their deliveries are created with the
+//! first attempt already logged, which saves locking and rewriting each of them a moment later.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -11,224 +13,232 @@ use onceward_protocol::Time;
 use onceward_protocol::identity::Hash;
 use onceward_protocol::rule::{Action, DeliveryState, Rule};
 use onceward_runtime::row::column;
-use onceward_runtime::worker_name;
 use sqlx::{Connection, FromRow, PgConnection, Row};
 
-use super::attempts::{Attempt, Content};
-use super::routes::{Route, URL_LANE};
-use super::{doubt, turns};
+use super::attempts::{self, Attempt, Content};
+use super::routes::{self, EXCHANGE_KEY, Route, URL_LANE};
+use super::terms::{self, Destination, TermsInForce};
 use crate::meters;
 
-const BATCH: usize = 1000;
-/// An operation with more in its payload and headers waits for a batch that is bounded by bytes.
+/// An operation with more bytes of payload and headers than this does not get its first attempt
+/// here. It waits for the publisher, whose batches are bounded by bytes.
 const SMALL_BYTES: i32 = 8 << 10;
+/// How many types one look at the backlog finds, besides those that have a step of their own.
+const TYPES_PER_BATCH: i64 = 100;
+/// How many types have their routes brought up to date in one transaction.
+const TYPES_PER_UPDATE: i64 = 500;
 
-/// What there is to route.
+/// The operations that wait to be routed.
 #[derive(sqlx::FromRow)]
 pub(crate) struct Backlog {
-    /// The types that have unrouted operations.
+    /// Types that have unrouted operations.
     pub(crate) kinds: Vec<String>,
-    /// For each, the key of the oldest.
+    /// For each of those types, the key of its oldest unrouted operation.
     pub(crate) oldest: Vec<i64>,
-    /// Whether some line may have a new head.
-    pub(crate) keys_moved: bool,
+    /// The type after which the next look should start, or "" if this one reached the end.
+    pub(crate) resume_after: String,
+    /// Whether some ordering key may have a new head.
+    pub(crate) has_changed_keys: bool,
 }
 
-/// Skips from type to type, so that a heap of operations with no agreement costs one probe.
-pub(crate) async fn backlog(db: &mut PgConnection, sender: &str) -> sqlx::Result<Backlog> {
-    sqlx::query_as(
-        "with recursive head as (
-            (select type, operation from onceward.unrouted where sender = $1 order by 1, 2 limit 1)
-            union all
-            select next.* from head, lateral (
-                select type, operation from onceward.unrouted u
-                where u.sender = $1 and u.type > head.type order by 1, 2 limit 1) next
-        )
-        select array(select type from head) as kinds, array(select operation from head) as oldest,
-            (select min(key) from onceward.moved_key where sender = $1) is not null as keys_moved",
-    )
-    .bind(sender)
-    .fetch_one(db)
-    .await
-}
-
-/// One type's unrouted operations, from a key on.
-pub(crate) struct Intake {
-    pub(crate) kind: String,
-    pub(crate) from: i64,
-    pub(crate) routes: Vec<i32>,
-    /// The post under which this relay would send them.
-    pub(crate) post: i64,
-}
-
-/// What a batch has led to.
-#[derive(Default)]
-pub(crate) struct Routed {
-    /// Another relay is at it.
-    pub(crate) was_busy: bool,
-    /// These are in the log, and must leave now.
-    pub(crate) attempts: Vec<Attempt>,
-    /// Some deliveries may have come due.
-    pub(crate) has_pending: bool,
-    /// The types that filled their share of the batch, with the last key that was taken.
-    pub(crate) unfinished: HashMap<String, i64>,
-}
-
-/// Routes a batch of each type, and starts attempts through the broker if `may_start`.
-pub(crate) async fn route(
+pub(crate) async fn backlog(
     db: &mut PgConnection,
     sender: &str,
-    intakes: &[Intake],
-    may_start: bool,
-) -> sqlx::Result<Routed> {
-    let mut tx = db.begin().await?;
-    // A relay that freezes here holds up the others, so it is not waited for long.
-    let lock = "select pg_try_advisory_xact_lock(hashtextextended('onceward.route/' || $1, 0)),
-                    set_config('idle_in_transaction_session_timeout', '5s', true)";
-    if !sqlx::query_scalar::<_, bool>(lock).bind(sender).fetch_one(&mut *tx).await? {
-        tx.rollback().await?;
-        return Ok(Routed { was_busy: true, ..Routed::default() });
-    }
-    let ways = ways(&mut tx, intakes, may_start).await?;
-    let (mut routed, ordering_keys) = take(&mut tx, sender, intakes, &ways).await?;
-    if !ordering_keys.is_empty() {
-        turns::advance(&mut tx, sender, &ordering_keys).await?;
-        routed.has_pending = true;
-    }
-    doubt::add_headers(&mut tx, &mut routed.attempts).await?;
-    if routed.attempts.is_empty() {
-        // Losing this commit in a crash only means routing again, and no attempt leaves before a
-        // later commit has flushed it.
-        sqlx::raw_sql("set local synchronous_commit = off").execute(&mut *tx).await?;
-    }
-    tx.commit().await?;
-    for Way { route, .. } in &ways {
-        let started = routed.attempts.iter().filter(|attempt| attempt.key.1 == route.key).count();
-        meters::attempts(sender, &route.kind, true).increment(started as u64);
-    }
-    Ok(routed)
-}
-
-struct Way {
-    route: Arc<Route>,
-    post: i64,
-    /// What the rule makes of any new delivery, if attempts may start on this route.
-    first: Option<DeliveryState>,
-}
-
-async fn ways(
-    tx: &mut PgConnection,
-    intakes: &[Intake],
-    may_start: bool,
-) -> sqlx::Result<Vec<Way>> {
-    let posts: HashMap<i32, i64> = (intakes.iter())
-        .flat_map(|intake| intake.routes.iter().map(|route| (*route, intake.post)))
-        .collect();
-    if posts.is_empty() {
-        return Ok(Vec::new());
-    }
-    sqlx::query("select *, now(), onceward._route_is_paused(r) as paused from onceward.route r where key = any($1)")
-        .bind(Vec::from_iter(posts.keys().copied()))
-        .try_map(|row| {
-            let (route, now): (Route, Time) = (FromRow::from_row(&row)?, row.try_get("now")?);
-            let is_open = may_start && route.lane != URL_LANE && !row.try_get("paused")?;
-            let (action, log) = Rule { terms: &route.terms, now, jitter: 0.0 }.on_due(&DeliveryState::new(now));
-            let first = Some(log).filter(|_| is_open && action == Action::Attempt);
-            // In a rolling deploy, the terms that were just applied are a newer relay's.
-            let post = route.post.unwrap_or(posts[&route.key]);
-            Ok(Way { route: Arc::new(route), post, first })
-        })
-        .fetch_all(tx)
+    terms: &TermsInForce,
+    after_type: &str,
+) -> sqlx::Result<Backlog> {
+    let backlog = sqlx::query_as(include_str!("sql/backlog.sql"));
+    backlog
+        .bind(sender)
+        .bind(after_type)
+        .bind(TYPES_PER_BATCH)
+        .bind(terms.named_types())
+        .fetch_one(db)
         .await
 }
 
-/// Also returns the ordering keys whose lines have changed.
-async fn take(
+/// What to route in one transaction.
+pub(crate) struct Batch<'a> {
+    pub(crate) sender: &'a str,
+    pub(crate) terms: &'a TermsInForce,
+    /// Types, each with the key of the first operation to take.
+    pub(crate) starts: &'a [(String, i64)],
+    /// About how many deliveries to create at most.
+    pub(crate) size: usize,
+    /// Whether the caller will at once publish a first attempt of this type to this destination.
+    pub(crate) will_publish: &'a (dyn Fn(&str, &Destination) -> bool + Sync),
+}
+
+/// Why a batch was not routed.
+pub(crate) enum Skipped {
+    /// Another session holds the routing lock.
+    Locked,
+    /// Terms have been posted since the caller read them.
+    TermsChanged,
+}
+
+/// The result of routing a batch.
+#[derive(Default)]
+pub(crate) struct Routed {
+    /// These attempts are in the log, and must be published now.
+    pub(crate) attempts: Vec<Attempt>,
+    /// Whether some deliveries may now be due for the publisher or the HTTP task to pick up.
+    pub(crate) has_pending: bool,
+    /// The types that filled their share of the batch, each with the last key that was taken.
+    pub(crate) unfinished: HashMap<String, i64>,
+}
+
+/// Routes one batch, and commits it.
+pub(crate) async fn route(
+    db: &mut PgConnection,
+    batch: &Batch<'_>,
+) -> sqlx::Result<Result<Routed, Skipped>> {
+    let mut tx = db.begin().await?;
+    let lock = sqlx::query_as(include_str!("sql/try_routing_lock.sql")).bind(batch.sender);
+    let (is_locked, version, now): (bool, i64, Time) = lock.fetch_one(&mut *tx).await?;
+    if !is_locked || version != batch.terms.version {
+        tx.rollback().await?;
+        return Ok(Err(if is_locked { Skipped::TermsChanged } else { Skipped::Locked }));
+    }
+    let kinds = column(batch.starts, |(kind, _)| kind.as_str());
+    let mut routes = Vec::new();
+    for (route, destination) in routes::ensure(&mut tx, batch.sender, batch.terms, &kinds).await? {
+        let rule = Rule { terms: &route.terms, now, jitter: 0.0 };
+        let (action, sent) = rule.on_due(&DeliveryState::new(now));
+        let may_start = !route.is_paused && (batch.will_publish)(&route.kind, destination);
+        routes.push((Arc::new(route), (may_start && action == Action::Attempt).then_some(sent)));
+    }
+    let (mut routed, ordering_keys) = create_deliveries(&mut tx, batch, &routes).await?;
+    if !ordering_keys.is_empty() {
+        for statement in
+            [include_str!("sql/demote_heads.sql"), include_str!("sql/promote_heads.sql")]
+        {
+            let query = sqlx::query(statement).bind(batch.sender).bind(&ordering_keys);
+            query.bind([EXCHANGE_KEY, URL_LANE]).execute(&mut *tx).await?;
+        }
+        routed.has_pending = true;
+    }
+    if !routed.attempts.is_empty() {
+        attempts::log(&mut tx, &mut routed.attempts).await?;
+    } else {
+        // If a crash loses this commit, the batch is simply routed again. No attempt leaves before
+        // a later, synchronous commit has flushed this one too.
+        sqlx::raw_sql("set local synchronous_commit = off").execute(&mut *tx).await?;
+    }
+    tx.commit().await?;
+    for attempts in routed.attempts.chunk_by(|a, b| a.route.key == b.route.key) {
+        meters::attempts(batch.sender, &attempts[0].route.kind, true)
+            .increment(attempts.len() as u64);
+    }
+    Ok(Ok(routed))
+}
+
+/// Each route comes with the state that the rule gives a first attempt, if one may start now.
+/// Also returns the ordering keys that may have a new head.
+async fn create_deliveries(
     tx: &mut PgConnection,
-    sender: &str,
-    intakes: &[Intake],
-    ways: &[Way],
+    batch: &Batch<'_>,
+    routes: &[(Arc<Route>, Option<DeliveryState>)],
 ) -> sqlx::Result<(Routed, Vec<String>)> {
-    let share = (BATCH / ways.len().max(1)).max(10);
-    let rows = sqlx::query(
-        "with taken as (
-            delete from onceward.unrouted where ctid = any(array(
-                select oldest.ctid from unnest($2::text[], $3::bigint[]) kind (type, first), lateral (
-                    select u.ctid from onceward.unrouted u
-                    where u.sender = $1 and u.type = kind.type and u.operation >= kind.first
-                    order by u.operation limit $4
-                ) oldest))
-            returning *
-        ), placed as materialized (
-            select t.operation, t.not_before, t.ordering_key, way.*, o.*, o.id is not null as leaves
-            from unnest($5::integer[], $6::text[], $7::text[], $8::text[], $9::bigint[], $10::timestamptz[], $11::timestamptz[])
-                way (route, type, lane, destination, post, lease_ends_at, due_at)
-            join taken t using (type)
-            left join lateral (
-                select id, sha256, enqueued_at, content_type, headers, payload from onceward.operation
-                where key = t.operation and not erased
-                    and octet_length(payload) + coalesce(octet_length(headers::text), 0) <= $12
-                    and way.due_at is not null and t.ordering_key is null and t.not_before is null
-                limit 1
-            ) o on true
-        ), waiting as (
-            insert into onceward.delivery (operation, route, due_at, line, turn)
-            select operation, route, case when ordering_key is null then greatest(now(), not_before) end,
-                $1 || '/' || lane || '/' || ordering_key, case when ordering_key is not null then 'waiting' end
-            from placed where not leaves
-        ), sent as (
-            insert into onceward.delivery
-                (operation, route, state, attempt, spent, first_sent_at, budget_from, lease_ends_at, due_at)
-            select operation, route, 'sent', 1, 1, now(), now(), lease_ends_at, due_at from placed where leaves
-        ), logged as (
-            insert into onceward.attempt (operation, route, number, post, at, sha256, worker, destination)
-            select operation, route, 1, post, now(), sha256, $13, destination from placed where leaves
-        ), moved as (
-            delete from onceward.moved_key where ctid = any(array(
-                select ctid from onceward.moved_key where sender = $1 order by key limit $4))
-            returning ordering_key
-        )
-        select enqueued_at, content_type, headers, payload, operation, route, id, sha256, ordering_key from placed
-        union all
-        select null, null, null, null, null, null, null, null, ordering_key from moved",
-    )
-    .bind(sender)
-    .bind(column(intakes, |intake| &intake.kind))
-    .bind(column(intakes, |intake| intake.from))
-    .bind(share as i64)
-    .bind(column(ways, |way| way.route.key))
-    .bind(column(ways, |way| &way.route.kind))
-    .bind(column(ways, |way| &way.route.lane))
-    .bind(column(ways, |way| way.route.logged_destination()))
-    .bind(column(ways, |way| way.post))
-    .bind(column(ways, |way| way.first.as_ref()?.lease_ends_at))
-    .bind(column(ways, |way| way.first.as_ref()?.due_at))
-    .bind(SMALL_BYTES)
-    .bind(worker_name())
-    .fetch_all(tx)
-    .await?;
+    let share = (batch.size / routes.len().max(1)).max(1);
+    let rows = sqlx::query(include_str!("sql/create_deliveries.sql"))
+        .bind(batch.sender)
+        .bind(column(batch.starts, |(kind, _)| kind))
+        .bind(column(batch.starts, |(_, first)| *first))
+        .bind(share as i64)
+        .bind(column(routes, |(route, _)| route.key))
+        .bind(column(routes, |(route, _)| &route.kind))
+        .bind(column(routes, |(route, _)| &route.lane))
+        .bind(column(routes, |(_, sent)| sent.as_ref()?.lease_ends_at))
+        .bind(column(routes, |(_, sent)| sent.as_ref()?.due_at))
+        .bind(SMALL_BYTES)
+        .bind(batch.size as i64)
+        .fetch_all(tx)
+        .await?;
 
     let (mut routed, mut ordering_keys) = (Routed::default(), Vec::new());
-    let mut taken = vec![(0, 0); ways.len()];
+    // For each route: how many operations it got, and the key of the last.
+    let mut taken = vec![(0, 0); routes.len()];
     for row in rows {
         ordering_keys.extend(row.try_get::<Option<String>, _>("ordering_key")?);
-        let route: Option<i32> = row.try_get("route")?;
-        let Some(place) = ways.iter().position(|way| Some(way.route.key) == route) else {
-            continue;
-        };
-        let operation: i64 = row.try_get("operation")?;
-        taken[place] = (taken[place].0 + 1, operation.max(taken[place].1));
-        match (&ways[place], row.try_get("id")?) {
-            (Way { route, first: Some(log), .. }, Some(id)) => {
+        let Some(number) = row.try_get::<Option<i64>, _>("route_number")? else { continue };
+        let (index, operation): (usize, i64) = (number as usize - 1, row.try_get("operation")?);
+        taken[index] = (taken[index].0 + 1, operation.max(taken[index].1));
+        match (&routes[index], row.try_get("id")?) {
+            ((route, Some(sent)), Some(id)) => {
                 let (sha256, content) = (Hash(row.try_get("sha256")?), Content::from_row(&row)?);
-                routed.attempts.push(Attempt::new(operation, route, (id, sha256), log, content));
+                routed.attempts.push(Attempt::new(operation, route, (id, sha256), sent, content));
             }
             _ => routed.has_pending = true,
         }
     }
-    let full = ways.iter().zip(taken).filter(|(_, (count, _))| *count == share);
-    routed.unfinished = full.map(|(way, (_, last))| (way.route.kind.clone(), last)).collect();
+    let full = routes.iter().zip(taken).filter(|(_, (count, _))| *count == share);
+    routed.unfinished = full.map(|((route, _), (_, last))| (route.kind.clone(), last)).collect();
     ordering_keys.sort_unstable();
     ordering_keys.dedup();
     Ok((routed, ordering_keys))
+}
+
+/// Waits for the routing lock, and holds it until the transaction ends. The lock has two parts,
+/// which `try_routing_lock.sql` explains.
+pub(crate) async fn lock(tx: &mut PgConnection, sender: &str) -> sqlx::Result<()> {
+    let lock = "select pg_advisory_xact_lock_shared(hashtextextended('onceward.route/' || $1, 0)),
+        pg_advisory_xact_lock(hashtextextended('onceward.routing/' || $1, 0))";
+    sqlx::query(lock).bind(sender).execute(tx).await.map(drop)
+}
+
+/// Stops the relays of release 0.1.0 from routing, or lets them again. The lock belongs to the
+/// session, which the server ends if this relay stops using it.
+pub(crate) async fn lock_out_legacy_relays(
+    db: &mut PgConnection,
+    sender: &str,
+    is_locked_out: bool,
+) -> sqlx::Result<()> {
+    let query = match is_locked_out {
+        true => sqlx::query(
+            "select pg_advisory_lock_shared(hashtextextended('onceward.route/' || $1, 0)),
+                set_config('idle_session_timeout', '30s', false)",
+        )
+        .bind(sender),
+        false => sqlx::query("select pg_advisory_unlock_all()"),
+    };
+    query.execute(db).await.map(drop)
+}
+
+/// Copies the terms in force into the routes of the next page of types, so that they also govern
+/// the deliveries that are under way. Returns the type after which to go on, or None at the end.
+pub(crate) async fn update_routes(
+    db: &mut PgConnection,
+    sender: &str,
+    terms: &TermsInForce,
+    after_type: &str,
+) -> sqlx::Result<Option<String>> {
+    let mut tx = db.begin().await?;
+    sqlx::raw_sql(
+        "set local lock_timeout = '1s'; set local idle_in_transaction_session_timeout = '5s'",
+    )
+    .execute(&mut *tx)
+    .await?;
+    let has_lock = match lock(&mut tx, sender).await {
+        Err(sqlx::Error::Database(error)) if error.code().as_deref() == Some("55P03") => false,
+        other => other.map(|()| true)?,
+    };
+    if !has_lock || terms::version(&mut tx).await? != terms.version {
+        return tx.rollback().await.map(|()| Some(after_type.to_owned()));
+    }
+    let page: Vec<String> = sqlx::query_scalar(
+        "select distinct type from onceward.route where sender = $1 and type > $2 order by type limit $3",
+    )
+    .bind(sender)
+    .bind(after_type)
+    .bind(TYPES_PER_UPDATE)
+    .fetch_all(&mut *tx)
+    .await?;
+    let mut kinds = column(&page, String::as_str);
+    if after_type.is_empty() {
+        kinds.extend(terms.named_types());
+    }
+    routes::ensure(&mut tx, sender, terms, &kinds).await?;
+    tx.commit().await?;
+    Ok(page.last().filter(|_| page.len() as i64 == TYPES_PER_UPDATE).cloned())
 }

@@ -109,7 +109,8 @@ async fn in_a_rolling_deploy_an_old_relay_cites_the_new_terms_that_it_applies() 
     old.ready().await;
     let mut new = shop.relay("max_attempts = 4");
     new.ready().await;
-    new.terminate().await;
+    // Still counted as running, but it leaves the work to the old relay.
+    new.freeze();
     assert_eq!(shop.post_cited_by("charge-1").await, shop.posts().await[1]["key"]);
 }
 

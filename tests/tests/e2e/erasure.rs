@@ -1,6 +1,6 @@
 //! Erasure removes an operation's data from every table, and keeps what deduplication needs.
 
-use onceward_tests::{KIND, Pair, Service};
+use onceward_tests::{KIND, Pair, Service, eventually_eq};
 
 use crate::ONCEWARD;
 
@@ -63,4 +63,36 @@ async fn nothing_of_an_erased_operation_is_left_and_it_is_never_sent_or_applied_
     assert_eq!((traces(sender).await, traces(receiver).await), (vec![], vec![]));
     receiver.wait_for_inbox(sender.name(), "good", "completed").await;
     receiver.cli(&["erase", sender.name(), "never-seen"]).await.exited(1);
+}
+
+#[tokio::test]
+async fn a_late_receipt_that_waits_for_an_erasure_stores_no_result() {
+    let pair = Pair::new(ONCEWARD).await;
+    let Pair { sender, receiver } = &pair;
+    pair.send_with("on_outcome = 'told'\ntimeout = '1h'");
+    pair.receive_with("select $2->>'name'", "");
+    let _relay = sender.start("relay").await;
+    sender.enqueue(KIND, "late", &format!(r#"{{"name": "{SECRET}"}}"#)).await;
+    sender.wait_for_state("late", "sent").await;
+    sender.execute("update onceward.delivery set state = 'uncertain', why = 'too_old'").await;
+
+    // The erasure locks the delivery, and is then held up just before it commits.
+    let mut gate = sender.pool().begin().await.unwrap();
+    sqlx::query("lock table onceward.decision").execute(&mut *gate).await.unwrap();
+    let waiting =
+        "pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'";
+    let race = async {
+        eventually_eq("the erasure waits", 1, async || sender.count(waiting).await).await;
+        let consumer = receiver.start("consume").await;
+        eventually_eq("the receipt waits too", 2, async || sender.count(waiting).await).await;
+        gate.commit().await.unwrap();
+        consumer
+    };
+    let erase = ["erase", sender.name(), "late"];
+    let (erased, _consumer) = tokio::join!(sender.cli(&erase), race);
+    erased.success();
+
+    sender.wait_for_state("late", "completed").await;
+    assert_eq!(sender.count("onceward.operation where type = 'told'").await, 1);
+    assert_eq!(traces(sender).await, Vec::<String>::new());
 }

@@ -1,4 +1,4 @@
-//! Keeps the gauges of deliveries up to date.
+//! The tasks that run beside live traffic: the purge, and the counting for gauges.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -8,7 +8,34 @@ use onceward_runtime::{Pace, Session, Task, TaskError};
 use super::Shared;
 use crate::admin::status::tally;
 use crate::meters;
+use crate::store::purge::Sweep;
 
+/// Removes finished operations in small batches.
+pub(super) struct Purge {
+    shared: Arc<Shared>,
+    sweep: Sweep,
+}
+
+impl Purge {
+    pub(super) fn new(shared: &Arc<Shared>) -> Self {
+        Self { shared: shared.clone(), sweep: Sweep::default() }
+    }
+}
+
+impl Task for Purge {
+    const NAME: &'static str = "purge";
+
+    async fn run_once(&mut self, db: &mut Session) -> Result<Pace, TaskError> {
+        let plan = &self.shared.plan;
+        if self.sweep.advance(db.connection().await?, &plan.sender, plan.windows).await? {
+            return Ok(Pace::Again);
+        }
+        self.sweep = Sweep::default();
+        Ok(Pace::for_purge(db, plan.windows.operations).await)
+    }
+}
+
+/// Keeps the gauges of deliveries up to date.
 pub(super) struct Gauges(Arc<Shared>);
 
 impl Gauges {

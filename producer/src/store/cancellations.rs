@@ -1,0 +1,61 @@
+//! Operations that are cancelled before a relay has routed them.
+//!
+//! Such an operation gets one delivery, to "nowhere", which is created as cancelled. The command
+//! cannot know whether its type will have an `on_outcome`, because no relay may have posted terms
+//! yet. So it leaves a note, and a relay enqueues the outcome once the type has terms in force.
+
+use std::time::Duration;
+
+use onceward_protocol::names::ANY_TYPE;
+use onceward_protocol::terms::{DestinationKind, Retry, RetryPolicy};
+use onceward_runtime::row::column;
+use sqlx::types::Json;
+use sqlx::{Connection, PgConnection};
+
+use super::deliveries::{Key, Pick};
+use super::ledger::Ledger;
+use super::routes::NOWHERE_KEY;
+use super::terms::TermsInForce;
+
+const BATCH: i64 = 200;
+
+/// Cancels those of the operations that are still unrouted. Returns the operation key, route key,
+/// sender and ID of each.
+pub(crate) async fn cancel_unrouted(
+    tx: &mut PgConnection,
+    operations: &[i64],
+) -> sqlx::Result<Vec<(i64, i32, String, String)>> {
+    // Every route needs a policy, but nothing is ever sent on this one.
+    let unused = RetryPolicy {
+        medium: DestinationKind::Exchange,
+        retry: Retry::default(),
+        timeout: Duration::ZERO,
+    };
+    let cancel = sqlx::query_as(include_str!("sql/cancel_unrouted.sql"));
+    cancel.bind(operations).bind(NOWHERE_KEY).bind(Json(unused)).fetch_all(tx).await
+}
+
+/// Enqueues the outcomes of a batch of these cancellations, and returns whether there were any.
+pub(crate) async fn announce(
+    db: &mut PgConnection,
+    sender: &str,
+    terms: &TermsInForce,
+) -> sqlx::Result<bool> {
+    let mut tx = db.begin().await?;
+    let taken: Vec<Key> = sqlx::query_as(include_str!("sql/take_unannounced.sql"))
+        .bind(sender)
+        .bind(terms.named_types())
+        .bind(terms.of(ANY_TYPE).is_some())
+        .bind(BATCH)
+        .fetch_all(&mut *tx)
+        .await?;
+    if taken.is_empty() {
+        return tx.rollback().await.map(|()| false);
+    }
+    let mut ledger = Ledger::within(tx, Pick::Keys(&taken)).await?;
+    let handlers = column(&ledger.deliveries, |it| terms.of(&it.route.kind)?.on_outcome.clone());
+    for (index, handler) in handlers.into_iter().enumerate() {
+        ledger.announce_late(index, handler);
+    }
+    ledger.commit().await.map(|_| true)
+}

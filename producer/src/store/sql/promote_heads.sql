@@ -1,0 +1,35 @@
+-- Makes the first waiting delivery the head of each partition that has none, and gives it a due
+-- time. An earlier operation with the same key that is still unrouted holds up every partition of
+-- that key, because it may turn out to go to the same destination.
+--
+-- Each lookup says `between x and x`, not `= x`. With `=`, the planner drops that column from the
+-- `order by`. If ANALYZE has seen one key with most of the rows, it then expects a match at once
+-- and walks the primary key, which reads the whole table for every other key. With the range, only
+-- the index that was made for the lookup can give the order.
+-- $1 sender, $2 ordering keys, $3 the destination keys that are not receivers' names
+with partition as (
+    select ordering_key, $1 || '/' || lane || '/' || ordering_key as name
+    from unnest($2::text[]) ordering_key,
+        unnest($3::text[] || array(select name collate "default" from onceward.receiver where sender = $1)) lane
+), head as materialized (
+    select first.* from partition, lateral (
+        select d.operation, d.route from onceward.delivery d
+        where d.turn = 'waiting' and d.line between partition.name and partition.name
+        order by d.line, d.operation limit 1
+    ) first
+    where (select true from onceward.delivery d
+           where d.turn = 'holding' and d.line between partition.name and partition.name
+           order by d.line limit 1) is null
+        and first.operation < coalesce((
+            select u.operation from onceward.unrouted u
+            where u.sender = $1 and u.ordering_key between partition.ordering_key and partition.ordering_key
+            order by u.ordering_key, u.operation limit 1), first.operation + 1)
+)
+update onceward.delivery d
+set turn = 'holding',
+    due_at = greatest(now(), (select not_before from onceward.operation where key = d.operation))
+from head
+-- `= any` visits the rows in key order, which is the order in which everyone waits for their locks.
+-- `|| ''` hides the condition from the index delivery_waiting, which would be read in full.
+where d.operation = any(array(select operation from head))
+    and (d.operation, d.route) = (head.operation, head.route) and d.turn || '' = 'waiting'
