@@ -30,7 +30,7 @@ create table onceward.unannounced (
 -- True if the operation's text was not valid UTF-8, and a relay has replaced it with escapes.
 alter table onceward.operation add column was_escaped boolean;
 
--- Who owns the retries, according to the receiver's answers about this attempt.
+-- Who owns the retries, if the receiver has said of this attempt that it is not the sender.
 alter table onceward.attempt add column retry_owner text;
 
 -- The terms for a type are the latest in its own thread. If it has no thread, or its step has been
@@ -44,6 +44,12 @@ language sql stable as $$
     ) latest
     where latest.terms -> 'withdrawn' is null
     order by thread.rank limit 1
+$$;
+
+-- The kind of a route's destination: 'receiver', 'exchange' or 'http'.
+create function onceward._destination_kind(route onceward.route) returns text
+language sql immutable as $$
+    select case when $1.terms -> 'medium' -> 'http' is not null then 'http' else $1.terms ->> 'medium' end
 $$;
 
 -- A SQL_ASCII database stores any bytes, but refuses to send invalid UTF-8 to a UTF-8 client.

@@ -24,15 +24,16 @@ use onceward_runtime::decision::Signature;
 use onceward_runtime::pause::{self, Pause};
 use sqlx::{Connection, PgConnection};
 
-use crate::store::purge::Sweep;
+use crate::store::deliveries;
+use crate::store::purge::PurgeCursor;
 use crate::{Relay, StartError};
 
 /// What the relay needs on the broker.
 pub fn topology(relay: &Relay) -> Result<Topology, StartError> {
-    Ok(relay.plan()?.topology())
+    Ok(relay.config()?.topology())
 }
 
-/// Ends a pause, and moves the deadlines that ran during it, so that it has cost nothing.
+/// Ends a pause, and extends the deadlines that ran during it by as long as it lasted.
 pub async fn resume(
     db: &mut PgConnection,
     target: &pause::Target,
@@ -41,28 +42,15 @@ pub async fn resume(
     let mut tx = db.begin().await?;
     let lifted = pause::lift(&mut tx, target, signature).await?;
     for pause in lifted.iter().filter(|pause| pause.side == Side::Send.as_str()) {
-        sqlx::query(
-            "update onceward.delivery set budget_from = budget_from + (now() - greatest(budget_from, $4))
-             where (operation, route) in (
-                select d.operation, d.route from onceward.delivery d join onceward.route r on r.key = d.route
-                where r.sender = $1 and $2 in (r.type, '*') and $3 in (r.destination, '*')
-                    and d.state in ('pending', 'sent') and d.due_at is not null and d.budget_from is not null
-                order by 1, 2 for update of d)",
-        )
-        .bind(&pause.service)
-        .bind(&pause.kind)
-        .bind(&pause.destination)
-        .bind(pause.since)
-        .execute(&mut *tx)
-        .await?;
+        deliveries::extend_deadlines(&mut tx, pause).await?;
     }
     tx.commit().await?;
     Ok(lifted)
 }
 
-/// Purges now, and returns how many operations went.
+/// Purges now, and returns how many operations were removed.
 pub async fn purge(db: &mut PgConnection, sender: &str, windows: Windows) -> sqlx::Result<u64> {
-    let mut sweep = Sweep::default();
-    while sweep.advance(db, sender, windows).await? {}
-    Ok(sweep.purged)
+    let mut cursor = PurgeCursor::default();
+    while cursor.advance(db, sender, windows).await? {}
+    Ok(cursor.purged)
 }

@@ -38,9 +38,9 @@ pub mod recorded;
 #[doc(hidden)]
 pub mod admin;
 #[cfg(feature = "relay")]
-mod meters;
+mod config;
 #[cfg(feature = "relay")]
-mod plan;
+mod meters;
 #[cfg(feature = "relay")]
 mod relay;
 #[cfg(feature = "relay")]
@@ -61,6 +61,6 @@ pub use {
     step::{Http, Step},
 };
 
-/// The caller's transaction. A pool or a bare connection is refused by type, since an enqueue
-/// outside the transaction is what an outbox exists to prevent.
+/// The caller's transaction. Passing a pool or a bare connection does not compile, because an
+/// enqueue outside the transaction is what an outbox exists to prevent.
 pub type Tx<'c> = sqlx::Transaction<'c, sqlx::Postgres>;

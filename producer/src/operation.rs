@@ -9,11 +9,11 @@ use serde::Serialize;
 
 use crate::EnqueueError;
 
-/// One intention, such as "submit order 14", with the bytes that say it.
+/// One intention, such as "submit order 14", with its payload.
 ///
 /// The ID names the intention: every attempt carries it, and receivers apply it at most once.
-/// Derive it from your own data (`invoice-17/rev-3`), so that a retried request of your own
-/// arrives at the same ID.
+/// Derive it from your own data (`invoice-17/rev-3`), so that you get the same ID again
+/// when your own request is retried.
 #[derive(Clone)]
 #[must_use]
 pub struct Operation {
@@ -42,7 +42,7 @@ impl Operation {
         Ok(Self::bytes(kind, id, payload).content_type("application/json"))
     }
 
-    /// An operation whose payload is these very bytes.
+    /// An operation whose payload is exactly these bytes.
     pub fn bytes(
         kind: impl Into<String>,
         id: impl Into<String>,

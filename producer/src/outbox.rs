@@ -1,5 +1,5 @@
-//! Enqueues in the caller's transaction. `onceward.enqueue` is the authority on identity and
-//! limits, so Rust and SQL callers cannot differ.
+//! Enqueues in the caller's transaction. This calls the SQL function `onceward.enqueue`, which
+//! checks IDs and limits, so Rust and SQL callers get the same behaviour.
 
 use std::time::SystemTime;
 
@@ -62,7 +62,7 @@ impl Outbox {
         }
 
         // Behind a transaction pooler, a statement's name may stand for another client's SQL. So
-        // this one is named only where the caller's own are.
+        // this statement is named only if the caller's own statements are.
         let may_be_named = tx.cached_statements_size() > 0;
         let is_new = sqlx::query_scalar(
             "select onceward.enqueue($1, $2, $3, $4, $5, greatest($6, clock_timestamp() + $7), $8, $9)",
@@ -115,7 +115,7 @@ impl Outbox {
     }
 }
 
-/// chrono's own conversion panics on a time that is far enough away.
+/// Converts a time. chrono's own conversion panics on one that is far enough away.
 pub(crate) fn database_time(time: SystemTime) -> Time {
     terms::after(Time::UNIX_EPOCH, time.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default())
 }

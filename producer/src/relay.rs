@@ -4,9 +4,9 @@
 //! and take over from each other. `Relay::start_tasks` tells the whole way of an operation.
 
 mod checks;
-mod dispatch;
 pub(crate) mod http;
 mod maintenance;
+mod publish;
 mod receipts;
 mod restores;
 pub(crate) mod router;
@@ -29,10 +29,10 @@ use tracing::Instrument;
 
 use self::stalls::Stalls;
 use self::terms::Agreed;
-use crate::plan::Plan;
-use crate::store::ledger::{Ledger, Unsaved};
-use crate::store::routes::{DueSearch, Queue};
+use crate::config::RelayConfig;
+use crate::store::routes::{DueGroup, DueSearch};
 use crate::store::terms::Destination;
+use crate::store::transitions::{LockedDeliveries, Unsaved};
 use crate::store::unreadable;
 use crate::{Step, meters};
 
@@ -106,13 +106,13 @@ impl Relay {
     }
 
     async fn serve(self, amqp_url: &str, shutdown: impl Future) -> Result<(), StartError> {
-        let plan = self.plan()?;
-        if plan.steps.is_empty() {
+        let config = self.config()?;
+        if config.steps.is_empty() {
             return Err(StartError::Config(
                 "the relay has nothing to send; give it an agreement for a type".into(),
             ));
         }
-        let needs_broker = !plan.destinations().all(Destination::is_http);
+        let needs_broker = !config.destinations().all(Destination::is_http);
         let broker = needs_broker.then(|| Broker::parse(amqp_url)).transpose();
         let broker = broker.map_err(|error| StartError::Config(error.to_string()))?;
         let mut shutdown = pin!(shutdown);
@@ -121,65 +121,66 @@ impl Relay {
             checked = onceward_runtime::start(&self.pool, &self.health, &[]) => drop(checked?),
             _ = &mut shutdown => return Ok(()),
         }
-        self.start_tasks(plan, broker).run(shutdown, GRACE).await;
+        self.start_tasks(config, broker).run(shutdown, GRACE).await;
         Ok(())
     }
 
     /// Starts the tasks in the order in which an operation meets them. Before this, the caller's
     /// transaction has written the operation with `onceward.enqueue`.
-    fn start_tasks(&self, plan: Plan, broker: Option<Broker>) -> Supervisor {
-        let shared = &Arc::new(Shared::new(plan));
-        let (plan, mut tasks) = (&shared.plan, Supervisor::new(&self.pool, &self.health));
+    fn start_tasks(&self, config: RelayConfig, broker: Option<Broker>) -> Supervisor {
+        let shared = &Arc::new(Shared::new(config));
+        let (config, mut tasks) = (&shared.config, Supervisor::new(&self.pool, &self.health));
         let name = |job| format!("onceward {} {job} {}", self.service, worker_name());
         let publisher =
             |broker: &Broker, job| Publisher::new(broker.clone(), name(job), Topology::default());
-        let (dispatch, channel) = (broker.as_ref())
-            .map(|it| dispatch::Dispatch::new(shared, publisher(it, "operations"), self.declare))
+        let (publish_task, channel) = (broker.as_ref())
+            .map(|it| publish::PublishTask::new(shared, publisher(it, "operations"), self.declare))
             .unzip();
 
         // 1. The terms in force say which destinations the operation's type has.
-        tasks.spawn(terms::Terms::new(shared, &self.health));
+        tasks.spawn(terms::TermsTask::new(shared, &self.health));
         // 2. The router creates a delivery for each destination, most with a first attempt logged.
-        tasks.spawn(router::Router::new(shared, channel));
+        tasks.spawn(router::RouterTask::new(shared, channel));
         // 3. The attempt is published to RabbitMQ, or posted to a URL. A confirm from the broker
         //    finishes a delivery to an exchange, and a response finishes one to a URL.
-        if let Some(dispatch) = dispatch {
-            tasks.spawn(dispatch);
+        if let Some(task) = publish_task {
+            tasks.spawn(task);
         }
-        if plan.destinations().any(Destination::is_http) {
-            tasks.spawn(http::Requests::new(shared));
+        if config.destinations().any(Destination::is_http) {
+            tasks.spawn(http::HttpTask::new(shared));
         }
-        if let Some(broker) = broker.filter(|_| plan.destinations().any(Destination::is_receiver)) {
+        if let Some(broker) = broker.filter(|_| config.destinations().any(Destination::is_receiver))
+        {
             // 4. A receiver answers with a receipt. That finishes the delivery, or makes it due for
             //    another attempt at step 3, or stops it for a person.
             let topology =
-                if self.declare { plan.receipts_topology() } else { Topology::default() };
-            tasks.spawn(receipts::Listener::new(
+                if self.declare { config.receipts_topology() } else { Topology::default() };
+            tasks.spawn(receipts::ReceiptsTask::new(
                 shared,
                 broker.clone(),
                 name("receipts"),
                 topology,
             ));
             // 5. If no receipt comes in time, the relay asks. The answer arrives at step 4.
-            tasks.spawn(checks::Checks::new(shared, publisher(&broker, "checks")));
+            tasks.spawn(checks::ChecksTask::new(shared, publisher(&broker, "checks")));
         }
         // 6. If a receiver's database or our own goes back in time, the affected work is found.
         tasks.spawn(restores::Restores::new(shared));
         // 7. The finished operation is counted, and purged when its retention window has passed.
-        tasks.spawn(maintenance::Gauges::new(shared));
-        tasks.spawn(maintenance::Purge::new(shared));
+        tasks.spawn(maintenance::GaugesTask::new(shared));
+        tasks.spawn(maintenance::PurgeTask::new(shared));
         tasks
     }
 
-    pub(crate) fn plan(&self) -> Result<Plan, StartError> {
+    pub(crate) fn config(&self) -> Result<RelayConfig, StartError> {
         let windows = Windows::of(&self.retention).map_err(StartError::Config)?;
-        Plan::new(&self.service, &self.steps, windows).map_err(StartError::Config)
+        RelayConfig::new(&self.service, &self.steps, windows).map_err(StartError::Config)
     }
 }
 
 /// What the tasks of one relay share.
 pub(crate) struct Shared {
-    plan: Plan,
+    config: RelayConfig,
     /// None until the terms task has read the terms in force.
     agreed: watch::Sender<Option<Arc<Agreed>>>,
     /// The destinations whose queue or exchange RabbitMQ refuses to declare, each with the reason.
@@ -192,16 +193,16 @@ pub(crate) struct Shared {
     // These save a task the wait for its next poll. Nothing is lost if a wake-up is missed.
     wake_terms: Notify,
     wake_router: Notify,
-    wake_dispatch: Notify,
+    wake_publisher: Notify,
     wake_http: Notify,
     wake_checks: Notify,
 }
 
 impl Shared {
-    fn new(plan: Plan) -> Self {
-        plan.steps.keys().for_each(|kind| meters::register(&plan.sender, kind));
+    fn new(config: RelayConfig) -> Self {
+        config.steps.keys().for_each(|kind| meters::register(&config.sender, kind));
         Self {
-            plan,
+            config,
             agreed: watch::Sender::default(),
             refusals: watch::Sender::default(),
             is_declared: AtomicBool::new(false),
@@ -209,7 +210,7 @@ impl Shared {
             suspects_unreadable: AtomicBool::new(true),
             wake_terms: Notify::new(),
             wake_router: Notify::new(),
-            wake_dispatch: Notify::new(),
+            wake_publisher: Notify::new(),
             wake_http: Notify::new(),
             wake_checks: Notify::new(),
         }
@@ -233,27 +234,33 @@ impl Shared {
             self.is_declared.load(Ordering::Relaxed)
                 && !self.refusals.borrow().contains_key(&to.name)
         };
-        self.plan.can_serve(kind, to) && (to.is_http() || is_declared())
+        self.config.can_serve(kind, to) && (to.is_http() || is_declared())
     }
 
-    /// The queues with due work that this relay can serve. The rest is left to other relays.
-    async fn due_queues(
+    /// The groups of due deliveries that this relay can serve. The rest is left to other relays.
+    async fn due_groups(
         &self,
         db: &mut PgConnection,
         search: &mut DueSearch,
         states: &[State],
-    ) -> sqlx::Result<Vec<Queue>> {
+    ) -> sqlx::Result<Vec<DueGroup>> {
         let Some(agreed) = self.agreed() else { return Ok(Vec::new()) };
-        let mut queues = search.next(db, &self.plan.sender, &agreed.terms, states).await?;
-        queues.retain(|queue| self.can_send(&queue.kind, &queue.destination));
-        Ok(queues)
+        let mut groups = search.next(db, &self.config.sender, &agreed.terms, states).await?;
+        groups.retain(|group| self.can_send(&group.kind, &group.destination));
+        Ok(groups)
     }
 
     /// Records what a task has learned about its attempts. If that fails, `unsaved` keeps the
     /// reports for the task's next run.
-    async fn settle(&self, db: &mut Session, unsaved: &mut Vec<Unsaved>) -> Result<(), TaskError> {
+    async fn save_reports(
+        &self,
+        db: &mut Session,
+        unsaved: &mut Vec<Unsaved>,
+    ) -> Result<(), TaskError> {
         if !unsaved.is_empty()
-            && Ledger::settle(db.connection().await?, unsaved).await?.has_work_for_router
+            && LockedDeliveries::save_reports(db.connection().await?, unsaved)
+                .await?
+                .has_work_for_router
         {
             self.wake_router.notify_one();
         }

@@ -1,4 +1,4 @@
-//! The builders in which a sender states its agreements. [`crate::plan`] checks them.
+//! The builders with which a sender states its agreements. [`crate::config`] checks them.
 
 use std::fmt;
 use std::time::Duration;
@@ -73,7 +73,7 @@ impl Step {
         self
     }
 
-    /// The silence after which an outcome counts as unknown. The default is 30 seconds.
+    /// How long to wait for an answer before the outcome counts as unknown. The default is 30 seconds.
     pub fn timeout(mut self, timeout: Duration) -> Self {
         self.timeout = timeout;
         self
@@ -120,7 +120,8 @@ impl Http {
         }
     }
 
-    /// The endpoint deduplicates on the key for this long, so until then a repeat is safe.
+    /// Declares that the endpoint deduplicates on the key for this long. Until then, the relay
+    /// repeats a request whose outcome is unknown.
     pub fn idempotent(mut self, dedup_window: Duration) -> Self {
         self.replay = Replay::Idempotent { dedup_window };
         self

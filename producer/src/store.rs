@@ -1,16 +1,21 @@
-//! The SQL on the sender's tables. Every change to a delivery's state goes through [`ledger`].
+//! Every write to a delivery, and the relay's other SQL. Long statements are in `sql/`.
+//!
+//! [`routing`] and [`cancellations`] create deliveries. After that, a delivery's state changes
+//! through [`transitions`], which applies the retry rule. The one exception is [`completions`], which
+//! records the commonest receipt in a single statement.
 
 pub(crate) mod attempts;
 pub(crate) mod cancellations;
 pub(crate) mod completions;
 pub(crate) mod deliveries;
 pub(crate) mod doubt;
-pub(crate) mod ledger;
 pub(crate) mod outcomes;
 pub(crate) mod purge;
+pub(crate) mod rate_limit;
 pub(crate) mod receivers;
 pub(crate) mod rechecks;
 pub(crate) mod routes;
 pub(crate) mod routing;
 pub(crate) mod terms;
+pub(crate) mod transitions;
 pub(crate) mod unreadable;

@@ -12,7 +12,7 @@ pub use self::threads::{
 };
 use crate::worker_name;
 
-/// Which side of a step a thread belongs to. The sender's is the authority.
+/// Which side of a step a thread belongs to. If the two differ, the sender's terms decide.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, VariantNames,
 )]
@@ -35,7 +35,7 @@ impl Side {
     }
 }
 
-/// The terms that a worker is about to run one step under. They never hold a secret.
+/// The terms that a worker's configuration has for one step. They never hold a secret.
 #[derive(Clone, Debug)]
 pub struct Proposal {
     /// The worker's service.

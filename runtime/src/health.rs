@@ -1,4 +1,4 @@
-//! A worker's health, as the progress of its loops shows it.
+//! A worker's health, as its tasks' latest runs show it.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -6,36 +6,36 @@ use std::time::{Duration, Instant};
 
 use crate::{TaskError, advice};
 
-/// How long past its own deadline a pass must run before the process counts as wedged.
+/// How long past its own deadline a run must go on before the process counts as wedged.
 const WEDGED_AFTER: Duration = Duration::from_secs(60);
 
 /// Tells whether a relay or consumer is making progress. Clones share one state.
 #[derive(Clone, Debug)]
-pub struct Health(Arc<Mutex<Board>>);
+pub struct Health(Arc<Mutex<Status>>);
 
-/// The health of a worker that has yet to start. Not a method, since users see [`Health`].
+/// The health of a worker that has yet to start. This is not a method, because users see [`Health`].
 pub fn starting() -> Health {
     Health(Arc::default())
 }
 
-/// Reports or clears a problem that does not make any task fail. Not a method, for the same reason.
+/// Reports or clears a problem that does not make any task fail. Users must not see this either.
 pub fn set_problem(health: &Health, name: &'static str, problem: Option<&str>) {
-    let mut board = health.board();
+    let mut status = health.status();
     match problem {
-        Some(problem) if board.problems.insert(name, problem.to_owned()).is_none() => {
+        Some(problem) if status.problems.insert(name, problem.to_owned()).is_none() => {
             tracing::warn!(task = name, problem, "the worker is unhealthy");
         }
-        None if board.problems.remove(name).is_some() => tracing::info!(task = name, "recovered"),
+        None if status.problems.remove(name).is_some() => tracing::info!(task = name, "recovered"),
         _ => {}
     }
 }
 
 #[derive(Debug, Default)]
-struct Board {
+struct Status {
     phase: Phase,
     /// What [`set_problem`] has reported.
     problems: BTreeMap<&'static str, String>,
-    loops: Vec<Progress>,
+    tasks: Vec<TaskStatus>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -47,100 +47,98 @@ pub(crate) enum Phase {
 }
 
 #[derive(Debug)]
-struct Progress {
+struct TaskStatus {
     name: &'static str,
-    /// When the pass that is under way will have taken too long.
+    /// When the run that is under way will have taken too long.
     stalled_at: Option<Instant>,
-    last: Last,
+    last: LastRun,
 }
 
 #[derive(Debug)]
-enum Last {
+enum LastRun {
     NoneYet,
     Succeeded,
     Failed(String),
 }
 
 impl Health {
-    /// What is in the way, in words: each loop whose last pass failed or whose pass has stalled.
+    /// Describes each problem, such as a task whose last run failed or whose current run has stalled.
     pub fn problems(&self) -> Vec<String> {
         let now = Instant::now();
-        let problem = |progress: &Progress| match &progress.last {
-            Last::Failed(trouble) => Some(format!("{}: {trouble}", progress.name)),
-            _ => progress
-                .stalled_at
-                .filter(|at| *at < now)
-                .map(|_| format!("{}: stalled", progress.name)),
+        let problem = |task: &TaskStatus| match &task.last {
+            LastRun::Failed(error) => Some(format!("{}: {error}", task.name)),
+            _ => task.stalled_at.filter(|at| *at < now).map(|_| format!("{}: stalled", task.name)),
         };
-        let mut problems: Vec<String> = self.board().loops.iter().filter_map(problem).collect();
-        problems.extend(self.board().problems.iter().map(|(name, text)| format!("{name}: {text}")));
+        let mut problems: Vec<String> = self.status().tasks.iter().filter_map(problem).collect();
+        problems
+            .extend(self.status().problems.iter().map(|(name, text)| format!("{name}: {text}")));
         problems.sort();
         problems.dedup();
         problems
     }
 
-    /// Whether every loop has reached its servers and nothing is in the way.
+    /// Whether every task has reached its servers and there is no problem.
     pub fn is_healthy(&self) -> bool {
-        let has_run = |progress: &Progress| !matches!(progress.last, Last::NoneYet);
+        let has_run = |task: &TaskStatus| !matches!(task.last, LastRun::NoneYet);
         let has_started = {
-            let board = self.board();
-            board.phase != Phase::Starting && board.loops.iter().all(has_run)
+            let status = self.status();
+            status.phase != Phase::Starting && status.tasks.iter().all(has_run)
         };
         has_started && self.problems().is_empty()
     }
 
     /// Whether it is healthy and not shutting down.
     pub fn is_ready(&self) -> bool {
-        self.is_healthy() && self.board().phase == Phase::Running
+        self.is_healthy() && self.status().phase == Phase::Running
     }
 
     /// False only if a restart could help. It stays true through an outage of either server.
     pub fn is_alive(&self) -> bool {
         let is_wedged =
-            |progress: &Progress| progress.stalled_at.is_some_and(|at| at.elapsed() > WEDGED_AFTER);
-        !self.board().loops.iter().any(is_wedged)
+            |task: &TaskStatus| task.stalled_at.is_some_and(|at| at.elapsed() > WEDGED_AFTER);
+        !self.status().tasks.iter().any(is_wedged)
     }
 
     pub(crate) fn enter(&self, phase: Phase) {
-        self.board().phase = phase;
+        self.status().phase = phase;
     }
 
     pub(crate) fn pulse(&self, name: &'static str) -> TaskHealth {
-        let mut board = self.board();
-        board.loops.push(Progress { name, stalled_at: None, last: Last::NoneYet });
-        TaskHealth { health: self.clone(), index: board.loops.len() - 1 }
+        let mut status = self.status();
+        status.tasks.push(TaskStatus { name, stalled_at: None, last: LastRun::NoneYet });
+        TaskHealth { health: self.clone(), index: status.tasks.len() - 1 }
     }
 
-    fn board(&self) -> MutexGuard<'_, Board> {
+    fn status(&self) -> MutexGuard<'_, Status> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-/// One loop's line on the board.
+/// A task's handle for reporting its runs.
 pub(crate) struct TaskHealth {
     health: Health,
     index: usize,
 }
 
 impl TaskHealth {
-    pub(crate) fn begin(&self, patience: Duration) {
-        self.health.board().loops[self.index].stalled_at = Some(Instant::now() + patience);
+    pub(crate) fn begin(&self, timeout: Duration) {
+        self.health.status().tasks[self.index].stalled_at = Some(Instant::now() + timeout);
     }
 
-    /// Logs changes only, so that an outage is two lines and not one for each try.
-    pub(crate) fn end(&self, trouble: Option<&TaskError>) {
-        let trouble = trouble.map(|trouble| advice::explain(&trouble.to_string()));
-        let mut board = self.health.board();
-        let progress = &mut board.loops[self.index];
-        match (&progress.last, &trouble) {
-            (Last::Failed(before), Some(now)) if before == now => {}
-            (_, Some(trouble)) => {
-                tracing::warn!(task = progress.name, trouble, "held up; trying again")
+    /// Records the end of a run. Only changes are logged, so an outage takes two lines in the log.
+    pub(crate) fn end(&self, error: Option<&TaskError>) {
+        let error = error.map(|error| advice::explain(&error.to_string()));
+        let mut status = self.health.status();
+        let task = &mut status.tasks[self.index];
+        match (&task.last, &error) {
+            (LastRun::Failed(before), Some(now)) if before == now => {}
+            (_, Some(error)) => {
+                tracing::warn!(task = task.name, error, "held up; trying again")
             }
-            (Last::Failed(_), None) => tracing::info!(task = progress.name, "recovered"),
+            (LastRun::Failed(_), None) => tracing::info!(task = task.name, "recovered"),
             (_, None) => {}
         }
-        progress.stalled_at = None;
-        progress.last = trouble.map_or(Last::Succeeded, Last::Failed);
+        task.stalled_at = None;
+        task.last = error.map_or(LastRun::Succeeded, LastRun::Failed);
     }
 }

@@ -1,5 +1,5 @@
-//! Each worker reports itself to the database, so that `status` can say who runs and what is in
-//! their way. Nothing depends on these rows.
+//! Each worker reports itself to the database, so that `status` can list the running workers and
+//! their problems, and workers can tell whose terms are still in use.
 
 use std::time::{Duration, Instant};
 
@@ -41,7 +41,7 @@ pub async fn workers(
     .await
 }
 
-/// The loop that reports.
+/// The task that reports.
 pub struct Presence {
     instance: i64,
     service: String,
@@ -122,7 +122,7 @@ impl Task for Presence {
                 sqlx::query("delete from onceward.worker where instance = $1").bind(self.instance);
             Ok::<_, TaskError>(leave.execute(db.connection().await?).await?)
         };
-        // The row expires anyway.
+        // If this fails, the row expires by itself.
         let _ = tokio::time::timeout(Duration::from_secs(1), leave).await;
     }
 }

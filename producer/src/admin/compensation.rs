@@ -7,7 +7,7 @@ use sqlx::{Connection, PgConnection};
 
 use crate::{EnqueueError, Enqueued, Operation, Outbox};
 
-/// The proof of who authorises. A name that is merely typed is none.
+/// Proof of who authorises a compensation. A name that someone has merely typed proves nothing.
 #[derive(Clone, Copy, Debug)]
 pub enum Authority<'a> {
     /// The name of a token that the caller has verified.
@@ -25,7 +25,8 @@ struct Original {
     deliveries: Vec<i32>,
 }
 
-/// Enqueues `operation` to make up for the one with the ID `original`, behind it in its line.
+/// Enqueues `operation` to make up for the one with the ID `original`.
+/// Unless it has an ordering key of its own, it gets that of the original.
 pub async fn compensate(
     db: &mut PgConnection,
     sender: &str,
@@ -111,7 +112,7 @@ async fn authorise(
     let (kind, names) = match authority {
         Authority::Token(name) => ("token", vec![name.to_owned()]),
         Authority::DatabaseRole => {
-            // Not `pg_has_role`, which counts a superuser as a member of everything.
+            // This avoids `pg_has_role`, which counts a superuser as a member of everything.
             let roles = "with recursive mine (role) as (
                     select oid from pg_roles where rolname = session_user
                     union select roleid from pg_auth_members join mine on member = role

@@ -1,7 +1,7 @@
-//! People's orders for deliveries: replay, cancel, resolve and reopen.
+//! Carries out operators' commands on deliveries: replay, cancel, resolve and reopen.
 //!
-//! Each batch goes through the ledger and commits by itself, so an order races with nothing, and
-//! stopping halfway loses nothing.
+//! Each batch locks its deliveries and commits by itself. So a command cannot race with a relay,
+//! and one that is interrupted keeps what it has done.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
@@ -14,42 +14,42 @@ use onceward_runtime::decision::{self, Signature, Subject};
 use sqlx::{Connection, PgConnection, Postgres, QueryBuilder};
 
 use super::operations::Filter;
-use crate::store::deliveries::{Key, Pick};
-use crate::store::ledger::Ledger;
+use crate::store::deliveries::{Key, Selection};
 use crate::store::routes::NOWHERE_KEY;
+use crate::store::transitions::LockedDeliveries;
 use crate::store::{cancellations, receivers};
 
 const BATCH: i64 = 500;
 
-/// One order, carried out on all that match a filter.
+/// One command, carried out on all the deliveries that match a filter.
 pub struct Run {
     filter: Filter,
-    order: OperatorCommand,
+    command: OperatorCommand,
     spacing: Duration,
     started: Time,
-    /// Operations that are enqueued while it runs were not in the count that the person agreed to.
+    /// Later operations are left alone, because they were not in the count that the person agreed to.
     last_operation: i64,
     after: Key,
     is_rehearsal: bool,
     /// The deliveries that it has changed.
     pub done: i64,
-    /// Those of them that are final only once their receiver has answered.
+    /// How many of those become final only when their receiver has answered.
     pub asking: i64,
     /// The deliveries that it has left alone, by reason.
     pub skipped: BTreeMap<&'static str, i64>,
 }
 
 impl Run {
-    /// A filter that names neither IDs nor states means those that the order is usually for.
+    /// If the filter names neither IDs nor states, it gets the states that the command is meant for.
     /// `spacing` is the time between replays.
     pub async fn begin(
         db: &mut PgConnection,
         mut filter: Filter,
-        order: OperatorCommand,
+        command: OperatorCommand,
         spacing: Duration,
     ) -> sqlx::Result<Self> {
         if filter.states.is_empty() && filter.ids.is_empty() {
-            filter.states = match order {
+            filter.states = match command {
                 OperatorCommand::Replay { .. } | OperatorCommand::Resolve { .. } => {
                     vec![State::Failed, State::Uncertain]
                 }
@@ -65,7 +65,7 @@ impl Run {
                 .await?;
         Ok(Self {
             filter,
-            order,
+            command,
             spacing,
             started,
             last_operation,
@@ -77,7 +77,7 @@ impl Run {
         })
     }
 
-    /// How many deliveries match. The order may not apply to all of them.
+    /// How many deliveries match. The command may not apply to all of them.
     pub async fn count(&self, db: &mut PgConnection) -> sqlx::Result<i64> {
         let mut count = self
             .routed("select count(*)")
@@ -123,7 +123,7 @@ impl Run {
         db: &mut PgConnection,
         signature: &Signature,
     ) -> sqlx::Result<bool> {
-        // These first, since a relay may be turning them into the others.
+        // Unrouted operations go first. One that a relay routes meanwhile is then still found below.
         if !self.is_rehearsal
             && self.reaches_unrouted()
             && self.after == (0, 0)
@@ -131,8 +131,7 @@ impl Run {
         {
             return Ok(true);
         }
-        let mut query =
-            self.routed("select d.operation, d.route, d.turn is not distinct from 'waiting'");
+        let mut query = self.routed("select d.operation, d.route");
         query.push(" and o.key >= ").push_bind(self.after.0);
         query
             .push(" and r.lane <> ")
@@ -142,94 +141,77 @@ impl Run {
             .push(", ")
             .push_bind(self.after.1);
         query.push(") order by 1, 2 limit ").push_bind(BATCH);
-        let batch: Vec<(i64, i32, bool)> =
-            query.build_query_as().persistent(false).fetch_all(&mut *db).await?;
-        let keys: Vec<Key> =
-            batch.iter().map(|&(operation, route, _)| (operation, route)).collect();
+        let keys: Vec<Key> = query.build_query_as().persistent(false).fetch_all(&mut *db).await?;
         let Some(&last) = keys.last() else { return Ok(false) };
 
-        let mut ledger = Ledger::open(db, Pick::Keys(&keys)).await?;
+        let mut locked = LockedDeliveries::open(db, Selection::Keys(&keys)).await?;
         let mut asked = BTreeSet::new();
-        for place in 0..ledger.deliveries.len() {
-            let (operation, route) = ledger.deliveries[place].key;
-            let awaits_turn = batch.binary_search(&(operation, route, true)).is_ok();
-            match self.apply(&mut ledger, place, awaits_turn) {
+        for index in 0..locked.deliveries.len() {
+            match self.apply(&mut locked, index) {
                 Ok(()) => self.done += 1,
                 Err(why) => *self.skipped.entry(why).or_default() += 1,
             }
-            let delivery = &ledger.deliveries[place];
-            if delivery.log.awaits_tombstone() {
+            let delivery = &locked.deliveries[index];
+            if delivery.current.awaits_tombstone() {
                 self.asking += 1;
-                asked.insert((delivery.route.sender.clone(), delivery.route.lane.clone()));
+                asked.insert((delivery.route.sender.clone(), delivery.route.destination.clone()));
             }
         }
         if self.is_rehearsal {
             self.after = last;
-            return ledger.tx.rollback().await.map(|()| true);
+            return locked.tx.rollback().await.map(|()| true);
         }
         for (sender, receiver) in &asked {
-            receivers::check_now(&mut ledger.tx, sender, Some(receiver)).await?;
+            receivers::check_now(&mut locked.tx, sender, Some(receiver)).await?;
         }
-        ledger.log_decision(signature, self.order.name()).await?;
-        ledger.commit().await?;
+        locked.log_decision(signature, self.command.name()).await?;
+        locked.commit().await?;
         self.after = last;
         Ok(true)
     }
 
-    /// Of the deliveries that it has changed: how many are under way, and how many have stopped again.
+    /// Counts the deliveries that it has changed which are under way, and those that have stopped again.
     pub async fn progress(&self, db: &mut PgConnection) -> sqlx::Result<(i64, i64)> {
-        sqlx::query_as(
-            "select count(*) filter (where is_moving), count(*) filter (where not is_moving)
-             from onceward.delivery d,
-                lateral (select d.state in ('pending', 'sent') or coalesce(d.why in ('cancelling', 'resolving'), false)) m (is_moving)
-             where d.state in ('pending', 'sent', 'failed', 'uncertain') and (d.operation, d.route) in (
-                select operation, route from onceward.decision
-                where at >= $1 and action = $2 and (cardinality($3::text[]) = 0 or id = any($3)))",
-        )
-        .bind(self.started)
-        .bind(self.order.name())
-        .bind(&self.filter.ids)
-        .persistent(false)
-        .fetch_one(db)
-        .await
+        sqlx::query_as(include_str!("sql/decision_progress.sql"))
+            .bind(self.started)
+            .bind(self.command.name())
+            .bind(&self.filter.ids)
+            .persistent(false)
+            .fetch_one(db)
+            .await
     }
 
-    fn apply(
-        &self,
-        ledger: &mut Ledger<'_>,
-        place: usize,
-        awaits_turn: bool,
-    ) -> Result<(), &'static str> {
+    fn apply(&self, locked: &mut LockedDeliveries<'_>, index: usize) -> Result<(), &'static str> {
         let sends_again =
-            matches!(self.order, OperatorCommand::Replay { .. } | OperatorCommand::Reopen);
-        let delivery = &ledger.deliveries[place];
+            matches!(self.command, OperatorCommand::Replay { .. } | OperatorCommand::Reopen);
+        let delivery = &locked.deliveries[index];
         if sends_again && delivery.is_erased {
             return Err("its payload has been erased");
         }
-        if awaits_turn
+        if delivery.is_behind_another()
             && matches!(
-                (self.order, delivery.log.state),
+                (self.command, delivery.current.state),
                 (OperatorCommand::Replay { .. }, State::Pending)
             )
         {
             return Err("it waits for its turn; settle the one that `ops show` says it waits for");
         }
-        if !self.filter.states.is_empty() && !self.filter.states.contains(&delivery.log.state) {
+        if !self.filter.states.is_empty() && !self.filter.states.contains(&delivery.current.state) {
             return Err("its state has changed meanwhile");
         }
-        let turn = terms::after(
+        let earliest = terms::after(
             self.started,
             self.spacing.saturating_mul(self.done.try_into().unwrap_or(u32::MAX)),
         );
         let mut outcome = Ok(());
-        ledger.apply(place, |rule, log| match rule.on_command(log, self.order) {
-            Ok(mut log) => {
-                log.due_at = log.due_at.map(|due| due.max(turn));
-                log
+        locked.apply(index, |rule, current| match rule.on_command(current, self.command) {
+            Ok(mut current) => {
+                current.due_at = current.due_at.map(|due| due.max(earliest));
+                current
             }
             Err(why) => {
                 outcome = Err(why);
-                log.clone()
+                current.clone()
             }
         });
         outcome
@@ -237,7 +219,7 @@ impl Run {
 
     fn reaches_unrouted(&self) -> bool {
         matches!(
-            self.order,
+            self.command,
             OperatorCommand::Cancel
                 | OperatorCommand::Resolve { resolution: Resolution::Cancelled, .. }
         ) && self.filter.takes_unrouted()
@@ -266,7 +248,7 @@ impl Run {
         query
     }
 
-    /// An operation that has no destination yet gets one delivery, to nowhere, that is cancelled.
+    /// Cancels a batch of the operations that have no destination yet. Returns whether it found any.
     async fn cancel_unrouted(
         &mut self,
         db: &mut PgConnection,
@@ -284,7 +266,7 @@ impl Run {
                 ..Subject::operation(sender, sender, id)
             })
             .collect();
-        decision::log(&mut tx, signature, self.order.name(), &subjects).await?;
+        decision::log(&mut tx, signature, self.command.name(), &subjects).await?;
         tx.commit().await?;
         self.done += subjects.len() as i64;
         Ok(!keys.is_empty())

@@ -4,7 +4,7 @@
 use onceward_runtime::decision::{self, DecisionError, Signature, Subject, refuse};
 use sqlx::PgConnection;
 
-use crate::store::outcomes;
+use crate::store::{deliveries, outcomes};
 
 #[derive(sqlx::FromRow)]
 struct Found {
@@ -14,16 +14,16 @@ struct Found {
     is_moving: bool,
 }
 
-/// Erases within the caller's transaction, and returns the IDs that it erased: the operation's, if
-/// it is here, and those of its outcomes, which hold its results.
+/// Erases within the caller's transaction, and returns the IDs that it erased. Those are the
+/// operation's, if it is in this outbox, and the IDs of its outcomes, which hold its results.
 pub async fn erase(
     tx: &mut PgConnection,
     sender: &str,
     id: &str,
     signature: &Signature,
 ) -> Result<Vec<String>, DecisionError> {
-    let (mut erased, mut left) = (Vec::new(), vec![id.to_owned()]);
-    while let Some(id) = left.pop() {
+    let (mut erased, mut to_erase) = (Vec::new(), vec![id.to_owned()]);
+    while let Some(id) = to_erase.pop() {
         let found: Vec<Found> = sqlx::query_as(
             "select o.key as operation, d.route, d.outcomes, coalesce(d.state in ('pending', 'sent'), true) as is_moving
              from onceward.operation o
@@ -40,19 +40,11 @@ pub async fn erase(
                 "{id:?} is still on its way; let it finish, or cancel it, and then erase it"
             ));
         }
-        sqlx::query(
-            "with deliveries as (
-                update onceward.delivery set result = null, result_cut = false, detail = null where operation = $1
-            )
-            update onceward.operation set payload = '', headers = null, erased = true where key = $1",
-        )
-        .bind(operation)
-        .execute(&mut *tx)
-        .await?;
+        deliveries::erase(tx, *operation).await?;
         let mut subjects = Vec::new();
         for delivery in &found {
             let key = (*operation, delivery.route.unwrap_or_default());
-            left.extend(
+            to_erase.extend(
                 (1..=delivery.outcomes.unwrap_or_default())
                     .map(|number| outcomes::id(&id, key, number)),
             );

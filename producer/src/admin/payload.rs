@@ -1,4 +1,4 @@
-//! What an operation carries. Lists never read it.
+//! Reads an operation's payload and headers, which lists leave out.
 
 use std::collections::BTreeMap;
 

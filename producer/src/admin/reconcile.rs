@@ -9,11 +9,10 @@ use onceward_runtime::lineage;
 use sqlx::{Connection, PgConnection};
 
 use super::restores::{Findings, findings};
-use crate::plan::Plan;
+use crate::config::RelayConfig;
 use crate::relay::router;
-use crate::store::deliveries::{Key, Pick};
-use crate::store::ledger::Ledger;
-use crate::store::routes::URL_LANE;
+use crate::store::deliveries::{self, Key, Selection};
+use crate::store::transitions::LockedDeliveries;
 use crate::store::{receivers, rechecks, routing};
 use crate::{Relay, StartError};
 
@@ -79,51 +78,7 @@ pub async fn request(
 ) -> sqlx::Result<i64> {
     let mut tx = db.begin().await?;
     routing::lock(&mut tx, scope.sender).await?;
-    // Rechecks rejoin their line, so that lost effects come back in their old order. Whoever holds
-    // that line gives way: it may be failing for want of those very effects. What a person
-    // completed by hand was never in the inbox, and a replay would apply it a second time.
-    let count: i64 = sqlx::query_scalar(
-        "with locked as materialized (
-            select d.operation, d.route, d.state, d.line
-            from onceward.delivery d join onceward.route r on r.key = d.route
-            where r.sender = $1 and r.destination = coalesce($2, r.destination) and case
-                when r.lane like ':%' then d.state = 'uncertain' and d.due_at is not null
-                else d.state in ('sent', 'failed', 'uncertain')
-                    or (d.state = 'completed' and d.changed_at >= $3 and d.why is null)
-                    or (d.state = 'completed' and $2 is not null and exists (
-                        select from onceward.recheck c
-                        where (c.operation, c.route, c.completed_at) = (d.operation, d.route, d.changed_at) and c.is_lost))
-                    or (d.state = 'pending' and d.turn = 'holding' and ($3 is not null or exists (
-                        select from onceward.recheck where sender = $1 and receiver = $2 and is_lost)))
-            end
-            order by d.operation, d.route for update of d
-        ), chosen as (
-            select operation, route, state <> 'pending' as is_asked,
-                line is not null and bool_or(state = 'completed') over (partition by line) as rejoins
-            from locked
-        ), marked as (
-            update onceward.delivery d
-            set turn = case when rejoins then 'waiting' else d.turn end,
-                due_at = case when not rejoins and d.turn is distinct from 'waiting' then now() end
-            from chosen
-            where (d.operation, d.route) = (chosen.operation, chosen.route) and (is_asked or rejoins) and not $4
-            returning d.operation, d.route, d.turn
-        ), moved as (
-            insert into onceward.moved_key (sender, ordering_key)
-            select distinct $1, o.ordering_key from marked join onceward.operation o on o.key = marked.operation
-            where marked.turn = 'waiting'
-        ), unlisted as (
-            delete from onceward.recheck c using marked
-            where (c.operation, c.route) = (marked.operation, marked.route) and c.is_lost
-        )
-        select count(*) from chosen where is_asked",
-    )
-    .bind(scope.sender)
-    .bind(scope.destination)
-    .bind(scope.completed_since)
-    .bind(dry_run)
-    .fetch_one(&mut *tx)
-    .await?;
+    let count = deliveries::mark_for_check(&mut tx, scope, dry_run).await?;
     if dry_run {
         return tx.rollback().await.map(|()| count);
     }
@@ -156,7 +111,7 @@ pub async fn outstanding(
             when d.state in ('failed', 'uncertain') then d.due_at is not null and d.changed_at < $3 and not exists (
                 select from onceward.evidence e
                 where (e.operation, e.route) = (d.operation, d.route) and e.is_check and e.last_at >= $3)
-            when r.lane like ':%' then false
+            when onceward._destination_kind(r) <> 'receiver' then false
             when d.state = 'completed' then d.due_at is not null or d.turn is not null
             when d.state = 'pending' then d.first_sent_at < $3 and d.why in ('absent', 'lost_by_receiver')
             when d.state = 'sent' then d.first_sent_at < $3
@@ -198,12 +153,12 @@ pub async fn after_own_restore(
     signature: &Signature,
     dry_run: bool,
 ) -> Result<Doubted, RestoreError> {
-    let plan = relay.map(Relay::plan).transpose()?;
+    let config = relay.map(Relay::config).transpose()?;
     if !dry_run {
-        return Ok(doubt(db, service, plan.as_ref(), signature).await?);
+        return Ok(doubt(db, service, config.as_ref(), signature).await?);
     }
     let mut tx = db.begin().await?;
-    let doubted = doubt(&mut tx, service, plan.as_ref(), signature).await?;
+    let doubted = doubt(&mut tx, service, config.as_ref(), signature).await?;
     tx.rollback().await?;
     Ok(doubted)
 }
@@ -212,7 +167,7 @@ pub async fn after_own_restore(
 async fn doubt(
     db: &mut PgConnection,
     service: &str,
-    plan: Option<&Plan>,
+    config: Option<&RelayConfig>,
     signature: &Signature,
 ) -> sqlx::Result<Doubted> {
     let mut tx = db.begin().await?;
@@ -221,19 +176,18 @@ async fn doubt(
     decision::log(&mut tx, signature, "declare_restored", &[subject]).await?;
     tx.commit().await?;
     let (mut doubted, mut after) = (Doubted::default(), (0, 0));
-    let Some(plan) = plan else { return Ok(doubted) };
+    let Some(config) = config else { return Ok(doubted) };
     // What was unrouted in the backup may have been sent since, too.
-    router::route_all(db, plan).await?;
+    router::route_all(db, config).await?;
     loop {
         let keys: Vec<Key> = sqlx::query_as(
             "select d.operation, d.route from onceward.delivery d join onceward.route r on r.key = d.route
-             where r.sender = $1 and r.lane <> ':exchange' and (d.operation, d.route) > ($3, $4)
-                and (d.state = 'pending' or (r.lane = $2 and d.state in ('sent', 'failed')))
+             where r.sender = $1 and onceward._destination_kind(r) <> 'exchange' and (d.operation, d.route) > ($2, $3)
+                and (d.state = 'pending' or (onceward._destination_kind(r) = 'http' and d.state in ('sent', 'failed')))
                 and not (d.attempt = 0 and coalesce(d.due_at > now(), false))
-             order by 1, 2 limit $5",
+             order by 1, 2 limit $4",
         )
-        .bind(&plan.sender)
-        .bind(URL_LANE)
+        .bind(&config.sender)
         .bind(after.0)
         .bind(after.1)
         .bind(BATCH)
@@ -241,16 +195,18 @@ async fn doubt(
         .await?;
         let Some(last) = keys.last() else { return Ok(doubted) };
         after = *last;
-        // The ledger applies the doubt as it locks them.
-        let ledger = Ledger::open(db, Pick::Keys(&keys)).await?;
-        for delivery in ledger.deliveries.iter().filter(|it| it.route.lane == URL_LANE) {
-            match delivery.log.state {
+        // Locking them applies the doubt.
+        let locked = LockedDeliveries::open(db, Selection::Keys(&keys)).await?;
+        for delivery in locked.deliveries.iter().filter(|it| !it.route.is_to_receiver()) {
+            match delivery.current.state {
                 State::Uncertain => doubted.uncertain += 1,
-                State::Pending | State::Sent if delivery.log.in_doubt => doubted.left_to_relay += 1,
+                State::Pending | State::Sent if delivery.current.in_doubt => {
+                    doubted.left_to_relay += 1
+                }
                 _ => {}
             }
         }
-        ledger.commit().await?;
+        locked.commit().await?;
     }
 }
 

@@ -19,28 +19,10 @@ pub struct Tally {
     pub oldest_unresolved_seconds: Option<f64>,
 }
 
-/// A delayed operation's age runs from when it is due. Only the first operation in each state is
-/// looked up, since a bad deploy can leave a million.
+/// Counts the deliveries of one sender, or of all.
 pub async fn tally(db: &mut PgConnection, sender: Option<&str>) -> sqlx::Result<Tally> {
-    let rows: Vec<(String, i64, Option<f64>)> = sqlx::query_as(
-        "with counted as (
-            select state, count(*), min(coalesce(first_sent_at, due_at)) as due,
-                min(operation) filter (where attempt > 0 or coalesce(due_at <= now(), true)) as first
-            from onceward.delivery
-            where route = any(array(select key from onceward.route where sender = coalesce($1, sender)))
-            group by state
-            union all
-            select 'pending', count(*), min(not_before), min(operation) filter (where not_before is null)
-            from onceward.unrouted where sender = coalesce($1, sender)
-        )
-        select state, sum(count)::bigint, extract(epoch from now() - min(least(due, (
-                select greatest(enqueued_at, not_before) from onceward.operation where key = first)))
-            filter (where state in ('pending', 'sent', 'failed', 'uncertain')))::float8
-        from counted group by state",
-    )
-    .bind(sender)
-    .fetch_all(db)
-    .await?;
+    let rows: Vec<(String, i64, Option<f64>)> =
+        sqlx::query_as(include_str!("sql/tally.sql")).bind(sender).fetch_all(db).await?;
     let count = |state: &str| rows.iter().find(|row| row.0 == state).map_or(0, |row| row.1);
     Ok(Tally {
         states: State::VARIANTS.iter().map(|state| (*state, count(state))).collect(),
@@ -63,35 +45,16 @@ pub struct Holdup {
     pub destination: Option<String>,
     pub state: String,
     pub reason: String,
-    /// From one of them.
+    /// The detail of one of them, as an example.
     pub detail: Option<String>,
     pub count: i64,
 }
 
 pub async fn holdups(db: &mut PgConnection, sender: Option<&str>) -> sqlx::Result<Vec<Holdup>> {
-    sqlx::query_as(
-        r#"with route as materialized (
-            select *, onceward._route_hold(r) as hold from onceward.route r where sender = coalesce($1, sender)
-         )
-         select sender, type, destination, state, reason, detail collate "default", count from route, (
-            select d.route, d.state, onceward._delivery_reason(d, hold) as reason, max(d.detail collate "C") as detail, count(*)
-            from route r join onceward.delivery d on d.route = r.key
-            where d.state in ('pending', 'sent', 'failed', 'uncertain')
-            group by 1, 2, 3
-         ) held
-         where held.route = route.key and reason is not null
-         union all
-         select sender, type, null, 'pending', 'no_agreement', null, count(*)
-         from onceward.unrouted where sender = coalesce($1, sender)
-         group by sender, type having onceward._terms_in_force(sender, type) is null
-         order by count desc, type limit 100"#,
-    )
-    .bind(sender)
-    .fetch_all(db)
-    .await
+    sqlx::query_as(include_str!("sql/holdups.sql")).bind(sender).fetch_all(db).await
 }
 
-/// Receivers that forget an ID while this sender may still be retrying it, in words.
+/// Describes each receiver that forgets an ID while this sender may still be retrying it.
 pub async fn short_windows(
     db: &mut PgConnection,
     sender: Option<&str>,
@@ -118,29 +81,11 @@ pub async fn short_windows(
     Ok(routes.into_iter().filter_map(warning).collect())
 }
 
-/// Signs of a mistyped name, in words: a receiver that has never answered, and operations under a
+/// Describes signs of a mistyped name: a receiver that has never answered, and operations under a
 /// sender for which no relay has ever started.
 pub async fn likely_typos(
     db: &mut PgConnection,
     sender: Option<&str>,
 ) -> sqlx::Result<Vec<String>> {
-    sqlx::query_scalar(
-        "with recursive waiting (sender) as (
-            select min(sender) from onceward.unrouted
-            union all
-            select (select min(u.sender) from onceward.unrouted u where u.sender > waiting.sender)
-            from waiting where waiting.sender is not null
-        )
-        select format('operations of %s wait in this database, and no relay has ever run under that name', sender)
-        from waiting where sender <> $1 and not exists (select from onceward.agreement_post where service = sender and side = 'send')
-        union all
-        select format('%s has never answered; is its consumer running, and is that its name?', name)
-        from onceward.receiver c
-        where sender = coalesce($1, sender) and unanswered > 1 and answered_at is null and inbox_window is null
-            and exists (select from onceward.route r join onceward.delivery d on d.route = r.key
-                        where (r.sender, r.lane) = (c.sender, c.name) and d.state = 'sent' and d.due_at is not null)",
-    )
-    .bind(sender)
-    .fetch_all(db)
-    .await
+    sqlx::query_scalar(include_str!("sql/likely_typos.sql")).bind(sender).fetch_all(db).await
 }

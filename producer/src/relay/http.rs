@@ -1,11 +1,10 @@
-//! Sends what is due to HTTP endpoints, and asks their status URLs.
+//! The HTTP task: sends due deliveries to their endpoints, and asks their status URLs.
 //!
 //! An attempt is committed before its request starts, and the request is abandoned when the
 //! attempt's lease ends, so no two attempts of one delivery overlap.
 
 mod endpoint;
 mod lease;
-mod rate;
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
@@ -20,43 +19,43 @@ pub(crate) use self::endpoint::Endpoint;
 use self::lease::Lease;
 use super::Shared;
 use crate::meters;
-use crate::store::attempts;
-use crate::store::deliveries::Pick;
-use crate::store::ledger::{Ledger, Unsaved};
-use crate::store::routes::{DueSearch, Queue};
+use crate::store::deliveries::Selection;
+use crate::store::routes::{DueGroup, DueSearch};
+use crate::store::transitions::{LockedDeliveries, Unsaved};
+use crate::store::{attempts, rate_limit};
 
 const SERVED: [State; 4] = [State::Pending, State::Sent, State::Failed, State::Uncertain];
 
-pub(super) struct Requests {
+pub(super) struct HttpTask {
     shared: Arc<Shared>,
     open: JoinSet<Unsaved>,
-    /// The step of each open request, so that a slow endpoint holds up no other.
+    /// The step of each open request. Each step has its own limit, so a slow endpoint holds up no other.
     steps: HashMap<task::Id, String>,
-    /// What endpoints have said and the database does not have yet.
+    /// What endpoints have said that is not in the database yet.
     unsaved: Vec<Unsaved>,
     search: DueSearch,
     poll: Backoff,
 }
 
-impl Task for Requests {
+impl Task for HttpTask {
     const NAME: &'static str = "http";
 
     async fn run_once(&mut self, db: &mut Session) -> Result<Pace, TaskError> {
         while let Some(ended) = self.open.try_join_next_with_id() {
             self.collect(ended);
         }
-        self.shared.settle(db, &mut self.unsaved).await?;
+        self.shared.save_reports(db, &mut self.unsaved).await?;
         let (shared, db) = (self.shared.clone(), db.connection().await?);
-        let mut by_step = BTreeMap::<String, Vec<Queue>>::new();
-        for queue in shared.due_queues(db, &mut self.search, &SERVED).await? {
-            if queue.destination.is_http() {
-                by_step.entry(queue.step.clone()).or_default().push(queue);
+        let mut by_step = BTreeMap::<String, Vec<DueGroup>>::new();
+        for group in shared.due_groups(db, &mut self.search, &SERVED).await? {
+            if group.destination.is_http() {
+                by_step.entry(group.step.clone()).or_default().push(group);
             }
         }
         let mut wait = self.poll.wait();
-        for (step, queues) in by_step {
-            if let Some(endpoint) = shared.plan.step(&step).and_then(|it| it.endpoint.as_ref()) {
-                let started = self.start(db, &step, endpoint, queues).await;
+        for (step, groups) in by_step {
+            if let Some(endpoint) = shared.config.step(&step).and_then(|it| it.endpoint.as_ref()) {
+                let started = self.start(db, &step, endpoint, groups).await;
                 wait = wait.min(started.inspect_err(|error| shared.notice(error))?);
             }
         }
@@ -71,10 +70,10 @@ impl Task for Requests {
     }
 
     async fn drain(&mut self, db: &mut Session) {
-        // Worth the wait: an outcome that is not recorded may end as `uncertain`.
+        // Open requests are waited for, because one whose outcome is not recorded may end as `uncertain`.
         loop {
-            if let Err(trouble) = self.shared.settle(db, &mut self.unsaved).await {
-                tracing::warn!(%trouble, "could not record an HTTP outcome");
+            if let Err(error) = self.shared.save_reports(db, &mut self.unsaved).await {
+                tracing::warn!(%error, "could not record an HTTP outcome");
                 db.reset();
             }
             let Some(ended) = self.open.join_next_with_id().await else { return };
@@ -83,7 +82,7 @@ impl Task for Requests {
     }
 }
 
-impl Requests {
+impl HttpTask {
     pub(super) fn new(shared: &Arc<Shared>) -> Self {
         let (open, steps, unsaved, search) = Default::default();
         Self {
@@ -96,44 +95,47 @@ impl Requests {
         }
     }
 
-    /// Starts what the step's limits allow, and returns how soon more may be allowed.
+    /// Starts as many requests as the step's limits allow, and returns how soon more may be allowed.
     async fn start(
         &mut self,
         db: &mut PgConnection,
         step: &str,
         endpoint: &Arc<Endpoint>,
-        mut queues: Vec<Queue>,
+        mut groups: Vec<DueGroup>,
     ) -> sqlx::Result<Duration> {
-        let sender = &self.shared.plan.sender;
+        let sender = &self.shared.config.sender;
         let in_use = self.steps.values().filter(|name| *name == step).count();
-        let (mut room, mut wait) = (endpoint.concurrency.saturating_sub(in_use), Duration::MAX);
-        if let Some(spacing) = endpoint.spacing.filter(|_| room > 0) {
-            (room, wait) = rate::take(db, sender, step, spacing, room).await?;
+        let (mut allowed, mut wait) = (endpoint.concurrency.saturating_sub(in_use), Duration::MAX);
+        if let Some(spacing) = endpoint.spacing.filter(|_| allowed > 0) {
+            (allowed, wait) = rate_limit::take(db, sender, step, spacing, allowed).await?;
         }
-        if room == 0 {
+        if allowed == 0 {
             return Ok(wait);
         }
-        fastrand::shuffle(&mut queues);
-        queues.truncate(room);
-        let shares: Vec<_> = queues.iter().map(|queue| (queue, room / queues.len())).collect();
+        fastrand::shuffle(&mut groups);
+        groups.truncate(allowed);
+        let shares: Vec<_> = groups.iter().map(|group| (group, allowed / groups.len())).collect();
 
-        // Taken before the database starts its own, so ours ends first.
+        // The lease starts here before it does in the database, so this relay gives up a request
+        // before any other relay takes it for timed out.
         let started = Lease::now();
-        let mut ledger = Ledger::open(db, Pick::Due(&shares)).await?;
-        self.shared.stalls.record_queues(&shares, &ledger.deliveries);
-        let moved = attempts::sent_elsewhere(&mut ledger.tx, &ledger.deliveries).await?;
+        let mut locked = LockedDeliveries::open(db, Selection::Due(&shares)).await?;
+        self.shared.stalls.record_groups(&shares, &locked.deliveries);
+        let sent_elsewhere = attempts::sent_elsewhere(&mut locked.tx, &locked.deliveries).await?;
         let mut checks = Vec::new();
-        for place in 0..ledger.deliveries.len() {
-            if moved.contains(&ledger.deliveries[place].key) && ledger.stop_if_in_doubt(place) {
+        for index in 0..locked.deliveries.len() {
+            if sent_elsewhere.contains(&locked.deliveries[index].key)
+                && locked.stop_if_in_doubt(index)
+            {
                 continue;
             }
-            if ledger.come_due(place) == Action::Check {
-                let delivery = &ledger.deliveries[place];
-                checks.push((delivery.key, delivery.id.clone(), delivery.log.attempt));
+            if locked.apply_due(index) == Action::Check {
+                let delivery = &locked.deliveries[index];
+                checks.push((delivery.key, delivery.id.clone(), delivery.current.attempt));
             }
         }
-        let (now, found_any) = (ledger.now, !ledger.deliveries.is_empty());
-        let attempts = ledger.commit().await?.attempts;
+        let (now, found_any) = (locked.now, !locked.deliveries.is_empty());
+        let attempts = locked.commit().await?.attempts;
 
         let mut tasks = Vec::new();
         for attempt in attempts {

@@ -8,47 +8,47 @@ use onceward_runtime::{Pace, Session, Task, TaskError};
 use super::Shared;
 use crate::admin::status::tally;
 use crate::meters;
-use crate::store::purge::Sweep;
+use crate::store::purge::PurgeCursor;
 
 /// Removes finished operations in small batches.
-pub(super) struct Purge {
+pub(super) struct PurgeTask {
     shared: Arc<Shared>,
-    sweep: Sweep,
+    cursor: PurgeCursor,
 }
 
-impl Purge {
+impl PurgeTask {
     pub(super) fn new(shared: &Arc<Shared>) -> Self {
-        Self { shared: shared.clone(), sweep: Sweep::default() }
+        Self { shared: shared.clone(), cursor: PurgeCursor::default() }
     }
 }
 
-impl Task for Purge {
+impl Task for PurgeTask {
     const NAME: &'static str = "purge";
 
     async fn run_once(&mut self, db: &mut Session) -> Result<Pace, TaskError> {
-        let plan = &self.shared.plan;
-        if self.sweep.advance(db.connection().await?, &plan.sender, plan.windows).await? {
+        let config = &self.shared.config;
+        if self.cursor.advance(db.connection().await?, &config.sender, config.windows).await? {
             return Ok(Pace::Again);
         }
-        self.sweep = Sweep::default();
-        Ok(Pace::for_purge(db, plan.windows.operations).await)
+        self.cursor = PurgeCursor::default();
+        Ok(Pace::for_purge(db, config.windows.operations).await)
     }
 }
 
 /// Keeps the gauges of deliveries up to date.
-pub(super) struct Gauges(Arc<Shared>);
+pub(super) struct GaugesTask(Arc<Shared>);
 
-impl Gauges {
+impl GaugesTask {
     pub(super) fn new(shared: &Arc<Shared>) -> Self {
         Self(shared.clone())
     }
 }
 
-impl Task for Gauges {
+impl Task for GaugesTask {
     const NAME: &'static str = "gauges";
 
     async fn run_once(&mut self, db: &mut Session) -> Result<Pace, TaskError> {
-        let (sender, db) = (&self.0.plan.sender, db.connection().await?);
+        let (sender, db) = (&self.0.config.sender, db.connection().await?);
         let started = Instant::now();
         let tally = tally(db, Some(sender)).await?;
         for (state, count) in tally.states {

@@ -1,4 +1,5 @@
-//! Hears receivers' receipts and their answers to checks, and applies the owner's rule.
+//! The receipts task: takes receivers' receipts and their answers to checks, and applies the retry
+//! rule to them. A message is acknowledged only after its changes have committed.
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
@@ -13,42 +14,43 @@ use sqlx::{Connection, PgConnection};
 
 use super::Shared;
 use crate::store::attempts::Via;
-use crate::store::deliveries::Pick;
-use crate::store::ledger::{Ledger, Report};
+use crate::store::deliveries::Selection;
+use crate::store::transitions::{LockedDeliveries, Report};
 use crate::store::{completions, receivers, rechecks};
 
 const PREFETCH: u16 = 128;
 /// A batch ends with the message that takes it past this many receipts.
 const BATCH: usize = 1000;
 
-pub(super) struct Listener {
+pub(super) struct ReceiptsTask {
     shared: Arc<Shared>,
     broker: Broker,
     name: String,
     topology: Topology,
     subscription: Option<Subscription>,
-    /// Held through a database outage, since the broker counts each return.
-    in_hand: Vec<(Receipts, Ack)>,
+    /// These are kept through a database outage, because the broker counts every redelivery.
+    unacknowledged: Vec<(Receipts, Ack)>,
     /// The inbox window that each receiver last reported.
     windows: HashMap<String, Option<u32>>,
 }
 
-impl Task for Listener {
+impl Task for ReceiptsTask {
     const NAME: &'static str = "receipts";
 
     async fn run_once(&mut self, db: &mut Session) -> Result<Pace, TaskError> {
         let db = db.connection().await?;
-        if self.in_hand.is_empty() {
+        if self.unacknowledged.is_empty() {
             self.receive(db).await?;
         }
-        if self.in_hand.is_empty() {
+        if self.unacknowledged.is_empty() {
             return Ok(Pace::After(Duration::from_secs(1)));
         }
         self.apply(db).await?;
-        let messages: Vec<&Receipts> = self.in_hand.iter().map(|(message, _)| message).collect();
-        rechecks::hear(db, &self.shared.plan.sender, &messages).await?;
-        for (message, ack) in std::mem::take(&mut self.in_hand) {
-            self.note_window(&message);
+        let messages: Vec<&Receipts> =
+            self.unacknowledged.iter().map(|(message, _)| message).collect();
+        rechecks::hear(db, &self.shared.config.sender, &messages).await?;
+        for (message, ack) in std::mem::take(&mut self.unacknowledged) {
+            self.warn_of_short_window(&message);
             ack.send();
         }
         Ok(Pace::Again)
@@ -61,28 +63,28 @@ impl Task for Listener {
     }
 
     async fn drain(&mut self, _: &mut Session) {
-        self.in_hand.clear();
+        self.unacknowledged.clear();
         if let Some(subscription) = self.subscription.take() {
             subscription.close().await;
         }
     }
 }
 
-impl Listener {
+impl ReceiptsTask {
     pub(super) fn new(
         shared: &Arc<Shared>,
         broker: Broker,
         name: String,
         topology: Topology,
     ) -> Self {
-        let (in_hand, windows) = Default::default();
+        let (unacknowledged, windows) = Default::default();
         Self {
             shared: shared.clone(),
             broker,
             name,
             topology,
             subscription: None,
-            in_hand,
+            unacknowledged,
             windows,
         }
     }
@@ -92,7 +94,7 @@ impl Listener {
             Some(subscription) => subscription,
             None => {
                 db.ping().await?;
-                let queue = [names::receipts(&self.shared.plan.sender)];
+                let queue = [names::receipts(&self.shared.config.sender)];
                 let opened =
                     Subscription::open(&self.broker, &self.name, &self.topology, &queue, PREFETCH)
                         .await;
@@ -107,7 +109,7 @@ impl Listener {
             match Receipts::parse(&delivery.arrival.body) {
                 Ok(message) => {
                     count += message.receipts.len().max(1);
-                    self.in_hand.push((message, delivery.ack));
+                    self.unacknowledged.push((message, delivery.ack));
                 }
                 Err(problem) => {
                     tracing::warn!(
@@ -123,81 +125,86 @@ impl Listener {
     }
 
     async fn apply(&mut self, db: &mut PgConnection) -> sqlx::Result<()> {
-        let sender = &self.shared.plan.sender;
-        let mut receipts: Vec<(&Receipts, &Receipt)> = (self.in_hand.iter())
+        let sender = &self.shared.config.sender;
+        let mut receipts: Vec<(&Receipts, &Receipt)> = (self.unacknowledged.iter())
             .filter(|(message, _)| message.check != Some(RECHECK))
             .flat_map(|(message, _)| message.receipts.iter().map(move |receipt| (message, receipt)))
             .collect();
         completions::record(db, sender, &mut receipts).await?;
-        let news = self.news_of_receivers();
-        if receipts.is_empty() && news.is_empty() {
+        let updates = self.receiver_updates();
+        if receipts.is_empty() && updates.is_empty() {
             return Ok(());
         }
-        let (ids, lanes): (Vec<&str>, Vec<&str>) = receipts
+        let (ids, receivers): (Vec<&str>, Vec<&str>) = receipts
             .iter()
             .map(|(message, receipt)| (receipt.id.as_str(), message.receiver.as_str()))
             .unzip();
-        let mut ledger = Ledger::open(db, Pick::Ids { sender, ids: &ids, lanes: &lanes }).await?;
-        let places: HashMap<(String, String), usize> = (ledger.deliveries.iter().enumerate())
-            .map(|(place, delivery)| ((delivery.route.lane.clone(), delivery.id.clone()), place))
+        let mut locked =
+            LockedDeliveries::open(db, Selection::Ids { sender, ids: &ids, receivers: &receivers })
+                .await?;
+        let indexes: HashMap<(String, String), usize> = (locked.deliveries.iter().enumerate())
+            .map(|(index, delivery)| {
+                ((delivery.route.destination.clone(), delivery.id.clone()), index)
+            })
             .collect();
         let latest_checks =
-            match ledger.deliveries.iter().any(|delivery| delivery.log.awaits_tombstone()) {
-                true => receivers::latest_checks(&mut ledger.tx, sender).await?,
+            match locked.deliveries.iter().any(|delivery| delivery.current.awaits_tombstone()) {
+                true => receivers::latest_checks(&mut locked.tx, sender).await?,
                 false => Vec::new(),
             };
         for (message, receipt) in receipts {
-            let Some(&place) = places.get(&(message.receiver.clone(), receipt.id.clone())) else {
+            let Some(&index) = indexes.get(&(message.receiver.clone(), receipt.id.clone())) else {
                 continue;
             };
-            let delivery = &ledger.deliveries[place];
-            // Only the answer to our request is a promise: an earlier discard can be taken back.
+            let delivery = &locked.deliveries[index];
+            // Only the answer to our own request promises that it will never be applied. A discard
+            // that the receiver's operator made earlier can still be taken back.
             let answers_request = |(name, check): &(String, i64)| {
                 *name == message.receiver && Some(*check) == message.check
             };
-            if delivery.log.awaits_tombstone()
+            if delivery.current.awaits_tombstone()
                 && receipt.answer().status == Status::Cancelled
                 && !latest_checks.iter().any(answers_request)
             {
                 continue;
             }
-            // News of another payload under this ID says nothing about ours.
+            // A receipt for another payload under this ID says nothing about our operation.
             if receipt.sha256 == delivery.sha256 && receipt.kind == delivery.route.kind {
-                ledger.hear(place, &report(message, receipt, ledger.now));
+                locked.apply_report(index, &report(message, receipt, locked.now));
             }
         }
 
-        for (receiver, (check, window)) in &news {
+        for (receiver, (check, window)) in &updates {
             let window = window.map(|seconds| Duration::from_secs(seconds.into()));
-            receivers::heard_from(&mut ledger.tx, sender, receiver, *check, window).await?;
+            receivers::heard_from(&mut locked.tx, sender, receiver, *check, window).await?;
         }
-        if ledger.commit().await?.has_work_for_router {
+        if locked.commit().await?.has_work_for_router {
             self.shared.wake_router.notify_one();
         }
-        if !news.is_empty() {
+        if !updates.is_empty() {
             self.shared.wake_checks.notify_one();
         }
         Ok(())
     }
 
-    /// The latest check that each receiver has answered, and its inbox window, if either is news.
-    fn news_of_receivers(&self) -> BTreeMap<&str, (Option<i64>, Option<u32>)> {
-        // By name, so that two relays lock these rows in one order.
-        let mut news = BTreeMap::<&str, (Option<i64>, Option<u32>)>::new();
-        for (message, _) in &self.in_hand {
+    /// The latest check that each receiver has answered, and its inbox window, if either is new.
+    fn receiver_updates(&self) -> BTreeMap<&str, (Option<i64>, Option<u32>)> {
+        // Sorted by name, so that two relays lock these rows in the same order.
+        let mut updates = BTreeMap::<&str, (Option<i64>, Option<u32>)>::new();
+        for (message, _) in &self.unacknowledged {
             let answered = message.check.filter(|check| *check != RECHECK);
             if answered.is_some()
                 || self.windows.get(&message.receiver) != Some(&message.inbox_window_seconds)
             {
-                let (check, window) = news.entry(&message.receiver).or_default();
+                let (check, window) = updates.entry(&message.receiver).or_default();
                 (*check, *window) = (answered.max(*check), message.inbox_window_seconds);
             }
         }
-        news
+        updates
     }
 
     /// Warns, once, of a receiver that forgets IDs while we may still be retrying them.
-    fn note_window(&mut self, message: &Receipts) {
+    fn warn_of_short_window(&mut self, message: &Receipts) {
         let Some(agreed) = self.shared.agreed() else { return };
         let deadlines = agreed.terms.policies_for(&message.receiver).map(|terms| terms.deadline());
         let Some(deadline) = deadlines.max() else { return };
@@ -221,21 +228,19 @@ fn report(message: &Receipts, receipt: &Receipt, now: Time) -> Report {
     let via = if message.check.is_some() { Via::Check } else { Via::Attempt };
     let mut detail: Vec<String> = answer.reason.iter().map(ToString::to_string).collect();
     detail.extend(answer.retry_after.map(|wait| format!("retry after {}", terms::span(wait))));
-    if let Some(owner) =
-        receipt.owner.filter(|owner| *owner != Owner::Sender && answer.status != Status::Held)
-    {
-        detail.push(format!("owner: {owner}"));
-    }
+    let retry_owner =
+        receipt.owner.filter(|owner| *owner != Owner::Sender && answer.status != Status::Held);
+    detail.extend(retry_owner.map(|owner| format!("owner: {owner}")));
     let detail = (!detail.is_empty()).then(|| detail.join(", "));
     let error = answer.error.as_ref().map(|error| match answer.reason {
         Some(reason) => format!("{reason}: {error}"),
         None => error.clone(),
     });
-    let news = if receipt.restored {
+    let event = if receipt.restored {
         DeliveryEvent::Restored
     } else {
         DeliveryEvent::from_answer(&answer, now)
     };
-    let report = Report::new(receipt.attempt, via, news, detail);
-    Report { error, result: answer.result, ..report }
+    let report = Report::new(receipt.attempt, via, event, detail);
+    Report { error, result: answer.result, retry_owner, ..report }
 }

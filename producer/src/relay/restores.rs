@@ -10,8 +10,8 @@ use sqlx::PgConnection;
 
 use super::Shared;
 use crate::meters;
-use crate::store::deliveries::Pick;
-use crate::store::ledger::Ledger;
+use crate::store::deliveries::Selection;
+use crate::store::transitions::LockedDeliveries;
 use crate::store::{doubt, rechecks};
 
 pub(super) struct Restores {
@@ -47,8 +47,8 @@ impl Task for Restores {
 
 impl Restores {
     pub(super) fn new(shared: &Arc<Shared>) -> Self {
-        for receiver in shared.plan.destinations().filter(|it| it.is_receiver()) {
-            meters::receiver_database(&shared.plan.sender, &receiver.name, 0, false);
+        for receiver in shared.config.destinations().filter(|it| it.is_receiver()) {
+            meters::receiver_database(&shared.config.sender, &receiver.name, 0, false);
         }
         Self {
             shared: shared.clone(),
@@ -58,7 +58,7 @@ impl Restores {
         }
     }
 
-    /// The ledger applies a doubt whenever it locks a delivery, so locking a batch is all that it
+    /// A doubt is applied whenever a delivery is locked, so locking a batch is all that it
     /// takes. Returns whether there is more to do.
     async fn doubt_stopped_deliveries(&mut self, db: &mut PgConnection) -> sqlx::Result<bool> {
         let lineage::Identity { went_back_at, now, .. } = lineage::identify(db).await?;
@@ -69,8 +69,8 @@ impl Restores {
             (self.went_back_at, self.sweep_after) = (went_back_at, Some(0));
         }
         if let Some(after) = self.sweep_after {
-            let keys = doubt::stopped_after(db, &self.shared.plan.sender, after).await?;
-            Ledger::open(db, Pick::Keys(&keys)).await?.commit().await?;
+            let keys = doubt::stopped_after(db, &self.shared.config.sender, after).await?;
+            LockedDeliveries::open(db, Selection::Keys(&keys)).await?.commit().await?;
             self.sweep_after = keys.last().map(|(operation, _)| *operation);
         }
         Ok(self.sweep_after.is_some())
@@ -78,7 +78,7 @@ impl Restores {
 
     /// Moves each recheck on and reports what is known. Returns whether any is under way.
     async fn count_losses(&mut self, db: &mut PgConnection) -> sqlx::Result<bool> {
-        let (sender, mut is_counting) = (&self.shared.plan.sender, false);
+        let (sender, mut is_counting) = (&self.shared.config.sender, false);
         for found in rechecks::findings(db, Some(sender)).await? {
             let (receiver, lost) = (&found.receiver, found.lost);
             meters::receiver_database(

@@ -15,7 +15,7 @@ use tokio::time::{sleep, timeout};
 
 use super::Shared;
 use super::stalls::Work;
-use crate::plan::Plan;
+use crate::config::RelayConfig;
 use crate::store::attempts::Attempt;
 use crate::store::routing::{self, Batch, Routed, Skipped};
 use crate::store::terms::{self, Destination, TermsInForce};
@@ -34,7 +34,7 @@ pub(super) struct PublisherChannel {
     pub(super) readiness: Readiness,
 }
 
-pub(super) struct Router {
+pub(super) struct RouterTask {
     shared: Arc<Shared>,
     publisher: Option<PublisherChannel>,
     position: Position,
@@ -45,7 +45,7 @@ pub(super) struct Router {
     poll: Backoff,
 }
 
-impl Task for Router {
+impl Task for RouterTask {
     const NAME: &'static str = "router";
 
     async fn run_once(&mut self, db: &mut Session) -> Result<Pace, TaskError> {
@@ -61,7 +61,7 @@ impl Task for Router {
     }
 }
 
-impl Router {
+impl RouterTask {
     pub(super) fn new(shared: &Arc<Shared>, publisher: Option<PublisherChannel>) -> Self {
         Self {
             shared: shared.clone(),
@@ -82,8 +82,8 @@ impl Router {
             let publisher = self.publisher.as_ref().filter(|it| it.readiness.is_ready())?;
             timeout(PUBLISHER_TIMEOUT, publisher.attempts.reserve()).await.ok()?.ok()
         };
-        let (slot, sender, terms) = (slot.await, &shared.plan.sender, &agreed.terms);
-        let may_route = |kind: &str| agreed.may_route(&shared.plan, kind);
+        let (slot, sender, terms) = (slot.await, &shared.config.sender, &agreed.terms);
+        let may_route = |kind: &str| agreed.may_route(&shared.config, kind);
         let Some(starts) = self.position.next(db, sender, terms, may_route).await? else {
             return Ok(false);
         };
@@ -113,7 +113,7 @@ impl Router {
             slot.send(routed.attempts);
         }
         if routed.has_pending {
-            shared.wake_dispatch.notify_one();
+            shared.wake_publisher.notify_one();
             shared.wake_http.notify_one();
         }
         Ok(true)
@@ -121,7 +121,7 @@ impl Router {
 
     /// Searches one more page for unreadable operations, if a task has reason to suspect one.
     async fn escape_unreadable(&mut self, db: &mut PgConnection) -> sqlx::Result<()> {
-        let sender = &self.shared.plan.sender;
+        let sender = &self.shared.config.sender;
         if self.unreadable_from.is_none() && self.shared.take_unreadable_suspicion() {
             self.unreadable_from = unreadable::search_start(db, sender).await?;
         }
@@ -175,11 +175,11 @@ impl Position {
 
 /// Routes every operation that has terms, and sends nothing. This is for a command that needs the
 /// deliveries to exist. If no relay is running, the command's own configuration is put in force.
-pub(crate) async fn route_all(db: &mut PgConnection, plan: &Plan) -> sqlx::Result<()> {
-    let (sender, mut own_posts) = (&plan.sender, Vec::new());
+pub(crate) async fn route_all(db: &mut PgConnection, config: &RelayConfig) -> sqlx::Result<()> {
+    let (sender, mut own_posts) = (&config.sender, Vec::new());
     if terms::running_relays(db, sender).await?.is_empty() {
         let mut tx = db.begin().await?;
-        own_posts = terms::propose(&mut tx, &plan.proposals()).await?;
+        own_posts = terms::propose(&mut tx, &config.proposals()).await?;
         tx.commit().await?;
     }
     'read_terms: loop {

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use onceward_protocol::rule::State;
 
 use crate::store::deliveries::Delivery;
-use crate::store::routes::Queue;
+use crate::store::routes::DueGroup;
 
 /// How long the same work must stay out of reach before the relay is unhealthy.
 const STALLED_AFTER: Duration = Duration::from_secs(10);
@@ -37,12 +37,12 @@ impl Stalls {
         }
     }
 
-    /// Records which of the queues that a task tried have given it a delivery.
-    pub(super) fn record_queues(&self, tried: &[(&Queue, usize)], locked: &[Delivery]) {
-        for (queue, _) in tried {
-            let is_from_queue =
-                |it: &Delivery| (it.key.1, it.log.state) == (queue.route, queue.state);
-            self.record(Work::Sending(queue.route, queue.state), locked.iter().any(is_from_queue));
+    /// Records which of the groups that a task tried have given it a delivery.
+    pub(super) fn record_groups(&self, tried: &[(&DueGroup, usize)], locked: &[Delivery]) {
+        for (group, _) in tried {
+            let is_from_group =
+                |it: &Delivery| (it.key.1, it.current.state) == (group.route, group.state);
+            self.record(Work::Sending(group.route, group.state), locked.iter().any(is_from_group));
         }
     }
 

@@ -11,7 +11,7 @@ use onceward_runtime::{Health, Pace, Session, Task, TaskError, health};
 use sqlx::PgConnection;
 
 use super::Shared;
-use crate::plan::Plan;
+use crate::config::RelayConfig;
 use crate::store::terms::{self, Post, RunningRelay, StepTerms, TermsInForce};
 use crate::store::{cancellations, routing};
 
@@ -33,15 +33,15 @@ impl Agreed {
     /// A relay routes a type only if it can serve every destination of the terms in force. So when
     /// a canary dies, no operation is routed to a destination that only the canary had. It also
     /// stands in for the relays of release 0.1.0 that it keeps from routing.
-    pub(super) fn may_route(&self, plan: &Plan, kind: &str) -> bool {
+    pub(super) fn may_route(&self, config: &RelayConfig, kind: &str) -> bool {
         self.terms.of(kind).is_some_and(|StepTerms { step, destinations, .. }| {
-            let serves_all = destinations.iter().all(|it| plan.can_serve(kind, it));
+            let serves_all = destinations.iter().all(|it| config.can_serve(kind, it));
             !destinations.is_empty() && (serves_all || self.locked_out_steps.contains(step))
         })
     }
 }
 
-pub(super) struct Terms {
+pub(super) struct TermsTask {
     shared: Arc<Shared>,
     health: Health,
     /// Runs in this task, so that it needs no connection of its own.
@@ -55,7 +55,7 @@ pub(super) struct Terms {
     update_routes_after: Option<String>,
 }
 
-impl Task for Terms {
+impl Task for TermsTask {
     const NAME: &'static str = "terms";
 
     async fn run_once(&mut self, db: &mut Session) -> Result<Pace, TaskError> {
@@ -84,12 +84,12 @@ impl Task for Terms {
     }
 }
 
-impl Terms {
+impl TermsTask {
     pub(super) fn new(shared: &Arc<Shared>, health: &Health) -> Self {
         Self {
             shared: shared.clone(),
             health: health.clone(),
-            presence: Presence::new(&shared.plan.sender, "relay", health),
+            presence: Presence::new(&shared.config.sender, "relay", health),
             running: BTreeSet::new(),
             succeeded_at: None,
             outage_ended_at: None,
@@ -100,12 +100,12 @@ impl Terms {
     /// Returns whether there is more to do right away.
     async fn keep_in_force(&mut self, db: &mut PgConnection) -> sqlx::Result<bool> {
         let (shared, instance) = (self.shared.clone(), self.presence.instance());
-        let sender = &shared.plan.sender;
+        let sender = &shared.config.sender;
         let posts = match terms::heartbeat(db, instance, &shared.refusals(), false).await? {
             Some(posts) => posts,
             None => {
                 self.running.clear();
-                terms::join(db, sender, instance, &shared.plan.proposals()).await?
+                terms::join(db, sender, instance, &shared.config.proposals()).await?
             }
         };
         self.presence.set_posts(posts);
@@ -126,7 +126,7 @@ impl Terms {
     /// Reads the terms again if a relay has come or gone or terms were posted, and shares them.
     async fn refresh(&mut self, db: &mut PgConnection) -> sqlx::Result<Arc<Agreed>> {
         let (shared, before) = (&self.shared, self.shared.agreed());
-        let sender = &shared.plan.sender;
+        let sender = &shared.config.sender;
         let mut running = terms::running_relays(db, sender).await?;
         if self.outage_ended_at.is_some_and(|at| at.elapsed() < RECONNECT_GRACE) {
             running.extend(self.running.iter().cloned());
@@ -157,7 +157,7 @@ impl Terms {
     /// that for themselves.
     async fn hand_over(&mut self, db: &mut Session) -> Result<(), TaskError> {
         let (db, instance) = (db.connection().await?, self.presence.instance());
-        let sender = &self.shared.plan.sender;
+        let sender = &self.shared.config.sender;
         terms::heartbeat(db, instance, &Default::default(), true).await?;
         if self.running.iter().any(|relay| relay.is_legacy) {
             let (terms, _) = terms::bring_into_force(db, sender, &[]).await?;

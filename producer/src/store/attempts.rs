@@ -7,6 +7,7 @@ use std::time::Instant;
 use onceward_protocol::Time;
 use onceward_protocol::envelope::{Envelope, TRACEPARENT, TRACESTATE};
 use onceward_protocol::identity::{Fingerprint, Hash};
+use onceward_protocol::receipt::Owner;
 use onceward_protocol::rule::{DeliveryState, StateReason};
 use onceward_runtime::row::column;
 use onceward_runtime::trace::TraceContext;
@@ -18,7 +19,7 @@ use super::deliveries::{Delivery, Key};
 use super::doubt;
 use super::routes::Route;
 
-/// An attempt that is in the log, and so may leave.
+/// An attempt, with everything that is needed to send it. It may leave once its log has committed.
 pub(crate) struct Attempt {
     pub(crate) key: Key,
     pub(crate) number: i32,
@@ -31,28 +32,28 @@ pub(crate) struct Attempt {
 }
 
 impl Attempt {
-    /// The attempt that `log` has just started.
+    /// The attempt that the rule has just started, given the state that it left the delivery in.
     pub(super) fn new(
         operation: i64,
         route: &Arc<Route>,
         (id, sha256): (String, Hash),
-        log: &DeliveryState,
+        current: &DeliveryState,
         content: Content,
     ) -> Self {
         let envelope = Envelope {
             sender: route.sender.clone(),
             id,
             fingerprint: Fingerprint { kind: route.kind.clone(), sha256 },
-            attempt: Some(log.attempt),
-            first_sent: log.first_sent_at,
+            attempt: Some(current.attempt),
+            first_sent: current.first_sent_at,
             enqueued: Some(content.enqueued_at),
             sender_owns_retries: route.is_to_receiver(),
             despite_age: false,
-            reopens: log.reopened_after,
+            reopens: current.reopened_after,
         };
         Self {
             key: (operation, route.key),
-            number: log.attempt,
+            number: current.attempt,
             route: route.clone(),
             envelope,
             content,
@@ -61,7 +62,7 @@ impl Attempt {
         }
     }
 
-    /// Whether another relay may have taken its silence for a timeout by now.
+    /// Whether it has waited here for so long that another relay may have seen it time out.
     pub(crate) fn is_overdue(&self) -> bool {
         self.logged_at.elapsed() >= self.route.terms.timeout
     }
@@ -106,9 +107,9 @@ pub(super) async fn start(
     let rows: HashMap<i64, _> =
         rows.iter().map(|row| Ok((row.try_get("key")?, row))).collect::<sqlx::Result<_>>()?;
     let mut attempts = Vec::new();
-    for Delivery { key: (operation, _), route, id, sha256, log, stored, .. } in started {
+    for Delivery { key: (operation, _), route, id, sha256, current, stored, .. } in started {
         let content = Content::from_row(*rows.get(operation).ok_or(sqlx::Error::RowNotFound)?)?;
-        let mut attempt = Attempt::new(*operation, route, (id.clone(), *sha256), log, content);
+        let mut attempt = Attempt::new(*operation, route, (id.clone(), *sha256), current, content);
         attempt.reason = stored.why;
         attempt.envelope.despite_age = stored.why == Some(StateReason::OperatorDespiteAge);
         attempts.push(attempt);
@@ -136,12 +137,12 @@ pub(super) async fn log(tx: &mut PgConnection, attempts: &mut [Attempt]) -> sqlx
     doubt::add_headers(tx, attempts).await
 }
 
-/// The deliveries whose latest attempt went somewhere other than their route does now.
+/// The deliveries whose latest attempt went to another destination than their route now has.
 pub(crate) async fn sent_elsewhere(
     tx: &mut PgConnection,
     deliveries: &[Delivery],
 ) -> sqlx::Result<Vec<Key>> {
-    let tried: Vec<_> = deliveries.iter().filter(|delivery| delivery.log.attempt > 0).collect();
+    let tried: Vec<_> = deliveries.iter().filter(|delivery| delivery.current.attempt > 0).collect();
     if tried.is_empty() {
         return Ok(Vec::new());
     }
@@ -152,64 +153,54 @@ pub(crate) async fn sent_elsewhere(
     )
     .bind(column(&tried, |delivery| delivery.key.0))
     .bind(column(&tried, |delivery| delivery.key.1))
-    .bind(column(&tried, |delivery| delivery.log.attempt))
+    .bind(column(&tried, |delivery| delivery.current.attempt))
     .bind(column(&tried, |delivery| &delivery.route.destination))
     .fetch_all(tx)
     .await
 }
 
-/// How something came to be heard.
+/// How the relay learned something about an attempt.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Via {
-    /// In answer to the attempt: a confirm, a response or a receipt.
+    /// From the answer to the attempt: a confirm, a response or a receipt.
     Attempt,
-    /// In answer to a status check.
+    /// From the answer to a status check.
     Check,
-    /// Not at all, for as long as the timeout.
+    /// From having no answer when the attempt came due.
     Silence,
 }
 
-/// A line for the log.
+/// One event, as the attempt log records it.
 pub(super) struct LogEntry {
     pub(super) key: Key,
     pub(super) attempt: i32,
     pub(super) via: Via,
     pub(super) answer: &'static str,
     pub(super) detail: Option<String>,
+    pub(super) retry_owner: Option<Owner>,
 }
 
-/// The first thing heard of an attempt becomes its outcome. The rest is kept as evidence.
-pub(super) async fn record(tx: &mut PgConnection, heard: &[LogEntry]) -> sqlx::Result<()> {
-    sqlx::query(
-        "with heard as (
-            select * from unnest($1::bigint[], $2::integer[], $3::integer[], $4::boolean[], $5::boolean[], $6::text[], $7::text[])
-            with ordinality h (operation, route, attempt, is_check, is_silence, answer, detail, place)
-        ), ended as (
-            update onceward.attempt a set outcome = h.answer, detail = h.detail, ended_at = now()
-            from (
-                select distinct on (operation, route, attempt) * from heard where not is_check
-                order by operation, route, attempt, place
-            ) h
-            where (a.operation, a.route, a.number) = (h.operation, h.route, h.attempt) and a.outcome is null
-            returning h.place
-        )
-        insert into onceward.evidence as e (operation, route, attempt, is_check, answer, detail, times, first_at, last_at)
-        select operation, route, attempt, is_check, answer, max(detail), count(*),
-            -- One transaction's receipts stay in their order.
-            now() + case when is_check then 0 else min(place) - 1 end * interval '1 microsecond', now()
-        from heard where not is_silence and place not in (select place from ended)
-        group by 1, 2, 3, 4, 5
-        on conflict (operation, route, attempt, is_check, answer)
-        do update set times = e.times + excluded.times, last_at = now(), detail = excluded.detail",
-    )
-    .bind(column(heard, |heard| heard.key.0))
-    .bind(column(heard, |heard| heard.key.1))
-    .bind(column(heard, |heard| heard.attempt))
-    .bind(column(heard, |heard| heard.via == Via::Check))
-    .bind(column(heard, |heard| heard.via == Via::Silence))
-    .bind(column(heard, |heard| heard.answer))
-    .bind(column(heard, |heard| heard.detail.as_deref()))
-    .execute(tx)
-    .await?;
+/// Writes events to the attempt log.
+pub(super) async fn record(tx: &mut PgConnection, entries: &[LogEntry]) -> sqlx::Result<()> {
+    sqlx::query(include_str!("sql/log_events.sql"))
+        .bind(column(entries, |entry| entry.key.0))
+        .bind(column(entries, |entry| entry.key.1))
+        .bind(column(entries, |entry| entry.attempt))
+        .bind(column(entries, |entry| entry.via == Via::Check))
+        .bind(column(entries, |entry| entry.via == Via::Silence))
+        .bind(column(entries, |entry| entry.answer))
+        .bind(column(entries, |entry| entry.detail.as_deref()))
+        .execute(&mut *tx)
+        .await?;
+    let owned: Vec<_> = entries.iter().filter(|entry| entry.retry_owner.is_some()).collect();
+    if !owned.is_empty() {
+        sqlx::query(include_str!("sql/log_retry_owners.sql"))
+            .bind(column(&owned, |entry| entry.key.0))
+            .bind(column(&owned, |entry| entry.key.1))
+            .bind(column(&owned, |entry| entry.attempt))
+            .bind(column(&owned, |entry| entry.retry_owner.map(|owner| owner.to_string())))
+            .execute(tx)
+            .await?;
+    }
     Ok(())
 }

@@ -12,10 +12,10 @@ use onceward_runtime::row::column;
 use sqlx::types::Json;
 use sqlx::{Connection, PgConnection};
 
-use super::deliveries::{Key, Pick};
-use super::ledger::Ledger;
+use super::deliveries::{Key, Selection};
 use super::routes::NOWHERE_KEY;
 use super::terms::TermsInForce;
+use super::transitions::LockedDeliveries;
 
 const BATCH: i64 = 200;
 
@@ -52,10 +52,10 @@ pub(crate) async fn announce(
     if taken.is_empty() {
         return tx.rollback().await.map(|()| false);
     }
-    let mut ledger = Ledger::within(tx, Pick::Keys(&taken)).await?;
-    let handlers = column(&ledger.deliveries, |it| terms.of(&it.route.kind)?.on_outcome.clone());
+    let mut locked = LockedDeliveries::within(tx, Selection::Keys(&taken)).await?;
+    let handlers = column(&locked.deliveries, |it| terms.of(&it.route.kind)?.on_outcome.clone());
     for (index, handler) in handlers.into_iter().enumerate() {
-        ledger.announce_late(index, handler);
+        locked.announce_late(index, handler);
     }
-    ledger.commit().await.map(|_| true)
+    locked.commit().await.map(|_| true)
 }

@@ -1,4 +1,4 @@
-//! Locks deliveries, and writes them back.
+//! Locks deliveries, reads them and writes them back. [`super::transitions`] decides what changes.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -7,12 +7,15 @@ use onceward_protocol::Time;
 use onceward_protocol::identity::{Fingerprint, Hash};
 use onceward_protocol::result::StoredResult;
 use onceward_protocol::rule::DeliveryState;
+use onceward_runtime::pause::Pause;
 use onceward_runtime::row::{column, parsed, parsed_if_set};
 use sqlx::postgres::{PgArguments, PgRow};
 use sqlx::query::Query;
 use sqlx::{PgConnection, Postgres, Row};
+use strum::{EnumString, IntoStaticStr};
 
-use super::routes::{self, Queue, Route};
+use super::routes::{self, DueGroup, Route};
+use crate::admin::reconcile::Scope;
 
 /// An operation's key and a route's.
 pub(crate) type Key = (i64, i32);
@@ -29,16 +32,29 @@ pub(crate) struct Delivery {
     pub(super) was_escaped: bool,
     /// Whether to enqueue its outcome although its state has not changed.
     pub(super) is_outcome_late: bool,
-    pub(crate) log: DeliveryState,
-    /// The log as the database has it.
+    /// Its state with the changes that this transaction has made.
+    pub(crate) current: DeliveryState,
+    /// Its state as the database has it.
     pub(super) stored: DeliveryState,
-    /// The latest news, in words.
+    /// The latest event, in words.
     pub(super) detail: Option<String>,
     /// Set when it has just become final.
     pub(super) result: Option<StoredResult>,
+    /// How many outcomes it has handed to `on_outcome`.
     pub(super) outcomes: i32,
     ordering_key: Option<String>,
-    turn: Option<String>,
+    /// None unless it has an ordering key and is unfinished.
+    position: Option<Position>,
+}
+
+/// Where a delivery is in its partition: among those with the same ordering key and destination.
+/// It is stored in the column `turn`.
+#[derive(Clone, Copy, PartialEq, Eq, EnumString, IntoStaticStr)]
+enum Position {
+    #[strum(serialize = "holding")]
+    Head,
+    #[strum(serialize = "waiting")]
+    Waiting,
 }
 
 impl Delivery {
@@ -46,84 +62,59 @@ impl Delivery {
         Fingerprint { kind: self.route.kind.clone(), sha256: self.sha256 }
     }
 
-    /// Whether the router should look at its line. A holder that has stopped may have to give way.
-    fn moves_line(&self) -> bool {
-        let has_stopped = self.log.state.is_stopped() && !self.stored.state.is_stopped();
-        self.next_turn() != self.turn.as_deref() || (has_stopped && self.turn.is_some())
+    /// Whether it has to wait for an earlier delivery with its ordering key.
+    pub(crate) fn is_behind_another(&self) -> bool {
+        self.position == Some(Position::Waiting)
     }
 
-    /// Its place in its line after this change: a final delivery leaves, a reopened one rejoins.
-    fn next_turn(&self) -> Option<&str> {
-        let has_left = self.log.state.is_final() && self.log.due_at.is_none();
+    /// Whether the router should look at its partition. A head that has stopped may be demoted.
+    fn may_change_head(&self) -> bool {
+        let has_stopped = self.current.state.is_stopped() && !self.stored.state.is_stopped();
+        self.next_position() != self.position || (has_stopped && self.position.is_some())
+    }
+
+    /// Its position after this change. A final delivery leaves its partition, and a reopened one
+    /// joins it again.
+    fn next_position(&self) -> Option<Position> {
+        let has_left = self.current.state.is_final() && self.current.due_at.is_none();
         (self.ordering_key.is_some() && !has_left)
-            .then(|| self.turn.as_deref().unwrap_or("waiting"))
+            .then(|| self.position.unwrap_or(Position::Waiting))
     }
 }
 
 /// Which deliveries to lock.
-pub(crate) enum Pick<'a> {
-    /// Up to so many from each queue, longest due first, passing over those that others hold.
-    Due(&'a [(&'a Queue, usize)]),
-    /// These.
+pub(crate) enum Selection<'a> {
+    /// Up to the given number from each group, longest due first. Locked ones are skipped.
+    Due(&'a [(&'a DueGroup, usize)]),
+    /// The ones with these keys.
     Keys(&'a [Key]),
-    /// Those of a sender with these IDs and in these lanes.
-    Ids { sender: &'a str, ids: &'a [&'a str], lanes: &'a [&'a str] },
+    /// For each ID, the delivery to the receiver at the same index.
+    Ids { sender: &'a str, ids: &'a [&'a str], receivers: &'a [&'a str] },
 }
 
-/// Wraps a selection of locked rows `d` with what the ledger needs of their operations.
+/// Wraps one of the statements that lock deliveries with what is read of them and their operations.
 macro_rules! with_operations {
-    ($locked:literal) => {
-        concat!(
-            "select now(), d.operation, d.route, d.state, d.attempt, d.spent, d.in_doubt, d.first_sent_at,
-                d.budget_from, d.lease_ends_at, d.due_at, d.why, d.detail, d.outcomes, d.turn,
-                d.reopened_after, o.*
-            from (", $locked, ") d, lateral (
-                select id, sha256, ordering_key, was_escaped, octet_length(payload) as payload_bytes
-                from onceward.operation where key = d.operation limit 1
-            ) o"
-        )
+    ($file:literal) => {
+        concat!("with d as (", include_str!($file), ")", include_str!("sql/read_locked.sql"))
     };
 }
 
-impl<'a> Pick<'a> {
-    /// Whoever waits for locks takes them in key order, so no two can deadlock.
+impl<'a> Selection<'a> {
     fn query(&self) -> Query<'a, Postgres, PgArguments> {
         match *self {
-            Self::Due(queues) => sqlx::query(with_operations!(
-                "select due.* from unnest($1::integer[], $2::text[], $3::bigint[]) q (route, state, share), lateral (
-                    select * from onceward.delivery d
-                    where d.route = q.route and d.state = q.state and d.due_at <= now()
-                    order by d.due_at, d.operation limit q.share for update skip locked
-                ) due"
-            ))
-            .bind(column(queues, |(queue, _)| queue.route))
-            .bind(column(queues, |(queue, _)| <&str>::from(queue.state)))
-            .bind(column(queues, |(_, share)| *share as i64)),
-            Self::Keys(keys) => sqlx::query(with_operations!(
-                "select one.* from (
-                    select distinct * from unnest($1::bigint[], $2::integer[]) order by 1, 2
-                ) k (operation, route), lateral (
-                    select * from onceward.delivery d where d.operation = k.operation and d.route = k.route for update
-                ) one"
-            ))
-            .bind(column(keys, |key| key.0))
-            .bind(column(keys, |key| key.1)),
-            Self::Ids { sender, ids, lanes } => sqlx::query(with_operations!(
-                "select one.* from (
-                    select distinct found.key, r.key
-                    from unnest($2::text[], $3::text[]) asked (id, lane), lateral (
-                        select key, type from onceward.operation where sender = $1 and id = asked.id limit 1
-                    ) found, lateral (
-                        select key from onceward.route where sender = $1 and type = found.type and lane = asked.lane limit 1
-                    ) r
-                    order by 1, 2
-                ) k (operation, route), lateral (
-                    select * from onceward.delivery d where d.operation = k.operation and d.route = k.route for update
-                ) one"
-            ))
-            .bind(sender)
-            .bind(ids)
-            .bind(lanes),
+            Self::Due(groups) => sqlx::query(with_operations!("sql/lock_due.sql"))
+                .bind(column(groups, |(group, _)| group.route))
+                .bind(column(groups, |(group, _)| <&str>::from(group.state)))
+                .bind(column(groups, |(_, share)| *share as i64)),
+            Self::Keys(keys) => sqlx::query(with_operations!("sql/lock_by_key.sql"))
+                .bind(column(keys, |key| key.0))
+                .bind(column(keys, |key| key.1)),
+            Self::Ids { sender, ids, receivers } => {
+                sqlx::query(with_operations!("sql/lock_by_id.sql"))
+                    .bind(sender)
+                    .bind(ids)
+                    .bind(receivers)
+            }
         }
     }
 }
@@ -131,9 +122,9 @@ impl<'a> Pick<'a> {
 /// Locks the deliveries, and returns them with the database's time unless there are none.
 pub(super) async fn lock(
     tx: &mut PgConnection,
-    pick: Pick<'_>,
+    selection: Selection<'_>,
 ) -> sqlx::Result<(Vec<Delivery>, Option<Time>)> {
-    let rows = pick.query().fetch_all(&mut *tx).await?;
+    let rows = selection.query().fetch_all(&mut *tx).await?;
     let Some(first) = rows.first() else { return Ok((Vec::new(), None)) };
     // The statement above reads operations as they were before it waited for the locks, so it would
     // miss an erasure that it waited for.
@@ -147,7 +138,7 @@ pub(super) async fn lock(
             .await?;
     let read = |row: &PgRow| {
         let key: Key = (row.try_get("operation")?, row.try_get("route")?);
-        let log = read_log(row)?;
+        let current = read_state(row)?;
         Ok(Delivery {
             key,
             route: routes.get(&key.1).ok_or(sqlx::Error::RowNotFound)?.clone(),
@@ -157,25 +148,25 @@ pub(super) async fn lock(
             is_erased: erased.contains(&key.0),
             was_escaped: row.try_get::<Option<bool>, _>("was_escaped")?.is_some(),
             is_outcome_late: false,
-            stored: log.clone(),
-            log,
+            stored: current.clone(),
+            current,
             detail: row.try_get("detail")?,
             result: None,
             outcomes: row.try_get("outcomes")?,
             ordering_key: row.try_get("ordering_key")?,
-            turn: row.try_get("turn")?,
+            position: parsed_if_set(row, "turn")?,
         })
     };
     let mut deliveries: Vec<Delivery> = rows.iter().map(read).collect::<sqlx::Result<_>>()?;
-    if let Pick::Due(queues) = pick {
-        // If the terms have changed since the queues were found, the caller may not serve them now.
-        let posts = HashMap::<_, _>::from_iter(queues.iter().map(|(it, _)| (it.route, it.post)));
+    if let Selection::Due(groups) = selection {
+        // If the terms have changed since the groups were found, the caller may not serve them now.
+        let posts = HashMap::<_, _>::from_iter(groups.iter().map(|(it, _)| (it.route, it.post)));
         deliveries.retain(|it| it.route.post.as_ref() == posts.get(&it.route.key));
     }
     Ok((deliveries, Some(first.try_get("now")?)))
 }
 
-fn read_log(row: &PgRow) -> sqlx::Result<DeliveryState> {
+fn read_state(row: &PgRow) -> sqlx::Result<DeliveryState> {
     Ok(DeliveryState {
         state: parsed(row, "state")?,
         attempt: row.try_get("attempt")?,
@@ -190,49 +181,59 @@ fn read_log(row: &PgRow) -> sqlx::Result<DeliveryState> {
     })
 }
 
-/// Writes the deliveries back, and returns whether any line has moved.
+/// Writes the deliveries back, and returns whether any ordering key may have a new head.
 pub(super) async fn save(tx: &mut PgConnection, changed: &[&Delivery]) -> sqlx::Result<bool> {
-    let moved: Vec<_> = changed.iter().filter(|delivery| delivery.moves_line()).collect();
-    sqlx::query(
-        "with moved as (
-            insert into onceward.moved_key (sender, ordering_key) select * from unnest($17::text[], $18::text[])
+    let changed_keys: Vec<_> =
+        changed.iter().filter(|delivery| delivery.may_change_head()).collect();
+    sqlx::query(include_str!("sql/save_deliveries.sql"))
+        .bind(column(changed, |delivery| delivery.key.0))
+        .bind(column(changed, |delivery| delivery.key.1))
+        .bind(column(changed, |delivery| <&str>::from(delivery.current.state)))
+        .bind(column(changed, |delivery| delivery.current.attempt))
+        .bind(column(changed, |delivery| delivery.current.spent))
+        .bind(column(changed, |delivery| delivery.current.in_doubt))
+        .bind(column(changed, |delivery| delivery.current.first_sent_at))
+        .bind(column(changed, |delivery| delivery.current.budget_from))
+        .bind(column(changed, |delivery| delivery.current.lease_ends_at))
+        .bind(column(changed, |delivery| delivery.current.due_at))
+        .bind(column(changed, |delivery| delivery.current.why.map(<&str>::from)))
+        .bind(column(changed, |delivery| delivery.detail.as_deref()))
+        .bind(column(changed, |delivery| delivery.outcomes))
+        .bind(column(changed, |delivery| delivery.next_position().map(<&str>::from)))
+        .bind(column(changed, |delivery| {
+            delivery.result.as_ref().map(|result| result.json.as_str())
+        }))
+        .bind(column(changed, |delivery| delivery.result.as_ref().is_some_and(|result| result.cut)))
+        .bind(column(changed, |delivery| delivery.current.reopened_after))
+        .bind(column(&changed_keys, |delivery| delivery.route.sender.as_str()))
+        .bind(column(&changed_keys, |delivery| delivery.ordering_key.as_deref()))
+        .execute(tx)
+        .await?;
+    Ok(!changed_keys.is_empty())
+}
+
+/// Empties an operation's payload and headers, and its deliveries' results and error text. The
+/// caller has locked those deliveries.
+pub(crate) async fn erase(tx: &mut PgConnection, operation: i64) -> sqlx::Result<()> {
+    let erase = "with deliveries as (
+            update onceward.delivery set result = null, result_cut = false, detail = null where operation = $1
         )
-        update onceward.delivery d
-        set state = n.state, attempt = n.attempt, spent = n.spent, in_doubt = n.in_doubt,
-            first_sent_at = n.first_sent_at, budget_from = n.budget_from, lease_ends_at = n.lease_ends_at,
-            due_at = case when n.turn is distinct from 'waiting' then n.due_at end,
-            why = n.why, detail = n.detail, outcomes = n.outcomes, turn = n.turn, reopened_after = n.reopened_after,
-            result = case when n.state = d.state then d.result else n.result end,
-            result_cut = case when n.state = d.state then d.result_cut else n.result_cut end,
-            changed_at = case when n.state = d.state then d.changed_at else now() end
-        from unnest(
-            $1::bigint[], $2::integer[], $3::text[], $4::integer[], $5::integer[], $6::boolean[],
-            $7::timestamptz[], $8::timestamptz[], $9::timestamptz[], $10::timestamptz[], $11::text[],
-            $12::text[], $13::integer[], $14::text[], $15::text[], $16::boolean[], $19::integer[]
-        ) n (operation, route, state, attempt, spent, in_doubt, first_sent_at, budget_from,
-            lease_ends_at, due_at, why, detail, outcomes, turn, result, result_cut, reopened_after)
-        where (d.operation, d.route) = (n.operation, n.route)",
-    )
-    .bind(column(changed, |delivery| delivery.key.0))
-    .bind(column(changed, |delivery| delivery.key.1))
-    .bind(column(changed, |delivery| <&str>::from(delivery.log.state)))
-    .bind(column(changed, |delivery| delivery.log.attempt))
-    .bind(column(changed, |delivery| delivery.log.spent))
-    .bind(column(changed, |delivery| delivery.log.in_doubt))
-    .bind(column(changed, |delivery| delivery.log.first_sent_at))
-    .bind(column(changed, |delivery| delivery.log.budget_from))
-    .bind(column(changed, |delivery| delivery.log.lease_ends_at))
-    .bind(column(changed, |delivery| delivery.log.due_at))
-    .bind(column(changed, |delivery| delivery.log.why.map(<&str>::from)))
-    .bind(column(changed, |delivery| delivery.detail.as_deref()))
-    .bind(column(changed, |delivery| delivery.outcomes))
-    .bind(column(changed, |delivery| delivery.next_turn()))
-    .bind(column(changed, |delivery| delivery.result.as_ref().map(|result| result.json.as_str())))
-    .bind(column(changed, |delivery| delivery.result.as_ref().is_some_and(|result| result.cut)))
-    .bind(column(&moved, |delivery| delivery.route.sender.as_str()))
-    .bind(column(&moved, |delivery| delivery.ordering_key.as_deref()))
-    .bind(column(changed, |delivery| delivery.log.reopened_after))
-    .execute(tx)
-    .await?;
-    Ok(!moved.is_empty())
+        update onceward.operation set payload = '', headers = null, erased = true where key = $1";
+    sqlx::query(erase).bind(operation).execute(tx).await.map(drop)
+}
+
+/// Moves the deadlines of the deliveries that a pause has held, by as long as it held them.
+pub(crate) async fn extend_deadlines(tx: &mut PgConnection, pause: &Pause) -> sqlx::Result<()> {
+    let extend = sqlx::query(include_str!("sql/extend_deadlines.sql")).bind(&pause.service);
+    extend.bind(&pause.kind).bind(&pause.destination).bind(pause.since).execute(tx).await.map(drop)
+}
+
+/// Makes the deliveries that `reconcile` covers due for a check, and returns how many there are.
+pub(crate) async fn mark_for_check(
+    tx: &mut PgConnection,
+    scope: Scope<'_>,
+    dry_run: bool,
+) -> sqlx::Result<i64> {
+    let mark = sqlx::query_scalar(include_str!("sql/mark_for_check.sql")).bind(scope.sender);
+    mark.bind(scope.destination).bind(scope.completed_since).bind(dry_run).fetch_one(tx).await
 }

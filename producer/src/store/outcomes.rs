@@ -1,5 +1,5 @@
-//! `on_outcome`: hands a final or stopped delivery to one of the sender's own handlers, as an
-//! operation that commits with the change of state.
+//! `on_outcome`: tells one of the sender's own handlers that a delivery is final or has stopped.
+//! The outcome is an operation, which is enqueued in the transaction that changes the state.
 
 use onceward_protocol::identity::fit_id;
 use onceward_protocol::result::StoredResult;
@@ -39,7 +39,7 @@ pub(super) async fn announce(tx: &mut PgConnection, ended: &[&Delivery]) -> sqlx
     .bind(column(ended, |delivery| delivery.route.on_outcome.as_deref()))
     .bind(column(ended, |delivery| id(&delivery.id, delivery.key, delivery.outcomes)))
     .bind(column(ended, |delivery| payload(delivery)))
-    .bind(column(ended, |delivery| line(delivery.key)))
+    .bind(column(ended, |delivery| ordering_key(delivery.key)))
     .execute(tx)
     .await?;
     Ok(())
@@ -47,10 +47,10 @@ pub(super) async fn announce(tx: &mut PgConnection, ended: &[&Delivery]) -> sqlx
 
 /// The ID of a delivery's outcome with the given number.
 pub(crate) fn id(operation: &str, delivery: Key, number: i32) -> String {
-    fit_id(format!("{operation}/{}.{number}", line(delivery)))
+    fit_id(format!("{operation}/{}.{number}", ordering_key(delivery)))
 }
 
-fn line((operation, route): Key) -> String {
+fn ordering_key((operation, route): Key) -> String {
     format!("outcome/{operation}.{route}")
 }
 
@@ -59,18 +59,18 @@ fn payload(delivery: &Delivery) -> String {
         id: &delivery.id,
         kind: &delivery.route.kind,
         destination: &delivery.route.destination,
-        state: delivery.log.state,
-        attempts: delivery.log.attempt,
+        state: delivery.current.state,
+        attempts: delivery.current.attempt,
         result: delivery.result.as_ref().and_then(fit_for_jsonb),
         result_cut: delivery.result.as_ref().is_some_and(|result| result.cut),
-        reason: delivery.log.why.map(Into::into),
+        reason: delivery.current.why.map(Into::into),
         detail: delivery.detail.as_deref(),
     };
     serde_json::to_string(&outcome).expect("an outcome holds only what JSON can express")
 }
 
-/// A result that `jsonb` would refuse, for a NUL, half a surrogate or its depth, goes as a string
-/// of its JSON text. Otherwise a SQL handler could never learn of the outcome.
+/// `jsonb` refuses a NUL, half a surrogate pair and very deep nesting. Such a result is passed as a
+/// string that holds its JSON text, or else a SQL handler could never learn of the outcome.
 fn fit_for_jsonb(result: &StoredResult) -> Option<Box<RawValue>> {
     match result.json.contains("\\u0000")
         || serde_json::from_str::<serde_json::Value>(&result.json).is_err()

@@ -6,15 +6,15 @@ use sqlx::{Connection, PgConnection};
 
 const BATCH: i64 = 1000;
 
-/// One walk from the oldest operation to the first that is too young to go. It needs no index of
-/// its own, and a cursor is safe here: what it passes over is met again on the next walk.
+/// One walk along the primary key, from the oldest operation to the first that is too young to
+/// purge. Whatever the walk passes over, the next walk meets again.
 #[derive(Default)]
-pub(crate) struct Sweep {
+pub(crate) struct PurgeCursor {
     after: i64,
     pub(crate) purged: u64,
 }
 
-impl Sweep {
+impl PurgeCursor {
     /// Purges the next batch, and returns whether there may be more.
     pub(crate) async fn advance(
         &mut self,
@@ -23,7 +23,7 @@ impl Sweep {
         windows: Windows,
     ) -> sqlx::Result<bool> {
         let mut tx = db.begin().await?;
-        // Replicas would only get in each other's way.
+        // One relay purges at a time, since two would only wait for each other's locks.
         let lock = "select pg_try_advisory_xact_lock(hashtextextended('onceward.purge/' || $1, 0))";
         if !sqlx::query_scalar::<_, bool>(lock).bind(sender).fetch_one(&mut *tx).await? {
             tx.rollback().await?;
@@ -51,39 +51,13 @@ impl Sweep {
     }
 }
 
-/// An operation goes only if every one of its deliveries is final, old enough and locked by us,
-/// and if no receiver may have lost it.
+/// Removes those of the operations that have expired, and returns how many.
 async fn purge(tx: &mut PgConnection, operations: &[i64], windows: Windows) -> sqlx::Result<u64> {
-    let deleted = sqlx::query(
-        "with finished as materialized (
-            select operation, changed_at from onceward.delivery d
-            where operation = any($1) and state in ('published', 'completed', 'rejected', 'cancelled')
-                and due_at is null and turn is null and changed_at < now() - $2
-                and not exists (
-                    select from onceward.recheck c
-                    where (c.operation, c.route, c.completed_at) = (d.operation, d.route, d.changed_at))
-            for update skip locked
-        ), expired as materialized (
-            select array_agg(operation) as keys from (
-                select operation, count(*) as deliveries, max(changed_at) as finished_at from finished group by 1
-            ) f
-            where deliveries = (select count(*) from onceward.delivery d where d.operation = f.operation)
-                and (finished_at < now() - $3 or (
-                    select count(*) = f.deliveries and bool_and(coalesce(a.outcome in ('published', 'completed', 'rejected'), false))
-                    from onceward.attempt a where a.operation = f.operation))
-        ), deliveries as (
-            delete from onceward.delivery where operation = any((select keys from expired)::bigint[])
-        ), attempts as (
-            delete from onceward.attempt where operation = any((select keys from expired)::bigint[])
-        ), evidence as (
-            delete from onceward.evidence where operation = any((select keys from expired)::bigint[])
-        )
-        delete from onceward.operation where key = any((select keys from expired)::bigint[])",
-    )
-    .bind(operations)
-    .bind(interval(windows.operations))
-    .bind(interval(windows.attempt_logs))
-    .execute(tx)
-    .await?;
+    let deleted = sqlx::query(include_str!("sql/purge.sql"))
+        .bind(operations)
+        .bind(interval(windows.operations))
+        .bind(interval(windows.attempt_logs))
+        .execute(tx)
+        .await?;
     Ok(deleted.rows_affected())
 }

@@ -1,4 +1,4 @@
-//! What a sender knows of each receiver, and whose turn it is to be asked.
+//! What a sender knows of each receiver, and when it may send that receiver the next check.
 
 use std::time::Duration;
 
@@ -8,8 +8,8 @@ use sqlx::PgConnection;
 /// The cap on the wait for an answer before a check is repeated.
 const LONGEST_SILENCE: Duration = Duration::from_secs(600);
 
-/// Takes the right to send the next check, unless one is outstanding. Each that goes unanswered
-/// doubles the wait, so a receiver that is away finds only a handful.
+/// Returns the number of the next check, or None if one is still outstanding. Each unanswered check
+/// doubles the wait, so a receiver that has been away finds only a few in its queue.
 pub(crate) async fn begin_check(
     tx: &mut PgConnection,
     sender: &str,
@@ -31,7 +31,7 @@ pub(crate) async fn begin_check(
     .await
 }
 
-/// Notes an answer. Only one to the latest check lets the next go at once.
+/// Records a message from a receiver. If it answers the latest check, the next may be sent at once.
 pub(crate) async fn heard_from(
     tx: &mut PgConnection,
     sender: &str,
@@ -56,7 +56,7 @@ pub(crate) async fn heard_from(
     Ok(())
 }
 
-/// Supersedes any check that is out, and lets the next go at once, for one receiver or all.
+/// Lets the next check be sent at once, without waiting for an outstanding one. None means all receivers.
 pub(crate) async fn check_now(
     tx: &mut PgConnection,
     sender: &str,

@@ -19,7 +19,7 @@ use super::terms::{Destination, StepTerms, TermsInForce};
 // name. A step has at most one exchange and one URL, and those get fixed keys, so that their
 // deliveries stay in order when the exchange or URL changes. No receiver's name starts with a colon.
 pub(super) const EXCHANGE_KEY: &str = ":exchange";
-pub(crate) const URL_LANE: &str = ":url";
+pub(super) const URL_KEY: &str = ":url";
 /// For the one delivery of an operation that was cancelled before it had any destination.
 pub(crate) const NOWHERE_KEY: &str = ":none";
 
@@ -31,7 +31,7 @@ pub(super) fn destination_key(destination: &Destination) -> &str {
     match destination.kind() {
         DestinationKind::Receiver => &destination.name,
         DestinationKind::Exchange => EXCHANGE_KEY,
-        DestinationKind::Http { .. } => URL_LANE,
+        DestinationKind::Http { .. } => URL_KEY,
     }
 }
 
@@ -41,7 +41,9 @@ pub(crate) struct Route {
     pub(crate) sender: String,
     #[sqlx(rename = "type")]
     pub(crate) kind: String,
-    pub(crate) lane: String,
+    /// See [`destination_key`].
+    #[sqlx(rename = "lane")]
+    pub(super) destination_key: String,
     /// See [`Destination::name`].
     pub(crate) destination: String,
     #[sqlx(json)]
@@ -123,7 +125,7 @@ pub(super) async fn load(
 
 /// The deliveries of one route that are in one state, of which at least one is due.
 #[derive(Debug)]
-pub(crate) struct Queue {
+pub(crate) struct DueGroup {
     pub(crate) route: i32,
     pub(crate) state: State,
     pub(crate) kind: String,
@@ -142,15 +144,15 @@ pub(crate) struct DueSearch {
 }
 
 impl DueSearch {
-    /// The queues in the given states that have due work, and whose route is in force.
+    /// The groups in the given states that have due work, and whose route is in force.
     pub(crate) async fn next(
         &mut self,
         db: &mut PgConnection,
         sender: &str,
         terms: &TermsInForce,
         states: &[State],
-    ) -> sqlx::Result<Vec<Queue>> {
-        let rows = sqlx::query(include_str!("sql/due_queues.sql"))
+    ) -> sqlx::Result<Vec<DueGroup>> {
+        let rows = sqlx::query(include_str!("sql/due_groups.sql"))
             .bind(sender)
             .bind(column(states, <&str>::from))
             .bind(terms.named_types())
@@ -159,7 +161,7 @@ impl DueSearch {
             .fetch_all(db)
             .await?;
         self.from_type.clear();
-        let mut queues = Vec::new();
+        let mut groups = Vec::new();
         for row in rows {
             let kind: String = row.try_get("type")?;
             let Some(route) = row.try_get("key")? else {
@@ -171,7 +173,7 @@ impl DueSearch {
             if let Some(step) = terms.of(&kind).filter(|step| Some(step.post) == post)
                 && let Some(destination) = step.destinations.iter().find(|it| it.name == name)
             {
-                queues.push(Queue {
+                groups.push(DueGroup {
                     route,
                     state: parsed(&row, "state")?,
                     kind,
@@ -181,6 +183,6 @@ impl DueSearch {
                 });
             }
         }
-        Ok(queues)
+        Ok(groups)
     }
 }

@@ -16,7 +16,7 @@ use onceward_runtime::row::column;
 use sqlx::{Connection, FromRow, PgConnection, Row};
 
 use super::attempts::{self, Attempt, Content};
-use super::routes::{self, EXCHANGE_KEY, Route, URL_LANE};
+use super::routes::{self, EXCHANGE_KEY, Route, URL_KEY};
 use super::terms::{self, Destination, TermsInForce};
 use crate::meters;
 
@@ -114,7 +114,7 @@ pub(crate) async fn route(
             [include_str!("sql/demote_heads.sql"), include_str!("sql/promote_heads.sql")]
         {
             let query = sqlx::query(statement).bind(batch.sender).bind(&ordering_keys);
-            query.bind([EXCHANGE_KEY, URL_LANE]).execute(&mut *tx).await?;
+            query.bind([EXCHANGE_KEY, URL_KEY]).execute(&mut *tx).await?;
         }
         routed.has_pending = true;
     }
@@ -148,7 +148,7 @@ async fn create_deliveries(
         .bind(share as i64)
         .bind(column(routes, |(route, _)| route.key))
         .bind(column(routes, |(route, _)| &route.kind))
-        .bind(column(routes, |(route, _)| &route.lane))
+        .bind(column(routes, |(route, _)| &route.destination_key))
         .bind(column(routes, |(_, sent)| sent.as_ref()?.lease_ends_at))
         .bind(column(routes, |(_, sent)| sent.as_ref()?.due_at))
         .bind(SMALL_BYTES)

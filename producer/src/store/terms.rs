@@ -23,7 +23,7 @@ use sqlx::types::Json;
 use sqlx::{Connection, PgConnection};
 
 use super::routes;
-use crate::plan::RouteConfig;
+use crate::config::RouteConfig;
 
 /// A relay counts as gone after this much silence, if its database session has ended too.
 /// While the session is still there, it is given [`GONE_AFTER`].

@@ -1,4 +1,4 @@
-//! Reading threads, and people's posts. Only a worker opens a thread or changes its terms.
+//! Reads threads, and adds people's posts to them. Only a worker opens a thread or changes its terms.
 
 use std::fmt;
 
@@ -85,7 +85,7 @@ impl Thread {
     }
 }
 
-/// One post. Its author and body are other people's text.
+/// One post. Its author and body are untrusted text.
 #[derive(Clone, Debug, Serialize, FromRow)]
 #[cfg_attr(feature = "_schema", derive(schemars::JsonSchema))]
 pub struct Post {
@@ -95,7 +95,7 @@ pub struct Post {
     pub at: Time,
     /// A person's name, or a worker's.
     pub author: String,
-    /// The post that it answers or corrects.
+    /// The post that it answers or corrects, or whose terms it puts back in force.
     pub reply_to: Option<i64>,
     /// Plain text.
     pub body: String,
@@ -119,7 +119,7 @@ pub async fn list(db: &mut PgConnection, service: Option<&str>) -> sqlx::Result<
 
 /// One thread, if it exists.
 pub async fn read(db: &mut PgConnection, topic: &Topic) -> sqlx::Result<Option<Thread>> {
-    // PostgreSQL would refuse the question, and no name holds one.
+    // No name contains a NUL, and PostgreSQL would refuse a query that did.
     if topic.service.contains('\0') || topic.step.contains('\0') {
         return Ok(None);
     }
@@ -162,7 +162,7 @@ pub struct Draft<'a> {
 }
 
 impl Draft<'_> {
-    /// A post is for good, so one that cannot be kept as typed is refused and not trimmed.
+    /// A post can never be changed, so one that cannot be stored as typed is refused, not trimmed.
     fn check(&self) -> Result<(), String> {
         check_name("name", self.author)?;
         if self.author.trim().is_empty() || self.author.contains(char::is_control) {

@@ -209,3 +209,28 @@ async fn a_relay_of_release_0_1_0_cannot_route_by_outdated_terms_and_gets_them_b
     let restored = "onceward.route where destination like '%/old' and on_outcome = 'told'";
     assert_eq!(sender.count(restored).await, 1);
 }
+
+#[tokio::test]
+async fn an_old_relay_that_reconnects_first_after_an_outage_does_not_take_the_deploy_back() {
+    let shop = Shop::open().await;
+    let sender = &shop.sender;
+    let _old = shop.relay(&shop.step(KIND, "/old")).await;
+    let mut new = shop.relay(&shop.step(KIND, "/new")).await;
+    let two_heartbeats = async || {
+        for _ in 0..2 {
+            let mark = "update onceward.relay set refused = '{\"mark\": \"\"}' where posts = '{1}'";
+            sender.execute(mark).await;
+            let marked = async || sender.count("onceward.relay where refused <> '{}'").await;
+            eventually_eq("the old relay reports", 0, marked).await;
+        }
+    };
+    two_heartbeats().await;
+
+    new.freeze();
+    sender.execute("select pg_terminate_backend(backend, 10000) from onceward.relay").await;
+    sender.execute("update onceward.relay set seen_at = now() - interval '1 minute'").await;
+    two_heartbeats().await;
+    assert_eq!(sender.count("onceward.agreement_post").await, 2);
+    new.thaw();
+    assert_eq!(shop.path_of("op-1").await, "/new");
+}

@@ -1,13 +1,10 @@
-//! Judges one delivery's history. It does not call the owner's rule, so that a fault in the rule
-//! cannot vouch for itself.
+//! Judges one delivery's history. It does not call the retry rule, because then a fault in the rule
+//! would go unnoticed here too.
 
 use onceward_protocol::Time;
 use onceward_protocol::terms::{self, DestinationKind, Replay, RetryPolicy};
 use onceward_runtime::audit::{Accused, Breach, Report};
 use serde::Deserialize;
-
-/// How the log ends its note on a receipt from a receiver that retries by itself.
-const RECEIVER_OWNS: &str = "owner: receiver";
 
 #[derive(sqlx::FromRow)]
 pub(super) struct History {
@@ -19,6 +16,8 @@ pub(super) struct History {
     attempts_made: i32,
     sha256: String,
     is_payload_changed: bool,
+    /// The first attempt of which the receiver said that it owns the retries.
+    retried_by_receiver: Option<i32>,
     #[sqlx(json)]
     pub(super) attempts: Vec<Attempt>,
     #[sqlx(json)]
@@ -42,7 +41,6 @@ pub(super) struct Attempt {
     sha256: String,
     reason: Option<String>,
     outcome: Option<String>,
-    detail: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -50,7 +48,6 @@ struct Evidence {
     attempt: i32,
     first_at: Time,
     answer: String,
-    detail: Option<String>,
 }
 
 /// The post that an attempt cites, and its terms for this destination.
@@ -86,24 +83,24 @@ impl History {
             ),
         ];
         report.examined.deliveries += 1;
-        for (place, attempt) in self.attempts.iter().enumerate() {
+        for (index, attempt) in self.attempts.iter().enumerate() {
             if attempt.at < since && attempt.ended_at.is_some_and(|ended| ended < since) {
                 continue;
             }
             report.examined.attempts += 1;
             report.examined.timeouts += u64::from(attempt.outcome.as_deref() == Some("unknown"));
             report.examined.repeats += u64::from(attempt.number > 1);
-            let (own, next) = (cited(attempt.post), self.attempts.get(place + 1));
+            let (own, next) = (cited(attempt.post), self.attempts.get(index + 1));
             found.extend([
                 (Breach::NoAgreement, uncovered(attempt, own)),
                 (Breach::ChangedHash, self.changed_hash(attempt)),
-                (Breach::IncompleteLog, self.gap_in(attempt, next)),
+                (Breach::IncompleteLog, self.gap_in_log(attempt, next)),
             ]);
-            if let Some(before) = self.attempts[..place].last() {
+            if let Some(before) = self.attempts[..index].last() {
                 let theirs = cited(before.post);
                 found.extend([
                     (Breach::Overlap, overlap(before, theirs, attempt)),
-                    (Breach::MissingCheck, self.unfounded(before, attempt, [theirs, own])),
+                    (Breach::MissingCheck, self.unjustified_repeat(before, attempt, [theirs, own])),
                 ]);
             }
         }
@@ -120,11 +117,7 @@ impl History {
     }
 
     fn second_owner(&self) -> Option<String> {
-        let receipts = self.attempts.iter().map(|attempt| (attempt.number, &attempt.detail));
-        let answers = self.evidence.iter().map(|evidence| (evidence.attempt, &evidence.detail));
-        let (number, _) = receipts.chain(answers).find(|(_, detail)| {
-            detail.as_deref().is_some_and(|detail| detail.ends_with(RECEIVER_OWNS))
-        })?;
+        let number = self.retried_by_receiver?;
         Some(format!("the receiver said of attempt {number} that it owns the retries too"))
     }
 
@@ -135,7 +128,7 @@ impl History {
 
     /// An attempt needs no outcome while it is out, or if something else settled the delivery
     /// meanwhile: an earlier attempt's receipt, or a person.
-    fn gap_in(&self, attempt: &Attempt, next: Option<&Attempt>) -> Option<String> {
+    fn gap_in_log(&self, attempt: &Attempt, next: Option<&Attempt>) -> Option<String> {
         let what_followed = next.map_or(&self.why, |next| &next.reason).as_deref();
         let is_overtaken = what_followed == Some("lost_by_receiver")
             || !self.decided_between(attempt, next).is_empty()
@@ -157,8 +150,9 @@ impl History {
         self.decisions.iter().filter(is_between).map(|it| it.action.as_str()).collect()
     }
 
-    /// The terms may have changed between the two attempts, so either's will do.
-    fn unfounded(
+    /// Reports a repeat that nothing in the log justifies. The terms may have changed between the
+    /// two attempts, so it is enough if the terms of either allow it.
+    fn unjustified_repeat(
         &self,
         before: &Attempt,
         attempt: &Attempt,
@@ -185,7 +179,7 @@ impl History {
             DestinationKind::Http { replay: Replay::Never, .. } => false,
             DestinationKind::Http { status_url, .. } => !status_url || has_heard(&["absent"]),
         };
-        // Without any terms there is nothing to hold it to, and that is reported already.
+        // An attempt that cites no terms cannot be judged here, and is reported as `no_agreement`.
         let verdicts: Vec<bool> = posts.into_iter().flatten().map(is_allowed).collect();
         (!verdicts.is_empty() && !verdicts.contains(&true)).then(|| {
             format!(
@@ -205,7 +199,8 @@ fn uncovered(Attempt { number, post, at, .. }: &Attempt, cited: Option<&Cited>) 
     Some(format!("attempt {number} cites post {post}, {fault}"))
 }
 
-/// An attempt of which nothing was heard lasts until its timeout, unless the delivery completed.
+/// Reports an attempt that started before the previous one had ended. An attempt that got no
+/// answer lasts until its timeout, unless the delivery completed meanwhile.
 fn overlap(before: &Attempt, cited: Option<&Cited>, attempt: &Attempt) -> Option<String> {
     let has_completed = attempt.reason.as_deref() == Some("lost_by_receiver");
     let timed_out = cited.map(|cited| terms::after(before.at, cited.terms.timeout));

@@ -27,7 +27,7 @@ use tracing::Instrument;
 use super::lease::{Lease, LeasedBody};
 use crate::Http;
 use crate::store::attempts::{Attempt, Via};
-use crate::store::ledger::Report;
+use crate::store::transitions::Report;
 
 /// The characters that a header cannot carry. `%` is escaped too, so that two IDs never share a key.
 const ESCAPED_IN_KEY: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'%');

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant, SystemTime};
 use bytes::Bytes;
 use http_body::{Body, Frame, SizeHint};
 
-/// Kept on two clocks, since the monotonic one stands still while a machine is suspended.
+/// A moment by two clocks. The monotonic one alone would stand still while the machine is suspended.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Lease(Instant, SystemTime);
 
@@ -31,7 +31,7 @@ impl Lease {
     }
 }
 
-/// A request body that looks at the lease once more when the connection is ready for it.
+/// A request body that checks the lease once more just before its bytes are written.
 pub(super) struct LeasedBody {
     pub(super) lease: Lease,
     pub(super) payload: Option<Bytes>,

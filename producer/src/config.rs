@@ -19,7 +19,7 @@ use crate::store::terms::{Destination, Setup};
 use crate::{Http, Step};
 
 /// All the steps in one relay's configuration.
-pub(crate) struct Plan {
+pub(crate) struct RelayConfig {
     pub(crate) sender: String,
     /// By type, or `*`.
     pub(crate) steps: BTreeMap<String, RouteConfig>,
@@ -38,7 +38,7 @@ pub(crate) struct RouteConfig {
     pub(crate) endpoint: Option<Arc<Endpoint>>,
 }
 
-impl Plan {
+impl RelayConfig {
     pub(crate) fn new(
         sender: &str,
         steps: &[(String, Step)],

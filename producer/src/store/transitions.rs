@@ -1,6 +1,7 @@
-//! One transaction over some locked deliveries: apply the owner's rule, then commit the new
-//! states together with their log entries and outcomes.
+//! Changes the state of deliveries: locks them, applies the retry rule, and commits the new states
+//! together with their log entries and outcomes.
 
+use onceward_protocol::receipt::Owner;
 use onceward_protocol::result::StoredResult;
 use onceward_protocol::rule::{Action, DeliveryEvent, DeliveryState, Rule, State, StateReason};
 use onceward_protocol::terms::DestinationKind;
@@ -10,7 +11,7 @@ use onceward_runtime::worker_name;
 use sqlx::{Connection, PgConnection};
 
 use super::attempts::{self, Attempt, LogEntry, Via};
-use super::deliveries::{self, Delivery, Key, Pick};
+use super::deliveries::{self, Delivery, Key, Selection};
 use super::{doubt, outcomes};
 use crate::{Tx, meters};
 
@@ -22,58 +23,69 @@ const ESCAPED: &str = "its ID, type or a header was not valid UTF-8, and now has
 pub(crate) struct Report {
     pub(crate) attempt: i32,
     pub(crate) via: Via,
-    pub(crate) news: DeliveryEvent,
-    /// For the attempt log, so never a payload, a response body or a secret.
+    pub(crate) event: DeliveryEvent,
+    /// This goes into the attempt log, so it never holds a payload, a response body or a secret.
     pub(crate) detail: Option<String>,
-    /// For the delivery: a receiver's own words, which may quote the payload.
+    /// A receiver's error text. It may quote the payload, so it is kept only where erasure reaches.
     pub(crate) error: Option<String>,
     pub(crate) result: Option<StoredResult>,
+    /// Who the receiver says owns the retries, if that is not the sender.
+    pub(crate) retry_owner: Option<Owner>,
 }
 
 impl Report {
-    pub(crate) fn new(attempt: i32, via: Via, news: DeliveryEvent, detail: Option<String>) -> Self {
-        Self { attempt, via, news, detail, error: None, result: None }
+    pub(crate) fn new(
+        attempt: i32,
+        via: Via,
+        event: DeliveryEvent,
+        detail: Option<String>,
+    ) -> Self {
+        Self { attempt, via, event, detail, error: None, result: None, retry_owner: None }
     }
 }
 
 /// A report that a relay has yet to record, with the key and the ID of its operation.
 pub(crate) type Unsaved = (Key, String, Report);
 
-pub(crate) struct Ledger<'c> {
+/// A transaction, and the deliveries that it has locked. Methods take an index into `deliveries`.
+pub(crate) struct LockedDeliveries<'c> {
     pub(crate) tx: Tx<'c>,
     pub(crate) deliveries: Vec<Delivery>,
     pub(crate) now: Time,
-    heard: Vec<LogEntry>,
+    log_entries: Vec<LogEntry>,
     /// The indexes of the deliveries that have started an attempt.
     started: Vec<usize>,
 }
 
-/// What a commit has made possible.
+/// What the caller should do after a commit.
 #[derive(Default)]
 pub(crate) struct Committed {
-    /// These may leave now.
+    /// These attempts are in the log, and may be sent now.
     pub(crate) attempts: Vec<Attempt>,
-    /// A line has moved, or an outcome was enqueued.
+    /// An ordering key may have a new head, or an outcome was enqueued.
     pub(crate) has_work_for_router: bool,
 }
 
-impl<'c> Ledger<'c> {
-    pub(crate) async fn open(db: &'c mut PgConnection, pick: Pick<'_>) -> sqlx::Result<Self> {
-        Self::within(db.begin().await?, pick).await
+impl<'c> LockedDeliveries<'c> {
+    pub(crate) async fn open(
+        db: &'c mut PgConnection,
+        selection: Selection<'_>,
+    ) -> sqlx::Result<Self> {
+        Self::within(db.begin().await?, selection).await
     }
 
-    pub(crate) async fn within(mut tx: Tx<'c>, pick: Pick<'_>) -> sqlx::Result<Self> {
-        let is_by_key = matches!(pick, Pick::Keys(_));
-        let (deliveries, now) = deliveries::lock(&mut tx, pick).await?;
-        let mut ledger = Self {
+    pub(crate) async fn within(mut tx: Tx<'c>, selection: Selection<'_>) -> sqlx::Result<Self> {
+        let is_by_key = matches!(selection, Selection::Keys(_));
+        let (deliveries, now) = deliveries::lock(&mut tx, selection).await?;
+        let mut locked = Self {
             tx,
             deliveries,
             now: now.unwrap_or_default(),
-            heard: Vec::new(),
+            log_entries: Vec::new(),
             started: Vec::new(),
         };
-        ledger.apply_doubts(is_by_key).await?;
-        Ok(ledger)
+        locked.apply_doubts(is_by_key).await?;
+        Ok(locked)
     }
 
     /// Tells the rule of any delivery that a forgotten history may have sent. Everything that acts
@@ -83,8 +95,8 @@ impl<'c> Ledger<'c> {
     /// such deliveries are looked at only when they are picked by key, as a person's are.
     async fn apply_doubts(&mut self, is_by_key: bool) -> sqlx::Result<()> {
         let is_at_risk = |delivery: &&Delivery| match delivery.route.terms.medium {
-            DestinationKind::Http { .. } => !delivery.log.state.is_final(),
-            DestinationKind::Receiver => is_by_key && delivery.log.state == State::Pending,
+            DestinationKind::Http { .. } => !delivery.current.state.is_final(),
+            DestinationKind::Receiver => is_by_key && delivery.current.state == State::Pending,
             DestinationKind::Exchange => false,
         };
         let at_risk: Vec<&Delivery> = self.deliveries.iter().filter(is_at_risk).collect();
@@ -96,15 +108,15 @@ impl<'c> Ledger<'c> {
             return Ok(());
         }
         let mut subjects = Vec::new();
-        for place in 0..self.deliveries.len() {
-            let delivery = &mut self.deliveries[place];
+        for index in 0..self.deliveries.len() {
+            let delivery = &mut self.deliveries[index];
             let Some(&since) = doubts.get(&delivery.key) else { continue };
             if delivery.route.terms.medium == DestinationKind::Receiver {
-                delivery.log.in_doubt = true;
+                delivery.current.in_doubt = true;
                 continue;
             }
             subjects.push(subject(delivery));
-            self.apply(place, |rule, log| rule.on_doubt(log, since));
+            self.apply(index, |rule, current| rule.on_doubt(current, since));
         }
         let by = format!("onceward on {}", worker_name());
         decision::log(&mut self.tx, &Signature { by, note: None }, doubt::ACTION, &subjects)
@@ -113,116 +125,122 @@ impl<'c> Ledger<'c> {
         self.write().await?;
         for delivery in &mut self.deliveries {
             observe(delivery);
-            delivery.stored = delivery.log.clone();
+            delivery.stored = delivery.current.clone();
         }
         Ok(())
     }
 
     /// Applies reports on attempts or checks that this relay made itself.
-    pub(crate) async fn settle(
+    pub(crate) async fn save_reports(
         db: &'c mut PgConnection,
         reports: &[Unsaved],
     ) -> sqlx::Result<Committed> {
         let keys: Vec<Key> = reports.iter().map(|(key, ..)| *key).collect();
-        let mut ledger = Self::open(db, Pick::Keys(&keys)).await?;
+        let mut locked = Self::open(db, Selection::Keys(&keys)).await?;
         for (key, id, report) in reports {
             // A database that has gone back in time gives the same keys to other operations.
-            if let Ok(place) = ledger.deliveries.binary_search_by_key(key, |delivery| delivery.key)
-                && ledger.deliveries[place].id == *id
+            if let Ok(index) = locked.deliveries.binary_search_by_key(key, |delivery| delivery.key)
+                && locked.deliveries[index].id == *id
             {
-                ledger.hear(place, report);
+                locked.apply_report(index, report);
             }
         }
-        ledger.commit().await
+        locked.commit().await
     }
 
-    /// Changes a delivery's log as the rule says.
+    /// Changes a delivery's state as the rule says.
     pub(crate) fn apply(
         &mut self,
-        place: usize,
+        index: usize,
         decide: impl FnOnce(Rule<'_>, &DeliveryState) -> DeliveryState,
     ) {
-        let delivery = &mut self.deliveries[place];
+        let delivery = &mut self.deliveries[index];
         let rule = Rule { terms: &delivery.route.terms, now: self.now, jitter: fastrand::f64() };
-        delivery.log = decide(rule, &delivery.log);
+        delivery.current = decide(rule, &delivery.current);
     }
 
-    /// Does the bookkeeping for a delivery that has come due, and says what is to leave.
-    pub(crate) fn come_due(&mut self, place: usize) -> Action {
-        let Delivery { key, log, is_erased, was_escaped, .. } = &self.deliveries[place];
-        if *is_erased && log.state == State::Pending {
-            self.apply(place, |rule, log| rule.stop(log, StateReason::Erased));
+    /// Applies the rule to a delivery that has come due, and returns what the caller must send.
+    pub(crate) fn apply_due(&mut self, index: usize) -> Action {
+        let Delivery { current, is_erased, was_escaped, .. } = &self.deliveries[index];
+        if *is_erased && current.state == State::Pending {
+            self.apply(index, |rule, current| rule.stop(current, StateReason::Erased));
             return Action::None;
         }
-        if *was_escaped && log.state == State::Pending && log.attempt == 0 && log.why.is_none() {
-            self.apply(place, |rule, log| rule.stop(log, StateReason::Refused));
-            self.deliveries[place].detail = Some(ESCAPED.to_owned());
+        if *was_escaped
+            && current.state == State::Pending
+            && current.attempt == 0
+            && current.why.is_none()
+        {
+            self.apply(index, |rule, current| rule.stop(current, StateReason::Refused));
+            self.deliveries[index].detail = Some(ESCAPED.to_owned());
             return Action::None;
         }
-        if log.state == State::Sent {
-            let is_overdue = log.lease_ends_at <= Some(self.now);
-            let detail = Some(format!(
-                "no answer {}",
-                if is_overdue { "within the timeout" } else { "before the check" }
-            ));
-            self.heard.push(LogEntry {
-                key: *key,
-                attempt: log.attempt,
-                via: Via::Silence,
-                answer: "unknown",
-                detail,
-            });
-        }
+        self.log_silence(index);
         let mut action = Action::None;
-        self.apply(place, |rule, log| {
+        self.apply(index, |rule, current| {
             let next;
-            (action, next) = rule.on_due(log);
+            (action, next) = rule.on_due(current);
             next
         });
         if action == Action::Attempt {
-            self.deliveries[place].detail = None;
-            self.started.push(place);
+            self.deliveries[index].detail = None;
+            self.started.push(index);
         }
         action
     }
 
-    /// For a delivery whose last request went to another URL. Returns whether that stops it.
-    pub(crate) fn stop_if_in_doubt(&mut self, place: usize) -> bool {
-        let before = self.deliveries[place].log.clone();
-        self.apply(place, |rule, log| rule.on_new_url(log));
-        if before.state == State::Sent {
-            let (key, detail) =
-                (self.deliveries[place].key, Some("no answer within the timeout".to_owned()));
-            self.heard.push(LogEntry {
-                key,
-                attempt: before.attempt,
-                via: Via::Silence,
-                answer: "unknown",
-                detail,
-            });
-        }
-        self.deliveries[place].log != before
+    /// Applies the rule to a due delivery whose last request went to another URL than the terms in
+    /// force have. Returns whether that has stopped it.
+    pub(crate) fn stop_if_in_doubt(&mut self, index: usize) -> bool {
+        let before = self.deliveries[index].current.clone();
+        self.log_silence(index);
+        self.apply(index, |rule, current| rule.on_new_url(current));
+        self.deliveries[index].current != before
     }
 
-    /// Logs a report, and acts on it.
-    pub(crate) fn hear(&mut self, place: usize, report: &Report) {
-        let before = self.deliveries[place].log.clone();
-        self.apply(place, |rule, log| rule.on_event(log, report.attempt, report.news));
-        let delivery = &mut self.deliveries[place];
+    /// If the due delivery has an attempt in flight, logs that its outcome is unknown.
+    fn log_silence(&mut self, index: usize) {
+        let Delivery { key, current, .. } = &self.deliveries[index];
+        if current.state == State::Sent {
+            let is_overdue = current.lease_ends_at <= Some(self.now);
+            let when = if is_overdue { "within the timeout" } else { "before the check" };
+            self.log_entries.push(LogEntry {
+                key: *key,
+                attempt: current.attempt,
+                via: Via::Silence,
+                answer: "unknown",
+                detail: Some(format!("no answer {when}")),
+                retry_owner: None,
+            });
+        }
+    }
+
+    /// Logs a report, and applies the rule to it. An erased delivery keeps no result or error text.
+    pub(crate) fn apply_report(&mut self, index: usize, report: &Report) {
+        let before = self.deliveries[index].current.clone();
+        self.apply(index, |rule, current| rule.on_event(current, report.attempt, report.event));
+        let delivery = &mut self.deliveries[index];
         let detail =
             report.detail.as_deref().map(|detail| text::storable(detail, MAX_DETAIL_BYTES));
-        if delivery.log != before {
+        if delivery.current != before {
             delivery.detail =
                 report.error.clone().filter(|_| !delivery.is_erased).or(detail.clone());
         }
-        if delivery.log.state != before.state {
+        if delivery.current.state != before.state {
             delivery.result = report
                 .result
                 .clone()
-                .filter(|_| delivery.log.state.is_final() && !delivery.is_erased);
+                .filter(|_| delivery.current.state.is_final() && !delivery.is_erased);
         }
-        let (attempt, via, answer) = (report.attempt, report.via, report.news.into());
-        self.heard.push(LogEntry { key: delivery.key, attempt, via, answer, detail });
+        let (attempt, via, answer) = (report.attempt, report.via, report.event.into());
+        self.log_entries.push(LogEntry {
+            key: delivery.key,
+            attempt,
+            via,
+            answer,
+            detail,
+            retry_owner: report.retry_owner,
+        });
     }
 
     /// Enqueues the outcome of a delivery that ended before its type's `on_outcome` was known.
@@ -238,7 +256,7 @@ impl<'c> Ledger<'c> {
         signature: &Signature,
         action: &str,
     ) -> sqlx::Result<()> {
-        let changed = self.deliveries.iter().filter(|delivery| delivery.log != delivery.stored);
+        let changed = self.deliveries.iter().filter(|delivery| delivery.current != delivery.stored);
         let subjects: Vec<Subject> = changed.map(subject).collect();
         decision::log(&mut self.tx, signature, action, &subjects).await
     }
@@ -256,18 +274,21 @@ impl<'c> Ledger<'c> {
         for delivery in self.deliveries.iter_mut().filter(|delivery| is_announced(delivery)) {
             delivery.outcomes += 1;
         }
-        let changed: Vec<&Delivery> =
-            self.deliveries.iter().filter(|it| it.log != it.stored || is_announced(it)).collect();
+        let changed: Vec<&Delivery> = self
+            .deliveries
+            .iter()
+            .filter(|it| it.current != it.stored || is_announced(it))
+            .collect();
         let announced: Vec<&Delivery> =
             changed.iter().copied().filter(|delivery| is_announced(delivery)).collect();
-        let started: Vec<_> = self.started.iter().map(|&place| &self.deliveries[place]).collect();
+        let started: Vec<_> = self.started.iter().map(|&index| &self.deliveries[index]).collect();
 
         let mut committed = Committed::default();
         if !changed.is_empty() {
             committed.has_work_for_router = deliveries::save(&mut self.tx, &changed).await?;
         }
-        if !self.heard.is_empty() {
-            attempts::record(&mut self.tx, &self.heard).await?;
+        if !self.log_entries.is_empty() {
+            attempts::record(&mut self.tx, &self.log_entries).await?;
         }
         if !started.is_empty() {
             committed.attempts = attempts::start(&mut self.tx, &started).await?;
@@ -291,23 +312,24 @@ fn subject(delivery: &Delivery) -> Subject {
 
 /// Whether it has just become final or stopped.
 fn has_ended(delivery: &Delivery) -> bool {
-    let state = delivery.log.state;
+    let state = delivery.current.state;
     state != delivery.stored.state && (state.is_final() || state.is_stopped())
 }
 
+/// Counts and logs a change that has been written.
 fn observe(delivery: &Delivery) {
-    let Delivery { route, log, stored, id, .. } = delivery;
-    if log.attempt > stored.attempt {
-        meters::attempts(&route.sender, &route.kind, log.attempt == 1).increment(1);
+    let Delivery { route, current, stored, id, .. } = delivery;
+    if current.attempt > stored.attempt {
+        meters::attempts(&route.sender, &route.kind, current.attempt == 1).increment(1);
     }
     if !has_ended(delivery) {
         return;
     }
-    meters::outcomes(&route.sender, &route.kind, log.state).increment(1);
-    if log.state.is_stopped() && !stored.state.is_stopped() {
-        let reason = log.why.map(<&str>::from);
-        tracing::warn!(id, destination = route.destination, state = %log.state, reason, "stopped; a person must decide");
-        if matches!(log.why, Some(StateReason::Exhausted | StateReason::Deadline)) {
+    meters::outcomes(&route.sender, &route.kind, current.state).increment(1);
+    if current.state.is_stopped() && !stored.state.is_stopped() {
+        let reason = current.why.map(<&str>::from);
+        tracing::warn!(id, destination = route.destination, state = %current.state, reason, "stopped; a person must decide");
+        if matches!(current.why, Some(StateReason::Exhausted | StateReason::Deadline)) {
             meters::exhausted(&route.sender, &route.kind).increment(1);
         }
     }

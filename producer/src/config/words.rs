@@ -4,10 +4,10 @@ use onceward_protocol::names::ANY_TYPE;
 use onceward_protocol::terms::{DestinationKind, Replay, describe_retry, span};
 use onceward_runtime::agreement::{Proposal, Side};
 
-use super::{Plan, RouteConfig};
+use super::{RelayConfig, RouteConfig};
 use crate::store::terms::{self, Destination, Setup};
 
-impl Plan {
+impl RelayConfig {
     /// The terms that this relay proposes, one proposal for each step.
     pub(crate) fn proposals(&self) -> Vec<Proposal> {
         self.steps.iter().map(|(name, step)| self.proposal(name, step)).collect()

@@ -22,9 +22,9 @@ use tracing::Span;
 use super::Shared;
 use super::router::PublisherChannel;
 use crate::store::attempts::{Attempt, Via};
-use crate::store::deliveries::Pick;
-use crate::store::ledger::{Ledger, Report, Unsaved};
+use crate::store::deliveries::Selection;
 use crate::store::routes::DueSearch;
+use crate::store::transitions::{LockedDeliveries, Report, Unsaved};
 
 const BATCH: usize = 500;
 /// A batch ends with the payload that takes it past this many bytes.
@@ -32,7 +32,7 @@ const BATCH_BYTES: usize = 4 << 20;
 /// How often to look for other due work while the router keeps sending first attempts.
 const LOOK_EVERY: Duration = Duration::from_millis(20);
 
-pub(super) struct Dispatch {
+pub(super) struct PublishTask {
     shared: Arc<Shared>,
     publisher: Publisher,
     /// What each destination needs on the broker. Empty if the relay may not declare.
@@ -52,11 +52,11 @@ pub(super) struct Dispatch {
     poll: Backoff,
 }
 
-impl Task for Dispatch {
+impl Task for PublishTask {
     const NAME: &'static str = "publisher";
 
     async fn run_once(&mut self, db: &mut Session) -> Result<Pace, TaskError> {
-        self.shared.settle(db, &mut self.unsaved).await?;
+        self.shared.save_reports(db, &mut self.unsaved).await?;
         let ready = self.connect().await;
         if self.logged.is_empty() {
             self.logged.extend(self.from_router.try_recv().into_iter().flatten());
@@ -70,13 +70,13 @@ impl Task for Dispatch {
             self.logged.extend(attempts.into_iter().flatten());
         }
         self.publish().await;
-        self.shared.settle(db, &mut self.unsaved).await?;
+        self.shared.save_reports(db, &mut self.unsaved).await?;
         ready.map(|()| pace).map_err(TaskError::elsewhere)
     }
 
     async fn woken(&mut self) {
         tokio::select! {
-            () = self.shared.wake_dispatch.notified() => self.nothing_due_at = None,
+            () = self.shared.wake_publisher.notified() => self.nothing_due_at = None,
             Some(attempts) = self.from_router.recv() => self.logged.extend(attempts),
         }
     }
@@ -87,7 +87,7 @@ impl Task for Dispatch {
             self.logged.extend(attempts);
         }
         self.publish().await;
-        let _ = self.shared.settle(db, &mut self.unsaved).await;
+        let _ = self.shared.save_reports(db, &mut self.unsaved).await;
         self.publisher.close().await;
     }
 
@@ -96,7 +96,7 @@ impl Task for Dispatch {
     }
 }
 
-impl Dispatch {
+impl PublishTask {
     pub(super) fn new(
         shared: &Arc<Shared>,
         publisher: Publisher,
@@ -105,15 +105,19 @@ impl Dispatch {
         // The router logs one batch while the one before it is published.
         let (attempts, from_router) = mpsc::channel(1);
         let channel = PublisherChannel { attempts, readiness: publisher.readiness() };
-        let dispatch = Self {
+        let task = Self {
             shared: shared.clone(),
             publisher,
             topologies: if declares {
-                shared.plan.topology_by_destination()
+                shared.config.topology_by_destination()
             } else {
                 BTreeMap::new()
             },
-            receipts: if declares { shared.plan.receipts_topology() } else { Topology::default() },
+            receipts: if declares {
+                shared.config.receipts_topology()
+            } else {
+                Topology::default()
+            },
             unsaved: Vec::new(),
             from_router,
             logged: Vec::new(),
@@ -122,7 +126,7 @@ impl Dispatch {
             nothing_due_at: None,
             poll: Backoff::millis(20, 250),
         };
-        (dispatch, channel)
+        (task, channel)
     }
 
     /// Connects if need be, and declares whatever this connection has not declared yet. That is
@@ -167,35 +171,35 @@ impl Dispatch {
         // be asked. Searching the sent ones passes over the dead rows of all that completed lately,
         // so it is done only if there is an exchange.
         let is_exchange = |kind| kind == DestinationKind::Exchange;
-        let states = match self.shared.plan.destinations().any(|it| is_exchange(it.kind())) {
+        let states = match self.shared.config.destinations().any(|it| is_exchange(it.kind())) {
             true => &[State::Pending, State::Sent][..],
             false => &[State::Pending],
         };
-        let mut queues = self.shared.due_queues(db, &mut self.search, states).await?;
-        queues.retain(|queue| {
-            is_exchange(queue.destination.kind())
-                || queue.destination.is_receiver() && queue.state == State::Pending
+        let mut groups = self.shared.due_groups(db, &mut self.search, states).await?;
+        groups.retain(|group| {
+            is_exchange(group.destination.kind())
+                || group.destination.is_receiver() && group.state == State::Pending
         });
-        if queues.is_empty() {
+        if groups.is_empty() {
             return Ok(None);
         }
-        // Whichever queue comes first may fill the batch with large payloads, so they take turns.
+        // Whichever group comes first may fill the batch with large payloads, so they take turns.
         let size = self.batch_size;
-        fastrand::shuffle(&mut queues);
-        queues.truncate(size);
-        let shares: Vec<_> = queues.iter().map(|queue| (queue, size / queues.len())).collect();
+        fastrand::shuffle(&mut groups);
+        groups.truncate(size);
+        let shares: Vec<_> = groups.iter().map(|group| (group, size / groups.len())).collect();
         self.batch_size = (size / 2).max(1);
-        let mut ledger = Ledger::open(db, Pick::Due(&shares)).await?;
-        self.shared.stalls.record_queues(&shares, &ledger.deliveries);
-        let (found_any, mut bytes) = (!ledger.deliveries.is_empty(), 0);
-        for index in 0..ledger.deliveries.len() {
-            bytes += ledger.deliveries[index].payload_bytes;
-            ledger.come_due(index);
+        let mut locked = LockedDeliveries::open(db, Selection::Due(&shares)).await?;
+        self.shared.stalls.record_groups(&shares, &locked.deliveries);
+        let (found_any, mut bytes) = (!locked.deliveries.is_empty(), 0);
+        for index in 0..locked.deliveries.len() {
+            bytes += locked.deliveries[index].payload_bytes;
+            locked.apply_due(index);
             if bytes >= BATCH_BYTES {
                 break;
             }
         }
-        let attempts = ledger.commit().await?.attempts;
+        let attempts = locked.commit().await?.attempts;
         self.batch_size = (size * 2).min(BATCH);
         Ok(found_any.then_some(attempts))
     }
@@ -234,7 +238,7 @@ impl Dispatch {
     fn message(&self, attempt: Attempt) -> (Outgoing, Span) {
         let Attempt { route, envelope, content, .. } = attempt;
         // The relay's own step has the exchange of the terms in force, or it would not be sending.
-        let step = self.shared.plan.step(&route.kind).filter(|_| !route.is_to_receiver());
+        let step = self.shared.config.step(&route.kind).filter(|_| !route.is_to_receiver());
         let exchange = step.and_then(|step| step.exchange.clone());
         let exchange = exchange.unwrap_or_else(|| names::inbox(&route.destination));
         let routing_key = step.and_then(|step| step.routing_key.as_ref());
