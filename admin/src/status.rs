@@ -40,6 +40,7 @@ impl Status {
         let pauses = pause::list(db, service).await?;
         let known = warnings::Known {
             holdups: &holdups,
+            has_backlog: outbox.states["pending"] + outbox.states["sent"] > 0,
             replays: errors.replaying,
             workers: &workers,
             pauses: &pauses,

@@ -38,6 +38,8 @@ impl Serialize for ServiceWarning {
 /// What the status has read already.
 pub(crate) struct Known<'a> {
     pub(crate) holdups: &'a [Holdup],
+    /// Whether any delivery is pending or sent. If none is, a scan of the outbox can be skipped.
+    pub(crate) has_backlog: bool,
     pub(crate) replays: i64,
     pub(crate) workers: &'a [Worker],
     pub(crate) pauses: &'a [Pause],
@@ -52,7 +54,9 @@ pub(crate) async fn all(
     let mut others = onceward_producer::admin::warnings::all(db, service).await?;
     others.extend(onceward_consumer::admin::warnings::all(db, service).await?);
     others.extend(known.holdups.iter().filter_map(without_agreement));
-    others.extend(without_relay(&coverage::uncovered(db, service).await?, known.workers));
+    if known.has_backlog {
+        others.extend(without_relay(&coverage::uncovered(db, service).await?, known.workers));
+    }
     others.extend(without_consumer(&known));
     others.extend(known.workers.iter().flat_map(unhealthy));
     let typos = status::likely_typos(db, service).await?;

@@ -82,7 +82,7 @@ impl Config {
         !self.receive.is_empty()
     }
 
-    /// Each step whose `on_outcome` has no handler in this file, with that type.
+    /// Each sent type whose `on_outcome` names a type that this file has no handler for, with that name.
     pub(crate) fn unhandled_outcomes(&self) -> impl Iterator<Item = (&String, &String)> {
         (self.send.iter())
             .filter_map(|(step, table)| Some((step, table.on_outcome.as_ref()?)))

@@ -36,9 +36,7 @@ pub(crate) async fn resolve(
 pub(crate) fn signer(by: Option<&str>) -> Result<String> {
     let login = || std::env::var("SUDO_USER").ok().or_else(|| whoami::username().ok());
     let name = by.map(str::to_owned).or_else(login).filter(|name| !name.trim().is_empty());
-    name.ok_or_else(|| {
-        usage("the log needs to say who did this, and no login name was found; give --by NAME")
-    })
+    name.ok_or_else(|| usage("this goes into a log, so it needs a name; give --by NAME"))
 }
 
 /// What every decision takes.

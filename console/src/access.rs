@@ -15,6 +15,7 @@ use crate::app::App;
 use crate::connections::Workload;
 use crate::input::header;
 use crate::problem::{Problem, Result};
+use crate::transfers;
 
 const SESSION_LIFETIME: Duration = Duration::from_secs(12 * 3600);
 
@@ -42,9 +43,14 @@ impl Audience {
     }
 
     pub(crate) fn only(self, app: &App, route: MethodRouter<App>) -> MethodRouter<App> {
+        let admit = middleware::from_fn_with_state((app.clone(), self), admit);
         match self {
             Self::Anyone => route,
-            _ => route.route_layer(middleware::from_fn_with_state((app.clone(), self), admit)),
+            Self::AnyToken | Self::Senders => route.route_layer(admit),
+            // Layers run from the last to the first, so only an admitted caller can use up the budget.
+            Self::Readers | Self::Operators => {
+                route.route_layer(middleware::from_fn(transfers::limit_request)).route_layer(admit)
+            }
         }
     }
 
@@ -97,7 +103,8 @@ pub(crate) fn bearer(headers: &HeaderMap) -> Option<&str> {
     scheme.eq_ignore_ascii_case("bearer").then_some(token)
 }
 
-/// Other sites on the same host may have set cookies that are not ASCII, so it reads lossily.
+/// Other sites on the same host may have set cookies that are not ASCII, so the header is
+/// decoded lossily and not refused.
 pub(crate) fn session(headers: &HeaderMap) -> Option<String> {
     let name = cookie_name(headers);
     let lines = headers.get_all(COOKIE).iter().map(|line| String::from_utf8_lossy(line.as_bytes()));

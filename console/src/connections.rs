@@ -10,10 +10,16 @@ use sqlx::pool::PoolConnection;
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
 use sqlx::{PgConnection, PgPool, Postgres};
 use strum::{Display, VariantArray};
+use tokio::sync::Semaphore;
 
 use crate::problem::{Problem, Result, STATEMENT_LIMIT};
 
 const CONNECTION_WAIT: Duration = Duration::from_secs(5);
+/// A read that waits for the database keeps an HTTP connection open, and the intake needs those too.
+const MAX_WAITING: usize = 64;
+
+static WAITING_READS: Semaphore = Semaphore::const_new(MAX_WAITING);
+static WAITING_SEARCHES: Semaphore = Semaphore::const_new(MAX_WAITING);
 
 pub(crate) type Connection = PoolConnection<Postgres>;
 
@@ -63,6 +69,14 @@ impl Connections {
     }
 
     pub(crate) async fn get(&self, workload: Workload) -> Result<Connection> {
+        let waiting = match workload {
+            Workload::Reads => Some(WAITING_READS.try_acquire()),
+            Workload::Searches => Some(WAITING_SEARCHES.try_acquire()),
+            Workload::Intake | Workload::Decisions => None,
+        };
+        let _waiting = waiting.transpose().map_err(|_| {
+            Problem::unavailable(format!("{MAX_WAITING} {workload} are already waiting for the database. Try again in a moment."))
+        })?;
         let (pool, size) = (&self.0[workload as usize], workload.pool_size());
         pool.acquire().await.map_err(|error| match error {
             sqlx::Error::PoolTimedOut if pool.size() == size => Problem::unavailable(format!(

@@ -5,7 +5,7 @@
 //! `onceward-admin` as the command line does, and renders the report.
 //!
 //! An operator's work never holds up the intake. `connections` gives each kind of work its own
-//! database connections, and `downloads` bounds the memory that slow clients can hold.
+//! database connections, and `transfers` bounds the memory that slow clients can hold.
 //!
 //! This crate is internal, and has no stable API.
 
@@ -15,7 +15,6 @@ mod app;
 mod catalog;
 mod connections;
 mod decisions;
-mod downloads;
 mod filters;
 mod guard;
 mod input;
@@ -26,6 +25,7 @@ mod pages;
 mod problem;
 mod public_url;
 mod server;
+mod transfers;
 
 pub use app::App;
 pub use public_url::{DEFAULT_ADDRESS, PublicUrl};

@@ -153,7 +153,7 @@ impl<S: AsyncWrite + Unpin> AsyncWrite for WriteTimeout<S> {
         Poll::Ready(Err(io::ErrorKind::TimedOut.into()))
     }
 
-    /// If this were false, hyper would copy each answer into a buffer that `downloads` cannot count.
+    /// If this were false, hyper would copy each answer into a buffer that `transfers` cannot count.
     fn is_write_vectored(&self) -> bool {
         true
     }

@@ -4,7 +4,7 @@ use std::pin::pin;
 use std::time::Duration;
 
 use axum::extract::{DefaultBodyLimit, Request};
-use axum::http::header::{ACCEPT, ALLOW, RETRY_AFTER, WWW_AUTHENTICATE};
+use axum::http::header::{ACCEPT, ALLOW, CONNECTION, RETRY_AFTER, WWW_AUTHENTICATE};
 use axum::http::{HeaderValue, Method, StatusCode};
 use axum::middleware::Next;
 use axum::response::Response;
@@ -17,10 +17,9 @@ use crate::app::App;
 use crate::input::header;
 use crate::problem::Problem;
 use crate::public_url::PublicUrl;
-use crate::{api, downloads, guard, pages};
+use crate::transfers::MAX_BODY_BYTES;
+use crate::{api, guard, pages, transfers};
 
-/// The largest payload, with room for its encoding as base64 or as a form.
-const MAX_BODY_BYTES: usize = 2 * onceward_protocol::identity::MAX_PAYLOAD_BYTES;
 /// How long a shutdown waits for requests and bulk decisions to finish.
 const DRAIN: Duration = Duration::from_secs(10);
 
@@ -62,7 +61,7 @@ fn routes(app: &App) -> Router {
         .merge(pages::routes(app))
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
         .layer(middleware::from_fn_with_state(app.clone(), guard::guard))
-        .layer(middleware::from_fn(downloads::limit))
+        .layer(middleware::from_fn(transfers::limit_answer))
         .layer(middleware::from_fn(present_problems))
         .layer(middleware::map_response(guard::harden))
         .with_state(app.clone())
@@ -111,5 +110,9 @@ async fn present_problems(request: Request, next: Next) -> Response {
         _ => parts.headers.remove(ALLOW).map(|methods| (ALLOW, methods)),
     };
     response.headers_mut().extend(extra);
+    if problem.status == StatusCode::SERVICE_UNAVAILABLE {
+        // A busy server needs the connection for other clients.
+        response.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
+    }
     response
 }

@@ -11,7 +11,7 @@ use crate::output::counted;
 
 #[derive(Args)]
 #[command(
-    after_help = "It cannot be undone. Run it at the sender and at each receiver.\n\nExample:\n  onceward erase orders order-014 --note 'erasure request 231'"
+    after_help = "An erasure cannot be undone. Run it at the sender and at each receiver.\n\nExample:\n  onceward erase orders order-014 --note 'erasure request 231'"
 )]
 pub(crate) struct Erase {
     /// The service that sent the operation

@@ -16,7 +16,7 @@ pub(crate) struct Migrate {
     /// Print the SQL for a new database and connect to none. Run the SQL in one transaction
     #[arg(long)]
     print: bool,
-    /// With --print: only what a database at this schema version lacks
+    /// With --print: print only the migrations that come after this schema version
     #[arg(long, requires = "print", value_name = "VERSION", value_parser = clap::value_parser!(i32).range(0..))]
     after: Option<i32>,
     /// Give an existing role the rights of a producer, worker or operator. May be repeated

@@ -53,7 +53,7 @@ impl Service {
     pub(super) fn start(&self, arguments: &[&str]) -> Result<Worker> {
         let log = File::options().create(true).append(true).open(self.folder.join("log"))?;
         let mut command = Command::new("/bin/sh");
-        // In a group of its own, so that Ctrl-C reaches only the demo, which cleans up in order.
+        // It gets a process group of its own, so that Ctrl-C reaches only the demo, which cleans up in order.
         command
             .arg(&self.launcher)
             .args(arguments)
@@ -85,7 +85,7 @@ pub(super) struct Worker {
 impl Drop for Worker {
     fn drop(&mut self) {
         let _ = self.child.kill();
-        // Before the wait, after which the process ID may be somebody else's.
+        // The watchdog is disarmed before the wait, because the process ID can be reused after it.
         self.watchdog.take().into_iter().for_each(Watchdog::disarm);
         let _ = self.child.wait();
     }

@@ -26,7 +26,7 @@ use crate::filters::{Limit, RecordQuery, one_service};
 use crate::input::{Fields, Params, Shape};
 use crate::lookup::{self, Found};
 use crate::problem::{Problem, Result};
-use crate::{downloads, jobs};
+use crate::{jobs, transfers};
 
 /// One page of a list.
 #[derive(Serialize, JsonSchema)]
@@ -153,7 +153,7 @@ pub(super) async fn body(
     Path(key): Path<i64>,
 ) -> Result<Response> {
     let message = records::message(&mut *app.db().await?, caller.service.as_deref(), key).await?;
-    Ok(downloads::attachment(&format!("record-{key}.bin"), message.body))
+    Ok(transfers::attachment(&format!("record-{key}.bin"), message.body))
 }
 
 pub(super) async fn job(

@@ -12,9 +12,9 @@ use onceward_admin::text::json_line;
 use crate::access::LoggedIn;
 use crate::app::App;
 use crate::connections::Workload;
-use crate::downloads::Share;
 use crate::input::Params;
 use crate::problem::{Problem, Result};
+use crate::transfers::Share;
 
 struct Lines {
     app: App,

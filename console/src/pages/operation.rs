@@ -16,11 +16,11 @@ use super::widgets::{
 };
 use crate::access::LoggedIn;
 use crate::app::App;
-use crate::downloads;
 use crate::filters::one_service;
 use crate::input::Params;
 use crate::lookup;
 use crate::problem::Result;
+use crate::transfers;
 
 const REFRESH_SECONDS: u32 = 3;
 
@@ -74,7 +74,7 @@ pub(super) async fn download(
     let (sender, id) =
         (one_service(&caller, "sender", params.get("sender"))?, params.required("id")?);
     let payload = operations::payload(&mut *app.db().await?, &sender, id).await?;
-    Ok(downloads::attachment("payload.bin", payload.bytes))
+    Ok(transfers::attachment("payload.bin", payload.bytes))
 }
 
 fn facts(operation: &Operation) -> Markup {

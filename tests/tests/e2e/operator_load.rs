@@ -1,6 +1,6 @@
 //! An operator's reads are bounded, and never hold up traffic.
 
-use futures_util::future::join_all;
+use futures_util::future::{join_all, select_all};
 use onceward_tests::{KIND, Pair, Service, Worker, assert_contains, eventually_eq, http_client};
 use reqwest::{Method, RequestBuilder};
 use sqlx::PgTransaction;
@@ -38,14 +38,19 @@ impl Server {
 
     /// Starts a download, and reads no more than its status.
     async fn stall(&self, path: &str) -> (u16, TcpStream) {
+        let token = &self.token;
+        self.begin(&format!(
+            "GET {path} HTTP/1.1\r\nhost: x\r\nauthorization: Bearer {token}\r\n\r\n"
+        ))
+        .await
+    }
+
+    /// Sends the head of a request, and reads the status of the answer.
+    async fn begin(&self, head: &str) -> (u16, TcpStream) {
         let (socket, url) = (TcpSocket::new_v4().unwrap(), self.process.url(""));
         socket.set_recv_buffer_size(4096).unwrap();
         let address = url.trim_start_matches("http://").parse().unwrap();
         let mut stream = socket.connect(address).await.unwrap();
-        let head = format!(
-            "GET {path} HTTP/1.1\r\nhost: x\r\nauthorization: Bearer {}\r\n\r\n",
-            self.token
-        );
         stream.write_all(head.as_bytes()).await.unwrap();
         let mut start = [0; "HTTP/1.1 200".len()];
         stream.read_exact(&mut start).await.unwrap();
@@ -158,4 +163,27 @@ async fn a_filter_by_reason_reads_the_agreement_for_each_route_and_not_for_each_
     sender.cli(&["pause"]).await.success();
     assert_eq!([matches("delayed").await, matches("paused").await], [(0, 0), (1, 300)]);
     assert_eq!(sender.count("calls where last_value < 100").await, 1);
+}
+
+#[tokio::test]
+async fn only_so_many_searches_may_wait_and_only_so_many_large_decisions_may_upload() {
+    let service = Service::new(ONCEWARD, "orders").await.install().await;
+    let (server, _lock) = tokio::join!(Server::of(&service), block_reads(&service));
+    let search = |_| Box::pin(server.request(Method::GET, "/v1/errors?contains=x").send());
+    let refused = select_all((0..70).map(search)).await.0.unwrap();
+    assert_eq!(refused.headers()["connection"], "close");
+    assert_contains!(refused.text().await.unwrap(), "64 searches are already waiting");
+
+    let head = format!(
+        "POST /v1/decisions/errors/amend?key=1 HTTP/1.1\r\nhost: x\r\nauthorization: Bearer {}\r\n\
+         content-length: 16000000\r\nexpect: 100-continue\r\n\r\n",
+        server.token
+    );
+    let mut uploads = Vec::new();
+    for _ in 0..5 {
+        uploads.push(server.begin(&head).await);
+    }
+    assert_eq!(Vec::from_iter(uploads.iter().map(|it| it.0)), [100, 100, 100, 100, 503]);
+    assert_eq!(status(server.request(Method::POST, "/v1/decisions/traffic/pause")).await, 200);
+    assert_eq!(server.submit("beside").await, 202);
 }

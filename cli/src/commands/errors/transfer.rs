@@ -29,7 +29,7 @@ pub(crate) struct Import {
     /// The dead-letter queue to empty into the error store
     #[arg(long)]
     queue: String,
-    /// Read its messages like those of this listened queue, if they do not say where they failed
+    /// If a message does not say which queue it failed in, read it with this queue's [[listen]] settings
     #[arg(long, value_name = "QUEUE")]
     like: Option<String>,
     #[command(flatten)]

@@ -16,7 +16,7 @@ use crate::progress;
 #[derive(Args)]
 #[command(group(ArgGroup::new("which").args(["ids", "all"]).required(true)))]
 pub(crate) struct Deliveries {
-    /// The operations' IDs. --to picks one of their deliveries
+    /// The operations' IDs. Add --to to choose only the delivery to one destination
     #[arg(value_name = "ID")]
     ids: Vec<String>,
     /// Every delivery that matches the filters and needs such a decision

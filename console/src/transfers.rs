@@ -1,5 +1,5 @@
-//! Large answers. One stays in memory until its client has read it, so their total size is limited.
-//! The listener drops a client that has stopped reading, which frees its share.
+//! Limits on the memory that an operator's large transfers can hold. A body stays in memory for as
+//! long as its client takes to send or read it. The intake has a budget of its own.
 
 use std::sync::Arc;
 
@@ -13,13 +13,16 @@ use tokio::sync::{Semaphore, SemaphorePermit};
 
 use crate::problem::{Problem, Result};
 
-/// Answers up to this size are not counted. The limit on connections bounds them.
+/// The largest payload, with room for its encoding as base64 or as a form.
+pub(crate) const MAX_BODY_BYTES: usize = 2 * onceward_protocol::identity::MAX_PAYLOAD_BYTES;
+/// Bodies up to this size are not counted. The limit on connections bounds them.
 const SMALL_BYTES: u64 = 256 << 10;
 const BUDGET_BYTES: u64 = 64 << 20;
 /// An export holds about one record at a time, so exports are limited by their number.
 const MAX_EXPORTS: usize = 4;
 
-static BUDGET: Semaphore = Semaphore::const_new(BUDGET_BYTES as usize);
+static DOWNLOADS: Semaphore = Semaphore::const_new(BUDGET_BYTES as usize);
+static UPLOADS: Semaphore = Semaphore::const_new(BUDGET_BYTES as usize);
 static EXPORTS: Semaphore = Semaphore::const_new(MAX_EXPORTS);
 
 /// A share of a limit, which is given back when the last bytes that hold it have been sent.
@@ -36,11 +39,11 @@ impl Share {
         Ok(Self { _permit: Arc::new(permit) })
     }
 
-    /// An answer that is larger than the whole budget takes all of it.
-    fn for_answer(size: u64) -> Result<Self> {
-        let permit = BUDGET.try_acquire_many(size.min(BUDGET_BYTES) as u32).map_err(|_| {
+    /// A body that is larger than the whole budget takes all of it.
+    fn of_budget(budget: &'static Semaphore, what: &str, size: u64) -> Result<Self> {
+        let permit = budget.try_acquire_many(size.min(BUDGET_BYTES) as u32).map_err(|_| {
             Problem::unavailable(format!(
-                "The server is at its limit of {} MiB of downloads in progress. Try again in a moment.",
+                "The server is at its limit of {} MiB of {what} in progress. Try again in a moment.",
                 BUDGET_BYTES >> 20
             ))
         })?;
@@ -64,16 +67,26 @@ impl AsRef<[u8]> for Held {
     }
 }
 
+/// Counts the body of a decision or a post against the budget. One that does not state its length
+/// counts as the largest that is allowed.
+pub(crate) async fn limit_request(request: Request, next: Next) -> Result<Response> {
+    let size = request.body().size_hint().upper().unwrap_or(u64::MAX).min(MAX_BODY_BYTES as u64);
+    let _share =
+        (size > SMALL_BYTES).then(|| Share::of_budget(&UPLOADS, "uploads", size)).transpose()?;
+    Ok(next.run(request).await)
+}
+
 /// Counts each large answer to a read against the budget. The answer to a change is never refused,
 /// because the change has been made by then.
-pub(crate) async fn limit(request: Request, next: Next) -> Result<Response> {
+pub(crate) async fn limit_answer(request: Request, next: Next) -> Result<Response> {
     let is_read = request.method().is_safe();
     let response = next.run(request).await;
     let size = response.body().size_hint().exact();
     let Some(size) = size.filter(|size| is_read && *size > SMALL_BYTES) else {
         return Ok(response);
     };
-    let (share, (parts, body)) = (Share::for_answer(size)?, response.into_parts());
+    let (share, (parts, body)) =
+        (Share::of_budget(&DOWNLOADS, "downloads", size)?, response.into_parts());
     let bytes =
         axum::body::to_bytes(body, usize::MAX).await.map_err(|error| Problem::internal(&error))?;
     Ok(Response::from_parts(parts, Body::from(share.attach(bytes))))
