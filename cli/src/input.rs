@@ -11,6 +11,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::{Result, ensure};
+pub(crate) use onceward_admin::values::is_json;
 use onceward_protocol::identity::MAX_PAYLOAD_BYTES;
 use serde::de::IgnoredAny;
 
@@ -87,12 +88,6 @@ pub(crate) fn payload(file: Option<&Path>, is_json: bool, is_raw: bool) -> Resul
         note(&format!("{name} is not JSON ({error}); its bytes are taken as they are"));
     }
     Ok(payload)
-}
-
-/// Whether a media type is JSON, as `application/json` and `application/ld+json; v=1` are.
-pub(crate) fn is_json(media_type: &str) -> bool {
-    let essence = media_type.split(';').next().unwrap_or_default().trim().to_ascii_lowercase();
-    essence.ends_with("/json") || essence.ends_with("+json")
 }
 
 /// Reads a file that holds only a secret, and trims the white space around it.

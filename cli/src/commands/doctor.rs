@@ -7,12 +7,12 @@ mod policies;
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use onceward_admin::doctor::{self, finding};
+use onceward_admin::doctor;
+use onceward_admin::doctor::finding::{Check, Finding, Findings, Level};
 use onceward_admin::values::Span;
 use onceward_broker::{Broker, Topology};
 use serde_json::json;
 
-use self::finding::{Check, Finding, Findings, Level};
 use self::management::Management;
 use super::topology;
 use crate::config::Config;

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use onceward_admin::doctor::finding::{Check, Findings};
 use onceward_broker::{Declaration, Topology};
 
 use super::broker;
-use super::finding::{Check, Findings};
 use super::management::{Management, VARIABLE};
 
 pub(super) async fn examine(

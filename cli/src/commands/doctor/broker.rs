@@ -1,8 +1,7 @@
 //! Checks that the queues and exchanges exist, with the arguments that keep messages safe.
 
+use onceward_admin::doctor::finding::{Check, Findings, Level};
 use onceward_broker::{Broker, BrokerError, Declaration, Found, Topology};
-
-use super::finding::{Check, Findings, Level};
 
 pub(super) async fn examine(
     broker: &Broker,

@@ -4,6 +4,7 @@
 use std::time::Duration;
 
 use anyhow::Result;
+use onceward_admin::doctor::finding::{Check, Findings, Level};
 use onceward_protocol::text;
 use reqwest::{Client, StatusCode, Url, redirect};
 use serde::Deserialize;
@@ -11,7 +12,6 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use url::{Host, Position};
 
-use super::finding::{Check, Findings, Level};
 use crate::exit::usage;
 
 const TIMEOUT: Duration = Duration::from_secs(10);

@@ -1,9 +1,9 @@
 //! Looks for policies, and for arguments of listened queues, under which RabbitMQ discards messages.
 
+use onceward_admin::doctor::finding::{Check, Findings, Level};
 use onceward_broker::{Declaration, Topology};
 use serde_json::Value;
 
-use super::finding::{Check, Findings, Level};
 use super::management::{Management, Queue, VARIABLE};
 
 pub(super) async fn examine(
