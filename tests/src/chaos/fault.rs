@@ -46,16 +46,17 @@ pub(super) enum Peer {
     Broker,
 }
 
-/// How a database goes back in time. Only in the first way are its workers stopped, or told.
+/// How a database goes back in time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Rewind {
     /// A dump is restored by the documented procedure.
     Restore,
     /// A dump is restored under the running workers.
     UnannouncedRestore,
-    /// The server starts again from an earlier copy of its files.
+    /// The server starts again from an earlier copy of its files, by the documented procedure. The
+    /// database cannot tell this from a restart, so here Onceward needs to be told.
     Snapshot,
-    /// A standby that lacks the latest commits is promoted.
+    /// A standby that lacks the latest commits is promoted under the running workers.
     Failover,
 }
 
@@ -173,7 +174,7 @@ impl fmt::Display for Fault {
                 match how {
                     Rewind::Restore => write!(f, "restore {name} by the documented procedure"),
                     Rewind::UnannouncedRestore => write!(f, "restore {name} and tell nobody"),
-                    Rewind::Snapshot => write!(f, "restart {name} from a disk snapshot"),
+                    Rewind::Snapshot => write!(f, "restore {name} from a disk snapshot"),
                     Rewind::Failover => write!(f, "fail {name} over to a standby that lags"),
                 }
             }

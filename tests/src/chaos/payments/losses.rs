@@ -53,7 +53,7 @@ impl Payments {
         progress: &Progress,
     ) -> bool {
         let Deployment { name: receiver, service, database, .. } = deployment;
-        let undone = if how == Rewind::Restore {
+        let undone = if matches!(how, Rewind::Restore | Rewind::Snapshot) {
             let _no_deploy = deployment.release.lock().await;
             let stop = async { drop(join_all(deployment.workers().map(WorkerSlot::stop)).await) };
             let undone = database.rewind(service, how, lag, stop).await;
