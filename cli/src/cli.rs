@@ -7,7 +7,7 @@ use crate::commands::{
     agreement, audit, completions, doctor, errors, inbox, migrate, ops, purge, reconcile, send,
     serve, status, token, topology, workers,
 };
-use crate::commands::{erase, pause, probe};
+use crate::commands::{erase, pause, probe, rename};
 use crate::context::Context;
 use crate::demo;
 use crate::global::Global;
@@ -73,6 +73,8 @@ pub(crate) enum Command {
     Erase(erase::Erase),
     /// Have the relays check with their destinations now, or after a restore
     Reconcile(reconcile::Reconcile),
+    /// Move the inbox and the error store of a renamed service to its new name
+    Rename(rename::Rename),
     /// Check from the logs that every retry in a period followed its agreement
     Audit(audit::Audit),
     /// Diagnose the set-up, and say what to do about each finding
@@ -111,6 +113,7 @@ impl Command {
             Self::Resume(traffic) => traffic.resume(&context()?).await,
             Self::Erase(erase) => erase.run(&context()?).await,
             Self::Reconcile(reconcile) => reconcile.run(&context()?).await,
+            Self::Rename(rename) => rename.run(&context()?).await,
             Self::Audit(audit) => audit.run(&context()?).await,
             Self::Doctor(doctor) => doctor.run(&context()?).await,
             Self::Probe(probe) => probe.run().await,

@@ -14,6 +14,7 @@ pub(crate) mod pause;
 pub(crate) mod probe;
 pub(crate) mod purge;
 pub(crate) mod reconcile;
+pub(crate) mod rename;
 pub(crate) mod send;
 pub(crate) mod serve;
 pub(crate) mod status;

@@ -10,6 +10,7 @@ pub mod erasure;
 pub mod import;
 pub mod inbox;
 pub mod records;
+pub mod rename;
 pub mod search;
 pub mod subscriptions;
 pub mod warnings;
@@ -18,8 +19,9 @@ use onceward_broker::Topology;
 use onceward_protocol::terms::Windows;
 use sqlx::PgConnection;
 
+pub use crate::executor::rehearsal::rehearse;
+use crate::store::purge;
 pub use crate::store::purge::Purged;
-pub use crate::work::rehearsal::rehearse;
 use crate::{Consumer, StartError};
 
 /// What the consumer needs on the broker.
@@ -28,7 +30,7 @@ pub fn topology(consumer: &Consumer) -> Result<Topology, StartError> {
     Ok(consumer.topology())
 }
 
-/// Purges now.
+/// Purges everything that has passed its retention, without waiting for a consumer to do it.
 pub async fn purge(
     db: &mut PgConnection,
     receiver: &str,
@@ -36,7 +38,7 @@ pub async fn purge(
 ) -> sqlx::Result<Purged> {
     let mut total = Purged::default();
     loop {
-        let Purged { inbox, errors } = crate::store::purge::batch(db, receiver, windows).await?;
+        let Purged { inbox, errors } = purge::batch(db, receiver, windows, purge::BATCH).await?;
         if inbox + errors == 0 {
             return Ok(total);
         }

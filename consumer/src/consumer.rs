@@ -16,17 +16,18 @@ use serde::Serialize;
 use sqlx::PgPool;
 use tracing::Instrument;
 
-use crate::handler::{Code, Typed};
+use crate::handler::{ErasedHandler, Typed};
+use crate::maintenance::TermsReport;
 use crate::sql::{self, Statement};
-use crate::work::{self, Settings, Step};
+use crate::tasks::{self, Settings, Step};
 use crate::{BatchResults, Failure, Handler, Message, Payload, Receive, Tx};
 
 const MAX_CONCURRENCY: usize = 1000;
 
 /// Applies the operations that are sent to a service. Any number can run side by side.
 ///
-/// It takes a connection from the pool for each concurrent handler, and seven more, and keeps them
-/// outside the pool's count.
+/// It takes a connection from the pool for each concurrent handler, and seven more. They are detached,
+/// so they do not count towards the pool's size. If the server allows fewer, it shares those.
 #[must_use]
 pub struct Consumer {
     service: String,
@@ -80,14 +81,18 @@ impl Consumer {
         T: Payload,
         R: Serialize + 'static,
     {
-        self.add(kind.into(), terms, Ok(Code::Each(Box::new(Typed(handler, PhantomData)))))
+        self.add(
+            kind.into(),
+            terms,
+            Ok(ErasedHandler::Single(Box::new(Typed(handler, PhantomData)))),
+        )
     }
 
     /// Handles a type in batches, so that one statement can have the effects of many messages.
     ///
-    /// A batch is the messages that have already arrived, up to [`Receive::group`] or else 256. It
-    /// is a group in every other way. One that fails is halved until the failure is a single
-    /// message's, which alone is rejected or parked.
+    /// A batch holds the messages that have already arrived, up to [`Receive::group`] or else 256,
+    /// and behaves like a group in every other way. A batch that fails runs again in halves until
+    /// one message fails alone, and only that message is rejected or parked.
     ///
     /// ```
     /// # use onceward_consumer::{Consumer, Failure, Message, Receive, Tx};
@@ -107,14 +112,22 @@ impl Consumer {
         T: Payload,
         R: BatchResults,
     {
-        self.add(kind.into(), terms, Ok(Code::Batch(Box::new(Typed(handler, PhantomData)))))
+        self.add(
+            kind.into(),
+            terms,
+            Ok(ErasedHandler::Batch(Box::new(Typed(handler, PhantomData)))),
+        )
     }
 
     /// Handles a type with one SQL statement, in which `$1` is the ID (text), `$2` the payload
     /// (jsonb), `$3` metadata (jsonb) and `$4` the payload's bytes (bytea). The first column of
     /// the first row, if there is one, is the result.
     pub fn handle_sql(self, kind: impl Into<String>, terms: Receive, sql: &str) -> Self {
-        self.add(kind.into(), terms, Statement::new(sql).map(|sql| Code::Each(Box::new(sql))))
+        self.add(
+            kind.into(),
+            terms,
+            Statement::new(sql).map(|sql| ErasedHandler::Single(Box::new(sql))),
+        )
     }
 
     /// Also takes messages from an existing queue, at the cost of one more connection to each
@@ -140,7 +153,7 @@ impl Consumer {
         self
     }
 
-    /// How many handlers run at a time. The default is 8, and the pool's size is a cap on it.
+    /// How many handlers run at a time. The default is 8. It is never more than the pool's size.
     pub fn concurrency(mut self, handlers: usize) -> Self {
         self.concurrency = handlers;
         self
@@ -189,32 +202,32 @@ impl Consumer {
             .map(|(kind, step)| step.terms.proposal(&self.service, kind, settings.windows))
             .collect();
         let mut shutdown = pin!(shutdown);
-        tokio::select! {
+        let posts = tokio::select! {
             started = onceward_runtime::start(&self.pool, &self.health, &proposals) => started?,
             _ = &mut shutdown => return Ok(()),
         };
+        let terms = TermsReport::new(&self.service, proposals, posts, &self.health);
         let topology = if self.declare { self.topology() } else { Topology::default() };
         let _ = tokio::time::timeout(
             Duration::from_secs(2),
             sql::warn_of_mistakes(&self.pool, &settings),
         )
         .await;
-        let (supervisor, grace) = work::start(settings, &self.pool, broker, topology, &self.health);
+        let (supervisor, grace) =
+            tasks::start(settings, terms, &self.pool, broker, topology, &self.health);
         supervisor.run(shutdown, grace).await;
         Ok(())
     }
 
-    fn add(mut self, kind: String, terms: Receive, code: Result<Code, String>) -> Self {
-        let checked = check_name("type", &kind).and_then(|()| terms.check()).and(code);
+    fn add(mut self, kind: String, terms: Receive, handler: Result<ErasedHandler, String>) -> Self {
+        let checked = check_name("type", &kind).and_then(|()| terms.check()).and(handler);
         let mistake = match checked {
             Ok(_) if self.steps.contains_key(&kind) => {
                 "there are two handlers; a type takes one".to_owned()
             }
-            Ok(code) => {
-                self.steps.insert(
-                    kind.clone(),
-                    Arc::new(Step { kind, code, terms, enqueues: false.into() }),
-                );
+            Ok(handler) => {
+                let step = Step::new(self.steps.len(), kind.clone(), handler, terms);
+                self.steps.insert(kind, Arc::new(step));
                 return self;
             }
             Err(mistake) => mistake,

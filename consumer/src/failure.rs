@@ -6,6 +6,7 @@ use std::time::Duration;
 use onceward_migrations::enqueue_error::EnqueueError;
 use onceward_protocol::receipt::Reason;
 use onceward_protocol::{terms, text};
+use onceward_runtime::TaskError;
 use sqlx::postgres::PgDatabaseError;
 
 /// Why a handler did not complete.
@@ -13,26 +14,42 @@ use sqlx::postgres::PgDatabaseError;
 /// `?` classifies errors from sqlx and `enqueue` by their SQLSTATE, and those from serde_json as
 /// [`invalid`](Self::invalid). Only you can say what any other error means, so map it to one of
 /// the constructors. The text is stored and sent to the sender, and never logged.
+///
+/// Pass errors from sqlx on with `?`. That lets Onceward recognise trouble with the server, such as a
+/// full disk, for which the message spends no attempt.
 #[derive(Clone, Debug)]
 pub struct Failure {
-    /// None for a rejection, which is an outcome and not an error.
+    /// `None` for a rejection, which is an outcome and not an error.
     pub(crate) reason: Option<Reason>,
     pub(crate) text: String,
     pub(crate) retry_after: Option<Duration>,
     /// The connection that it happened on should not be used again.
     pub(crate) spoils_connection: bool,
-    pub(crate) holdup: Option<Holdup>,
+    pub(crate) delay: Option<Delay>,
+    pub(crate) outage: Option<Outage>,
 }
 
-/// A failure that says more about the company that a message was in than about the message.
+/// A failure that came from waiting. In a group, it may say more about the group than about the
+/// message.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Holdup {
-    /// A deadlock, or a lock that did not come in time.
+pub(crate) enum Delay {
+    /// A deadlock, or a lock that was not granted in time.
     Contention,
-    /// It took too long for a member of a group.
+    /// The handler finished, but took too long for a member of a group.
     Slow,
-    /// The same, and its statement may still be running.
+    /// The handler took far too long for a member of a group, and its statement may still be running.
     Abandoned,
+    /// The handler timeout passed.
+    TimedOut,
+}
+
+/// Says that the database, and not the message, is the cause. The text is safe to log.
+#[derive(Clone, Debug)]
+pub(crate) enum Outage {
+    /// The server cannot write, which never counts against a message.
+    Certain(String),
+    /// A handler can bring this error about too. `executor::outages` finds out which it was.
+    Possible(String),
 }
 
 impl Failure {
@@ -43,7 +60,8 @@ impl Failure {
             text: text::error(&why.to_string()),
             retry_after: None,
             spoils_connection: false,
-            holdup: None,
+            delay: None,
+            outage: None,
         }
     }
 
@@ -71,21 +89,51 @@ impl Failure {
         Self { reason: Some(reason), ..Self::reject(why) }
     }
 
-    pub(crate) fn held_up(holdup: Holdup) -> Self {
-        Self { holdup: Some(holdup), ..Self::transient("it held up its group") }
+    pub(crate) fn delayed_group(delay: Delay) -> Self {
+        Self { delay: Some(delay), ..Self::transient("the handler held up its group") }
+    }
+
+    pub(crate) fn timed_out(limit: Duration) -> Self {
+        let failure = Self::transient(format!("the handler timed out after {limit:?}"));
+        Self { delay: Some(Delay::TimedOut), ..failure }
+    }
+
+    pub(crate) fn connection_lost(cause: TaskError) -> Self {
+        let text = "the database connection was lost each time that the handler ran";
+        Self { outage: Some(Outage::Possible(cause.to_string())), ..Self::transient(text) }
+    }
+
+    /// Classifies the error of one of Onceward's own statements in a handler's transaction.
+    pub(crate) fn of_own_statement(error: sqlx::Error) -> Self {
+        // These only show what the handler did earlier: it swallowed an error, or ended the
+        // transaction.
+        let code = error.as_database_error().and_then(|error| error.code());
+        if matches!(code.as_deref(), Some("25P02" | "25006" | "34000")) {
+            return error.into();
+        }
+        let cause = match error.as_database_error() {
+            Some(error) => format!("PostgreSQL: {}", error.message()),
+            None => format!("PostgreSQL: {error}"),
+        };
+        let mut failure = Self::from(error);
+        // Only a handler can reject, and here none has.
+        failure.reason.get_or_insert(Reason::HandlerError);
+        failure.outage.get_or_insert(Outage::Possible(cause));
+        failure
     }
 
     fn ended_transaction() -> Self {
-        let words = "the handler ended its own transaction; leave commit and rollback to Onceward";
-        Self { spoils_connection: true, ..Self::error(words) }
+        let text = "the handler ended its own transaction; leave commit and rollback to Onceward";
+        Self { spoils_connection: true, ..Self::error(text) }
     }
 
     fn from_postgres(error: &PgDatabaseError) -> Self {
         let notes = [error.detail(), error.hint()].into_iter().flatten();
-        let words = notes
+        let text = notes
             .fold(format!("{} (SQLSTATE {})", error.message(), error.code()), |all, note| {
                 all + "\n" + note
             });
+        let cause = || format!("PostgreSQL: {}", error.message());
         match error.code() {
             "OW010" => Self::reject(error.message()),
             "OW011" => match error.detail().and_then(|millis| millis.parse::<u128>().ok()) {
@@ -102,21 +150,27 @@ impl Failure {
             "25006" => Self::ended_transaction(),
             "34000" if error.message().contains("onceward_guard") => Self::ended_transaction(),
             // Text that does not decode into the type that it is cast to.
-            "22P02" | "22P05" | "22007" | "22021" => Self::invalid(words),
-            "40P01" | "55P03" => {
-                Self { holdup: Some(Holdup::Contention), ..Self::transient(words) }
+            "22P02" | "22P05" | "22007" | "22021" => Self::invalid(text),
+            "40P01" | "55P03" => Self { delay: Some(Delay::Contention), ..Self::transient(text) },
+            // The disk is full, or has failed.
+            "53100" | "58030" => {
+                Self { outage: Some(Outage::Certain(cause())), ..Self::transient(text) }
+            }
+            // The server lacks a resource, such as memory or temporary space, or a file is missing.
+            code if code.starts_with("53") || code.starts_with("58") => {
+                Self { outage: Some(Outage::Possible(cause())), ..Self::transient(text) }
             }
             // An object that is in use.
-            "55006" => Self::transient(words),
-            // A prepared statement that a migration has outdated. A new connection prepares it anew.
+            "55006" => Self::transient(text),
+            // A migration has outdated a prepared statement. A new connection prepares it again.
             "0A000" if error.routine() == Some("RevalidateCachedQuery") => {
-                Self { spoils_connection: true, ..Self::transient(words) }
+                Self { spoils_connection: true, ..Self::transient(text) }
             }
-            // Connections, rollbacks, resources, cancellations and the server's own I/O.
-            code if ["08", "40", "53", "57", "58"].iter().any(|class| code.starts_with(class)) => {
-                Self::transient(words)
+            // The classes for connections, rolled-back transactions and cancelled statements.
+            code if ["08", "40", "57"].iter().any(|class| code.starts_with(class)) => {
+                Self::transient(text)
             }
-            _ => Self::error(words),
+            _ => Self::error(text),
         }
     }
 }

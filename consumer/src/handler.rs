@@ -36,8 +36,8 @@ mod sealed {
         fn json(self, messages: usize) -> serde_json::Result<Vec<String>>;
     }
 
-    /// Names the future, which `AsyncFnOnce` cannot on stable Rust. The last parameter implies
-    /// `'c: 't`.
+    /// Lets us require that the future is `Send`, which `AsyncFnOnce` cannot express on stable Rust.
+    /// The last parameter is there only to imply `'c: 't`.
     pub trait Call<'t, 'c, M, R, Implied = &'t mut Tx<'c>> {
         fn call(
             self,
@@ -80,32 +80,32 @@ impl sealed::BatchResults for () {
 }
 
 /// A handler with its types erased.
-pub(crate) enum Code {
-    Each(Box<dyn Run>),
-    Batch(Box<dyn RunBatch>),
+pub(crate) enum ErasedHandler {
+    Single(Box<dyn SingleHandler>),
+    Batch(Box<dyn BatchHandler>),
 }
 
-impl Code {
+impl ErasedHandler {
     pub(crate) fn sql(&self) -> Option<sqlx::SqlStr> {
-        if let Self::Each(handler) = self { handler.sql() } else { None }
+        if let Self::Single(handler) = self { handler.sql() } else { None }
     }
 }
 
-pub(crate) trait RunBatch: Send + Sync + 'static {
-    fn run<'a>(
+pub(crate) trait BatchHandler: Send + Sync + 'static {
+    fn call<'a>(
         &'a self,
         tx: &'a mut Tx<'_>,
         messages: &'a [&Arc<Incoming>],
     ) -> BoxFuture<'a, Result<Vec<Option<StoredResult>>, Failure>>;
 }
 
-pub(crate) trait Run: Send + Sync + 'static {
-    /// The statement, if it is one.
+pub(crate) trait SingleHandler: Send + Sync + 'static {
+    /// The SQL, if the handler is a SQL statement.
     fn sql(&self) -> Option<sqlx::SqlStr> {
         None
     }
 
-    fn run<'a>(
+    fn call<'a>(
         &'a self,
         tx: &'a mut Tx<'_>,
         message: &'a Arc<Incoming>,
@@ -114,8 +114,10 @@ pub(crate) trait Run: Send + Sync + 'static {
 
 pub(crate) struct Typed<F, T, R>(pub(crate) F, pub(crate) PhantomData<fn(T) -> R>);
 
-impl<F: Handler<Message<T>, R>, T: Payload, R: Serialize + 'static> Run for Typed<F, T, R> {
-    fn run<'a>(
+impl<F: Handler<Message<T>, R>, T: Payload, R: Serialize + 'static> SingleHandler
+    for Typed<F, T, R>
+{
+    fn call<'a>(
         &'a self,
         tx: &'a mut Tx<'_>,
         message: &'a Arc<Incoming>,
@@ -128,8 +130,8 @@ impl<F: Handler<Message<T>, R>, T: Payload, R: Serialize + 'static> Run for Type
     }
 }
 
-impl<F: Handler<Vec<Message<T>>, R>, T: Payload, R: BatchResults> RunBatch for Typed<F, T, R> {
-    fn run<'a>(
+impl<F: Handler<Vec<Message<T>>, R>, T: Payload, R: BatchResults> BatchHandler for Typed<F, T, R> {
+    fn call<'a>(
         &'a self,
         tx: &'a mut Tx<'_>,
         messages: &'a [&Arc<Incoming>],

@@ -2,7 +2,7 @@
 //!
 //! A handler's writes commit together with the operation's ID, and only then is the message
 //! acknowledged. Repeats are dropped, and what cannot be handled is kept, byte for byte, in the
-//! error store. The consumer is passive: it never retries what a sender owns.
+//! error store. The consumer never retries a message whose sender owns the retries.
 //!
 //! ```no_run
 //! use onceward_consumer::{Consumer, Failure, Message, Tx};
@@ -38,15 +38,22 @@
 
 #[doc(hidden)]
 pub mod admin;
+mod checks;
 mod consumer;
+mod executor;
 mod failure;
 mod handler;
+mod intake;
+mod jobs;
+mod maintenance;
 mod message;
-mod meters;
+mod receipts;
 mod receive;
+mod scheduler;
 mod sql;
 mod store;
-mod work;
+mod tasks;
+mod telemetry;
 
 pub use consumer::Consumer;
 pub use failure::Failure;

@@ -17,7 +17,8 @@ const NOT_THE_JSON_EXPECTED: &str = "the payload is not the JSON that the handle
 
 /// An operation's payload, decoded, with its identity. It dereferences to the payload.
 ///
-/// A new method could hide one of the payload's, so later releases add only associated functions.
+/// A new method here could hide a method of the payload, so later releases will add only associated
+/// functions.
 pub struct Message<T> {
     payload: T,
     incoming: Arc<Incoming>,
@@ -76,7 +77,7 @@ impl<T> Message<T> {
         self.payload
     }
 
-    /// An ID for a follow-up operation: `sender/id/purpose`, shortened with a hash if need be.
+    /// An ID for a follow-up operation: `sender/id/purpose`, shortened with a hash if it is too long.
     /// It is the same however often the handler runs.
     pub fn derive_id(&self, purpose: &str) -> String {
         fit_id(format!("{}/{}/{purpose}", self.sender(), self.id()))

@@ -1,11 +1,17 @@
 //! A receiver's terms for one type.
 
+use std::time::Duration;
+
+use onceward_protocol::Time;
 use onceward_protocol::names::ANY_TYPE;
-use onceward_protocol::terms::{self, Retry, Windows};
+use onceward_protocol::rule::{DeliveryEvent, DeliveryState, Rule, State};
+use onceward_protocol::terms::{self, DestinationKind, Retry, RetryPolicy, Windows};
 use onceward_runtime::agreement::{Proposal, Side};
 use serde_json::json;
 
-/// Each member takes a slot in PostgreSQL's shared table of locks.
+use crate::store::errors::Recorded;
+
+/// Each member of a group takes a slot in PostgreSQL's shared table of locks.
 const MAX_GROUP: usize = 1000;
 
 /// A receiver's terms for one type. By default each message has its own transaction, and the
@@ -26,6 +32,9 @@ impl Receive {
     /// Makes this receiver the owner of retries for messages whose sender owns none, such as
     /// another framework's. It replays their transient failures from its error store. Without
     /// this they wait for a person. It never applies to a sender that claims the retries.
+    ///
+    /// The consumer also takes over such messages that another consumer has parked, as an older
+    /// one does during a deploy if it lacks the handler or these terms.
     pub fn own_retries(mut self, retry: Retry) -> Self {
         self.retry = Some(retry);
         self
@@ -35,8 +44,9 @@ impl Receive {
     /// own inbox row and result. It never waits to fill a group.
     ///
     /// Members share `now()`, `SET LOCAL`, locks and the handler timeout, and may run more than
-    /// once before one commit. If one fails, the others run again without it, at no cost to them.
-    /// Groups take turns when they contend for rows, and shrink when they are slow.
+    /// once before one commit. If one fails, the others run again without it, and that counts as no
+    /// attempt of theirs. Groups run one at a time when they contend for rows, and shrink when they
+    /// are slow.
     pub fn group(mut self, messages: usize) -> Self {
         self.group = Some(messages);
         self
@@ -83,4 +93,34 @@ impl Receive {
             words: lines.join("\n"),
         }
     }
+}
+
+/// When the receiver is to retry a record, or `None` if the budget is used up. This is the sender's
+/// rule, with the error record standing in for a delivery. `jitter` is between 0 and 1.
+pub(crate) fn next_try(
+    retry: &Retry,
+    record: &Recorded,
+    retry_after: Option<Duration>,
+    jitter: f64,
+) -> Option<Time> {
+    let policy = RetryPolicy {
+        medium: DestinationKind::Receiver,
+        retry: retry.clone(),
+        timeout: Duration::ZERO,
+    };
+    let delivery = DeliveryState {
+        state: State::Sent,
+        attempt: record.failures,
+        spent: record.failures,
+        reopened_after: 0,
+        in_doubt: false,
+        first_sent_at: Some(record.first_failed_at),
+        budget_from: Some(record.first_failed_at),
+        lease_ends_at: None,
+        due_at: None,
+        why: None,
+    };
+    let rule = Rule { terms: &policy, now: record.last_failed_at, jitter };
+    let next = rule.on_event(&delivery, delivery.attempt, DeliveryEvent::Transient { retry_after });
+    next.due_at.filter(|_| next.state == State::Pending)
 }

@@ -15,9 +15,9 @@ use serde_json::{Map, Value, json};
 use sqlx::types::Json;
 use sqlx::{AssertSqlSafe, Executor, PgPool, Postgres, SqlSafeStr, SqlStr, Type};
 
-use crate::handler::Run;
+use crate::handler::SingleHandler;
 use crate::message::{Incoming, not_the_json_expected};
-use crate::work::Settings;
+use crate::tasks::Settings;
 use crate::{Failure, Tx};
 
 pub(crate) struct Statement {
@@ -39,7 +39,7 @@ impl Statement {
                 "sql is empty; to accept a type and do nothing, write \"select\"".to_owned()
             );
         }
-        // It is the service's own configuration. What messages bring is only ever bound.
+        // The SQL is the service's own configuration. Whatever a message brings is bound as a parameter.
         Ok(Self { sql: AssertSqlSafe(Arc::<str>::from(sql)).into_sql_str(), uses })
     }
 
@@ -58,7 +58,7 @@ impl Statement {
             .bind(self.uses.contains(&4).then(|| message.payload()))
             .fetch(&mut **tx);
         let first = rows.try_next().await.map_err(result::explain)?;
-        // The later rows have effects too, and may fail.
+        // Read the other rows too, because they have effects and may fail.
         while first.is_some() && rows.try_next().await?.is_some() {}
         drop(rows);
         match first {
@@ -68,12 +68,12 @@ impl Statement {
     }
 }
 
-impl Run for Statement {
+impl SingleHandler for Statement {
     fn sql(&self) -> Option<SqlStr> {
         Some(self.sql.clone())
     }
 
-    fn run<'a>(
+    fn call<'a>(
         &'a self,
         tx: &'a mut Tx<'_>,
         message: &'a Arc<Incoming>,
@@ -82,8 +82,8 @@ impl Run for Statement {
     }
 }
 
-/// Warns of statements that PostgreSQL cannot prepare. It is no refusal, since a table may come
-/// with the next migration.
+/// Warns of statements that PostgreSQL cannot prepare. The consumer starts all the same, since a
+/// missing table may come with the next migration.
 pub(crate) async fn warn_of_mistakes(pool: &PgPool, settings: &Settings) -> sqlx::Result<()> {
     let types = [
         <String as Type<Postgres>>::type_info(),
@@ -92,7 +92,7 @@ pub(crate) async fn warn_of_mistakes(pool: &PgPool, settings: &Settings) -> sqlx
         <Vec<u8> as Type<Postgres>>::type_info(),
     ];
     for (kind, sql) in
-        settings.steps.iter().filter_map(|(kind, step)| Some((kind, step.code.sql()?)))
+        settings.steps.iter().filter_map(|(kind, step)| Some((kind, step.handler.sql()?)))
     {
         if let Err(sqlx::Error::Database(error)) =
             pool.acquire().await?.prepare_with(sql, &types).await
@@ -100,7 +100,7 @@ pub(crate) async fn warn_of_mistakes(pool: &PgPool, settings: &Settings) -> sqlx
             tracing::warn!(
                 r#type = kind,
                 error = error.message(),
-                "this handler's SQL will park every message as it is"
+                "PostgreSQL cannot prepare this handler's SQL, so its messages will be parked until that is fixed"
             );
         }
     }

@@ -60,7 +60,7 @@ pub async fn lock(tx: &mut PgConnection) -> sqlx::Result<()> {
 
 /// Posts each proposal that differs from the latest terms in its thread, and returns the keys of
 /// the posts now in force.
-pub(crate) async fn propose(
+pub async fn propose(
     connection: &mut PgConnection,
     proposals: &[Proposal],
 ) -> sqlx::Result<Vec<i64>> {

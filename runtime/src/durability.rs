@@ -1,4 +1,5 @@
-//! An ack, a publish or a 202 must never follow a commit that a crash or a failover could undo.
+//! Makes commits durable. An acknowledgement, a publish or an HTTP 202 must never follow a commit
+//! that a crash or a failover could still undo.
 
 /// How long a setting lasts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,27 +1,28 @@
-//! How long a loop waits between passes.
+//! How long a task waits between runs.
 
 use std::time::{Duration, Instant};
 
 use crate::Session;
 
-/// When the next pass is to run.
+/// When a task is to run next.
 #[derive(Clone, Copy, Debug)]
 pub enum Pace {
-    /// At once: there may be more to do.
+    /// At once, because there may be more to do.
     Again,
-    /// After this long, or when woken.
+    /// After this long, or sooner if the task is woken.
     After(Duration),
 }
 
 impl Pace {
-    /// For a loop that has purged all that is older than `window`. The wait may be long, so its
-    /// connection is given up.
+    /// For a task that has purged everything older than `window`. The wait may be long, so this
+    /// closes the task's connection.
     pub async fn for_purge(db: &mut Session, window: Duration) -> Self {
         db.close().await;
         Self::After((window / 10).clamp(Duration::from_secs(1), Duration::from_secs(600)))
     }
 
-    /// For a loop that began to count rows at `started`: about 1% of the time goes on counting.
+    /// For a task that began to count rows at `started`. It waits so long that counting takes about
+    /// 1% of its time.
     pub fn for_count(started: Instant) -> Self {
         Self::After(
             (started.elapsed() * 100).clamp(Duration::from_secs(1), Duration::from_secs(60)),
@@ -29,7 +30,7 @@ impl Pace {
     }
 }
 
-/// A wait that doubles for as long as it is not reset.
+/// A wait that doubles each time, until it is reset.
 #[derive(Clone, Copy, Debug)]
 pub struct Backoff {
     shortest: Duration,
@@ -39,13 +40,14 @@ pub struct Backoff {
 }
 
 impl Backoff {
-    /// Starts at the shortest wait.
+    /// A backoff between two bounds in milliseconds, which starts at the shortest wait.
     pub const fn millis(shortest: u64, longest: u64) -> Self {
         let shortest = Duration::from_millis(shortest);
         Self { shortest, longest: Duration::from_millis(longest), next: shortest, growth: 2.0 }
     }
 
-    /// Grows by a quarter instead, so that no wait is long beside the time already waited.
+    /// Makes the wait grow by a quarter instead, so that each wait stays short compared with the
+    /// time already waited.
     pub const fn gentle(self) -> Self {
         Self { growth: 1.25, ..self }
     }
@@ -57,7 +59,7 @@ impl Backoff {
         wait
     }
 
-    /// Polls quickly after work, and ever more slowly while there is none.
+    /// Polls again at once after finding work, and more and more slowly while there is none.
     pub fn pace(&mut self, found_work: bool) -> Pace {
         if !found_work {
             return Pace::After(self.wait());

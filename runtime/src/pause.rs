@@ -1,4 +1,4 @@
-//! The brake. A paused type or destination waits, on either side, and is charged nothing.
+//! Pauses, on either side. The messages of a paused type or destination wait, and spend no attempts.
 
 use onceward_protocol::names::ANY_TYPE;
 use onceward_protocol::{Time, text};
@@ -8,16 +8,16 @@ use sqlx::{Connection, PgConnection};
 use crate::agreement::Side;
 use crate::decision::{self, Signature, Subject};
 
-/// What to pause or resume. A part that is not set means all.
+/// What to pause or resume. A field that is not set matches everything.
 #[derive(Clone, Debug)]
 pub struct Target {
     /// The service.
     pub service: String,
-    /// Its sending, its receiving, or both.
+    /// Whether to pause its sending or its receiving. `None` means both.
     pub side: Option<Side>,
     /// One type.
     pub kind: Option<String>,
-    /// One destination, which only sending has.
+    /// One destination. This applies only to sending.
     pub destination: Option<String>,
 }
 
@@ -57,7 +57,7 @@ pub async fn list(db: &mut PgConnection, service: Option<&str>) -> sqlx::Result<
     sqlx::query_as(all).bind(service).fetch_all(db).await
 }
 
-/// Pauses, and returns the pauses that are new. What is already under way finishes.
+/// Pauses the target, and returns the pauses that are new. Work that is under way still finishes.
 pub async fn impose(
     db: &mut PgConnection,
     target: &Target,

@@ -1,4 +1,5 @@
-//! A worker's start: it waits for a database that is away, and refuses one that is wrong.
+//! Starts a worker. It waits for a database that is unreachable, and refuses one that is set up
+//! wrongly.
 
 use std::time::Duration;
 
@@ -9,7 +10,7 @@ use crate::agreement::{self, Proposal};
 use crate::supervisor::bounded;
 use crate::{Backoff, Health, Session, TaskError, advice, pooler};
 
-const PATIENCE: Duration = Duration::from_secs(5);
+const TIMEOUT: Duration = Duration::from_secs(5);
 
 /// Why a relay or consumer could not start. Once started, it waits out any outage.
 #[derive(Debug, thiserror::Error)]
@@ -23,7 +24,8 @@ pub enum StartError {
     Schema(SchemaError),
 }
 
-/// A set of rights that `migrate --grant` gives, and a table that no other set may add to.
+/// A set of rights that `migrate --grant` gives. Only this set may insert into `table`, so that one
+/// right shows whether a role has the set.
 #[derive(Clone, Copy)]
 struct Rights {
     name: &'static str,
@@ -53,11 +55,11 @@ async fn start_with(
     health: &Health,
     proposals: &[Proposal],
 ) -> Result<Vec<i64>, StartError> {
-    let (pulse, mut backoff) = (health.pulse("start"), Backoff::millis(100, 2000));
+    let (task, mut backoff) = (health.pulse("start"), Backoff::millis(100, 2000));
     loop {
-        pulse.begin(PATIENCE);
-        let outcome = bounded(PATIENCE, try_start(rights, Session::new(pool), proposals)).await;
-        pulse.end(outcome.as_ref().err());
+        task.begin(TIMEOUT);
+        let outcome = bounded(TIMEOUT, try_start(rights, Session::new(pool), proposals)).await;
+        task.end(outcome.as_ref().err());
         match outcome {
             Ok(started) => return started,
             Err(_) => tokio::time::sleep(backoff.wait()).await,
@@ -70,17 +72,15 @@ async fn try_start(
     mut db: Session,
     proposals: &[Proposal],
 ) -> Result<Result<Vec<i64>, StartError>, TaskError> {
-    match db.is_shared().await {
+    match db.is_behind_transaction_pooler().await {
         Ok(false) => {}
         Ok(true) => return Ok(Err(StartError::Config(pooler::REFUSAL.to_owned()))),
-        // PgBouncer's words. Waiting would not help.
-        Err(trouble) if trouble.to_string().contains("unsupported startup parameter") => {
+        // This is PgBouncer's text. Waiting would not help, so the worker stops.
+        Err(error) if error.to_string().contains("unsupported startup parameter") => {
             let remedy = "connect to PostgreSQL directly, or leave that parameter out";
-            return Ok(Err(StartError::Config(format!(
-                "a pooler refused us ({trouble}); {remedy}"
-            ))));
+            return Ok(Err(StartError::Config(format!("a pooler refused us ({error}); {remedy}"))));
         }
-        Err(trouble) => return Err(trouble),
+        Err(error) => return Err(error),
     }
     let connection = db.connection().await?;
     let posts = match onceward_migrations::verify(connection).await {
@@ -100,8 +100,8 @@ async fn try_start(
 
 impl Rights {
     async fn are_held(self, db: &mut PgConnection) -> sqlx::Result<bool> {
-        let may_add = sqlx::query_scalar("select has_table_privilege($1, 'insert')");
-        may_add.bind(self.table).fetch_one(db).await
+        let may_insert = sqlx::query_scalar("select has_table_privilege($1, 'insert')");
+        may_insert.bind(self.table).fetch_one(db).await
     }
 
     async fn refusal(self, db: &mut PgConnection) -> sqlx::Result<StartError> {

@@ -1,30 +1,30 @@
-//! The error of a loop's pass.
+//! The error with which one run of a task ends.
 
 use std::fmt;
 
-/// Why a pass could not finish. It says nothing about any message, and is charged to none.
+/// Why a run could not finish. It is never a message's fault, and counts as no message's attempt.
 #[derive(Debug)]
 pub struct TaskError {
-    words: String,
+    message: String,
     pub(crate) spoils_connection: bool,
 }
 
 impl TaskError {
-    /// Trouble after which the database connection cannot be trusted.
-    pub fn new(words: impl fmt::Display) -> Self {
-        Self { words: words.to_string(), spoils_connection: true }
+    /// An error after which the database connection cannot be trusted, and is replaced.
+    pub fn new(message: impl fmt::Display) -> Self {
+        Self { message: message.to_string(), spoils_connection: true }
     }
 
-    /// Trouble that has nothing to do with the database.
-    pub fn elsewhere(words: impl fmt::Display) -> Self {
-        Self { spoils_connection: false, ..Self::new(words) }
+    /// An error that has nothing to do with the task's database connection, which is kept.
+    pub fn elsewhere(message: impl fmt::Display) -> Self {
+        Self { spoils_connection: false, ..Self::new(message) }
     }
 }
 
 impl From<sqlx::Error> for TaskError {
     fn from(error: sqlx::Error) -> Self {
         match error.as_database_error() {
-            // Only the message: the detail may quote a row.
+            // The error's detail is left out, because it may quote a row.
             Some(error) => Self::new(format!("PostgreSQL: {}", error.message())),
             None => Self::new(format!("PostgreSQL: {error}")),
         }
@@ -33,6 +33,6 @@ impl From<sqlx::Error> for TaskError {
 
 impl fmt::Display for TaskError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.words)
+        f.write_str(&self.message)
     }
 }

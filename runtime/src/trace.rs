@@ -1,12 +1,12 @@
-//! W3C trace context. The headers are carried in any case; with the `opentelemetry` feature they
-//! also join the spans on both sides.
+//! W3C trace context. The headers are always passed on. With the `opentelemetry` feature, they also
+//! link the sender's and the receiver's spans into one trace.
 
 use tracing::Span;
 
 /// The headers of a trace context.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TraceContext {
-    /// Well formed, and so nothing but hex digits and hyphens.
+    /// This is well formed, so it holds only hex digits and hyphens.
     traceparent: String,
     tracestate: Option<String>,
 }
@@ -30,8 +30,8 @@ impl TraceContext {
         &self.traceparent
     }
 
-    /// The `tracestate` header, unless it is longer than W3C asks anyone to pass on. A follow-up
-    /// gets it past the limit on its own headers, so it must be small.
+    /// The `tracestate` header, unless it is longer than W3C asks anyone to pass on. It is added
+    /// to a follow-up operation on top of that operation's limit on headers, so it must be small.
     pub fn short_tracestate(&self) -> Option<&str> {
         self.tracestate.as_deref().filter(|state| state.len() <= 512)
     }

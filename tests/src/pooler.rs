@@ -24,7 +24,8 @@ pub struct Pooler {
 
 impl Pooler {
     /// Starts a pool for each mode: `transaction` (with three server connections), `statement`
-    /// and `session`.
+    /// and `session`. The pool `disguised` is in transaction mode too, but logs in with the settings
+    /// that sqlx sends, so that it looks like a direct connection.
     pub async fn before(service: &Service) -> Self {
         let port = free_port().expect("a free port");
         let server: PgConnectOptions = service.database_url().parse().expect("a valid URL");
@@ -42,6 +43,8 @@ impl Pooler {
             format!(
                 "[databases]\n\
                  transaction = {target} pool_mode=transaction pool_size=3\n\
+                 disguised = {target} pool_mode=transaction pool_size=3 \
+                    client_encoding=UTF8 datestyle='ISO, MDY' timezone=UTC\n\
                  statement = {target} pool_mode=statement pool_size=3\n\
                  session = {target} pool_mode=session pool_size=40\n\
                  [pgbouncer]\n\

@@ -17,15 +17,15 @@ use crate::store::{self, discards, errors, identities, inbox};
 #[derive(Clone, Debug)]
 pub struct Amendment {
     pub id: String,
-    /// None keeps the original's.
+    /// `None` keeps the original's.
     pub kind: Option<String>,
-    /// None keeps the original's.
+    /// `None` keeps the original's.
     pub body: Option<Vec<u8>>,
     /// How the receiver reads its existing queues.
     pub listens: Listens,
 }
 
-/// Returns the key of the new record, which a running consumer takes up at once.
+/// Returns the key of the new record, which a running consumer replays at once.
 pub async fn amend(
     db: &mut PgConnection,
     receiver: Option<&str>,
@@ -73,7 +73,7 @@ pub async fn amend(
              replay the record if that file has changed"
         ));
     }
-    let new_key = errors::keep(&mut tx, &receiver, &corrected).await?;
+    let new_key = errors::insert(&mut tx, &receiver, &corrected, true).await?;
     sqlx::query(
         "update onceward.error_record new
          set amends = old.key, owner = 'operator', replay_at = now(), reason = old.reason,
@@ -101,8 +101,9 @@ pub async fn amend(
     Ok(new_key)
 }
 
-/// The original's properties and headers, but for those that tied it to its sender's attempts.
-/// It has no envelope: a new body that has one, like the original's, is taken out of it.
+/// Builds the corrected message. It keeps the original's properties and headers, except those that
+/// tied it to its sender's attempts. If the body is wrapped in another framework's envelope, only
+/// the payload inside is kept.
 fn correct(original: &Incoming, Amendment { id, kind, body, listens }: Amendment) -> Arrival {
     let Envelope { sender, fingerprint, .. } = &original.envelope;
     let edited =

@@ -3,7 +3,7 @@
 use futures_util::TryStreamExt;
 use onceward_protocol::Time;
 use onceward_runtime::audit::{Accused, Breach, Report};
-use sqlx::PgConnection;
+use sqlx::{AssertSqlSafe, PgConnection};
 
 /// Selects the operations that break a rule, given the receiver (or null) and the period's start.
 struct Search {
@@ -11,6 +11,10 @@ struct Search {
     detail: &'static str,
     sql: &'static str,
 }
+
+/// Rows that `onceward rename` has moved were handled under the terms of the former name.
+const FORMER_NAMES: &str = "with former_name as materialized (
+    select service, sender from onceward.decision where action = 'rename')";
 
 const SEARCHES: [Search; 3] = [
     Search {
@@ -30,7 +34,8 @@ const SEARCHES: [Search; 3] = [
                 select from onceward.failure f
                 where f.record = e.key and f.tried_by = 'receiver' and not exists (
                     select from onceward.agreement_post p
-                    where p.service = e.receiver and p.side = 'receive' and p.step in (e.type, '*')
+                    where (p.service = e.receiver or (e.receiver, p.service) in (select * from former_name))
+                        and p.side = 'receive' and p.step in (e.type, '*')
                         and p.at <= f.at and p.terms -> 'retry' <> 'null'))
               order by key",
     },
@@ -42,12 +47,13 @@ const SEARCHES: [Search; 3] = [
               where receiver = coalesce($1, receiver) and settled_at >= $2 and state <> 'cancelled'
                 and not exists (
                     select from onceward.agreement_post p
-                    where p.service = i.receiver and p.side = 'receive' and p.step in (i.type, '*')
+                    where (p.service = i.receiver or (i.receiver, p.service) in (select * from former_name))
+                        and p.side = 'receive' and p.step in (i.type, '*')
                         and p.terms is not null)",
     },
 ];
 
-/// Judges what one receiver, or all, has handled or failed at since the given time.
+/// Audits everything that one receiver, or every receiver, has handled or parked since the given time.
 pub async fn audit(
     db: &mut PgConnection,
     receiver: Option<&str>,
@@ -65,6 +71,7 @@ pub async fn audit(
     report.examined.inbox_rows += inbox_rows.unsigned_abs();
     report.examined.error_records += error_records.unsigned_abs();
     for Search { breach, detail, sql } in SEARCHES {
+        let sql = AssertSqlSafe(format!("{FORMER_NAMES} {sql}"));
         let mut found =
             sqlx::query_as::<_, Accused>(sql).bind(receiver).bind(since).fetch(&mut *db);
         while let Some(operation) = found.try_next().await? {

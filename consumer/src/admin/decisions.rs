@@ -1,8 +1,8 @@
 //! People's decisions on error records: replay, discard and restore.
 //!
-//! Each takes the operation's lock and makes the operator its one owner, so that the sender's
-//! further attempts are answered `held`. Each batch commits by itself: stopping halfway loses
-//! nothing, and starting again does only the rest.
+//! Each decision takes the operation's lock and makes the operator the record's only owner, so the
+//! sender's further attempts are answered `held`. Each batch commits by itself. Stopping halfway
+//! therefore loses nothing, and starting again does only the rest.
 
 use std::time::Duration;
 
@@ -14,17 +14,17 @@ use super::records::{Filter, StateFilter};
 use crate::store::discards::{self, Changed};
 use crate::store::{self, inbox};
 
-/// Each takes a slot in PostgreSQL's shared table of locks.
+/// Each record takes a slot in PostgreSQL's shared table of locks.
 const BATCH: i64 = 500;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
-    /// Has the running consumers put it through the inbox again. The time between replays is kept
-    /// in the records, so it outlives the caller.
+    /// Asks the running consumers to handle the message again. Each record gets its own due time, so
+    /// the spacing still holds after the caller has gone.
     Replay { spacing: Duration },
     /// Keeps the record, leaves a tombstone and cancels the sender's delivery.
     Discard,
-    /// Takes a discard back. Order no longer holds for it.
+    /// Undoes a discard. Later operations with the same ordering key may have run in the meantime.
     Restore,
 }
 
@@ -42,7 +42,7 @@ impl Action {
 pub struct Run {
     filter: Filter,
     action: Action,
-    /// Records that arrive while it runs were not in the count that the person agreed to.
+    /// Later records are left alone, because they were not in the count that the person agreed to.
     last_key: i64,
     after: i64,
     started: Time,
@@ -68,7 +68,7 @@ impl Run {
 
     /// How many records are left for it to act on.
     pub async fn count(&self, db: &mut PgConnection) -> sqlx::Result<i64> {
-        self.left("select count(*)").build_query_scalar().persistent(false).fetch_one(db).await
+        self.remaining("select count(*)").build_query_scalar().persistent(false).fetch_one(db).await
     }
 
     /// Does the next batch, and returns whether there may be more.
@@ -77,7 +77,7 @@ impl Run {
         db: &mut PgConnection,
         signature: &Signature,
     ) -> sqlx::Result<bool> {
-        let mut query = self.left("select key, receiver, sender, coalesce(id, key::text)");
+        let mut query = self.remaining("select key, receiver, sender, coalesce(id, key::text)");
         query.push(" order by key limit ").push_bind(BATCH);
         let batch: Vec<(i64, String, String, String)> =
             query.build_query_as().persistent(false).fetch_all(&mut *db).await?;
@@ -90,7 +90,7 @@ impl Run {
         let mut tx = db.begin_with(store::BEGIN).await?;
         inbox::wait_for_locks(&mut tx, &operations).await?;
         let subjects = match self.action {
-            Action::Replay { spacing } => self.mark(&mut tx, &keys, spacing).await?,
+            Action::Replay { spacing } => self.schedule_replays(&mut tx, &keys, spacing).await?,
             Action::Discard => discards::discard(&mut tx, &keys, "discard").await?,
             Action::Restore => discards::restore(&mut tx, &keys).await?,
         };
@@ -100,8 +100,8 @@ impl Run {
         Ok(true)
     }
 
-    /// Of the records that a replay covers: how many still wait for a consumer, and how many have
-    /// failed again since it began.
+    /// Returns how many of a replay's records still wait for a consumer, and how many have failed
+    /// again since the replay began.
     pub async fn progress(&self, db: &mut PgConnection) -> sqlx::Result<(i64, i64)> {
         // A new failure may have changed what the other parts of the filter look at.
         let Filter { receiver, keys, sender, id, kind, .. } = self.filter.clone();
@@ -115,7 +115,7 @@ impl Run {
         query.build_query_as().persistent(false).fetch_one(db).await
     }
 
-    fn left(&self, select: &str) -> QueryBuilder<Postgres> {
+    fn remaining(&self, select: &str) -> QueryBuilder<Postgres> {
         let mut query = self.filter.query(select);
         query
             .push(" and key > ")
@@ -132,7 +132,7 @@ impl Run {
         query
     }
 
-    async fn mark(
+    async fn schedule_replays(
         &self,
         tx: &mut PgConnection,
         keys: &[i64],

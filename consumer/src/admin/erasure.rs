@@ -11,7 +11,8 @@ use crate::store::{discards, inbox};
 pub struct Erased {
     pub inbox: u64,
     pub errors: u64,
-    /// Those of the error records that were open. With no body, they could never be replayed.
+    /// How many of the error records were open. They are discarded, since they cannot be replayed
+    /// without their body.
     pub discarded: u64,
 }
 
@@ -24,7 +25,7 @@ pub async fn erase(
     signature: &Signature,
 ) -> Result<Erased, DecisionError> {
     inbox::wait_for_locks(tx, &[(receiver, sender, id)]).await?;
-    if inbox::peek(tx, receiver, sender, &[id]).await?.iter().any(|(_, known)| known.deferred) {
+    if inbox::peek(tx, receiver, sender, id).await?.1.deferred {
         return refuse(format!("{id:?} waits for a pause to end; resume, and then erase it"));
     }
     let forget_result = "update onceward.inbox set result = null, result_cut = false where (receiver, sender, id) = ($1, $2, $3)";
@@ -60,7 +61,7 @@ pub async fn erase(
     Ok(Erased { inbox, errors: keys.len() as u64, discarded })
 }
 
-/// The IDs under which an operation's records were amended, since the copies hold its data too.
+/// The IDs of an operation's amendments. They hold its data too, so they must be erased with it.
 pub async fn amendments(
     tx: &mut PgConnection,
     receiver: &str,

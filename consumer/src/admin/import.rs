@@ -38,8 +38,8 @@ pub struct Import {
 }
 
 impl Import {
-    /// Subscribes to the queue, which it never declares. Its messages are read `like` those of
-    /// another, if one is given.
+    /// Subscribes to the queue, without declaring it. If `like` names another queue, the messages are
+    /// read with that queue's `[[listen]]` settings.
     pub async fn begin(
         broker: &Broker,
         queue: &str,
@@ -90,7 +90,7 @@ impl Import {
             .collect();
 
         let mut tx = db.begin_with(store::BEGIN).await?;
-        // The ack that follows is for good.
+        // The acknowledgement that follows cannot be undone, so the commit must be durable.
         let durable = durability::statement(Extent::Transaction);
         sqlx::query(sqlx::AssertSqlSafe(durable)).execute(&mut *tx).await?;
         inbox::wait_for_locks(&mut tx, &operations).await?;
@@ -112,24 +112,25 @@ impl Import {
         Ok(true)
     }
 
-    /// Sends the last acks.
+    /// Sends the last acknowledgements.
     pub async fn finish(self) {
         self.subscription.close().await;
     }
 }
 
-/// A message that already has an open record, as after an import that was killed, joins it.
+/// Stores a message. If it already has an open record, as after an interrupted import, that record
+/// gets one more failure instead.
 async fn keep(
     tx: &mut PgConnection,
     receiver: &str,
     message: &Incoming,
 ) -> sqlx::Result<Option<i64>> {
     let envelope = &message.envelope;
-    let twin = match message.defect {
-        Some(_) => errors::unidentified_twin(tx, receiver, envelope).await?,
+    let existing = match message.defect {
+        Some(_) => errors::find_unidentified(tx, receiver, envelope).await?,
         None => {
             let known = inbox::lock(tx, receiver, envelope).await?.unwrap_or_default();
-            known.record_of(&envelope.fingerprint).map(|own| (own.key, own.failures))
+            known.record_of(&envelope.fingerprint).map(|record| (record.key, record.failures))
         }
     };
     let error = dead_letter::cause(&message.arrival.properties)
@@ -141,5 +142,5 @@ async fn keep(
         owner: Owner::Nobody,
         tried_by: Owner::Nobody,
     };
-    Ok(errors::record(tx, receiver, message, twin, &entry).await?.map(|recorded| recorded.key))
+    Ok(errors::record(tx, receiver, message, existing, &entry).await?.map(|recorded| recorded.key))
 }

@@ -1,4 +1,4 @@
-//! Where one operation stands at a receiver, and the way back from a rejection.
+//! Shows the state of one operation at a receiver, and reopens an operation that was rejected.
 
 use onceward_protocol::identity::Hash;
 use onceward_protocol::receipt::{Reason, Status};
@@ -39,8 +39,7 @@ pub async fn show(
     sender: &str,
     id: &str,
 ) -> sqlx::Result<Standing> {
-    let (is_free, known) =
-        inbox::peek(db, receiver, sender, &[id]).await?.pop().ok_or(sqlx::Error::RowNotFound)?;
+    let (is_free, known) = inbox::peek(db, receiver, sender, id).await?;
     let answer = known.status(!is_free);
     let settled = known.settled.as_ref().map(|(fingerprint, _)| fingerprint);
     let fingerprint = settled.or(known.records.first().map(|record| &record.fingerprint));

@@ -13,6 +13,7 @@ use serde::de::IgnoredAny;
 
 use super::NOT_THE_JSON_EXPECTED;
 use crate::Failure;
+use crate::store::errors::DAMAGED_PROPERTIES;
 
 /// A message as it arrived, and what it says about itself.
 pub(crate) struct Incoming {
@@ -35,6 +36,18 @@ impl Incoming {
         Self { arrival, envelope, defect, delivered_at: None, database: None, inner, trace }
     }
 
+    /// Reads a message that was kept in the database, where its row may have been damaged.
+    pub(crate) fn read_stored(arrival: Arrival, listens: &Listens) -> Self {
+        let is_damaged = arrival.undecodable.as_deref() == Some(DAMAGED_PROPERTIES);
+        let mut message = Self::read(arrival, listens);
+        if let Some(defect) = message.defect.as_mut().filter(|_| is_damaged) {
+            defect.error = "the properties that were stored with this message cannot be read; \
+                            amend it to run its body under a new ID, or discard it"
+                .to_owned();
+        }
+        message
+    }
+
     /// The bytes for the handler.
     pub(crate) fn payload(&self) -> &[u8] {
         self.inner.as_ref().map_or(&self.arrival.body, |inner| &inner.payload)
@@ -46,7 +59,7 @@ impl Incoming {
         self.inner.as_ref().map_or(outer, |inner| &inner.content_type).as_deref()
     }
 
-    /// Adds to a failure to parse the payload what the message itself says that it holds.
+    /// If the payload failed to parse because it is not JSON at all, says what it seems to be.
     pub(crate) fn explain(&self, failure: Failure) -> Failure {
         let is_json = || serde_json::from_slice::<IgnoredAny>(without_bom(self.payload())).is_ok();
         if !failure.text.starts_with(NOT_THE_JSON_EXPECTED) || is_json() {

@@ -29,7 +29,7 @@ pub(super) async fn first_column(
                 "the statement returns an anonymous record; wrap it in to_jsonb()",
             ));
         }
-        // PostgreSQL knows every other type, at the price of a round trip.
+        // PostgreSQL converts every other type for us, which costs a round trip.
         _ => {
             let echo = Echo { bytes: value.as_bytes().map_err(Failure::error)?, kind };
             sqlx::query_scalar("select to_json($1)::text")
@@ -52,7 +52,7 @@ pub(super) fn explain(error: sqlx::Error) -> Failure {
     }
 }
 
-/// A value, sent back as it was received.
+/// A value that is sent back to PostgreSQL exactly as it was received.
 struct Echo<'a> {
     bytes: &'a [u8],
     kind: PgTypeInfo,

@@ -3,12 +3,12 @@
 use onceward_protocol::properties::Arrival;
 use onceward_runtime::row::interval;
 use sqlx::postgres::PgRow;
-use sqlx::{Connection, PgConnection, Row};
+use sqlx::{Connection, FromRow, PgConnection, Row};
 
-use super::errors::{REPLAY_LEASE, read_arrival};
+use super::errors::{LEASE, read_arrival};
 use crate::message::Incoming;
 
-pub(crate) async fn put(
+pub(crate) async fn insert(
     tx: &mut PgConnection,
     receiver: &str,
     message: &Incoming,
@@ -34,49 +34,54 @@ pub(crate) async fn put(
     Ok(())
 }
 
-/// Takes those whose pause has ended, oldest first. It skips from type to type, so that a heap
-/// that is still paused costs one probe.
-pub(crate) async fn take(
+/// Identifies a row. The key alone would not do, because a failover can give it to another message.
+#[derive(sqlx::FromRow)]
+pub(crate) struct DeferredRow {
+    pub(crate) key: i64,
+    sender: String,
+    id: String,
+    #[sqlx(rename = "type")]
+    kind: String,
+    body_sha256: Vec<u8>,
+}
+
+/// Leases messages whose pause has ended, oldest first.
+pub(crate) async fn lease(
     db: &mut PgConnection,
     receiver: &str,
     limit: usize,
-) -> sqlx::Result<Vec<(i64, Arrival)>> {
-    sqlx::query(
-        "with recursive kind (type) as (
-            select min(type) from onceward.deferred where receiver = $1 and due_at > '-infinity'
-            union all
-            select (select min(w.type) from onceward.deferred w where w.receiver = $1 and w.type > kind.type
-                        and w.due_at > '-infinity')
-            from kind where kind.type is not null
-        ), leased as (
-            update onceward.deferred set due_at = now() + $3, taken = taken + 1
-            where key = any(array(
-                select due.key from kind, lateral (
-                    select key from onceward.deferred w where w.receiver = $1 and w.type = kind.type
-                        and w.due_at > '-infinity' and w.due_at <= now()
-                    order by w.due_at, w.key limit $2 for update skip locked
-                ) due
-                where not array[kind.type, '*'] && array(
-                    select p.type from onceward.pause p where p.service = $1 and p.side = 'receive')
-                limit $2))
-            returning *
-        )
-        select *, null::bytea as undecodable from leased order by key",
-    )
-    .bind(receiver)
-    .bind(limit as i64)
-    .bind(interval(REPLAY_LEASE))
-    .try_map(|row: PgRow| {
-        let redelivered = row.try_get::<i32, _>("taken")? > 1;
-        Ok((row.try_get("key")?, Arrival { redelivered, ..read_arrival(&row)? }))
-    })
-    .fetch_all(db)
-    .await
+) -> sqlx::Result<Vec<(DeferredRow, Arrival)>> {
+    sqlx::query(include_str!("sql/lease_deferred.sql"))
+        .bind(receiver)
+        .bind(limit as i64)
+        .bind(interval(LEASE))
+        .try_map(|row: PgRow| {
+            let redelivered = row.try_get::<i32, _>("taken")? > 1;
+            Ok((DeferredRow::from_row(&row)?, Arrival { redelivered, ..read_arrival(&row)? }))
+        })
+        .fetch_all(db)
+        .await
 }
 
-/// The counterpart of an ack.
-pub(crate) async fn remove(db: &mut PgConnection, key: i64) -> sqlx::Result<()> {
-    let mut tx = db.begin_with(super::BEGIN).await?;
-    sqlx::query("delete from onceward.deferred where key = $1").bind(key).execute(&mut *tx).await?;
+/// Deletes the row of a message that has been settled, as an acknowledgement does at the broker.
+pub(crate) async fn remove(
+    db: &mut PgConnection,
+    receiver: &str,
+    row: &DeferredRow,
+) -> sqlx::Result<()> {
+    let mut tx = db.begin_with(super::BEGIN_IN_HANDLER_SESSION).await?;
+    // `is true` hides the other columns from the planner, which leaves it only the primary key.
+    sqlx::query(
+        "delete from onceward.deferred
+         where key = $1 and ((receiver, sender, id, type, sha256(body)) = ($2, $3, $4, $5, $6)) is true",
+    )
+    .bind(row.key)
+    .bind(receiver)
+    .bind(&row.sender)
+    .bind(&row.id)
+    .bind(&row.kind)
+    .bind(&row.body_sha256)
+    .execute(&mut *tx)
+    .await?;
     tx.commit().await
 }

@@ -10,14 +10,16 @@ use onceward_protocol::{Time, text};
 use onceward_runtime::row::interval;
 use onceward_runtime::worker_name;
 use sqlx::postgres::PgRow;
-use sqlx::{PgConnection, Row};
+use sqlx::{FromRow, PgConnection, Row};
 
 use crate::message::Incoming;
 
 /// A record keeps its first failure and this many of the latest.
 const FAILURES_KEPT: i32 = 99;
-/// How long a replay that has been taken is left to its consumer before another may take it.
-pub(super) const REPLAY_LEASE: Duration = Duration::from_secs(5);
+/// How long a message from the database is left to the consumer that took it, before another may.
+pub(super) const LEASE: Duration = Duration::from_secs(5);
+/// Stands for the undecodable frames of a message whose stored properties are damaged.
+pub(crate) const DAMAGED_PROPERTIES: &[u8] = b"";
 
 /// One failure, to be recorded.
 pub(crate) struct Entry<'a> {
@@ -30,7 +32,8 @@ pub(crate) struct Entry<'a> {
     pub(crate) tried_by: Owner,
 }
 
-#[derive(sqlx::FromRow)]
+/// A record, and what its retries depend on.
+#[derive(Clone, Copy, sqlx::FromRow)]
 pub(crate) struct Recorded {
     pub(crate) key: i64,
     pub(crate) failures: i32,
@@ -38,8 +41,8 @@ pub(crate) struct Recorded {
     pub(crate) last_failed_at: Time,
 }
 
-/// Adds a failure to the message's record, which is made unless `existing` gives its key and its
-/// number of failures. None if that record has changed since.
+/// Adds a failure to a message's record. `existing` gives that record's key and number of failures,
+/// and without it a new record is made. Returns `None` if the existing record has changed since.
 pub(crate) async fn record(
     tx: &mut PgConnection,
     receiver: &str,
@@ -49,85 +52,61 @@ pub(crate) async fn record(
 ) -> sqlx::Result<Option<Recorded>> {
     let (key, failures) = match existing {
         Some(existing) => existing,
-        None => (keep(tx, receiver, message).await?, 0),
+        None => (insert(tx, receiver, message, message.defect.is_none()).await?, 0),
     };
     let error = text::error(entry.error);
-    sqlx::query_as(
-        "with record as (
-            update onceward.error_record
-            set failures = failures + 1, reason = $3, error = $4, error_group = $5, attempt = greatest(attempt, $6),
-                owner = case when owner = 'operator' then owner else $7 end,
-                last_failed_at = now(), retry_not_before = now() + $8, replay_at = null
-            where key = $1 and failures = $2 and state = 'open'
-            returning *
-        ), logged as (
-            insert into onceward.failure (record, number, attempt, tried_by, reason, error, worker)
-            select key, failures, $6, $9, reason, error, $10 from record
-        ), trimmed as (
-            delete from onceward.failure where record = $1 and number = (select failures from record) - $11 and number > 1
-        )
-        select key, failures, first_failed_at, last_failed_at from record",
-    )
-    .bind(key)
-    .bind(failures)
-    .bind(<&str>::from(entry.reason))
-    .bind(&error)
-    .bind(group(&message.envelope.fingerprint.kind, entry.reason, &error))
-    .bind(message.envelope.attempt)
-    .bind(<&str>::from(entry.owner))
-    .bind(entry.retry_after.map(interval))
-    .bind(<&str>::from(entry.tried_by))
-    .bind(worker_name())
-    .bind(FAILURES_KEPT)
-    .fetch_optional(tx)
-    .await
+    sqlx::query_as(include_str!("sql/record_failure.sql"))
+        .bind(key)
+        .bind(failures)
+        .bind(<&str>::from(entry.reason))
+        .bind(&error)
+        .bind(group(&message.envelope.fingerprint.kind, entry.reason, &error))
+        .bind(message.envelope.attempt)
+        .bind(<&str>::from(entry.owner))
+        .bind(entry.retry_after.map(interval))
+        .bind(<&str>::from(entry.tried_by))
+        .bind(worker_name())
+        .bind(FAILURES_KEPT)
+        .fetch_optional(tx)
+        .await
 }
 
-/// Stores the message under a record that has no failure yet.
-pub(crate) async fn keep(
+/// Stores a message under a record that has no failure yet. Unless the record `is_identified`, its
+/// ID is only for display, and admission does not see it.
+pub(crate) async fn insert(
     tx: &mut PgConnection,
     receiver: &str,
-    message: &Incoming,
+    Incoming { arrival, envelope, .. }: &Incoming,
+    is_identified: bool,
 ) -> sqlx::Result<i64> {
-    let Incoming { arrival, envelope, defect, .. } = message;
-    sqlx::query_scalar(
-        "with record as (
-            insert into onceward.error_record
-                (receiver, sender, id, type, sha256, identified, wants_receipts, first_sent_at,
-                 failures, owner, reason, error, error_group)
-            values ($1, $2, nullif($3, ''), $4, $5, $6, $13, $14, 0, 'nobody', '', '', '')
-            returning key
-        )
-        insert into onceward.error_message (record, queue, exchange, routing_key, properties, undecodable, body)
-        select key, $7, $8, $9, $10, $11, $12 from record
-        returning record",
-    )
-    .bind(receiver)
-    .bind(&envelope.sender)
-    .bind(&envelope.id)
-    .bind(&envelope.fingerprint.kind)
-    .bind(envelope.fingerprint.sha256.0)
-    .bind(defect.is_none())
-    .bind(&arrival.queue)
-    .bind(arrival.exchange.as_bytes())
-    .bind(arrival.routing_key.as_bytes())
-    .bind(arrival.properties.to_json())
-    .bind(&arrival.undecodable)
-    .bind(&arrival.body)
-.bind(envelope.sender_owns_retries).bind(envelope.first_sent)
-    .fetch_one(tx)
-    .await
+    sqlx::query_scalar(include_str!("sql/insert_error_record.sql"))
+        .bind(receiver)
+        .bind(&envelope.sender)
+        .bind(&envelope.id)
+        .bind(&envelope.fingerprint.kind)
+        .bind(envelope.fingerprint.sha256.0)
+        .bind(is_identified)
+        .bind(is_identified && envelope.sender_owns_retries)
+        .bind(envelope.first_sent)
+        .bind(&arrival.queue)
+        .bind(arrival.exchange.as_bytes())
+        .bind(arrival.routing_key.as_bytes())
+        .bind(arrival.properties.to_json())
+        .bind(&arrival.undecodable)
+        .bind(&arrival.body)
+        .fetch_one(tx)
+        .await
 }
 
-/// The name that records with one cause share.
+/// The name of the error group, which all records with the same cause share.
 fn group(kind: &str, reason: Reason, error: &str) -> String {
     let cause = format!("{kind}\0{reason}\0{}", text::shape(error));
     Hash::of(cause.as_bytes()).to_string()[..10].to_owned()
 }
 
-/// The open record of the same defective message. One without an ID has no twin: two equal bodies
-/// may be two intentions.
-pub(crate) async fn unidentified_twin(
+/// Finds the open record of an earlier copy of a defective message. A message without an ID never
+/// has one, because two equal bodies may be two separate requests.
+pub(crate) async fn find_unidentified(
     tx: &mut PgConnection,
     receiver: &str,
     message: &Envelope,
@@ -153,7 +132,7 @@ pub(crate) async fn resolve(tx: &mut PgConnection, key: i64) -> sqlx::Result<()>
     Ok(())
 }
 
-/// Has this receiver try the record again.
+/// Makes this receiver the record's owner, and schedules its next try.
 pub(crate) async fn schedule_retry(tx: &mut PgConnection, key: i64, at: Time) -> sqlx::Result<()> {
     let schedule =
         "update onceward.error_record set owner = 'receiver', replay_at = $2 where key = $1";
@@ -169,76 +148,97 @@ pub(crate) async fn yield_to_sender(tx: &mut PgConnection, key: i64) -> sqlx::Re
     Ok(())
 }
 
+/// A record as it was when it was read.
+#[derive(Clone, Copy, PartialEq, sqlx::FromRow)]
+pub(crate) struct RecordVersion {
+    pub(crate) key: i64,
+    /// A higher number shows that the message has run since.
+    pub(crate) failures: i32,
+    /// Another time shows that a failover has given the key to another record.
+    first_failed_at: Time,
+}
+
+/// Locks a record's row. Returns false unless the record is open and is still that version.
+pub(crate) async fn lock_version(
+    tx: &mut PgConnection,
+    record: &RecordVersion,
+) -> sqlx::Result<bool> {
+    let lock = sqlx::query(
+        "select from onceward.error_record
+         where key = $1 and (failures, first_failed_at) = ($2, $3) and closed_at is null for update",
+    );
+    let lock = lock.bind(record.key).bind(record.failures).bind(record.first_failed_at);
+    Ok(lock.execute(tx).await?.rows_affected() > 0)
+}
+
 /// A record that is due to be replayed.
 pub(crate) struct Replay {
-    pub(crate) key: i64,
-    pub(crate) failures: i32,
+    pub(crate) record: RecordVersion,
+    pub(crate) position: ReplayCursor,
     pub(crate) attempt: Option<i32>,
     /// The sender, ID and fingerprint that it is filed under, if its message named an operation.
     pub(crate) identity: Option<(String, String, Fingerprint)>,
 }
 
-/// Takes due replays of the given types, or of any. The lease only spares work: if two consumers
-/// take one record, the second finds it stale under the operation's lock.
-///
-/// A consumer that `listens` also takes those whose type it may read differently.
-pub(crate) async fn take_replays(
+/// A place in the order of replays: a due time and a key.
+pub(crate) type ReplayCursor = (Time, i64);
+
+/// Leases due replays of the given types, or of any type. The lease only saves work. If two
+/// consumers take one record, the second finds under the operation's lock that it has run since.
+pub(crate) async fn lease_replays(
     db: &mut PgConnection,
     receiver: &str,
     kinds: Option<&[&str]>,
     listens: bool,
+    after: Option<ReplayCursor>,
     limit: usize,
 ) -> sqlx::Result<Vec<(Replay, Arrival)>> {
-    sqlx::query(
-        "with taken as (
-            update onceward.error_record set replay_at = now() + $4
-            where key = any(array(
-                select key from onceward.error_record
-                where receiver = $1 and replay_at <= now()
-                    and ($2::text[] is null or type = any($2) or not identified
-                        or $5 and reason in ('no_handler', 'imported'))
-                    and not array[type, '*'] && array(
-                        select p.type from onceward.pause p where p.service = $1 and p.side = 'receive')
-                order by replay_at, key limit $3 for update skip locked))
-            returning key, failures, attempt, identified, sender, id, type, sha256
-        )
-        select * from taken, lateral (select * from onceward.error_message where record = key limit 1) message order by key",
-    )
-    .bind(receiver)
-    .bind(kinds)
-    .bind(limit as i64)
-    .bind(interval(REPLAY_LEASE))
-    .bind(listens)
-    .try_map(|row: PgRow| {
+    let read = |row: PgRow| {
         let identity = || -> sqlx::Result<_> {
-            let fingerprint = Fingerprint { kind: row.try_get("type")?, sha256: Hash(row.try_get("sha256")?) };
+            let sha256 = Hash(row.try_get("sha256")?);
+            let fingerprint = Fingerprint { kind: row.try_get("type")?, sha256 };
             Ok((row.try_get("sender")?, row.try_get("id")?, fingerprint))
         };
+        let record = RecordVersion::from_row(&row)?;
         let replay = Replay {
-            key: row.try_get("key")?,
-            failures: row.try_get("failures")?,
+            record,
+            position: (row.try_get("due_at")?, record.key),
             attempt: row.try_get("attempt")?,
-            identity: row.try_get::<bool, _>("identified")?.then(identity).transpose()?,
+            // An identity that cannot be read counts as none. The message itself then decides.
+            identity: if row.try_get("identified")? { identity().ok() } else { None },
         };
         Ok((replay, read_arrival(&row)?))
-    })
-    .fetch_all(db)
-    .await
+    };
+    sqlx::query(include_str!("sql/lease_replays.sql"))
+        .bind(receiver)
+        .bind(kinds)
+        .bind(listens)
+        .bind(after.map(|(due_at, _)| due_at))
+        .bind(after.map_or(0, |(_, key)| key))
+        .bind(limit as i64)
+        .bind(interval(LEASE))
+        .try_map(read)
+        .fetch_all(db)
+        .await
 }
 
-/// Reads a row of `error_message`.
+/// Reads a row of `error_message` or `deferred`. If the row is missing or its properties cannot be
+/// read, the message is undecodable. It is then parked like any other, and holds up nothing else.
 pub(crate) fn read_arrival(row: &PgRow) -> sqlx::Result<Arrival> {
-    let name = |column| {
-        row.try_get::<&[u8], _>(column).map(|bytes| String::from_utf8_lossy(bytes).into_owned())
-    };
+    let bytes = |column| row.try_get::<Option<Vec<u8>>, _>(column).map(Option::unwrap_or_default);
+    let name = |column| bytes(column).map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+    let properties =
+        row.try_get::<Option<&str>, _>("properties")?.and_then(|it| Properties::from_json(it).ok());
     Ok(Arrival {
-        queue: row.try_get("queue")?,
+        queue: row.try_get::<Option<String>, _>("queue")?.unwrap_or_default(),
         exchange: name("exchange")?,
         routing_key: name("routing_key")?,
         redelivered: true,
-        properties: Properties::from_json(row.try_get("properties")?)
-            .map_err(|error| sqlx::Error::Decode(error.into()))?,
-        undecodable: row.try_get("undecodable")?,
-        body: row.try_get("body")?,
+        undecodable: match properties {
+            Some(_) => row.try_get("undecodable")?,
+            None => Some(DAMAGED_PROPERTIES.to_vec()),
+        },
+        properties: properties.unwrap_or_default(),
+        body: bytes("body")?,
     })
 }

@@ -1,4 +1,4 @@
-//! Lets a record's identity follow its message, which a changed `[[listen]]` may read differently.
+//! Changes a record's identity when a changed `[[listen]]` reads its message differently.
 //!
 //! Admission finds a record by its identity, so that must be right before a replay can run.
 
@@ -6,26 +6,26 @@ use onceward_protocol::envelope::Envelope;
 use onceward_protocol::receipt::Owner;
 use sqlx::{Connection, PgConnection};
 
-use super::errors::Replay;
+use super::errors::{self, Replay};
 use super::inbox;
 
 /// What came of giving a record another identity.
 pub(crate) enum Change {
     Made,
-    /// Somebody is at work on it, or on its twin. The replay's lease will bring it back.
+    /// Somebody is working on it, or on a copy of it. It is due again when its lease ends.
     NotNow,
     /// The open record with this key already holds the same operation.
-    Twin(i64),
+    Duplicate(i64),
 }
 
 pub(crate) async fn change(
     db: &mut PgConnection,
     receiver: &str,
-    record: &Replay,
+    replay: &Replay,
     new: &Envelope,
 ) -> sqlx::Result<Change> {
     let mut tx = db.begin_with(super::BEGIN).await?;
-    let change = change_under_locks(&mut tx, receiver, record, new).await?;
+    let change = change_under_locks(&mut tx, receiver, replay, new).await?;
     tx.commit().await?;
     Ok(change)
 }
@@ -33,26 +33,30 @@ pub(crate) async fn change(
 async fn change_under_locks(
     tx: &mut PgConnection,
     receiver: &str,
-    record: &Replay,
+    replay: &Replay,
     new: &Envelope,
 ) -> sqlx::Result<Change> {
-    if let Some((sender, id, _)) = record.identity.clone()
+    if let Some((sender, id, _)) = replay.identity.clone()
         && inbox::lock(tx, receiver, &Envelope { sender, id, ..new.clone() }).await?.is_none()
     {
         return Ok(Change::NotNow);
     }
     let Some(known) = inbox::lock(tx, receiver, new).await? else { return Ok(Change::NotNow) };
-    if let Some(twin) = known.record_of(&new.fingerprint).filter(|twin| twin.key != record.key) {
-        let is_about_to_run = twin.replaying && twin.owner == Owner::Operator;
-        return Ok(if is_about_to_run { Change::NotNow } else { Change::Twin(twin.key) });
+    if let Some(other) =
+        known.record_of(&new.fingerprint).filter(|other| other.key != replay.record.key)
+    {
+        let is_about_to_run = other.replaying && other.owner == Owner::Operator;
+        return Ok(if is_about_to_run { Change::NotNow } else { Change::Duplicate(other.key) });
     }
-    let changed = sqlx::query(
+    if !errors::lock_version(tx, &replay.record).await? {
+        return Ok(Change::NotNow);
+    }
+    sqlx::query(
         "update onceward.error_record
-         set sender = $3, id = $4, type = $5, sha256 = $6, identified = true, wants_receipts = $7
-         where key = $1 and failures = $2 and state = 'open'",
+         set sender = $2, id = $3, type = $4, sha256 = $5, identified = true, wants_receipts = $6
+         where key = $1",
     )
-    .bind(record.key)
-    .bind(record.failures)
+    .bind(replay.record.key)
     .bind(&new.sender)
     .bind(&new.id)
     .bind(&new.fingerprint.kind)
@@ -60,7 +64,7 @@ async fn change_under_locks(
     .bind(new.sender_owns_retries)
     .execute(tx)
     .await?;
-    Ok(if changed.rows_affected() > 0 { Change::Made } else { Change::NotNow })
+    Ok(Change::Made)
 }
 
 /// Whether the record stands for another operation than this one.

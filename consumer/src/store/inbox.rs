@@ -6,68 +6,73 @@ use onceward_protocol::identity::{Fingerprint, Hash};
 use onceward_protocol::receipt::{Answer, Status};
 use onceward_protocol::result::StoredResult;
 use onceward_runtime::row::{column, parsed_if_set, stored_result};
+use onceward_runtime::trace::TraceContext;
 use sqlx::postgres::PgRow;
 use sqlx::types::Json;
 use sqlx::{PgConnection, Row};
 
-use crate::work::cause::Cause;
+use crate::executor::cause::Cause;
 
-/// Takes the operation's lock until the transaction ends, and reads what is known of it. None if
-/// somebody else has the lock.
-pub(crate) async fn lock(
-    tx: &mut PgConnection,
-    receiver: &str,
-    message: &Envelope,
-) -> sqlx::Result<Option<Known>> {
-    Ok(lock_all(tx, receiver, &[message]).await?.pop().flatten())
+/// What is known of one operation, or `None` if another session has its lock. It is an error if the
+/// operation's rows cannot be decoded, which leaves the other operations of a batch unaffected.
+pub(crate) type Lookup = sqlx::Result<Option<Known>>;
+
+/// Takes the operation's lock until the transaction ends, and reads what is known of it.
+pub(crate) async fn lock(tx: &mut PgConnection, receiver: &str, message: &Envelope) -> Lookup {
+    let mut found = look_up(tx, receiver, &[&message.sender], &[&message.id], false).await?;
+    found.pop().map_or(Ok(None), if_locked)
 }
 
-/// [`lock`], for several in one round trip.
-async fn lock_all(
-    tx: &mut PgConnection,
-    receiver: &str,
-    messages: &[&Envelope],
-) -> sqlx::Result<Vec<Option<Known>>> {
-    let (senders, ids) =
-        (column(messages, |it| it.sender.as_str()), column(messages, |it| it.id.as_str()));
-    let found = look_up(tx, receiver, &senders, &ids, false).await?;
-    Ok(found.into_iter().map(|(locked, known)| locked.then_some(known)).collect())
-}
-
-/// [`lock`] for several, at less cost where nothing is known, as of nearly every first delivery.
-/// It also sets the cause of what the transaction enqueues, which saves a round trip.
-pub(crate) async fn lock_new(
+/// [`lock`] for several messages in one round trip. It takes a cheaper way if nothing is known of
+/// any of them, which is so for nearly every first delivery. The same round trip sets the cause of
+/// whatever the transaction enqueues.
+pub(crate) async fn lock_all(
     tx: &mut PgConnection,
     receiver: &str,
     messages: &[&Envelope],
     cause: &Cause<'_>,
-) -> sqlx::Result<Vec<Option<Known>>> {
-    let sender = &messages[0].sender;
-    if messages.iter().all(|message| message.sender == *sender && message.attempt <= Some(1)) {
+) -> sqlx::Result<Vec<Lookup>> {
+    let (senders, ids) =
+        (column(messages, |it| it.sender.as_str()), column(messages, |it| it.id.as_str()));
+    if messages.iter().all(|message| message.sender == senders[0] && message.attempt <= Some(1)) {
         let claim = sqlx::query_scalar(
             "select onceward._claim($1, $2, $3, $4), set_config('onceward.cause', $5::text, true)",
         )
         .bind(receiver)
-        .bind(sender)
-        .bind(column(messages, |message| message.id.as_str()))
+        .bind(senders[0])
+        .bind(&ids)
         .bind(messages.iter().filter_map(|message| message.first_sent).min())
         .bind(Json(cause));
         if claim.fetch_one(&mut *tx).await? {
-            return Ok(vec![Some(Known::default()); messages.len()]);
+            return Ok(column(messages, |_| Ok(Some(Known::default()))));
         }
     } else {
         cause.set(tx).await?;
     }
-    lock_all(tx, receiver, messages).await
+    Ok(look_up(tx, receiver, &senders, &ids, false).await?.into_iter().map(if_locked).collect())
 }
 
-/// For each ID: whether no worker has its lock, and what is known of it. Changes nothing.
+fn if_locked(found: sqlx::Result<(bool, Known)>) -> Lookup {
+    found.map(|(is_locked, known)| is_locked.then_some(known))
+}
+
+/// Says whether no session has the operation's lock, and what is known of it. Changes nothing.
 pub(crate) async fn peek(
     db: &mut PgConnection,
     receiver: &str,
     sender: &str,
+    id: &str,
+) -> sqlx::Result<(bool, Known)> {
+    peek_all(db, receiver, sender, &[id]).await?.pop().unwrap_or(Err(sqlx::Error::RowNotFound))
+}
+
+/// [`peek`] for several IDs in one round trip, with a separate result for each.
+pub(crate) async fn peek_all(
+    db: &mut PgConnection,
+    receiver: &str,
+    sender: &str,
     ids: &[&str],
-) -> sqlx::Result<Vec<(bool, Known)>> {
+) -> sqlx::Result<Vec<sqlx::Result<(bool, Known)>>> {
     look_up(db, receiver, &vec![sender; ids.len()], ids, true).await
 }
 
@@ -77,9 +82,9 @@ async fn look_up(
     senders: &[&str],
     ids: &[&str],
     shared: bool,
-) -> sqlx::Result<Vec<(bool, Known)>> {
+) -> sqlx::Result<Vec<sqlx::Result<(bool, Known)>>> {
     let query = sqlx::query("select * from onceward._look_up($1, $2, $3, $4)");
-    query.bind(receiver).bind(senders).bind(ids).bind(shared).try_map(read).fetch_all(db).await
+    query.bind(receiver).bind(senders).bind(ids).bind(shared).map(read).fetch_all(db).await
 }
 
 fn read(row: PgRow) -> sqlx::Result<(bool, Known)> {
@@ -103,8 +108,20 @@ fn read(row: PgRow) -> sqlx::Result<(bool, Known)> {
     Ok((row.try_get("locked")?, known))
 }
 
-/// Ends a handler's transaction but for the commit: lifts its guard and stores the results.
-/// Returns whether the transaction has enqueued anything.
+/// Sets the trace that the transaction's follow-up operations join, also those enqueued from SQL.
+pub(crate) async fn set_trace(
+    tx: &mut PgConnection,
+    trace: Option<&TraceContext>,
+) -> sqlx::Result<()> {
+    let set = "select set_config('onceward.traceparent', coalesce($1, ''), true),
+        set_config('onceward.tracestate', coalesce($2, ''), true)";
+    let set = sqlx::query(set).bind(trace.map(TraceContext::traceparent));
+    set.bind(trace.and_then(TraceContext::short_tracestate)).execute(tx).await.map(drop)
+}
+
+/// The last step of a handler's transaction before the commit. It lifts the guard against commits,
+/// and writes the inbox rows with their results. Returns whether the transaction has enqueued
+/// anything.
 pub(crate) async fn complete(
     tx: &mut PgConnection,
     receiver: &str,
@@ -146,7 +163,7 @@ pub(crate) async fn settle(
     .bind(message.first_sent)
     .bind(<&str>::from(status))
     .bind(result.map(|result| &result.json))
-.bind(message.attempt.filter(|_| status == Status::Rejected))
+    .bind(message.attempt.filter(|_| status == Status::Rejected))
     .execute(tx)
     .await?;
     Ok(())
@@ -164,7 +181,7 @@ pub(crate) async fn reopen(
         > 0)
 }
 
-/// Waits for the operations' locks, which it takes in one order so that no two can deadlock.
+/// Waits for the operations' locks. It takes them in a fixed order, so that two callers cannot deadlock.
 pub(crate) async fn wait_for_locks(
     tx: &mut PgConnection,
     operations: &[(&str, &str, &str)],
@@ -184,7 +201,7 @@ pub(crate) async fn wait_for_locks(
 }
 
 /// Whether the session that has the operation's lock is running a statement.
-pub(crate) async fn is_at_work(
+pub(crate) async fn is_running_statement(
     db: &mut PgConnection,
     receiver: &str,
     message: &Envelope,
@@ -199,8 +216,8 @@ pub(crate) async fn is_at_work(
     holder.bind(receiver).bind(&message.sender).bind(&message.id).fetch_one(db).await
 }
 
-/// Waits until no other group of this handler is taking its turn, in any consumer.
-pub(crate) async fn take_turn(
+/// Waits until no other exclusive group of this handler is running, in any consumer.
+pub(crate) async fn wait_for_other_groups(
     tx: &mut PgConnection,
     receiver: &str,
     kind: &str,

@@ -10,7 +10,7 @@ pub(crate) struct Notice {
     pub(crate) id: String,
     #[sqlx(rename = "type")]
     pub(crate) kind: String,
-    pub(crate) sha256: [u8; 32],
+    pub(crate) sha256: Vec<u8>,
     pub(crate) attempt: Option<i32>,
     pub(crate) action: String,
 }
@@ -20,6 +20,7 @@ pub(crate) async fn oldest(db: &mut PgConnection, receiver: &str) -> sqlx::Resul
     sqlx::query_as(oldest).bind(receiver).fetch_all(db).await
 }
 
+/// Deletes notices that were read on this connection.
 pub(crate) async fn remove(
     db: &mut PgConnection,
     receiver: &str,

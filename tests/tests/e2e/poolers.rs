@@ -105,3 +105,14 @@ async fn workers_and_commands_refuse_transaction_mode_and_work_in_session_mode()
     pair.enqueue(1..=20).await;
     pair.completed(20).await;
 }
+
+#[tokio::test]
+async fn a_transaction_pooler_that_logs_in_with_our_own_settings_is_refused_too() {
+    let Pair { mut receiver, sender: _sender } = Pair::new(ONCEWARD).await;
+    let pooler = Pooler::before(&receiver).await;
+    receiver.set_env("DATABASE_URL", &pooler.url("disguised"));
+    for command in ["consume", "status"] {
+        let output = receiver.cli(&[command]).await.exited(2);
+        assert!(output.stderr.contains("transaction mode"), "{output}");
+    }
+}

@@ -1,0 +1,209 @@
+//! Settles one message, or one group of messages, at a time. [`Executor::execute`] is a message's
+//! whole way, from top to bottom.
+//!
+//! A message is acknowledged only after a durable commit that accounts for it: either its effects
+//! and its inbox row, or an error record. If the database is in trouble, the job goes back to the
+//! scheduler, and that counts as no attempt.
+
+pub(crate) mod cause;
+mod crash_detection;
+mod failures;
+mod group;
+mod handler_timeout;
+mod outages;
+pub(crate) mod rehearsal;
+mod transaction;
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use onceward_protocol::receipt::{Answer, Reason, Receipt};
+use onceward_runtime::{Pace, Session, Task, TaskError};
+
+use self::crash_detection::Clearance;
+pub(crate) use self::crash_detection::RunMark;
+pub(crate) use self::outages::Interruptions;
+pub(crate) use self::transaction::session;
+use self::transaction::{Outcome, Transaction};
+use crate::Failure;
+use crate::jobs::{Job, Origin};
+use crate::receipts::{ReceiptBuffer, Unsent};
+use crate::scheduler::{Group, GroupResult, LONG_GROUP, Next};
+use crate::store::{self, deferred};
+use crate::tasks::Shared;
+
+/// For how long a shutdown goes on starting handlers for the messages that have already arrived.
+pub(crate) const DRAIN: Duration = Duration::from_secs(3);
+/// A reload of the server's configuration can make an open session read-only.
+const CHECK_WRITABLE_EVERY: Duration = Duration::from_secs(1);
+const IDLE: Pace = Pace::After(Duration::from_secs(5));
+
+pub(crate) struct Executor {
+    shared: Arc<Shared>,
+    receipts: ReceiptBuffer,
+    /// The work in progress is kept here, so that it survives a run that is cancelled.
+    job: Option<Job>,
+    group: Option<Group<Job>>,
+    found_writable_at: Instant,
+}
+
+/// How far a job got.
+enum Progress {
+    /// A commit accounts for it. The answer, if there is one, is what its sender should hear.
+    Settled(Option<Answer>),
+    /// It must be tried again shortly, usually because another executor has its operation's lock.
+    NotYet,
+}
+
+impl Task for Executor {
+    const NAME: &'static str = "handler";
+
+    async fn run_once(&mut self, db: &mut Session) -> Result<Pace, TaskError> {
+        self.give_back(None);
+        if !self.shared.jobs.has_backlog() {
+            return Ok(IDLE);
+        }
+        // Connect first. An executor that cannot must leave the jobs to those that can.
+        let connection = db.connection().await?;
+        if self.found_writable_at.elapsed() >= CHECK_WRITABLE_EVERY {
+            sqlx::raw_sql(store::REFUSE_IF_READ_ONLY).execute(connection).await?;
+            self.found_writable_at = Instant::now();
+        }
+        let result = match self.shared.jobs.next() {
+            Next::Single(job) => self.execute(db, *job).await,
+            Next::Group(group) => self.execute_group(db, group).await,
+            Next::Wait(wait) => return Ok(Pace::After(wait)),
+            Next::Idle => return Ok(IDLE),
+        };
+        self.give_back(result.as_ref().err());
+        result.map(|()| Pace::Again)
+    }
+
+    async fn woken(&mut self) {
+        self.shared.jobs.arrival().await;
+    }
+
+    async fn drain(&mut self, db: &mut Session) {
+        let started = Instant::now();
+        while started.elapsed() < DRAIN {
+            match self.run_once(db).await {
+                Ok(Pace::Again) => {}
+                Ok(Pace::After(wait)) if wait < LONG_GROUP => tokio::time::sleep(wait).await,
+                _ => break,
+            }
+        }
+        crash_detection::remove_marks(&self.shared, db, &self.shared.jobs.close()).await;
+    }
+
+    fn timeout(&self) -> Duration {
+        // Four things may each take a whole handler timeout: a probe, a crash suspect's wait for the
+        // other handlers, the admission and the handler.
+        4 * (self.shared.settings.handler_timeout + handler_timeout::REPLY_TIMEOUT)
+            + Duration::from_secs(5)
+    }
+}
+
+impl Executor {
+    pub(crate) fn new(shared: &Arc<Shared>, receipts: ReceiptBuffer) -> Self {
+        let (job, group, found_writable_at) = (None, None, Instant::now());
+        Self { shared: shared.clone(), receipts, job, group, found_writable_at }
+    }
+
+    /// Takes one message all the way. If it returns early, the job is tried again later.
+    async fn execute(&mut self, db: &mut Session, job: Job) -> Result<(), TaskError> {
+        let (shared, job) = (&self.shared, self.job.insert(job));
+
+        // Run the handler. If it completes, its effects commit together with the inbox row.
+        let outcome = match (&job.message.defect, job.failure.take()) {
+            (Some(_), _) => Outcome::NotAdmitted,
+            (None, Some(failure)) => Outcome::Failed(failure),
+            (None, None) => run_handler(shared, db, job).await?,
+        };
+
+        // If it did not complete, record why. An outage ends the try here, with nothing recorded.
+        let progress = match outcome {
+            Outcome::Settled(mut answers) => Progress::Settled(answers.pop().flatten()),
+            Outcome::Busy => Progress::NotYet,
+            Outcome::NotAdmitted => failures::record(shared, db, job, None).await?,
+            Outcome::Failed(failure) => {
+                let failure = outages::blame_message(shared, job, failure)?;
+                failures::record(shared, db, job, Some(failure)).await?
+            }
+        };
+        let Progress::Settled(answer) = progress else { return Ok(()) };
+
+        // A commit now accounts for the message, so its origin may forget it.
+        if let Origin::Deferred(row) = &job.origin {
+            deferred::remove(db.connection().await?, &shared.settings.receiver, row).await?;
+        }
+        if let Some(job) = self.job.take() {
+            self.acknowledge(job, answer);
+        }
+        Ok(())
+    }
+
+    async fn execute_group(
+        &mut self,
+        db: &mut Session,
+        group: Group<Job>,
+    ) -> Result<(), TaskError> {
+        let (result, settled) = group::run(&self.shared, db, self.group.insert(group)).await?;
+        if let Some(group) = self.group.take() {
+            self.shared.jobs.end_group(group, result);
+        }
+        settled.into_iter().for_each(|(job, answer)| self.acknowledge(job, Some(answer)));
+        Ok(())
+    }
+
+    /// Sends the receipt, if the sender wants one, and acknowledges the message to the broker.
+    fn acknowledge(&self, Job { message, origin, .. }: Job, answer: Option<Answer>) {
+        let envelope = &message.envelope;
+        if let Some(answer) = answer.filter(|_| envelope.sender_owns_retries) {
+            let attempt = envelope.attempt.unwrap_or(0);
+            let receipts = vec![Receipt::new(&envelope.id, &envelope.fingerprint, attempt, answer)];
+            let (sender, database) = (envelope.sender.clone(), message.database.clone());
+            self.receipts.put(Unsent { sender, check: None, origin: None, database, receipts });
+        }
+        if let Origin::Broker(ack) = origin {
+            ack.send();
+        }
+        self.shared.jobs.note_settled();
+    }
+
+    /// Returns whatever is unsettled to the scheduler, so that it holds up no other message.
+    fn give_back(&mut self, error: Option<&TaskError>) {
+        if let Some(job) = self.job.take() {
+            self.shared.jobs.postpone(job, error.map(TaskError::to_string));
+        }
+        if let Some(group) = self.group.take() {
+            self.shared.jobs.end_group(group, GroupResult::Inconclusive);
+        }
+    }
+}
+
+/// Runs the message's handler in a transaction of its own.
+async fn run_handler(
+    shared: &Arc<Shared>,
+    db: &mut Session,
+    job: &mut Job,
+) -> Result<Outcome, TaskError> {
+    let (receiver, kind) = (&shared.settings.receiver, &job.message.envelope.fingerprint.kind);
+    let Some(step) = shared.settings.step(kind) else {
+        let error = format!(
+            "{receiver} has no handler for the type {kind:?}; deploy one, or fix the sender"
+        );
+        return Ok(Outcome::Failed(Failure::new(Reason::NoHandler, error)));
+    };
+    if !outages::probe(shared, db, step, job).await? {
+        return Ok(Outcome::Busy);
+    }
+    match crash_detection::clear(shared, db, job).await? {
+        Clearance::Run(_permit) => {
+            let transaction = Transaction::new(shared, step, std::slice::from_ref(job));
+            let (outcome, _) = handler_timeout::run(&shared.settings, db, transaction).await?;
+            Ok(outcome)
+        }
+        Clearance::Busy => Ok(Outcome::Busy),
+        Clearance::Crashes(failure) => Ok(Outcome::Failed(failure)),
+    }
+}

@@ -1,0 +1,172 @@
+//! Tells the database which message a handler runs for. `onceward.enqueue` records that as the
+//! cause of whatever the handler enqueues, and judges from it whether the run is in doubt.
+
+use std::time::Instant;
+
+use onceward_protocol::Time;
+use onceward_protocol::identity::MAX_NAME_BYTES;
+use onceward_protocol::receipt::{DOUBT_SINCE, MAYBE_SENT_SINCE};
+use serde::Serialize;
+use sqlx::PgConnection;
+use sqlx::types::Json;
+
+use crate::message::Incoming;
+
+/// The value of the setting `onceward.cause`, which `onceward._doubt_of_run` reads.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct Cause<'a> {
+    receiver: &'a str,
+    sender: &'a str,
+    id: &'a str,
+    is_batch: bool,
+    doubt_since: Option<Time>,
+    sent_at: Option<Time>,
+    may_repeat: bool,
+    held_seconds: Option<f64>,
+}
+
+impl<'a> Cause<'a> {
+    /// Describes one message, for a transaction that began at `began`.
+    pub(super) fn of(receiver: &'a str, message: &'a Incoming, began: Instant) -> Self {
+        let Incoming { envelope, arrival, delivered_at, .. } = message;
+        let maybe_sent_since = time(message, MAYBE_SENT_SINCE);
+        Self {
+            receiver,
+            sender: &envelope.sender,
+            id: &envelope.id,
+            is_batch: false,
+            doubt_since: doubt_since(message),
+            sent_at: envelope.first_sent.into_iter().chain(maybe_sent_since).min(),
+            // What did not come straight from the broker came from a table, and so from the backup.
+            may_repeat: delivered_at.is_none()
+                || arrival.redelivered
+                || arrival.queue == onceward_protocol::names::dead_letters(receiver)
+                || envelope.attempt > Some(1)
+                || maybe_sent_since.is_some(),
+            held_seconds: delivered_at.map(|at| began.duration_since(at).as_secs_f64()),
+        }
+    }
+
+    /// Describes one call for several messages. It is in doubt if any of them is.
+    pub(super) fn and(self, other: Self) -> Self {
+        Self {
+            is_batch: true,
+            doubt_since: self.doubt_since.into_iter().chain(other.doubt_since).min(),
+            // A message without a time is the least certain, and `None` is the least.
+            sent_at: self.sent_at.min(other.sent_at),
+            may_repeat: self.may_repeat || other.may_repeat,
+            held_seconds: self.held_seconds.into_iter().chain(other.held_seconds).reduce(f64::max),
+            ..self
+        }
+    }
+
+    /// Makes this the cause of what the transaction enqueues from now on.
+    pub(crate) async fn set(&self, tx: &mut PgConnection) -> sqlx::Result<()> {
+        let set = sqlx::query("select set_config('onceward.cause', $1::text, true)");
+        set.bind(Json(self)).execute(tx).await.map(drop)
+    }
+}
+
+/// The doubt that the message has inherited, if any.
+pub(crate) fn doubt_since(message: &Incoming) -> Option<Time> {
+    time(message, DOUBT_SINCE)
+}
+
+/// A header that is there but holds no usable time stands for "at any time".
+fn time(message: &Incoming, header: &str) -> Option<Time> {
+    let time = message.arrival.properties.header(header)?.parse::<Time>().ok();
+    let is_usable = |time: &Time| (1970..=9999).contains(&chrono::Datelike::year(time));
+    Some(time.filter(is_usable).unwrap_or(Time::UNIX_EPOCH))
+}
+
+/// Whether the message is an outcome that this service's own relay sent in a history which the
+/// database has forgotten. The relay will announce the outcome again, perhaps under another ID, so
+/// handling this one would make `on_outcome` hear the same news twice.
+pub(super) async fn is_forgotten_outcome(
+    tx: &mut PgConnection,
+    receiver: &str,
+    message: &Incoming,
+) -> sqlx::Result<bool> {
+    let envelope = &message.envelope;
+    if !may_be_outcome(receiver, message) {
+        return Ok(false);
+    }
+    // If the service keeps its outbox in another database, the relay repeats what is dropped here.
+    sqlx::query_scalar(
+        "select coalesce($3 <= onceward._went_back_at(), false) and not exists (
+            select from onceward.operation where sender = $1 and id = $2 and enqueued_at = $3)
+            and ($4 or exists (select from onceward.route where sender = $1))",
+    )
+    .bind(receiver)
+    .bind(&envelope.id)
+    .bind(envelope.enqueued)
+    .bind(envelope.attempt == Some(1))
+    .fetch_one(tx)
+    .await
+}
+
+/// The ID of an outcome says what it is, unless it had to be shortened, which `~` marks.
+fn may_be_outcome(receiver: &str, Incoming { envelope, .. }: &Incoming) -> bool {
+    let id = &envelope.id;
+    let is_shortened = id.len() > MAX_NAME_BYTES - 4 && id.contains('~');
+    envelope.sender == receiver
+        && envelope.sender_owns_retries
+        && (id.contains("/outcome/") || is_shortened)
+}
+
+#[cfg(test)]
+mod tests {
+    use onceward_protocol::envelope::{ATTEMPT, FIRST_SENT};
+    use onceward_protocol::listen::Listens;
+    use onceward_protocol::properties::Arrival;
+
+    use super::*;
+
+    const NOON: &str = "2026-01-02T12:00:00Z";
+    const EARLIER: &str = "2026-01-02T11:00:00Z";
+
+    fn delivered(headers: &[(&str, &str)]) -> Incoming {
+        let mut arrival = Arrival::default();
+        headers.iter().for_each(|(name, value)| arrival.properties.set_header(name, *value));
+        let mut message = Incoming::read(arrival, &Listens::default());
+        message.delivered_at = Some(Instant::now());
+        message
+    }
+
+    fn cause(message: &Incoming) -> Cause<'_> {
+        Cause::of("billing", message, Instant::now())
+    }
+
+    #[test]
+    fn only_a_first_delivery_of_a_first_attempt_is_surely_new() {
+        let mut first = delivered(&[(ATTEMPT, "1")]);
+        assert!(!cause(&first).may_repeat);
+        assert!(cause(&delivered(&[(ATTEMPT, "2")])).may_repeat);
+        first.arrival.redelivered = true;
+        assert!(cause(&first).may_repeat);
+        let replayed = Incoming::read(Arrival::default(), &Listens::default());
+        assert!(cause(&replayed).may_repeat);
+    }
+
+    #[test]
+    fn a_restored_senders_first_attempt_may_be_a_repeat_of_an_earlier_one() {
+        let message = delivered(&[(ATTEMPT, "1"), (FIRST_SENT, NOON), (MAYBE_SENT_SINCE, EARLIER)]);
+        let cause = cause(&message);
+        assert_eq!((cause.may_repeat, cause.sent_at), (true, EARLIER.parse().ok()));
+        assert_eq!(cause.doubt_since, None);
+    }
+
+    #[test]
+    fn a_doubt_without_a_usable_time_reaches_back_for_ever() {
+        assert_eq!(doubt_since(&delivered(&[(DOUBT_SINCE, "yes")])), Some(Time::UNIX_EPOCH));
+    }
+
+    #[test]
+    fn a_batch_is_as_doubtful_as_its_most_doubtful_member() {
+        let (new, doubtful) =
+            (delivered(&[(FIRST_SENT, NOON)]), delivered(&[(DOUBT_SINCE, EARLIER)]));
+        let batch = cause(&new).and(cause(&doubtful));
+        assert_eq!((batch.doubt_since, batch.sent_at), (EARLIER.parse().ok(), None));
+        assert!(batch.is_batch);
+    }
+}

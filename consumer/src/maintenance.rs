@@ -1,0 +1,13 @@
+//! The tasks that run beside the flow of messages.
+
+mod error_store;
+mod notices;
+mod progress;
+mod purge;
+mod terms;
+
+pub(crate) use self::error_store::ErrorStoreReview;
+pub(crate) use self::notices::Notices;
+pub(crate) use self::progress::ProgressMonitor;
+pub(crate) use self::purge::Purge;
+pub(crate) use self::terms::TermsReport;
