@@ -23,7 +23,8 @@ pub(crate) struct Address {
 impl Address {
     /// Reads one URL or several, and returns at least one.
     pub(crate) fn parse_list(urls: &str) -> Result<Vec<Self>, BrokerError> {
-        let addresses = split(urls).into_iter().map(Self::parse).collect::<Result<Vec<_>, _>>()?;
+        let addresses =
+            split_urls(urls).into_iter().map(Self::parse).collect::<Result<Vec<_>, _>>()?;
         let vhost = &addresses.first().ok_or(BrokerError::Url)?.uri.vhost;
         // Otherwise the virtual host that gets a message would depend on which node answered.
         if addresses.iter().any(|address| address.uri.vhost != *vhost) {
@@ -68,9 +69,11 @@ impl Address {
     }
 }
 
+/// Splits a list of URLs.
+///
 /// Commas and line breaks always separate URLs. A semicolon (as in Celery's lists) or a space may
 /// be part of a password or a virtual host, so it separates only where another URL starts.
-fn split(urls: &str) -> Vec<&str> {
+pub fn split_urls(urls: &str) -> Vec<&str> {
     let (mut parts, mut start) = (Vec::new(), 0);
     for (index, separator) in urls.match_indices([',', '\n', ';', ' ', '\t']) {
         let rest = urls[index + 1..].trim_start();

@@ -17,6 +17,7 @@ mod tls;
 mod topology;
 mod transport;
 
+pub use address::split_urls;
 pub use connection::Broker;
 pub use inspection::Found;
 use lapin::types::ShortString;

@@ -26,7 +26,7 @@ use clap::Parser;
 
 #[doc(hidden)]
 pub fn main() -> ExitCode {
-    let cli = cli::Cli::parse();
+    let cli = cli::Cli::try_parse().unwrap_or_else(|error| urls::hide_in_usage(error).exit());
     #[allow(deprecated, reason = "ring is the provider that lapin and sqlx are built with")]
     let _ = rustls::crypto::ring::default_provider().install_default();
     exit::report(run(cli))

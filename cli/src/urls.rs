@@ -6,6 +6,7 @@ use std::fs::File;
 use std::path::Path;
 
 use anyhow::Result;
+use clap::error::ContextValue;
 use sqlx::ConnectOptions;
 use sqlx::postgres::{PgConnectOptions, PgSslMode};
 use url::Url;
@@ -34,6 +35,23 @@ pub(crate) fn given(
             .map_err(|problem| usage(format!("the file that {variable}_FILE names {problem}"))),
         (url, None) => Ok(url.map(str::to_owned)),
     }
+}
+
+/// clap quotes an argument that it did not expect, such as the second URL of a list that the shell
+/// split. This leaves only the scheme of such a URL.
+pub(crate) fn hide_in_usage(mut error: clap::Error) -> clap::Error {
+    let hidden: Vec<_> = (error.context())
+        .filter_map(|(kind, value)| match value {
+            ContextValue::String(text) if text.contains('@') => {
+                Some((kind, format!("{}://...", text.split_once("://")?.0)))
+            }
+            _ => None,
+        })
+        .collect();
+    for (kind, text) in hidden {
+        error.insert(kind, ContextValue::String(text));
+    }
+    error
 }
 
 pub(crate) fn database(url: &str) -> Result<PgConnectOptions> {

@@ -185,12 +185,16 @@ async fn listening(mut epmd: Process, port: u16) -> Result<Process> {
     Ok(epmd)
 }
 
-/// Connects to the first node that answers, from a list of URLs separated by commas.
+/// Connects to the first node that answers, from a list of URLs.
 pub(crate) async fn connect(urls: &str) -> Result<Connection> {
     let mut causes = Vec::new();
-    for url in urls.split(',').map(str::trim) {
+    for url in onceward_broker::split_urls(urls) {
         match Connection::connect(url, ConnectionProperties::default()).await {
             Ok(connection) => return Ok(connection),
+            // The broker's reply can quote the virtual host, which may then hold a password.
+            Err(_) if url.splitn(4, '/').nth(3).is_some_and(|vhost| vhost.contains('@')) => {
+                causes.push("a URL has an @ after its host; percent-encode it".to_owned());
+            }
             Err(error) => causes.push(error.to_string()),
         }
     }

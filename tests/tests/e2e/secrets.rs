@@ -103,6 +103,12 @@ async fn no_error_shows_a_password_that_was_read_as_another_part_of_the_url() {
         let shown = output.stdout + &output.stderr;
         assert!(shown.contains("percent-encode") && !shown.contains("hunter2"), "{shown}");
     }
+    let second = "amqp://user:hunter2@localhost";
+    let output = pair.sender.cli(&["relay", "--amqp-url", broker.as_str(), second]).await.exited(2);
+    assert!(
+        output.stderr.contains("'amqp://...'") && !output.stderr.contains("hunter2"),
+        "{output}"
+    );
     let database = pair.sender.database_url();
     let server = database.rsplit_once('/').unwrap().0;
     for url in [
