@@ -236,7 +236,7 @@ async fn a_management_url_that_leads_elsewhere_is_never_taken_for_a_clean_broker
     diagnose()
         .await
         .says("policies", "warning", &["delivery-limit = -1", "3.10"])
-        .says("policies", "warning", &["at-most-once", "lossy"])
+        .says("policies", "warning", &["at-most-once", "lose messages"])
         .says("bindings", "failed", &["not a list of bindings"]);
     api.script(|_| Answer::drop_connection());
     assert_eq!(diagnose().await.code, Some(3));
