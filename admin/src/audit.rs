@@ -1,7 +1,7 @@
 //! Checks from the logs that a period kept to the agreements.
 
 use onceward_protocol::Time;
-use onceward_protocol::terms::{Windows, span};
+use onceward_protocol::policy::{Windows, span};
 pub use onceward_runtime::audit::{Examined, Report, Violation};
 use serde::Serialize;
 use sqlx::PgConnection;

@@ -1,7 +1,7 @@
 //! Decisions on any number of error records or deliveries: replay, discard, restore, cancel,
 //! resolve and reopen.
 //!
-//! A [`Run`] counts what matches, and then works in batches that each commit by themselves. If it
+//! A [`BulkDecision`] counts what matches, and then works in batches that each commit by themselves. If it
 //! stops halfway nothing is lost, and making the same decision again does the rest.
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -69,7 +69,7 @@ pub struct Progress {
 }
 
 /// A decision that is being carried out.
-pub struct Run {
+pub struct BulkDecision {
     request: Request,
     batches: Batches,
     matched: i64,
@@ -78,11 +78,11 @@ pub struct Run {
 }
 
 enum Batches {
-    Records(receiving::Run),
-    Deliveries(sending::Run),
+    Records(receiving::RecordDecision),
+    Deliveries(sending::DeliveryDecision),
 }
 
-impl Run {
+impl BulkDecision {
     /// Counts what matches, and changes nothing yet. What arrives from now on is not included.
     pub async fn begin(db: &mut PgConnection, request: Request) -> Result<Self> {
         let named = request.count_named(db).await?;
@@ -268,12 +268,14 @@ impl Request {
     async fn batches(&self, db: &mut PgConnection) -> sqlx::Result<Batches> {
         Ok(match self {
             Self::Records(filter, action) => Batches::Records(
-                receiving::Run::begin(db, filter.clone(), self.record_action(*action)).await?,
+                receiving::RecordDecision::begin(db, filter.clone(), self.record_action(*action))
+                    .await?,
             ),
             Self::Deliveries(filter, action) => {
                 let command = command(filter, *action);
                 Batches::Deliveries(
-                    sending::Run::begin(db, filter.clone(), command, self.spacing()).await?,
+                    sending::DeliveryDecision::begin(db, filter.clone(), command, self.spacing())
+                        .await?,
                 )
             }
         })

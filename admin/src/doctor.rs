@@ -6,7 +6,7 @@ mod snapshots;
 
 use std::time::Duration;
 
-use onceward_protocol::terms::{Windows, span};
+use onceward_protocol::policy::{Windows, span};
 use sqlx::PgConnection;
 
 use self::finding::{Check, Findings, Level};

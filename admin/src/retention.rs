@@ -1,6 +1,6 @@
 //! Deletes what is past its retention now, without waiting for the workers to do it.
 
-use onceward_protocol::terms::Windows;
+use onceward_protocol::policy::Windows;
 use serde::Serialize;
 use sqlx::PgConnection;
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use chrono::NaiveDate;
 use onceward_protocol::Time;
-use onceward_protocol::terms::LONGEST;
+use onceward_protocol::policy::LONGEST;
 use serde::{Deserialize, Deserializer, de};
 
 /// `500ms`, `30s`, `2h`, `7d` or `1h 30m`.

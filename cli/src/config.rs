@@ -17,7 +17,7 @@ use onceward_consumer::Consumer;
 use onceward_producer::{Relay, Retention};
 use onceward_protocol::listen::Listens;
 use onceward_protocol::names::ANY_TYPE;
-use onceward_protocol::terms::Windows;
+use onceward_protocol::policy::Windows;
 use serde::Deserialize;
 use sqlx::PgPool;
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use onceward_admin::bulk::Run;
+use onceward_admin::bulk::BulkDecision;
 use onceward_admin::decisions::Signature;
 use sqlx::PgConnection;
 
@@ -51,7 +51,7 @@ impl Progress {
 /// Commits a bulk decision batch by batch, with a progress bar.
 pub(crate) async fn carry_out(
     db: &mut PgConnection,
-    run: &mut Run,
+    run: &mut BulkDecision,
     signature: &Signature,
 ) -> Result<()> {
     let progress = Progress::new(run.request().name(), run.counts().matched);
@@ -63,7 +63,7 @@ pub(crate) async fn carry_out(
 }
 
 /// Waits until the workers have dealt with what a decision changed, and returns how many failed again.
-pub(crate) async fn wait_for_workers(db: &mut PgConnection, run: &Run) -> Result<i64> {
+pub(crate) async fn wait_for_workers(db: &mut PgConnection, run: &BulkDecision) -> Result<i64> {
     let mut latest = run.progress(db).await?;
     let (progress, total) =
         (Progress::new("waiting for the workers", latest.waiting), latest.waiting);

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use onceward_admin::bulk::{self, Counts, DeliveryAction, RecordAction, Run};
+use onceward_admin::bulk::{self, BulkDecision, Counts, DeliveryAction, RecordAction};
 use onceward_admin::decisions::Signature;
 use onceward_admin::erasure::{self, Erased};
 use onceward_admin::inbox::{self, OperationAt, Reopened};
@@ -154,9 +154,9 @@ impl Decision<'_> {
     }
 
     /// Counting may read a large table, so it does not take a connection from other decisions.
-    async fn count(&self, request: bulk::Request) -> Result<(Run, Counts)> {
+    async fn count(&self, request: bulk::Request) -> Result<(BulkDecision, Counts)> {
         let db = &mut *self.app.db_for(Workload::reading(self.query.get("contains"))).await?;
-        let run = Run::begin(db, request).await?;
+        let run = BulkDecision::begin(db, request).await?;
         let forecast = run.forecast(db, MAX_EXAMINED).await?;
         Ok((run, forecast))
     }

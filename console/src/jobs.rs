@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
-use onceward_admin::bulk::{Progress, Run};
+use onceward_admin::bulk::{BulkDecision, Progress};
 use onceward_admin::decisions::Signature;
 use onceward_admin::tokens::{self, Caller};
 use schemars::JsonSchema;
@@ -42,7 +42,7 @@ pub(crate) struct Job {
     service: Option<String>,
     report: watch::Sender<Report>,
     /// Set once every batch is done.
-    finished: OnceLock<Run>,
+    finished: OnceLock<BulkDecision>,
 }
 
 /// The progress of a bulk decision.
@@ -86,7 +86,7 @@ impl Jobs {
         &self,
         connections: &Connections,
         job: Job,
-        run: Run,
+        run: BulkDecision,
         signature: Signature,
     ) -> Result<Arc<Job>> {
         let slot = tokio::time::timeout(SLOT_WAIT, self.slots.clone().acquire_owned())
@@ -144,7 +144,7 @@ impl Job {
         kind: DecisionKind,
         filter: &Params,
         caller: &Caller,
-        run: &Run,
+        run: &BulkDecision,
         foreseen: i64,
     ) -> Result<Self> {
         let counts = run.counts();
@@ -181,7 +181,7 @@ impl Job {
     async fn work(
         &self,
         connections: &Connections,
-        mut run: Run,
+        mut run: BulkDecision,
         signature: &Signature,
     ) -> Result<()> {
         while run.advance(&mut *connections.get(Workload::Decisions).await?, signature).await? {

@@ -16,7 +16,7 @@ pub mod subscriptions;
 pub mod warnings;
 
 use onceward_broker::Topology;
-use onceward_protocol::terms::Windows;
+use onceward_protocol::policy::Windows;
 use sqlx::PgConnection;
 
 pub use crate::executor::rehearsal::rehearse;

@@ -10,7 +10,7 @@ use std::time::Duration;
 use onceward_broker::{Broker, Topology};
 use onceward_protocol::identity::{check_name, check_service};
 use onceward_protocol::listen::{Listen, Listens};
-use onceward_protocol::terms::{Retention, Windows, check_span};
+use onceward_protocol::policy::{Retention, Windows, check_span};
 use onceward_runtime::{Health, StartError, health};
 use serde::Serialize;
 use sqlx::PgPool;

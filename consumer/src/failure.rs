@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use onceward_migrations::enqueue_error::EnqueueError;
 use onceward_protocol::receipt::Reason;
-use onceward_protocol::{terms, text};
+use onceward_protocol::{policy, text};
 use onceward_runtime::TaskError;
 use sqlx::postgres::PgDatabaseError;
 
@@ -72,7 +72,7 @@ impl Failure {
 
     /// Like [`transient`](Self::transient), but the next attempt waits at least this long.
     pub fn retry_later(why: impl fmt::Display, wait: Duration) -> Self {
-        Self { retry_after: Some(wait.min(terms::LONGEST)), ..Self::transient(why) }
+        Self { retry_after: Some(wait.min(policy::LONGEST)), ..Self::transient(why) }
     }
 
     /// The message is at fault. It is parked for a person.

@@ -61,7 +61,7 @@ pub use handler::{BatchResults, Handler};
 pub use message::{Message, Payload, Raw};
 pub use onceward_migrations::{SchemaError, migrate};
 pub use onceward_protocol::listen::{Format, Listen};
-pub use onceward_protocol::terms::{Retention, Retry};
+pub use onceward_protocol::policy::{Retention, Retry};
 pub use onceward_runtime::{Health, StartError};
 pub use receive::Receive;
 pub use sqlx;

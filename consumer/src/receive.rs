@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use onceward_protocol::Time;
 use onceward_protocol::names::ANY_TYPE;
+use onceward_protocol::policy::{self, DestinationKind, Retry, RetryPolicy, Windows};
 use onceward_protocol::rule::{DeliveryEvent, DeliveryState, Rule, State};
-use onceward_protocol::terms::{self, DestinationKind, Retry, RetryPolicy, Windows};
 use onceward_runtime::agreement::{Proposal, Side};
 use serde_json::json;
 
@@ -56,7 +56,7 @@ impl Receive {
         if self.group.is_some_and(|group| !(1..=MAX_GROUP).contains(&group)) {
             return Err(format!("group must be between 1 and {MAX_GROUP}"));
         }
-        self.retry.as_ref().map_or(Ok(()), terms::check_retry)
+        self.retry.as_ref().map_or(Ok(()), policy::check_retry)
     }
 
     /// The terms in plain words, for the step's agreement thread.
@@ -66,7 +66,7 @@ impl Receive {
         let otherwise = match &self.retry {
             Some(retry) => format!(
                 "{service} replays a transient failure from its error store. {}",
-                terms::describe_retry(retry)
+                policy::describe_retry(retry)
             ),
             None => "a failure waits for a person.".to_owned(),
         };
@@ -78,8 +78,8 @@ impl Receive {
             format!("When the sender owns none, {otherwise}"),
             format!(
                 "It remembers an ID for {}, and keeps a closed error record for {}.",
-                terms::span(windows.inbox),
-                terms::span(windows.attempt_logs),
+                policy::span(windows.inbox),
+                policy::span(windows.attempt_logs),
             ),
         ];
         Proposal {
@@ -87,7 +87,7 @@ impl Receive {
             side: Side::Receive,
             step: kind.to_owned(),
             terms: json!({
-                "retry": self.retry.as_ref().map(terms::retry_as_json),
+                "retry": self.retry.as_ref().map(policy::retry_as_json),
                 "inbox_window_seconds": windows.inbox.as_secs(),
             }),
             words: lines.join("\n"),
@@ -104,7 +104,7 @@ pub(crate) fn next_try(
     jitter: f64,
 ) -> Option<Time> {
     let policy = RetryPolicy {
-        medium: DestinationKind::Receiver,
+        destination_kind: DestinationKind::Receiver,
         retry: retry.clone(),
         timeout: Duration::ZERO,
     };
@@ -118,9 +118,9 @@ pub(crate) fn next_try(
         budget_from: Some(record.first_failed_at),
         lease_ends_at: None,
         due_at: None,
-        why: None,
+        reason: None,
     };
-    let rule = Rule { terms: &policy, now: record.last_failed_at, jitter };
+    let rule = Rule { policy: &policy, now: record.last_failed_at, jitter };
     let next = rule.on_event(&delivery, delivery.attempt, DeliveryEvent::Transient { retry_after });
     next.due_at.filter(|_| next.state == State::Pending)
 }

@@ -13,7 +13,7 @@ use std::time::Duration;
 use onceward_broker::{Broker, Publisher, Topology};
 use onceward_protocol::listen::Listens;
 use onceward_protocol::names::{self, ANY_TYPE};
-use onceward_protocol::terms::{Retry, Windows};
+use onceward_protocol::policy::{Retry, Windows};
 use onceward_runtime::{Health, Supervisor, worker_name};
 use sqlx::PgPool;
 use tokio::sync::mpsc;

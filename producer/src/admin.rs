@@ -18,7 +18,7 @@ pub mod status;
 pub mod warnings;
 
 use onceward_broker::Topology;
-use onceward_protocol::terms::Windows;
+use onceward_protocol::policy::Windows;
 use onceward_runtime::agreement::Side;
 use onceward_runtime::decision::Signature;
 use onceward_runtime::pause::{self, Pause};

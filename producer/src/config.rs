@@ -12,7 +12,7 @@ use std::sync::Arc;
 use onceward_broker::Topology;
 use onceward_protocol::identity::{check_name, check_service};
 use onceward_protocol::names::{ANY_TYPE, TOPIC_EXCHANGE};
-use onceward_protocol::terms::{self, DestinationKind, RetryPolicy, Windows};
+use onceward_protocol::policy::{self, DestinationKind, RetryPolicy, Windows};
 
 use crate::relay::http::Endpoint;
 use crate::store::terms::{Destination, Setup};
@@ -125,11 +125,12 @@ impl RouteConfig {
         if kind.is_empty() || kind.starts_with("onceward.") {
             return Err("a type cannot be empty or start with \"onceward.\"".to_owned());
         }
-        terms::check_retry(&step.retry)?;
-        terms::check_span("timeout", step.timeout)?;
+        policy::check_retry(&step.retry)?;
+        policy::check_span("timeout", step.timeout)?;
         let mut destinations = Vec::new();
-        let mut add = |name, medium, setup| {
-            let policy = RetryPolicy { medium, retry: step.retry.clone(), timeout: step.timeout };
+        let mut add = |name, destination_kind, setup| {
+            let policy =
+                RetryPolicy { destination_kind, retry: step.retry.clone(), timeout: step.timeout };
             destinations.push(Destination { name, policy, setup: Some(setup) });
         };
         for (index, receiver) in step.receivers.iter().enumerate() {

@@ -55,7 +55,7 @@ pub use outbox::{Enqueued, Outbox};
 pub use sqlx;
 #[cfg(feature = "relay")]
 pub use {
-    onceward_protocol::terms::{Retention, Retry},
+    onceward_protocol::policy::{Retention, Retry},
     onceward_runtime::{Health, StartError},
     relay::Relay,
     step::{Http, Step},

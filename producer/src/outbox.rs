@@ -6,7 +6,7 @@ use std::time::SystemTime;
 use onceward_migrations::enqueue_error;
 use onceward_protocol::envelope::{TRACEPARENT, TRACESTATE};
 use onceward_protocol::identity::MAX_PAYLOAD_BYTES;
-use onceward_protocol::{Time, terms};
+use onceward_protocol::{Time, policy};
 use onceward_runtime::row::interval;
 use onceward_runtime::trace::{self, TraceContext};
 use sqlx::Connection;
@@ -117,5 +117,5 @@ impl Outbox {
 
 /// Converts a time. chrono's own conversion panics on one that is far enough away.
 pub(crate) fn database_time(time: SystemTime) -> Time {
-    terms::after(Time::UNIX_EPOCH, time.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default())
+    policy::after(Time::UNIX_EPOCH, time.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default())
 }

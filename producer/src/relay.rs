@@ -20,8 +20,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use onceward_broker::{Broker, Publisher, Topology};
+use onceward_protocol::policy::{Retention, Windows};
 use onceward_protocol::rule::State;
-use onceward_protocol::terms::{Retention, Windows};
 use onceward_runtime::{Health, Session, StartError, Supervisor, TaskError, health, worker_name};
 use sqlx::{PgConnection, PgPool};
 use tokio::sync::{Notify, watch};
@@ -165,7 +165,7 @@ impl Relay {
             tasks.spawn(checks::ChecksTask::new(shared, publisher(&broker, "checks")));
         }
         // 6. If a receiver's database or our own goes back in time, the affected work is found.
-        tasks.spawn(restores::Restores::new(shared));
+        tasks.spawn(restores::RestoresTask::new(shared));
         // 7. The finished operation is counted, and purged when its retention window has passed.
         tasks.spawn(maintenance::GaugesTask::new(shared));
         tasks.spawn(maintenance::PurgeTask::new(shared));

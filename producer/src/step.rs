@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use onceward_protocol::terms::{Replay, Retry};
+use onceward_protocol::policy::{Replay, Retry};
 
 /// The retry agreement for one type of operation: where it goes, and when its relay gives up.
 ///

@@ -16,7 +16,7 @@ use crate::receipt::{Answer, Owner, Question, Reason, Status};
 
 /// What a receiver has stored under one sender and ID.
 #[derive(Clone, Debug, Default)]
-pub struct Known {
+pub struct InboxState {
     /// The inbox row, if there is one: the fingerprint that was settled under this ID, and its
     /// outcome.
     pub settled: Option<(Fingerprint, Answer)>,
@@ -132,7 +132,7 @@ const TOO_OLD: &str = "it was first sent before the oldest operation that the in
                        may have been applied; look for its effect, and replay it only if \
                        there is none";
 
-impl Known {
+impl InboxState {
     /// Decides what to do with a message.
     pub fn admit(&self, message: &Envelope, source: Source) -> Admission {
         let own = self.record_of(&message.fingerprint);

@@ -19,7 +19,5 @@ pub mod result;
 pub mod rule;
 pub mod text;
 
-pub use self::policy as terms;
-
 /// A point in time. Decisions take it from the database's clock, which all workers share.
 pub type Time = chrono::DateTime<chrono::Utc>;

@@ -174,7 +174,8 @@ pub enum DestinationKind {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RetryPolicy {
     /// The destination's kind.
-    pub medium: DestinationKind,
+    #[serde(rename = "medium")]
+    pub destination_kind: DestinationKind,
     /// The limits and the waits.
     #[serde(with = "StoredRetry")]
     pub retry: Retry,
@@ -186,14 +187,14 @@ impl RetryPolicy {
     /// Whether the destination can be asked what became of an operation.
     pub(crate) fn can_be_checked(&self) -> bool {
         matches!(
-            self.medium,
+            self.destination_kind,
             DestinationKind::Receiver | DestinationKind::Http { status_url: true, .. }
         )
     }
 
     /// The replay rule of an HTTP destination, or `None` for any other kind.
     pub(crate) fn replay(&self) -> Option<Replay> {
-        match self.medium {
+        match self.destination_kind {
             DestinationKind::Http { replay, .. } => Some(replay),
             DestinationKind::Receiver | DestinationKind::Exchange => None,
         }

@@ -36,7 +36,7 @@ pub enum Action {
 #[derive(Clone, Copy, Debug)]
 pub struct Rule<'a> {
     /// The retry policy of the delivery's route.
-    pub terms: &'a RetryPolicy,
+    pub policy: &'a RetryPolicy,
     /// The current time, by the database's clock.
     pub now: Time,
     /// A random number from 0 to 1, which keeps the retries of many deliveries apart.
@@ -60,7 +60,7 @@ impl Rule<'_> {
                 let checking = delivery.due(self.answer_overdue_at());
                 (Action::Check, DeliveryState { state: State::Sent, budget_from, ..checking })
             }
-            _ if !self.terms.can_be_checked() => match delivery.state {
+            _ if !self.policy.can_be_checked() => match delivery.state {
                 // The relay that made the attempt never reported, so it has probably died.
                 State::Sent => {
                     let event = DeliveryEvent::Interrupted;
@@ -135,12 +135,12 @@ impl Rule<'_> {
     /// Whether a rejection of the given attempt still speaks for the whole delivery.
     fn rejection_counts(&self, delivery: &DeliveryState, attempt: i32) -> bool {
         let is_overruled = delivery.state == State::Completed
-            || delivery.why == Some(StateReason::ByHand)
+            || delivery.reason == Some(StateReason::ByHand)
             || attempt <= delivery.reopened_after;
         // A receiver keeps later attempts out once it has rejected one, but an endpoint may still
         // apply a later request. After a restore, there may be one that the database has forgotten.
         let may_have_later_request = (attempt != delivery.attempt && !self.is_to_receiver())
-            || delivery.why == Some(StateReason::SenderRestored)
+            || delivery.reason == Some(StateReason::SenderRestored)
             || matches!(self.phase(delivery), Phase::QueuedForCheck | Phase::CheckingDoubt);
         !is_overruled && !may_have_later_request
     }
@@ -158,7 +158,7 @@ impl Rule<'_> {
                 return self.stopped_by_receiver(delivery, event);
             }
             DeliveryEvent::InProgress => {
-                self.check_again(delivery, self.terms.timeout.min(self.wait_for_check(delivery)))
+                self.check_again(delivery, self.policy.timeout.min(self.wait_for_check(delivery)))
             }
             DeliveryEvent::Absent { as_of } => self.after_absence(&delivery.doubted(), as_of),
             DeliveryEvent::NeverArrived => {
@@ -169,7 +169,7 @@ impl Rule<'_> {
             DeliveryEvent::Unknown { retry_after } => self.after_unknown(delivery, retry_after),
             DeliveryEvent::Interrupted => self.after_unknown(&delivery.refunded(), None),
             // An earlier request is in doubt, and this one may have been rejected because of it.
-            DeliveryEvent::RequestRejected => match self.terms.can_be_checked() {
+            DeliveryEvent::RequestRejected => match self.policy.can_be_checked() {
                 true => self.check_again(&delivery.because(StateReason::Refused), Duration::ZERO),
                 false => self.stop(delivery, StateReason::Refused),
             },
@@ -280,14 +280,14 @@ impl Rule<'_> {
         event: DeliveryEvent,
     ) -> Option<DeliveryState> {
         // A forced cancellation never had proof, and taking a discard back supplies none.
-        let in_doubt = delivery.why == Some(StateReason::Unverified);
+        let in_doubt = delivery.reason == Some(StateReason::Unverified);
         (event == DeliveryEvent::Restored)
             .then(|| self.stop(&DeliveryState { in_doubt, ..delivery.clone() }, StateReason::Held))
     }
 
     fn when_rechecking(&self, delivery: &DeliveryState, event: DeliveryEvent) -> DeliveryState {
         match event {
-            DeliveryEvent::InProgress => delivery.due(after(self.now, self.terms.timeout)),
+            DeliveryEvent::InProgress => delivery.due(after(self.now, self.policy.timeout)),
             DeliveryEvent::Absent { .. }
             | DeliveryEvent::Transient { .. }
             | DeliveryEvent::Parked
@@ -318,7 +318,7 @@ impl Rule<'_> {
         delivery: &DeliveryState,
         retry_after: Option<Duration>,
     ) -> DeliveryState {
-        match self.terms.medium {
+        match self.policy.destination_kind {
             DestinationKind::Receiver => delivery.due(self.now),
             DestinationKind::Http { status_url: true, .. } => {
                 let wait = self.wait_for_check(delivery).max(retry_after.unwrap_or_default());
@@ -338,7 +338,7 @@ impl Rule<'_> {
     fn after_absence(&self, delivery: &DeliveryState, as_of: Time) -> DeliveryState {
         // Before this time, the request may be on its way, or a paused relay may still write it.
         let settled_at = |settle| after(delivery.lease_ends_at.unwrap_or(self.now), settle);
-        match self.terms.replay() {
+        match self.policy.replay() {
             Some(Replay::Never) => self.stop(delivery, StateReason::ReplayNotAllowed),
             Some(Replay::IfAbsent { settle }) if as_of < settled_at(settle) => {
                 let wait = (settled_at(settle) - self.now).to_std().unwrap_or_default();
@@ -346,7 +346,7 @@ impl Rule<'_> {
             }
             // The check has answered whatever reason there was to make it.
             _ => {
-                let checked = DeliveryState { why: None, ..delivery.clone() };
+                let checked = DeliveryState { reason: None, ..delivery.clone() };
                 self.repeat(&checked, StateReason::Absent, None)
             }
         }
@@ -359,8 +359,8 @@ impl Rule<'_> {
             spent: delivery.spent.saturating_add(1),
             first_sent_at: delivery.first_sent_at.or(Some(self.now)),
             budget_from: delivery.budget_from.or(Some(self.now)),
-            lease_ends_at: Some(after(self.now, self.terms.timeout)),
-            why: None,
+            lease_ends_at: Some(after(self.now, self.policy.timeout)),
+            reason: None,
             ..delivery.due(self.answer_overdue_at())
         }
     }
@@ -372,12 +372,12 @@ impl Rule<'_> {
         reason: StateReason,
         retry_after: Option<Duration>,
     ) -> DeliveryState {
-        let backoff = self.terms.backoff().before_retry(delivery.attempt, self.jitter);
+        let backoff = self.policy.backoff().before_retry(delivery.attempt, self.jitter);
         let at = after(self.now, backoff.max(retry_after.unwrap_or_default()));
         let is_outage = self.is_to_receiver() && reason == StateReason::NeverArrived;
         match self.stop_reason(delivery, at) {
             Some(stop_reason) if !is_outage => self.stop(delivery, stop_reason),
-            _ => DeliveryState { state: State::Pending, why: Some(reason), ..delivery.due(at) },
+            _ => DeliveryState { state: State::Pending, reason: Some(reason), ..delivery.due(at) },
         }
     }
 
@@ -400,7 +400,7 @@ impl Rule<'_> {
     pub fn stop(&self, delivery: &DeliveryState, reason: StateReason) -> DeliveryState {
         // A failure at a receiver is still checked, because the operator there can replay it.
         let is_worth_checking =
-            self.terms.can_be_checked() && (delivery.in_doubt || self.is_to_receiver());
+            self.policy.can_be_checked() && (delivery.in_doubt || self.is_to_receiver());
         DeliveryState {
             state: if delivery.in_doubt { State::Uncertain } else { State::Failed },
             due_at: is_worth_checking.then(|| self.recheck_at(delivery)),
@@ -411,8 +411,8 @@ impl Rule<'_> {
     /// Why no attempt may start at the given time, or `None` if one may.
     fn stop_reason(&self, delivery: &DeliveryState, at: Time) -> Option<StateReason> {
         let could_double = delivery.in_doubt && self.is_past_dedup_window(delivery, at);
-        let is_exhausted = i64::from(delivery.spent) >= i64::from(self.terms.retry.max_attempts);
-        match (delivery.why, self.terms.replay()) {
+        let is_exhausted = i64::from(delivery.spent) >= i64::from(self.policy.retry.max_attempts);
+        match (delivery.reason, self.policy.replay()) {
             (Some(StateReason::OperatorDespiteAge), _) => None,
             // The replay was safe when the person asked for it, but it may have had to wait.
             (Some(StateReason::Operator), _) => {
@@ -431,39 +431,39 @@ impl Rule<'_> {
 
     /// Whether a request that starts at the given time may arrive after its key was forgotten.
     fn is_past_dedup_window(&self, delivery: &DeliveryState, at: Time) -> bool {
-        match (self.terms.replay(), delivery.first_sent_at) {
+        match (self.policy.replay(), delivery.first_sent_at) {
             (Some(Replay::Idempotent { dedup_window }), Some(first)) => {
-                after(at, self.terms.timeout) > after(first, dedup_window)
+                after(at, self.policy.timeout) > after(first, dedup_window)
             }
             _ => false,
         }
     }
 
     fn is_past_deadline(&self, delivery: &DeliveryState, at: Time) -> bool {
-        delivery.budget_from.is_some_and(|from| at > after(from, self.terms.deadline()))
+        delivery.budget_from.is_some_and(|from| at > after(from, self.policy.deadline()))
     }
 
     /// When the answer to something sent now is overdue. The relay that makes an HTTP request
     /// reports the timeout itself, so the other relays give it one more second to do so.
     fn answer_overdue_at(&self) -> Time {
-        let grace = Duration::from_secs(self.terms.replay().is_some().into());
-        after(self.now, self.terms.timeout + grace)
+        let grace = Duration::from_secs(self.policy.replay().is_some().into());
+        after(self.now, self.policy.timeout + grace)
     }
 
     fn wait_for_check(&self, delivery: &DeliveryState) -> Duration {
-        self.terms.backoff().before_check(delivery.overdue_by(self.now), self.jitter)
+        self.policy.backoff().before_check(delivery.overdue_by(self.now), self.jitter)
     }
 
     fn recheck_at(&self, delivery: &DeliveryState) -> Time {
-        after(self.now, self.terms.backoff().before_recheck(delivery.overdue_by(self.now)))
+        after(self.now, self.policy.backoff().before_recheck(delivery.overdue_by(self.now)))
     }
 
     fn phase(&self, delivery: &DeliveryState) -> Phase {
-        Phase::of(delivery, self.terms)
+        Phase::of(delivery, self.policy)
     }
 
     fn is_to_receiver(&self) -> bool {
-        self.terms.medium == DestinationKind::Receiver
+        self.policy.destination_kind == DestinationKind::Receiver
     }
 }
 

@@ -103,7 +103,7 @@ impl Health {
         self.status().phase = phase;
     }
 
-    pub(crate) fn pulse(&self, name: &'static str) -> TaskHealth {
+    pub(crate) fn register_task(&self, name: &'static str) -> TaskHealth {
         let mut status = self.status();
         status.tasks.push(TaskStatus { name, stalled_at: None, last: LastRun::NoneYet });
         TaskHealth { health: self.clone(), index: status.tasks.len() - 1 }

@@ -37,7 +37,7 @@ pub fn column<'a, T, V>(items: &'a [T], field: impl Fn(&'a T) -> V) -> Vec<V> {
 
 /// sqlx refuses a `Duration` that has nanoseconds.
 pub fn interval(span: Duration) -> PgInterval {
-    let microseconds = span.min(onceward_protocol::terms::LONGEST).as_micros() as i64;
+    let microseconds = span.min(onceward_protocol::policy::LONGEST).as_micros() as i64;
     PgInterval { months: 0, days: 0, microseconds }
 }
 

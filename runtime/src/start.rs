@@ -55,7 +55,7 @@ async fn start_with(
     health: &Health,
     proposals: &[Proposal],
 ) -> Result<Vec<i64>, StartError> {
-    let (task, mut backoff) = (health.pulse("start"), Backoff::millis(100, 2000));
+    let (task, mut backoff) = (health.register_task("start"), Backoff::millis(100, 2000));
     loop {
         task.begin(TIMEOUT);
         let outcome = bounded(TIMEOUT, try_start(rights, Session::new(pool), proposals)).await;

@@ -76,7 +76,7 @@ impl Supervisor {
     /// Starts a task with the given session.
     pub fn spawn_with<T: Task>(&mut self, mut db: Session, task: T) {
         db.queue = self.connection_queue.clone();
-        let supervised = supervise(task, db, self.health.pulse(T::NAME), self.stop.clone());
+        let supervised = supervise(task, db, self.health.register_task(T::NAME), self.stop.clone());
         self.tasks.spawn(supervised.in_current_span());
     }
 

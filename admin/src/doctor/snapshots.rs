@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use onceward_protocol::terms::span;
+use onceward_protocol::policy::span;
 use sqlx::PgConnection;
 
 use super::finding::{Check, Findings, Level};

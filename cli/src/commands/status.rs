@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 use onceward_admin::explain;
 use onceward_admin::status::{Holdup, Status};
-use onceward_protocol::terms;
+use onceward_protocol::policy;
 
 use crate::context::Context;
 use crate::output::{counted, fields, inert, table};
@@ -47,7 +47,7 @@ fn words(status: &Status) -> String {
     }
     let oldest = status
         .oldest_unresolved_seconds
-        .map(|seconds| terms::span(Duration::from_secs(seconds as u64)));
+        .map(|seconds| policy::span(Duration::from_secs(seconds as u64)));
     let warnings = Vec::from_iter(status.warnings.iter().map(|it| inert(&it.warning.to_string())));
     let summary = fields([
         ("Service", status.service.clone()),

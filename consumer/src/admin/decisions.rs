@@ -39,7 +39,7 @@ impl Action {
 }
 
 /// One action, carried out on all the records that match a filter.
-pub struct Run {
+pub struct RecordDecision {
     filter: Filter,
     action: Action,
     /// Later records are left alone, because they were not in the count that the person agreed to.
@@ -50,7 +50,7 @@ pub struct Run {
     pub done: i64,
 }
 
-impl Run {
+impl RecordDecision {
     pub async fn begin(
         db: &mut PgConnection,
         mut filter: Filter,

@@ -13,7 +13,7 @@ use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
-use onceward_protocol::admission::{Admission, Known, Source};
+use onceward_protocol::admission::{Admission, InboxState, Source};
 use onceward_protocol::envelope::Envelope;
 use onceward_protocol::receipt::{Answer, Status};
 use onceward_protocol::result::StoredResult;
@@ -112,7 +112,7 @@ struct Member {
 struct Admitted<'a> {
     index: usize,
     member: &'a Member,
-    known: Known,
+    known: InboxState,
 }
 
 /// Why a member's handler may not run.

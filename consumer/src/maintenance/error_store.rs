@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use onceward_protocol::Time;
 use onceward_protocol::names::ANY_TYPE;
-use onceward_protocol::terms::Retry;
+use onceward_protocol::policy::Retry;
 use onceward_runtime::{Pace, Session, Task, TaskError};
 use sqlx::PgConnection;
 

@@ -1,6 +1,6 @@
 //! The inbox: one row for each settled operation, and the lock that guards each ID.
 
-use onceward_protocol::admission::{Known, Record};
+use onceward_protocol::admission::{InboxState, Record};
 use onceward_protocol::envelope::Envelope;
 use onceward_protocol::identity::{Fingerprint, Hash};
 use onceward_protocol::receipt::{Answer, Status};
@@ -15,7 +15,7 @@ use crate::executor::cause::Cause;
 
 /// What is known of one operation, or `None` if another session has its lock. It is an error if the
 /// operation's rows cannot be decoded, which leaves the other operations of a batch unaffected.
-pub(crate) type Lookup = sqlx::Result<Option<Known>>;
+pub(crate) type Lookup = sqlx::Result<Option<InboxState>>;
 
 /// Takes the operation's lock until the transaction ends, and reads what is known of it.
 pub(crate) async fn lock(tx: &mut PgConnection, receiver: &str, message: &Envelope) -> Lookup {
@@ -44,7 +44,7 @@ pub(crate) async fn lock_all(
         .bind(messages.iter().filter_map(|message| message.first_sent).min())
         .bind(Json(cause));
         if claim.fetch_one(&mut *tx).await? {
-            return Ok(column(messages, |_| Ok(Some(Known::default()))));
+            return Ok(column(messages, |_| Ok(Some(InboxState::default()))));
         }
     } else {
         cause.set(tx).await?;
@@ -52,7 +52,7 @@ pub(crate) async fn lock_all(
     Ok(look_up(tx, receiver, &senders, &ids, false).await?.into_iter().map(if_locked).collect())
 }
 
-fn if_locked(found: sqlx::Result<(bool, Known)>) -> Lookup {
+fn if_locked(found: sqlx::Result<(bool, InboxState)>) -> Lookup {
     found.map(|(is_locked, known)| is_locked.then_some(known))
 }
 
@@ -62,7 +62,7 @@ pub(crate) async fn peek(
     receiver: &str,
     sender: &str,
     id: &str,
-) -> sqlx::Result<(bool, Known)> {
+) -> sqlx::Result<(bool, InboxState)> {
     peek_all(db, receiver, sender, &[id]).await?.pop().unwrap_or(Err(sqlx::Error::RowNotFound))
 }
 
@@ -72,7 +72,7 @@ pub(crate) async fn peek_all(
     receiver: &str,
     sender: &str,
     ids: &[&str],
-) -> sqlx::Result<Vec<sqlx::Result<(bool, Known)>>> {
+) -> sqlx::Result<Vec<sqlx::Result<(bool, InboxState)>>> {
     look_up(db, receiver, &vec![sender; ids.len()], ids, true).await
 }
 
@@ -82,12 +82,12 @@ async fn look_up(
     senders: &[&str],
     ids: &[&str],
     shared: bool,
-) -> sqlx::Result<Vec<sqlx::Result<(bool, Known)>>> {
+) -> sqlx::Result<Vec<sqlx::Result<(bool, InboxState)>>> {
     let query = sqlx::query("select * from onceward._look_up($1, $2, $3, $4)");
     query.bind(receiver).bind(senders).bind(ids).bind(shared).map(read).fetch_all(db).await
 }
 
-fn read(row: PgRow) -> sqlx::Result<(bool, Known)> {
+fn read(row: PgRow) -> sqlx::Result<(bool, InboxState)> {
     let settled = match parsed_if_set::<Status>(&row, "state")? {
         Some(status) => {
             let fingerprint =
@@ -97,7 +97,7 @@ fn read(row: PgRow) -> sqlx::Result<(bool, Known)> {
         None => None,
     };
     let records: Option<Json<Vec<Record>>> = row.try_get("records")?;
-    let known = Known {
+    let known = InboxState {
         settled,
         records: records.unwrap_or_default().0,
         purged_up_to: row.try_get("purged_up_to")?,

@@ -1,6 +1,6 @@
 //! Removes inbox rows and closed error records whose window has passed.
 
-use onceward_protocol::terms::Windows;
+use onceward_protocol::policy::Windows;
 use onceward_runtime::row::interval;
 use serde::Serialize;
 use sqlx::PgConnection;

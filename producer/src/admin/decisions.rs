@@ -7,9 +7,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use onceward_protocol::Time;
+use onceward_protocol::policy;
 use onceward_protocol::rule::State;
 pub use onceward_protocol::rule::{OperatorCommand, Resolution};
-use onceward_protocol::terms;
 use onceward_runtime::decision::{self, Signature, Subject};
 use sqlx::{Connection, PgConnection, Postgres, QueryBuilder};
 
@@ -22,7 +22,7 @@ use crate::store::{cancellations, receivers};
 const BATCH: i64 = 500;
 
 /// One command, carried out on all the deliveries that match a filter.
-pub struct Run {
+pub struct DeliveryDecision {
     filter: Filter,
     command: OperatorCommand,
     spacing: Duration,
@@ -39,7 +39,7 @@ pub struct Run {
     pub skipped: BTreeMap<&'static str, i64>,
 }
 
-impl Run {
+impl DeliveryDecision {
     /// If the filter names neither IDs nor states, it gets the states that the command is meant for.
     /// `spacing` is the time between replays.
     pub async fn begin(
@@ -199,7 +199,7 @@ impl Run {
         if !self.filter.states.is_empty() && !self.filter.states.contains(&delivery.current.state) {
             return Err("its state has changed meanwhile");
         }
-        let earliest = terms::after(
+        let earliest = policy::after(
             self.started,
             self.spacing.saturating_mul(self.done.try_into().unwrap_or(u32::MAX)),
         );

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use onceward_protocol::policy::{self, RetryPolicy};
 use onceward_protocol::rule::State;
-use onceward_protocol::terms::{self, RetryPolicy};
 use serde::Serialize;
 use sqlx::PgConnection;
 use sqlx::types::Json;
@@ -73,8 +73,8 @@ pub async fn short_windows(
             format!(
                 "{receiver} has an inbox window of {}, shorter than the deadline of {} for {kind}; \
                  raise its retention.inbox or lower the deadline",
-                terms::span(window),
-                terms::span(terms.deadline()),
+                policy::span(window),
+                policy::span(terms.deadline()),
             )
         })
     };

@@ -1,7 +1,7 @@
 //! Puts a step's terms into plain words, for its agreement thread.
 
 use onceward_protocol::names::ANY_TYPE;
-use onceward_protocol::terms::{DestinationKind, Replay, describe_retry, span};
+use onceward_protocol::policy::{DestinationKind, Replay, describe_retry, span};
 use onceward_runtime::agreement::{Proposal, Side};
 
 use super::{RelayConfig, RouteConfig};

@@ -11,8 +11,8 @@ use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use onceward_broker::{BrokerError, Outgoing, PublishResult, Publisher, Topology};
+use onceward_protocol::policy::DestinationKind;
 use onceward_protocol::rule::{DeliveryEvent, State};
-use onceward_protocol::terms::DestinationKind;
 use onceward_protocol::{names, text};
 use onceward_runtime::{Backoff, Pace, Session, Task, TaskError, trace};
 use sqlx::PgConnection;

@@ -8,7 +8,7 @@ use std::time::Duration;
 use onceward_broker::{Ack, Broker, Subscription, Topology};
 use onceward_protocol::receipt::{Owner, RECHECK, Receipt, Receipts, Status};
 use onceward_protocol::rule::DeliveryEvent;
-use onceward_protocol::{Time, names, terms};
+use onceward_protocol::{Time, names, policy};
 use onceward_runtime::{Pace, Session, Task, TaskError};
 use sqlx::{Connection, PgConnection};
 
@@ -214,8 +214,8 @@ impl ReceiptsTask {
         if let Some(window) = window.filter(|window| is_new && *window < deadline) {
             tracing::warn!(
                 receiver = message.receiver,
-                inbox_window = terms::span(window),
-                deadline = terms::span(deadline),
+                inbox_window = policy::span(window),
+                deadline = policy::span(deadline),
                 "the receiver's inbox window is shorter than our deadline, so a late retry may stop as uncertain; \
                  raise its retention.inbox or lower the deadline"
             );
@@ -227,7 +227,7 @@ fn report(message: &Receipts, receipt: &Receipt, now: Time) -> Report {
     let answer = receipt.answer();
     let via = if message.check.is_some() { Via::Check } else { Via::Attempt };
     let mut detail: Vec<String> = answer.reason.iter().map(ToString::to_string).collect();
-    detail.extend(answer.retry_after.map(|wait| format!("retry after {}", terms::span(wait))));
+    detail.extend(answer.retry_after.map(|wait| format!("retry after {}", policy::span(wait))));
     let retry_owner =
         receipt.owner.filter(|owner| *owner != Owner::Sender && answer.status != Status::Held);
     detail.extend(retry_owner.map(|owner| format!("owner: {owner}")));

@@ -14,7 +14,7 @@ use crate::store::deliveries::Selection;
 use crate::store::transitions::LockedDeliveries;
 use crate::store::{doubt, rechecks};
 
-pub(super) struct Restores {
+pub(super) struct RestoresTask {
     shared: Arc<Shared>,
     /// When this database last went back, as far as this relay has seen.
     went_back_at: Option<Time>,
@@ -24,7 +24,7 @@ pub(super) struct Restores {
     logged: HashMap<String, i64>,
 }
 
-impl Task for Restores {
+impl Task for RestoresTask {
     const NAME: &'static str = "restores";
 
     async fn run_once(&mut self, db: &mut Session) -> Result<Pace, TaskError> {
@@ -45,7 +45,7 @@ impl Task for Restores {
     }
 }
 
-impl Restores {
+impl RestoresTask {
     pub(super) fn new(shared: &Arc<Shared>) -> Self {
         for receiver in shared.config.destinations().filter(|it| it.is_receiver()) {
             meters::receiver_database(&shared.config.sender, &receiver.name, 0, false);

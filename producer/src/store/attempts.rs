@@ -110,8 +110,8 @@ pub(super) async fn start(
     for Delivery { key: (operation, _), route, id, sha256, current, stored, .. } in started {
         let content = Content::from_row(*rows.get(operation).ok_or(sqlx::Error::RowNotFound)?)?;
         let mut attempt = Attempt::new(*operation, route, (id.clone(), *sha256), current, content);
-        attempt.reason = stored.why;
-        attempt.envelope.despite_age = stored.why == Some(StateReason::OperatorDespiteAge);
+        attempt.reason = stored.reason;
+        attempt.envelope.despite_age = stored.reason == Some(StateReason::OperatorDespiteAge);
         attempts.push(attempt);
     }
     self::log(tx, &mut attempts).await?;

@@ -7,7 +7,7 @@
 use std::time::Duration;
 
 use onceward_protocol::names::ANY_TYPE;
-use onceward_protocol::terms::{DestinationKind, Retry, RetryPolicy};
+use onceward_protocol::policy::{DestinationKind, Retry, RetryPolicy};
 use onceward_runtime::row::column;
 use sqlx::types::Json;
 use sqlx::{Connection, PgConnection};
@@ -27,7 +27,7 @@ pub(crate) async fn cancel_unrouted(
 ) -> sqlx::Result<Vec<(i64, i32, String, String)>> {
     // Every route needs a policy, but nothing is ever sent on this one.
     let unused = RetryPolicy {
-        medium: DestinationKind::Exchange,
+        destination_kind: DestinationKind::Exchange,
         retry: Retry::default(),
         timeout: Duration::ZERO,
     };

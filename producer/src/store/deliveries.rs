@@ -177,7 +177,7 @@ fn read_state(row: &PgRow) -> sqlx::Result<DeliveryState> {
         budget_from: row.try_get("budget_from")?,
         lease_ends_at: row.try_get("lease_ends_at")?,
         due_at: row.try_get("due_at")?,
-        why: parsed_if_set(row, "why")?,
+        reason: parsed_if_set(row, "why")?,
     })
 }
 
@@ -196,7 +196,7 @@ pub(super) async fn save(tx: &mut PgConnection, changed: &[&Delivery]) -> sqlx::
         .bind(column(changed, |delivery| delivery.current.budget_from))
         .bind(column(changed, |delivery| delivery.current.lease_ends_at))
         .bind(column(changed, |delivery| delivery.current.due_at))
-        .bind(column(changed, |delivery| delivery.current.why.map(<&str>::from)))
+        .bind(column(changed, |delivery| delivery.current.reason.map(<&str>::from)))
         .bind(column(changed, |delivery| delivery.detail.as_deref()))
         .bind(column(changed, |delivery| delivery.outcomes))
         .bind(column(changed, |delivery| delivery.next_position().map(<&str>::from)))

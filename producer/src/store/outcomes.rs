@@ -63,7 +63,7 @@ fn payload(delivery: &Delivery) -> String {
         attempts: delivery.current.attempt,
         result: delivery.result.as_ref().and_then(fit_for_jsonb),
         result_cut: delivery.result.as_ref().is_some_and(|result| result.cut),
-        reason: delivery.current.why.map(Into::into),
+        reason: delivery.current.reason.map(Into::into),
         detail: delivery.detail.as_deref(),
     };
     serde_json::to_string(&outcome).expect("an outcome holds only what JSON can express")

@@ -1,6 +1,6 @@
 //! Removes finished operations, with their logs, once their window has passed.
 
-use onceward_protocol::terms::Windows;
+use onceward_protocol::policy::Windows;
 use onceward_runtime::row::interval;
 use sqlx::{Connection, PgConnection};
 

@@ -7,8 +7,8 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
+use onceward_protocol::policy::{DestinationKind, RetryPolicy};
 use onceward_protocol::rule::State;
-use onceward_protocol::terms::{DestinationKind, RetryPolicy};
 use onceward_runtime::row::{column, parsed};
 use sqlx::types::Json;
 use sqlx::{PgConnection, Row};
@@ -58,7 +58,7 @@ pub(crate) struct Route {
 
 impl Route {
     pub(crate) fn is_to_receiver(&self) -> bool {
-        self.terms.medium == DestinationKind::Receiver
+        self.terms.destination_kind == DestinationKind::Receiver
     }
 
     /// The destination for the attempt log. A receiver's name cannot change, so it is left out.

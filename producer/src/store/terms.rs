@@ -12,7 +12,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use onceward_protocol::names::ANY_TYPE;
-use onceward_protocol::terms::{DestinationKind, RetryPolicy};
+use onceward_protocol::policy::{DestinationKind, RetryPolicy};
 use onceward_runtime::agreement::{self, Proposal};
 use onceward_runtime::presence::GONE_AFTER;
 use onceward_runtime::row::interval;
@@ -56,7 +56,7 @@ pub(crate) struct Setup {
 
 impl Destination {
     pub(crate) fn kind(&self) -> DestinationKind {
-        self.policy.medium
+        self.policy.destination_kind
     }
 
     pub(crate) fn is_receiver(&self) -> bool {

@@ -1,10 +1,10 @@
 //! Changes the state of deliveries: locks them, applies the retry rule, and commits the new states
 //! together with their log entries and outcomes.
 
+use onceward_protocol::policy::DestinationKind;
 use onceward_protocol::receipt::Owner;
 use onceward_protocol::result::StoredResult;
 use onceward_protocol::rule::{Action, DeliveryEvent, DeliveryState, Rule, State, StateReason};
-use onceward_protocol::terms::DestinationKind;
 use onceward_protocol::{Time, text};
 use onceward_runtime::decision::{self, Signature, Subject};
 use onceward_runtime::worker_name;
@@ -94,7 +94,7 @@ impl<'c> LockedDeliveries<'c> {
     /// To a receiver, the doubt matters only in that cancelling needs the receiver's promise. So
     /// such deliveries are looked at only when they are picked by key, as a person's are.
     async fn apply_doubts(&mut self, is_by_key: bool) -> sqlx::Result<()> {
-        let is_at_risk = |delivery: &&Delivery| match delivery.route.terms.medium {
+        let is_at_risk = |delivery: &&Delivery| match delivery.route.terms.destination_kind {
             DestinationKind::Http { .. } => !delivery.current.state.is_final(),
             DestinationKind::Receiver => is_by_key && delivery.current.state == State::Pending,
             DestinationKind::Exchange => false,
@@ -111,7 +111,7 @@ impl<'c> LockedDeliveries<'c> {
         for index in 0..self.deliveries.len() {
             let delivery = &mut self.deliveries[index];
             let Some(&since) = doubts.get(&delivery.key) else { continue };
-            if delivery.route.terms.medium == DestinationKind::Receiver {
+            if delivery.route.terms.destination_kind == DestinationKind::Receiver {
                 delivery.current.in_doubt = true;
                 continue;
             }
@@ -155,7 +155,7 @@ impl<'c> LockedDeliveries<'c> {
         decide: impl FnOnce(Rule<'_>, &DeliveryState) -> DeliveryState,
     ) {
         let delivery = &mut self.deliveries[index];
-        let rule = Rule { terms: &delivery.route.terms, now: self.now, jitter: fastrand::f64() };
+        let rule = Rule { policy: &delivery.route.terms, now: self.now, jitter: fastrand::f64() };
         delivery.current = decide(rule, &delivery.current);
     }
 
@@ -169,7 +169,7 @@ impl<'c> LockedDeliveries<'c> {
         if *was_escaped
             && current.state == State::Pending
             && current.attempt == 0
-            && current.why.is_none()
+            && current.reason.is_none()
         {
             self.apply(index, |rule, current| rule.stop(current, StateReason::Refused));
             self.deliveries[index].detail = Some(ESCAPED.to_owned());
@@ -327,9 +327,9 @@ fn observe(delivery: &Delivery) {
     }
     meters::outcomes(&route.sender, &route.kind, current.state).increment(1);
     if current.state.is_stopped() && !stored.state.is_stopped() {
-        let reason = current.why.map(<&str>::from);
+        let reason = current.reason.map(<&str>::from);
         tracing::warn!(id, destination = route.destination, state = %current.state, reason, "stopped; a person must decide");
-        if matches!(current.why, Some(StateReason::Exhausted | StateReason::Deadline)) {
+        if matches!(current.reason, Some(StateReason::Exhausted | StateReason::Deadline)) {
             meters::exhausted(&route.sender, &route.kind).increment(1);
         }
     }

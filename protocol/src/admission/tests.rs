@@ -19,7 +19,7 @@ fn message(body: &str, attempt: Option<i32>) -> Envelope {
     }
 }
 
-fn failed(reason: Reason, attempt: Option<i32>, owner: Owner) -> Known {
+fn failed(reason: Reason, attempt: Option<i32>, owner: Owner) -> InboxState {
     let record = Record {
         key: 7,
         fingerprint: message("a", None).fingerprint,
@@ -31,7 +31,7 @@ fn failed(reason: Reason, attempt: Option<i32>, owner: Owner) -> Known {
         replaying: owner == Owner::Operator,
         retry_after_ms: None,
     };
-    Known { records: vec![record], ..Known::default() }
+    InboxState { records: vec![record], ..InboxState::default() }
 }
 
 fn question(body: &str, attempt: i32) -> Question {
@@ -39,7 +39,7 @@ fn question(body: &str, attempt: i32) -> Question {
     Question { id: "x".into(), fingerprint, attempt, first_sent: Time::UNIX_EPOCH, reopens: 0 }
 }
 
-fn asked(known: &Known, body: &str, attempt: i32) -> Answer {
+fn asked(known: &InboxState, body: &str, attempt: i32) -> Answer {
     known.answer(&question(body, attempt), false)
 }
 
@@ -47,7 +47,7 @@ fn asked(known: &Known, body: &str, attempt: i32) -> Answer {
 fn what_is_settled_is_answered_from_the_inbox_and_can_be_neither_run_nor_cancelled() {
     for status in [Status::Completed, Status::Rejected, Status::Cancelled] {
         let settled = Some((message("a", None).fingerprint, status.into()));
-        let known = Known { settled, ..Known::default() };
+        let known = InboxState { settled, ..InboxState::default() };
         assert_eq!(known.admit(&message("a", Some(2)), FRESH), Admission::Duplicate(status.into()));
         assert_eq!(asked(&known, "a", 2), status.into());
         assert_eq!(known.cancellation(&question("a", 2)), Cancellation::TooLate(status.into()));
@@ -74,9 +74,9 @@ fn without_attempt_numbers_a_new_publish_runs_and_a_redelivery_does_not() {
 
 #[test]
 fn another_payload_is_a_conflict_and_is_not_given_the_first_result() {
-    let settled = Known {
+    let settled = InboxState {
         settled: Some((message("a", None).fingerprint, Status::Completed.into())),
-        ..Known::default()
+        ..InboxState::default()
     };
     for known in [&settled, &failed(Reason::HandlerError, Some(1), Owner::Sender)] {
         assert!(matches!(
@@ -87,21 +87,24 @@ fn another_payload_is_a_conflict_and_is_not_given_the_first_result() {
 }
 
 /// Adds an inbox row which says that payload "b" has completed under the ID.
-fn taken(known: Known) -> Known {
-    Known { settled: Some((message("b", None).fingerprint, Status::Completed.into())), ..known }
+fn taken(known: InboxState) -> InboxState {
+    InboxState {
+        settled: Some((message("b", None).fingerprint, Status::Completed.into())),
+        ..known
+    }
 }
 
 #[test]
 fn a_check_is_told_of_a_conflict_only_once_a_record_keeps_the_attempt_out() {
-    assert_eq!(asked(&taken(Known::default()), "a", 1).status, Status::Absent);
+    assert_eq!(asked(&taken(InboxState::default()), "a", 1).status, Status::Absent);
     let recorded = taken(failed(Reason::Conflict, Some(1), Owner::Sender));
     assert_eq!(asked(&recorded, "a", 1).reason, Some(Reason::Conflict));
 }
 
 #[test]
 fn behind_the_purge_mark_another_payload_is_no_proof_that_this_one_was_not_applied() {
-    let purged = |known| taken(Known { purged_up_to: Some(Time::UNIX_EPOCH), ..known });
-    let known = purged(Known::default());
+    let purged = |known| taken(InboxState { purged_up_to: Some(Time::UNIX_EPOCH), ..known });
+    let known = purged(InboxState::default());
     let too_old = Answer::failed(Reason::TooOld, TOO_OLD, None);
     assert_eq!(
         known.admit(&message("a", Some(1)), FRESH),
@@ -115,10 +118,10 @@ fn behind_the_purge_mark_another_payload_is_no_proof_that_this_one_was_not_appli
 
 #[test]
 fn a_reopened_rejection_can_be_cancelled_before_its_next_attempt() {
-    let known = Known {
+    let known = InboxState {
         settled: Some((message("a", None).fingerprint, Status::Rejected.into())),
         rejected_attempt: Some(1),
-        ..Known::default()
+        ..InboxState::default()
     };
     let request = |reopens| known.cancellation(&Question { reopens, ..question("a", 1) });
     assert_eq!(request(0), Cancellation::TooLate(Status::Rejected.into()));
@@ -139,12 +142,12 @@ fn an_operator_holds_off_the_sender_and_each_replay_runs_once() {
 
 #[test]
 fn only_a_real_failure_or_a_person_gets_past_the_purge_mark() {
-    let admit = |known: Known, source| {
-        Known { purged_up_to: Some(Time::UNIX_EPOCH), ..known }
+    let admit = |known: InboxState, source| {
+        InboxState { purged_up_to: Some(Time::UNIX_EPOCH), ..known }
             .admit(&message("a", Some(2)), source)
     };
     let too_old = Admission::Park(Reason::TooOld, TOO_OLD);
-    assert_eq!(admit(Known::default(), FRESH), too_old);
+    assert_eq!(admit(InboxState::default(), FRESH), too_old);
     assert_eq!(admit(failed(Reason::TooOld, Some(1), Owner::Sender), FRESH), too_old);
     assert_eq!(admit(failed(Reason::Transient, Some(1), Owner::Sender), FRESH), Admission::Run);
     assert_eq!(admit(failed(Reason::TooOld, Some(1), Owner::Operator), REPLAY), Admission::Run);

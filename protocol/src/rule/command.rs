@@ -68,7 +68,8 @@ impl OperatorCommand {
 type Decided = Result<DeliveryState, &'static str>;
 
 impl Rule<'_> {
-    /// Applies a person's command, or says why it does not apply.
+    /// Applies a person's command, or says why it does not apply. These reasons are also the keys
+    /// of `skipped` in JSON, so programs may rely on their wording.
     pub fn on_command(&self, delivery: &DeliveryState, command: OperatorCommand) -> Decided {
         match (command, self.phase(delivery)) {
             (OperatorCommand::Reopen, Phase::Rejected) => Ok(DeliveryState {
@@ -85,8 +86,7 @@ impl Rule<'_> {
                 Ok(self.settle_by_hand(delivery, resolution, StateReason::Unverified))
             }
             (_, Phase::AwaitingTombstone(_)) => {
-                Err("its receiver has yet to confirm an earlier cancel or resolve; wait for that, \
-                 or resolve it by force")
+                Err("its receiver is being asked for a tombstone; wait, or resolve it by force")
             }
             (OperatorCommand::Replay { despite_risk }, _) => self.replay(delivery, despite_risk),
             (OperatorCommand::Cancel, _) => self.cancel(delivery),
@@ -95,15 +95,15 @@ impl Rule<'_> {
     }
 
     fn replay(&self, delivery: &DeliveryState, despite_risk: bool) -> Decided {
-        let may_be_forgotten = delivery.why == Some(StateReason::TooOld)
+        let may_be_forgotten = delivery.reason == Some(StateReason::TooOld)
             || (delivery.in_doubt && self.is_past_dedup_window(delivery, self.now));
         match delivery.state {
-            State::Sent => Err("its latest attempt has no outcome yet"),
+            State::Sent => Err("an attempt is out"),
             State::Pending if delivery.attempt == 0 => Err("it has not been tried yet"),
             State::Pending => Ok(delivery.due(self.now)),
             _ if !despite_risk && self.replay_could_double(delivery) => {
                 Err("it may have been applied, and its destination would not notice a repeat; \
-                 look it up there, and replay it by its ID only if it was not applied")
+                 check, then replay it by its ID")
             }
             _ if may_be_forgotten => Ok(self.requeue(delivery, StateReason::OperatorDespiteAge)),
             _ => Ok(self.requeue(delivery, StateReason::Operator)),
@@ -114,7 +114,7 @@ impl Rule<'_> {
     fn cancel(&self, delivery: &DeliveryState) -> Decided {
         let cancelled = self.resolve(delivery, Resolution::Cancelled)?;
         match delivery.in_doubt && !cancelled.awaits_tombstone() {
-            true => Err("it may have been applied; look it up at its destination, then resolve it"),
+            true => Err("it may have been applied; check at its destination, then resolve it"),
             false => Ok(cancelled),
         }
     }
@@ -126,7 +126,7 @@ impl Rule<'_> {
             let waiting = delivery.because(resolution.while_waiting()).due(self.now);
             Ok(DeliveryState { state, ..waiting })
         } else if delivery.state == State::Sent {
-            Err("its latest attempt has no outcome yet; wait for that, or resolve it by force")
+            Err("an attempt is out; wait for its outcome, or resolve it by force")
         } else {
             Ok(self.settle_by_hand(delivery, resolution, StateReason::ByHand))
         }
@@ -137,9 +137,9 @@ impl Rule<'_> {
         // A restored database may not know when the first request left, and a new URL may not know
         // its key. In both cases the deduplication window is no protection.
         let is_window_known =
-            !matches!(delivery.why, Some(StateReason::SenderRestored | StateReason::UrlChanged));
-        match self.terms.medium {
-            DestinationKind::Receiver => delivery.why == Some(StateReason::TooOld),
+            !matches!(delivery.reason, Some(StateReason::SenderRestored | StateReason::UrlChanged));
+        match self.policy.destination_kind {
+            DestinationKind::Receiver => delivery.reason == Some(StateReason::TooOld),
             DestinationKind::Exchange => false,
             DestinationKind::Http { replay: Replay::Idempotent { .. }, .. } if is_window_known => {
                 delivery.in_doubt && self.is_past_dedup_window(delivery, self.now)
@@ -152,7 +152,7 @@ impl Rule<'_> {
     /// applied, whatever the sender records.
     pub(super) fn may_be_with_receiver(&self, delivery: &DeliveryState) -> bool {
         let never_left = delivery.attempt == 0
-            || (delivery.attempt == 1 && delivery.why == Some(StateReason::Refused));
+            || (delivery.attempt == 1 && delivery.reason == Some(StateReason::Refused));
         self.is_to_receiver() && (delivery.in_doubt || !never_left)
     }
 
@@ -162,7 +162,7 @@ impl Rule<'_> {
         resolution: Resolution,
         reason: StateReason,
     ) -> DeliveryState {
-        let state = match (resolution, self.terms.medium) {
+        let state = match (resolution, self.policy.destination_kind) {
             (Resolution::Cancelled, _) => State::Cancelled,
             (Resolution::Applied, DestinationKind::Exchange) => State::Published,
             (Resolution::Applied, _) => State::Completed,

@@ -12,13 +12,13 @@ impl Rule<'_> {
     /// due time, so it still waits for its `not_before` time and for its ordering key. Applying
     /// this twice gives the same state as applying it once.
     pub fn on_doubt(&self, delivery: &DeliveryState, since: Time) -> DeliveryState {
-        let Some(replay) = self.terms.replay().filter(|_| !delivery.state.is_final()) else {
+        let Some(replay) = self.policy.replay().filter(|_| !delivery.state.is_final()) else {
             return delivery.clone();
         };
         let doubted = DeliveryState {
             first_sent_at: Some(delivery.first_sent_at.unwrap_or(self.now).min(since)),
             // The forgotten request may have started just now, and still be on its way.
-            lease_ends_at: delivery.lease_ends_at.max(Some(after(self.now, self.terms.timeout))),
+            lease_ends_at: delivery.lease_ends_at.max(Some(after(self.now, self.policy.timeout))),
             ..delivery.doubted()
         };
         let next_step_at = delivery.due_at.map_or(self.now, |due_at| due_at.max(self.now));

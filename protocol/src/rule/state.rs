@@ -133,7 +133,7 @@ pub struct DeliveryState {
     /// is to be asked about it again.
     pub due_at: Option<Time>,
     /// Why it is to be repeated, why it stopped, or how a person settled it.
-    pub why: Option<StateReason>,
+    pub reason: Option<StateReason>,
 }
 
 impl DeliveryState {
@@ -149,14 +149,14 @@ impl DeliveryState {
             budget_from: None,
             lease_ends_at: None,
             due_at: Some(due_at),
-            why: None,
+            reason: None,
         }
     }
 
     /// Whether a person is waiting for a tombstone, which is the receiver's promise never to apply
     /// the operation.
     pub fn awaits_tombstone(&self) -> bool {
-        matches!(self.why, Some(StateReason::Cancelling | StateReason::Resolving))
+        matches!(self.reason, Some(StateReason::Cancelling | StateReason::Resolving))
     }
 
     /// How long ago the lease of the latest attempt ended.
@@ -169,7 +169,7 @@ impl DeliveryState {
     }
 
     pub(super) fn because(&self, reason: StateReason) -> Self {
-        Self { why: Some(reason), ..self.clone() }
+        Self { reason: Some(reason), ..self.clone() }
     }
 
     pub(super) fn doubted(&self) -> Self {
@@ -187,7 +187,7 @@ impl DeliveryState {
     }
 
     pub(super) fn finished(&self, state: State, reason: Option<StateReason>) -> Self {
-        Self { state, in_doubt: false, due_at: None, why: reason, ..self.clone() }
+        Self { state, in_doubt: false, due_at: None, reason, ..self.clone() }
     }
 }
 
@@ -227,7 +227,7 @@ impl Phase {
         use StateReason::{Cancelling, Refused, Resolving, Unknown};
         let checks_before_repeat =
             policy.can_be_checked() && policy.replay().is_some_and(|rule| rule != Replay::Never);
-        match (delivery.state, delivery.why) {
+        match (delivery.state, delivery.reason) {
             (_, Some(Cancelling)) => Self::AwaitingTombstone(Resolution::Cancelled),
             (_, Some(Resolving)) => Self::AwaitingTombstone(Resolution::Applied),
             (State::Pending, Some(Unknown)) if checks_before_repeat => Self::QueuedForCheck,

@@ -35,17 +35,17 @@ struct Delivery {
 
 impl Delivery {
     /// Its first attempt left at second 0.
-    fn sent(medium: DestinationKind) -> Self {
+    fn sent(destination_kind: DestinationKind) -> Self {
         let retry = Retry::default().max_attempts(3).deadline(secs(1000));
         let stored = DeliveryState::new(at(0));
         let mut delivery =
-            Self { policy: RetryPolicy { medium, retry, timeout: secs(30) }, stored };
+            Self { policy: RetryPolicy { destination_kind, retry, timeout: secs(30) }, stored };
         assert_eq!(delivery.due(0), Action::Attempt);
         delivery
     }
 
     fn rule(&self, now: u64) -> Rule<'_> {
-        Rule { terms: &self.policy, now: at(now), jitter: 1.0 }
+        Rule { policy: &self.policy, now: at(now), jitter: 1.0 }
     }
 
     fn due(&mut self, now: u64) -> Action {
@@ -56,7 +56,7 @@ impl Delivery {
 
     fn learns(&mut self, now: u64, event: DeliveryEvent) -> (State, Option<StateReason>) {
         self.stored = self.rule(now).on_event(&self.stored, self.stored.attempt, event);
-        (self.stored.state, self.stored.why)
+        (self.stored.state, self.stored.reason)
     }
 
     fn accepts(&mut self, now: u64, command: OperatorCommand) -> bool {
@@ -211,7 +211,7 @@ fn a_retry_that_was_held_up_past_the_dedup_window_does_not_leave() {
     assert_eq!(delivery.learns(1, UNKNOWN).0, State::Pending);
     assert_eq!(delivery.due(580), Action::None);
     assert_eq!(
-        (delivery.stored.state, delivery.stored.why),
+        (delivery.stored.state, delivery.stored.reason),
         (State::Uncertain, Some(StateReason::DedupWindowOver))
     );
 }
@@ -261,10 +261,10 @@ fn a_persons_replay_gets_a_new_budget_and_outlives_stale_answers() {
 
 #[test]
 fn a_replay_that_could_double_an_effect_needs_the_risk_accepted() {
-    for (medium, now, is_safe) in
+    for (destination_kind, now, is_safe) in
         [(NEVER, 2, false), (IDEMPOTENT, 30, true), (IDEMPOTENT, 700, false)]
     {
-        let mut delivery = Delivery::sent(medium);
+        let mut delivery = Delivery::sent(destination_kind);
         delivery.learns(1, DeliveryEvent::Redirected);
         assert_eq!(delivery.accepts(now, OperatorCommand::Replay { despite_risk: false }), is_safe);
         assert!(delivery.accepts(now, OperatorCommand::Replay { despite_risk: true }));
@@ -401,11 +401,11 @@ fn a_rejected_repeat_is_asked_about_and_never_sent_again() {
 
 #[test]
 fn a_person_can_correct_a_rejection_and_its_echo_does_not_undo_that() {
-    for medium in [NEVER, DestinationKind::Receiver] {
+    for destination_kind in [NEVER, DestinationKind::Receiver] {
         for (resolution, state) in
             [(Resolution::Applied, State::Completed), (Resolution::Cancelled, State::Cancelled)]
         {
-            let mut delivery = Delivery::sent(medium);
+            let mut delivery = Delivery::sent(destination_kind);
             delivery.learns(1, DeliveryEvent::Rejected);
             assert!(delivery.accepts(2, OperatorCommand::Resolve { resolution, force: false }));
             assert_eq!(
@@ -421,14 +421,14 @@ const RESTORED: (State, Option<StateReason>) =
 
 impl Delivery {
     /// It has never been tried, and is due at the given second.
-    fn untried(medium: DestinationKind, due_at: u64) -> Self {
-        Self { stored: DeliveryState::new(at(due_at)), ..Self::sent(medium) }
+    fn untried(destination_kind: DestinationKind, due_at: u64) -> Self {
+        Self { stored: DeliveryState::new(at(due_at)), ..Self::sent(destination_kind) }
     }
 
     fn doubted(&mut self, now: u64, since: u64) -> (State, Option<StateReason>) {
         self.stored = self.rule(now).on_doubt(&self.stored, at(since));
         assert_eq!(self.rule(now).on_doubt(&self.stored, at(since)), self.stored, "not idempotent");
-        (self.stored.state, self.stored.why)
+        (self.stored.state, self.stored.reason)
     }
 }
 
@@ -484,8 +484,8 @@ fn a_late_answer_to_the_logged_attempt_says_nothing_of_a_forgotten_one() {
 
 #[test]
 fn a_doubt_stops_what_may_not_be_repeated_and_restarts_nothing() {
-    for medium in [NEVER, http(Replay::Never, true)] {
-        assert_eq!(Delivery::untried(medium, 10).doubted(10, 0), RESTORED);
+    for destination_kind in [NEVER, http(Replay::Never, true)] {
+        assert_eq!(Delivery::untried(destination_kind, 10).doubted(10, 0), RESTORED);
     }
     let mut failed = Delivery::sent(IDEMPOTENT);
     failed.learns(1, DeliveryEvent::Refused);
@@ -506,12 +506,12 @@ proptest! {
 
     #[test]
     fn no_order_of_events_strands_a_delivery_overspends_or_undoes_a_completion(
-        medium in prop::sample::select(vec![DestinationKind::Receiver, DestinationKind::Exchange, NEVER, IDEMPOTENT, IF_ABSENT]),
+        destination_kind in prop::sample::select(vec![DestinationKind::Receiver, DestinationKind::Exchange, NEVER, IDEMPOTENT, IF_ABSENT]),
         events in prop::collection::vec((0..100u64, prop::option::of(prop::sample::select(vec![
             TRANSIENT, UNKNOWN, absent(500), DeliveryEvent::InProgress, DeliveryEvent::NeverArrived, DeliveryEvent::Interrupted, DeliveryEvent::Completed,
         ]))), 1..40),
     ) {
-        let mut delivery = Delivery::sent(medium);
+        let mut delivery = Delivery::sent(destination_kind);
         let mut now = 0;
         for (wait, event) in events {
             now += wait;

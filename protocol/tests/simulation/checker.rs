@@ -49,7 +49,7 @@ struct Checker<'a> {
 
 impl<'a> Checker<'a> {
     fn read(&mut self, op: Op, time: Time, fact: &'a Fact) -> Verdict {
-        let medium = self.scenario.terms.medium;
+        let destination_kind = self.scenario.policy.destination_kind;
         let tracked = &mut self.tracked[op];
         match fact {
             Fact::Stored(_, cause, stored) => {
@@ -65,7 +65,7 @@ impl<'a> Checker<'a> {
                 tracked.effects.learn(*cause);
             }
             Fact::Happened(_, occurrence) => {
-                tracked.effects.follow(medium, *occurrence, tracked.stored)?;
+                tracked.effects.follow(destination_kind, *occurrence, tracked.stored)?;
                 if matches!(occurrence, Occurrence::Applied(_)) {
                     self.is_in_order(op)?;
                 }
@@ -77,7 +77,7 @@ impl<'a> Checker<'a> {
         }
         let Tracked { stored, effects, .. } = &self.tracked[op];
         let is_at_rest = matches!(fact, Fact::Healed | Fact::CleanedUp);
-        stored.map_or(Ok(()), |stored| effects.confirm(medium, stored, is_at_rest))
+        stored.map_or(Ok(()), |stored| effects.confirm(destination_kind, stored, is_at_rest))
     }
 
     fn state(&self, op: Op) -> Option<State> {
@@ -111,19 +111,24 @@ impl<'a> Checker<'a> {
         {
             return Ok(());
         }
-        if matches!(stored.why, Some(StateReason::Cancelling | StateReason::Resolving)) {
+        if matches!(stored.reason, Some(StateReason::Cancelling | StateReason::Resolving)) {
             return ensure(*last_event == Some(DeliveryEvent::TooOld), "its tombstone never comes");
         }
         ensure(is_stopped(stored.state), "it is still under way, long after the last fault")?;
         ensure(
-            effects.count == 0 || !can_be_asked(self.scenario.terms.medium) || effects.is_forgotten,
+            effects.count == 0
+                || !can_be_asked(self.scenario.policy.destination_kind)
+                || effects.is_forgotten,
             "its sender never learns of an effect that it could ask about",
         )
     }
 }
 
-fn can_be_asked(medium: DestinationKind) -> bool {
-    matches!(medium, DestinationKind::Receiver | DestinationKind::Http { status_url: true, .. })
+fn can_be_asked(destination_kind: DestinationKind) -> bool {
+    matches!(
+        destination_kind,
+        DestinationKind::Receiver | DestinationKind::Http { status_url: true, .. }
+    )
 }
 
 fn is_final(state: State) -> bool {

@@ -55,7 +55,7 @@ pub(crate) struct Coverage(BTreeMap<Point, u64>);
 
 impl Coverage {
     pub(crate) fn add(&mut self, scenario: &Scenario, history: &History) {
-        let destination = match scenario.terms.medium {
+        let destination = match scenario.policy.destination_kind {
             DestinationKind::Receiver => "receiver",
             DestinationKind::Exchange => "exchange",
             DestinationKind::Http { replay: Replay::Never, .. } => "never",
@@ -75,9 +75,9 @@ impl Coverage {
                         }
                         Cause::Due | Cause::OrderingKey | Cause::WentBack => {}
                     }
-                    if standing[*op].replace((stored.state, stored.why)) != standing[*op] {
+                    if standing[*op].replace((stored.state, stored.reason)) != standing[*op] {
                         count((destination, stored.state.into()));
-                        stored.why.inspect(|why| count((destination, why.into())));
+                        stored.reason.inspect(|reason| count((destination, reason.into())));
                     }
                 }
                 Fact::Happened(_, Occurrence::Decided(decision)) => {

@@ -42,7 +42,7 @@ pub(crate) enum Fault {
 #[derive(Debug)]
 pub(crate) struct Scenario {
     pub(crate) seed: u64,
-    pub(crate) terms: RetryPolicy,
+    pub(crate) policy: RetryPolicy,
     pub(crate) max_attempts: u32,
     /// The ordering key of each operation, in commit order.
     pub(crate) keys: Vec<Option<u8>>,
@@ -64,7 +64,7 @@ impl Scenario {
         let (faulty_for, inbox_window) = (seconds(&[60, 300, 900]), seconds(&[20, 120]));
 
         let status_url = rng.bool();
-        let medium = match rng.u8(..12) {
+        let destination_kind = match rng.u8(..12) {
             0 => DestinationKind::Exchange,
             1 => DestinationKind::Http { replay: Replay::Never, status_url },
             2 => DestinationKind::Http { replay: Replay::Idempotent { dedup_window }, status_url },
@@ -80,7 +80,7 @@ impl Scenario {
         let rates = Fault::VARIANTS.iter().map(rate).collect();
         Self {
             seed,
-            terms: RetryPolicy { medium, retry, timeout },
+            policy: RetryPolicy { destination_kind, retry, timeout },
             max_attempts,
             keys,
             faulty_for,

@@ -2,11 +2,11 @@
 
 use std::time::{Duration, SystemTime};
 
-use onceward_protocol::admission::{Cancellation, Known};
+use onceward_protocol::admission::{Cancellation, InboxState};
+use onceward_protocol::policy::{self, DestinationKind, Retry, RetryPolicy};
 use onceward_protocol::receipt::{Check, MAX_QUESTIONS, Receipts, Status};
 use onceward_protocol::result::MAX_RESULT_BYTES;
 use onceward_protocol::rule::{DeliveryEvent, DeliveryState, Rule, State};
-use onceward_protocol::terms::{self, DestinationKind, Retry, RetryPolicy};
 use onceward_protocol::text::{self, MAX_ERROR_BYTES};
 use onceward_protocol::{Time, http};
 use serde::de::IgnoredAny;
@@ -38,8 +38,8 @@ pub(crate) fn checks(bytes: &[u8]) -> bool {
     assert!(check.deliveries.len() <= MAX_QUESTIONS);
     for question in &check.deliveries {
         assert!(!question.id.contains('\0') && !question.fingerprint.kind.contains('\0'));
-        assert_eq!(Known::default().answer(question, false).status, Status::Absent);
-        assert_eq!(Known::default().cancellation(question), Cancellation::Tombstone);
+        assert_eq!(InboxState::default().answer(question, false).status, Status::Absent);
+        assert_eq!(InboxState::default().cancellation(question), Cancellation::Tombstone);
     }
     let again = Check::parse(&serde_json::to_vec(&check).unwrap()).unwrap();
     assert_eq!(again.deliveries, check.deliveries);
@@ -51,7 +51,7 @@ pub(crate) fn retry_after(bytes: &[u8]) -> bool {
     let text = String::from_utf8_lossy(bytes);
     let (value, date) = text.split_once('\n').map_or((&*text, None), |(a, b)| (a, Some(b)));
     let retry_after = http::retry_after(value, date, SystemTime::UNIX_EPOCH);
-    assert!(retry_after <= Some(terms::LONGEST));
+    assert!(retry_after <= Some(policy::LONGEST));
     assert_decidable(1, DeliveryEvent::Transient { retry_after });
     retry_after.is_some()
 }
@@ -75,7 +75,11 @@ fn assert_loggable(error: &str) {
 /// No attempt number or wait overflows the rule, or makes it schedule into the past.
 fn assert_decidable(attempt: i32, news: DeliveryEvent) {
     let (now, timeout) = (Time::UNIX_EPOCH, Duration::from_secs(30));
-    let terms = RetryPolicy { medium: DestinationKind::Receiver, retry: Retry::default(), timeout };
+    let terms = RetryPolicy {
+        destination_kind: DestinationKind::Receiver,
+        retry: Retry::default(),
+        timeout,
+    };
     let log = DeliveryState {
         state: State::Sent,
         attempt,
@@ -86,8 +90,8 @@ fn assert_decidable(attempt: i32, news: DeliveryEvent) {
         budget_from: Some(now),
         lease_ends_at: Some(now),
         due_at: Some(now),
-        why: None,
+        reason: None,
     };
-    let log = Rule { terms: &terms, now, jitter: 1.0 }.on_event(&log, attempt, news);
+    let log = Rule { policy: &terms, now, jitter: 1.0 }.on_event(&log, attempt, news);
     assert!(log.state.is_final() || log.due_at >= Some(now), "{log:?}");
 }

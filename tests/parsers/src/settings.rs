@@ -5,7 +5,7 @@ mod parameters;
 
 use onceward_protocol::listen::{Listen, Listens};
 use onceward_protocol::properties::Arrival;
-use onceward_protocol::{Time, terms};
+use onceward_protocol::{Time, policy};
 
 use crate::values::{Moment, Rate, Span};
 
@@ -32,8 +32,8 @@ pub(crate) fn durations(bytes: &[u8]) -> bool {
     let text = String::from_utf8_lossy(bytes);
     let names_it = |error: &String| assert!(error.contains(&format!("{text:?}")), "{error}");
     let span = text.parse::<Span>().inspect_err(names_it).inspect(|span| {
-        assert!(span.0 <= terms::LONGEST);
-        assert_eq!(terms::span(span.0).parse(), Ok(*span));
+        assert!(span.0 <= policy::LONGEST);
+        assert_eq!(policy::span(span.0).parse(), Ok(*span));
     });
     let rate = text.parse::<Rate>().inspect_err(names_it).inspect(|rate| {
         assert!(!rate.per.is_zero() && rate.spacing() <= rate.per);

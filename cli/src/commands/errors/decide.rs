@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 use clap::{ArgGroup, Args};
-use onceward_admin::bulk::{RecordAction, Request, Run};
+use onceward_admin::bulk::{BulkDecision, RecordAction, Request};
 use onceward_admin::records::Filter;
 use serde_json::json;
 use sqlx::PgConnection;
@@ -39,7 +39,7 @@ impl Records {
         let filter = Filter { keys: self.keys, ..self.filter.resolve(context, db).await? };
         let request = Request::Records(filter, action);
         request.check_each_name(db).await?;
-        let mut run = Run::begin(db, request).await?;
+        let mut run = BulkDecision::begin(db, request).await?;
         let matched = run.counts().matched;
         let intent = format!("{} {}", run.request().name(), counted(matched, "record", "records"));
         let report = |changed: i64, failed_again: Option<i64>| {

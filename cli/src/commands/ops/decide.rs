@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 use clap::{ArgGroup, Args};
-use onceward_admin::bulk::{Counts, DeliveryAction, Request, Run};
+use onceward_admin::bulk::{BulkDecision, Counts, DeliveryAction, Request};
 use onceward_admin::operations::Filter;
 use serde_json::{Value, json};
 use sqlx::PgConnection;
@@ -41,7 +41,7 @@ impl Deliveries {
         let filter = Filter { ids: self.ids, ..self.filter.resolve(context, db).await? };
         let request = Request::Deliveries(filter, action);
         request.check_each_name(db).await?;
-        let (name, mut run) = (request.name(), Run::begin(db, request).await?);
+        let (name, mut run) = (request.name(), BulkDecision::begin(db, request).await?);
         if self.decide.dry_run {
             let forecast = run.forecast(db, i64::MAX).await?;
             return context.out.show(&report(&forecast, None, true), || {

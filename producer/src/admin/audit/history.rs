@@ -2,7 +2,7 @@
 //! would go unnoticed here too.
 
 use onceward_protocol::Time;
-use onceward_protocol::terms::{self, DestinationKind, Replay, RetryPolicy};
+use onceward_protocol::policy::{self, DestinationKind, Replay, RetryPolicy};
 use onceward_runtime::audit::{Accused, Breach, Report};
 use serde::Deserialize;
 
@@ -169,7 +169,7 @@ impl History {
         let answers = self.evidence.iter().filter(in_time).map(|it| it.answer.as_str());
         let heard: Vec<&str> = before.outcome.as_deref().into_iter().chain(answers).collect();
         let has_heard = |answers: &[&str]| heard.iter().any(|answer| answers.contains(answer));
-        let is_allowed = |Cited { terms, .. }: &Cited| match terms.medium {
+        let is_allowed = |Cited { terms, .. }: &Cited| match terms.destination_kind {
             _ if has_heard(&["never_arrived"]) => true,
             DestinationKind::Exchange => true,
             DestinationKind::Receiver if attempt.reason.as_deref() == Some("lost_by_receiver") => {
@@ -203,13 +203,13 @@ fn uncovered(Attempt { number, post, at, .. }: &Attempt, cited: Option<&Cited>) 
 /// answer lasts until its timeout, unless the delivery completed meanwhile.
 fn overlap(before: &Attempt, cited: Option<&Cited>, attempt: &Attempt) -> Option<String> {
     let has_completed = attempt.reason.as_deref() == Some("lost_by_receiver");
-    let timed_out = cited.map(|cited| terms::after(before.at, cited.terms.timeout));
+    let timed_out = cited.map(|cited| policy::after(before.at, cited.terms.timeout));
     let ended = before.ended_at.or(timed_out.filter(|_| !has_completed))?;
     let early = (ended - attempt.at).to_std().ok().filter(|early| !early.is_zero())?;
     Some(format!(
         "attempt {} started {} before attempt {} had ended",
         attempt.number,
-        terms::span(early),
+        policy::span(early),
         before.number
     ))
 }

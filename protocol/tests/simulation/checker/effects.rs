@@ -40,7 +40,7 @@ impl Effects {
 
     pub(super) fn follow(
         &mut self,
-        medium: DestinationKind,
+        destination_kind: DestinationKind,
         occurrence: Occurrence,
         stored: Option<&DeliveryState>,
     ) -> Verdict {
@@ -55,13 +55,13 @@ impl Effects {
             Occurrence::Applied(by) => {
                 self.count += 1;
                 self.is_applied_by_operator |= by == RunBy::Operator;
-                let may_repeat = medium == DestinationKind::Exchange
+                let may_repeat = destination_kind == DestinationKind::Exchange
                     || (self.is_forgotten && self.is_outside_guarantee());
                 ensure(self.count == 1 || may_repeat, "it took effect twice")?;
                 if !self.is_outside_guarantee() {
                     ensure(!self.is_amended, "it took effect beside its amendment")?;
                     let is_by_hand =
-                        stored.is_some_and(|stored| stored.why == Some(StateReason::ByHand));
+                        stored.is_some_and(|stored| stored.reason == Some(StateReason::ByHand));
                     ensure(!is_by_hand, "it took effect after it was settled by hand")?;
                 }
                 ensure(!self.has_applied_rival, "two payloads took effect under one ID")?;
@@ -94,17 +94,17 @@ impl Effects {
     /// arrive.
     pub(super) fn confirm(
         &self,
-        medium: DestinationKind,
+        destination_kind: DestinationKind,
         stored: &DeliveryState,
         is_at_rest: bool,
     ) -> Verdict {
         let is_unapplied = self.count == 0 || self.is_outside_guarantee();
-        match (stored.state, stored.why) {
+        match (stored.state, stored.reason) {
             (_, Some(StateReason::Unverified)) => {
                 ensure(self.is_forced, "it is `unverified`, and nobody used force")
             }
             (State::Completed, Some(StateReason::ByHand)) => ensure(
-                is_unapplied || medium != DestinationKind::Receiver,
+                is_unapplied || destination_kind != DestinationKind::Receiver,
                 "its receiver applied it, and so did a person on that receiver's promise",
             ),
             (State::Completed | State::Published, _) => ensure(self.count > 0, "it is lost"),

@@ -32,16 +32,16 @@ impl Transitions {
             *self = Self { first_attempt_at: after.budget_from, charged, not_before: None };
             return Ok(());
         }
-        let medium = scenario.terms.medium;
+        let destination_kind = scenario.policy.destination_kind;
         // What the sender has just learned about the attempt in flight, if anything.
         let event = match cause {
             _ if before.state != State::Sent => None,
             Cause::Learned(attempt, event) => Some(event).filter(|_| attempt == before.attempt),
-            Cause::Due if !can_be_asked(medium) => Some(DeliveryEvent::Interrupted),
+            Cause::Due if !can_be_asked(destination_kind) => Some(DeliveryEvent::Interrupted),
             _ => None,
         };
         let is_settled_by_hand =
-            matches!(before.why, Some(StateReason::Cancelling | StateReason::Resolving));
+            matches!(before.reason, Some(StateReason::Cancelling | StateReason::Resolving));
         if matches!(event, Some(DeliveryEvent::NeverArrived | DeliveryEvent::Interrupted))
             && !is_settled_by_hand
         {
@@ -99,7 +99,7 @@ impl Transitions {
                     self.not_before = retry_after.map(|wait| now + wait);
                 }
                 ensure(
-                    event.is_some_and(|event| may_repeat(medium, event)),
+                    event.is_some_and(|event| may_repeat(destination_kind, event)),
                     "it is repeated for no valid reason",
                 )
             }
@@ -123,15 +123,15 @@ impl Transitions {
         ensure(self.charged <= scenario.max_attempts, "it overspent its budget")?;
         ensure(self.not_before <= Some(now), "it did not wait as it was asked to")?;
         ensure(
-            scenario.terms.medium == DestinationKind::Receiver
-                || now <= first + scenario.terms.deadline(),
+            scenario.policy.destination_kind == DestinationKind::Receiver
+                || now <= first + scenario.policy.deadline(),
             "an attempt started past the deadline",
         )
     }
 
     fn may_stop(&self, scenario: &Scenario, cause: Cause, after: &DeliveryState) -> Verdict {
         ensure(
-            after.why != Some(StateReason::Exhausted) || self.charged >= scenario.max_attempts,
+            after.reason != Some(StateReason::Exhausted) || self.charged >= scenario.max_attempts,
             "an outage used up its budget",
         )?;
         let is_outage = matches!(
@@ -140,7 +140,7 @@ impl Transitions {
                 | Cause::Learned(_, DeliveryEvent::NeverArrived | DeliveryEvent::Interrupted)
         );
         ensure(
-            scenario.terms.medium != DestinationKind::Receiver || !is_outage,
+            scenario.policy.destination_kind != DestinationKind::Receiver || !is_outage,
             "an outage stopped it, with no word from its receiver",
         )
     }
@@ -148,12 +148,14 @@ impl Transitions {
 
 /// Whether the event justifies a repeat. An unknown outcome does so only if nobody can be asked and
 /// a repeat does no harm.
-fn may_repeat(medium: DestinationKind, event: DeliveryEvent) -> bool {
-    match (event, medium) {
+fn may_repeat(destination_kind: DestinationKind, event: DeliveryEvent) -> bool {
+    match (event, destination_kind) {
         (DeliveryEvent::NeverArrived | DeliveryEvent::Transient { .. }, _) => true,
         (_, DestinationKind::Http { replay: Replay::Never, .. }) => false,
         (DeliveryEvent::Absent { .. }, _) => true,
-        (DeliveryEvent::Unknown { .. } | DeliveryEvent::Interrupted, _) => !can_be_asked(medium),
+        (DeliveryEvent::Unknown { .. } | DeliveryEvent::Interrupted, _) => {
+            !can_be_asked(destination_kind)
+        }
         _ => false,
     }
 }

@@ -64,7 +64,7 @@ impl World<'_> {
         } else {
             (DeliveryEvent::Published, true)
         };
-        let is_for_exchange = self.scenario.terms.medium == DestinationKind::Exchange;
+        let is_for_exchange = self.scenario.policy.destination_kind == DestinationKind::Exchange;
         if arrives && is_for_exchange {
             self.happen(message.op, Occurrence::Applied(RunBy::Attempt(message.attempt)));
         } else if arrives {

@@ -49,7 +49,7 @@ impl Endpoint {
 
 impl World<'_> {
     fn replay_rule(&self) -> Replay {
-        let DestinationKind::Http { replay, .. } = self.scenario.terms.medium else {
+        let DestinationKind::Http { replay, .. } = self.scenario.policy.destination_kind else {
             unreachable!()
         };
         replay

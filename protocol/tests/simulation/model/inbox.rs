@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use onceward_protocol::Time;
-use onceward_protocol::admission::{Known, Record};
+use onceward_protocol::admission::{InboxState, Record};
 use onceward_protocol::names::ANY_TYPE;
 use onceward_protocol::receipt::{Answer, Owner, Reason, Receipt, Status};
 
@@ -75,10 +75,10 @@ impl Inbox {
 }
 
 impl World<'_> {
-    pub(super) fn look_up(&self, op: Op) -> Known {
+    pub(super) fn look_up(&self, op: Op) -> InboxState {
         let Id { row, deferred, .. } = self.inbox.ids[op];
         let is_paused = self.inbox.paused_until > self.now;
-        Known {
+        InboxState {
             settled: row.map(|row| (fingerprint(row.message.is_rival), row.status.into())),
             records: self.inbox.open(op).map(|entry| entry.record.clone()).collect(),
             purged_up_to: self.inbox.purged_up_to,

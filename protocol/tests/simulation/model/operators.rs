@@ -63,7 +63,7 @@ impl World<'_> {
     /// Resolves a delivery. The rule itself asks a receiver for a tombstone, but at an endpoint the
     /// person has to look for the effect.
     fn resolve_by_hand(&mut self, op: Op, wish: Resolution) -> bool {
-        let resolution = match self.scenario.terms.medium {
+        let resolution = match self.scenario.policy.destination_kind {
             DestinationKind::Receiver => wish,
             DestinationKind::Exchange => return false,
             DestinationKind::Http { .. } if self.endpoint.keys[op].open_requests > 0 => {

@@ -39,7 +39,7 @@ enum KeyStatus {
 
 impl<'a> World<'a> {
     pub(super) fn rule(&mut self) -> Rule<'a> {
-        Rule { terms: &self.scenario.terms, now: self.now, jitter: self.rng.f64() }
+        Rule { policy: &self.scenario.policy, now: self.now, jitter: self.rng.f64() }
     }
 
     pub(super) fn stored(&self, op: Op) -> DeliveryState {
@@ -54,7 +54,9 @@ impl<'a> World<'a> {
             key_status: None,
         });
         self.commit(op, Cause::Enqueued, stored);
-        if self.scenario.terms.medium == DestinationKind::Receiver && self.inject(Fault::ReusedId) {
+        if self.scenario.policy.destination_kind == DestinationKind::Receiver
+            && self.inject(Fault::ReusedId)
+        {
             let first_sent = self.now - Duration::from_millis(self.rng.u64(1..30_000));
             let message = Message {
                 op,
@@ -101,7 +103,7 @@ impl<'a> World<'a> {
         if has_changed && self.inject(Fault::SendersCommand) {
             self.later(None, Event::OperatorCommand(op));
         }
-        let is_http = matches!(self.scenario.terms.medium, DestinationKind::Http { .. });
+        let is_http = matches!(self.scenario.policy.destination_kind, DestinationKind::Http { .. });
         let may_back_up = is_http && cause != Cause::WentBack && self.outbox.backup.is_none();
         if may_back_up && self.inject(Fault::SenderRestored) {
             self.outbox.backup = Some((self.now, self.outbox.deliveries.clone()));

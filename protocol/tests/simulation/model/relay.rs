@@ -27,14 +27,14 @@ impl World<'_> {
     }
 
     fn goes_in_check(&self, stored: &DeliveryState) -> bool {
-        matches!(self.scenario.terms.medium, DestinationKind::Receiver)
+        matches!(self.scenario.policy.destination_kind, DestinationKind::Receiver)
             && stored.state != State::Pending
     }
 
     pub(super) fn poll(&mut self) {
         self.outbox.next_poll_at = self.now + POLL;
         let relay = Some(self.pick(RELAYS));
-        let is_http = matches!(self.scenario.terms.medium, DestinationKind::Http { .. });
+        let is_http = matches!(self.scenario.policy.destination_kind, DestinationKind::Http { .. });
         let mut overdue = Vec::new();
         for op in 0..self.outbox.deliveries.len() {
             let before = self.stored(op);
@@ -47,7 +47,7 @@ impl World<'_> {
             match action {
                 Action::Attempt if is_http => {
                     self.endpoint.keys[op].open_requests += 1;
-                    let lease = self.now + self.scenario.terms.timeout;
+                    let lease = self.now + self.scenario.policy.timeout;
                     self.soon(relay, Event::Write(op, message.attempt, lease));
                 }
                 Action::Attempt => self.soon(relay, Event::Publish(message)),
@@ -69,7 +69,7 @@ impl World<'_> {
             is_rival: false,
             attempt: stored.attempt,
             first_sent: stored.first_sent_at.unwrap_or(self.now),
-            despite_age: before.why == Some(StateReason::OperatorDespiteAge),
+            despite_age: before.reason == Some(StateReason::OperatorDespiteAge),
             reopens: stored.reopened_after,
         };
         self.commit(op, Cause::Due, stored);
@@ -79,7 +79,7 @@ impl World<'_> {
     /// Asks about the deliveries that have been due the longest. Stopped ones have a quota of their
     /// own.
     fn check(&mut self, due: Vec<Op>) {
-        let wait = self.scenario.terms.timeout * (1 << self.outbox.unanswered.min(20));
+        let wait = self.scenario.policy.timeout * (1 << self.outbox.unanswered.min(20));
         self.outbox.next_check_at = self.now + wait.min(LONGEST_SILENCE);
         self.outbox.unanswered += 1;
         self.outbox.check_number += 1;
