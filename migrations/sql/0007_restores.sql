@@ -16,7 +16,7 @@ create table onceward.lineage (
 
 -- Which operation's handler, or whose outcome, enqueued an operation.
 create table onceward.cause (
-    operation bigint primary key references onceward.operation on delete cascade,
+    operation bigint primary key,
     -- When the handler's transaction began, which is also the `settled_at` of its inbox rows.
     handled_at timestamptz not null default now(),
     -- A batch handler got many messages in one call. The row names the first of them, and the
@@ -63,7 +63,7 @@ create table onceward.receiver_database (
 
 -- Completed deliveries that are being asked about again, and those that were found to be lost.
 create table onceward.recheck (
-    operation bigint not null references onceward.operation on delete cascade,
+    operation bigint not null,
     route integer not null,
     completed_at timestamptz not null,
     asked_at timestamptz not null default '-infinity',
@@ -75,6 +75,20 @@ create table onceward.recheck (
 ) with (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 5000, vacuum_truncate = false);
 
 create index recheck_by_receiver on onceward.recheck (sender, receiver, is_answered, asked_at);
+
+-- These rows go with their operation, also when a relay of release 0.1.0 purges it. Foreign keys
+-- would cost a lookup for each operation, where this takes two statements for a whole batch.
+create function onceward._forget_operations() returns trigger
+language plpgsql as $$
+begin
+    delete from onceward.cause where operation = any(array(select key from purged));
+    delete from onceward.recheck where operation = any(array(select key from purged));
+    return null;
+end
+$$;
+
+create trigger forget after delete on onceward.operation referencing old table as purged
+    for each statement execute function onceward._forget_operations();
 
 -- Whether two databases are alive under one receiver's name. After a restart or a failover the
 -- old one is never shown to be running later than the new one was first heard.
@@ -316,7 +330,10 @@ begin
         elsif found then
             insert into onceward.cause (operation, is_batch, receiver, sender, id)
             values (currval('onceward.operation_key_seq'), cause -> 'is_batch' is not distinct from 'true',
-                cause ->> 'receiver', cause ->> 'sender', cause ->> 'id');
+                cause ->> 'receiver', cause ->> 'sender', cause ->> 'id')
+            -- A row is left over if the outbox was once emptied by hand.
+            on conflict (operation) do update set (handled_at, is_batch, receiver, sender, id) =
+                (now(), excluded.is_batch, excluded.receiver, excluded.sender, excluded.id);
             return true;
         end if;
 
