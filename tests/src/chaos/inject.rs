@@ -48,9 +48,10 @@ pub(super) async fn inject(
             let (is_leader, is_silent) = (fault == Fault::IsolateLeader, random.bool());
             let hold = async |node| {
                 sleep(length).await;
-                let has_left = wait_until_workers_leave(testbed, node).await;
-                let verb = if has_left { "has left" } else { "has NOT left" };
-                progress.log(&format!("  every worker {verb} the isolated node"));
+                progress.log(match wait_until_workers_leave(testbed, node).await {
+                    true => "  every worker has left the isolated node",
+                    false => "  some worker still has a connection to the isolated node",
+                });
             };
             broker
                 .with_cluster(async |it| it.isolate(&queue, is_leader, is_silent, hold).await)

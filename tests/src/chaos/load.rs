@@ -57,7 +57,7 @@ pub(super) async fn run(plan: Plan, testbed: &Testbed, progress: &Progress) -> L
     // In the payments scenario each operation causes others, and faults last longer.
     let trickle_size =
         if plan.scenario == Scenario::Payments { batch_size / 2 } else { batch_size };
-    let backlog = (plan.operations / 10).clamp(1000, 6000);
+    let backlog = (plan.operations / 10).clamp(400, 6000);
     let call = async || {
         let mut caller = Caller { testbed, progress, connection: None };
         loop {

@@ -31,7 +31,7 @@ pub(super) struct Progress {
     pub(super) faults_are_late: Cell<bool>,
     pub(super) faults_are_over: Cell<bool>,
     pub(super) longest_standstill: Cell<Duration>,
-    /// Every line that [`log`](Self::log) has printed.
+    /// What happened when. A failed run keeps it.
     pub(super) timeline: RefCell<String>,
     last_effect_at: Cell<Instant>,
 }
@@ -110,11 +110,16 @@ impl Progress {
         }
     }
 
-    /// Prints a line with the time of day, so that it can be matched with the workers' logs.
+    /// Adds a line to the timeline, and prints it.
     pub(super) fn log(&self, event: &str) {
+        eprint!("{}", self.record(event));
+    }
+
+    /// Adds a line to the timeline, and returns it. It has the time of day, as the workers' logs do.
+    pub(super) fn record(&self, event: &str) -> String {
         let (time, applied) = (Utc::now().format("%T%.3f"), self.applied.get());
         let line = format!("{time} {applied:>8} effects  {event}\n");
-        eprint!("{line}");
         self.timeline.borrow_mut().push_str(&line);
+        line
     }
 }

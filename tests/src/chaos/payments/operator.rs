@@ -122,10 +122,7 @@ impl<'a> Operator<'a> {
     async fn follow_warnings(&mut self, warnings: &[String], asked_at: Instant) {
         let without_numbers = |warning: &String| warning.replace(|c: char| c.is_ascii_digit(), "");
         for warning in warnings.iter().filter(|it| !self.warnings.contains(&without_numbers(it))) {
-            // Nearly every fault makes a worker report a problem, and each worker's log has those.
-            if !warning.starts_with("relay ") && !warning.starts_with("consumer ") {
-                self.log(&format!("sees the warning: {warning}"));
-            }
+            self.record(&format!("sees the warning: {warning}"));
         }
         self.warnings = warnings.iter().map(without_numbers).collect();
 
@@ -143,6 +140,9 @@ impl<'a> Operator<'a> {
                 && self.decide(&["reconcile", "--to", name, "--yes"]).await.is_some()
             {
                 self.reconciled_at.insert(receiver, Some(Instant::now()));
+                let (sender, receiver) = (self.deployment.name.as_str(), receiver.as_str());
+                self.progress
+                    .log(&format!("  as a warning asked, {sender} reconciles with {receiver}"));
                 self.count_repairs("runs of `reconcile --to`, each asked for by a warning", 1);
             }
         }
@@ -230,7 +230,7 @@ impl<'a> Operator<'a> {
             (output.code == Some(0), arguments[..arguments.len().min(7)].join(" "));
         let said = if is_done { &output.stdout } else { &output.stderr };
         let said = Vec::from_iter(said.split_whitespace()).join(" ");
-        self.log(&format!("runs `{command}`: {said}"));
+        self.record(&format!("runs `{command}`: {said}"));
         is_done.then(|| output.json())
     }
 
@@ -238,8 +238,8 @@ impl<'a> Operator<'a> {
         *self.payments.repairs.borrow_mut().entry(kind.to_owned()).or_default() += count;
     }
 
-    fn log(&self, event: &str) {
+    fn record(&self, event: &str) {
         self.progress
-            .log(&format!("    the operator of {} {event}", self.deployment.name.as_str()));
+            .record(&format!("    the operator of {} {event}", self.deployment.name.as_str()));
     }
 }
