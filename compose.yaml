@@ -17,6 +17,8 @@ x-onceward: &onceward
   volumes:
     - ./deploy/onceward.toml:/etc/onceward/onceward.toml:ro,z
   read_only: true
+  # A consumer keeps a backlog of large messages in temporary files.
+  tmpfs: [/tmp]
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
   # A consumer may take its handler_timeout and 8 seconds more to finish what it holds.

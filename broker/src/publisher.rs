@@ -23,6 +23,8 @@ use crate::connection::Connection;
 use crate::{Broker, BrokerError, Topology, short_string};
 
 const CONFIRM_TIMEOUT: Duration = Duration::from_secs(15);
+/// This bounds the memory of a relay that sends thousands of types.
+const MAX_REMEMBERED_PATHS: usize = 4096;
 /// How long to wait before trying a failed declaration again.
 const REDECLARE_AFTER: Duration = Duration::from_secs(5);
 /// How many paths are published to at once, each on a channel of its own.
@@ -182,6 +184,10 @@ impl Publisher {
             };
             for (batch, (path, indices)) in batches.into_iter().zip(paths) {
                 open.channels.extend(batch.channel);
+                // Forgetting only means that the next message on each path goes ahead alone.
+                if open.largest_sent.len() >= MAX_REMEMBERED_PATHS {
+                    open.largest_sent.clear();
+                }
                 open.largest_sent.extend(batch.largest_sent.map(|size| (path.clone(), size)));
                 indices.iter().zip(batch.results).for_each(|(&index, it)| results[index] = it);
             }

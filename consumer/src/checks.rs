@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use onceward_broker::Ack;
 use onceward_protocol::admission::Cancellation;
 use onceward_protocol::envelope::Envelope;
-use onceward_protocol::receipt::{Answer, Check, Receipt, Status};
+use onceward_protocol::receipt::{Answer, Check, RECHECK, Receipt, Status};
 use onceward_runtime::decision::{self, Signature, Subject};
 use onceward_runtime::{Pace, Session, Task, TaskError, lineage};
 use sqlx::{Connection, PgConnection};
@@ -102,7 +102,10 @@ impl Checks {
 
     fn has_waited(&self, check: &PendingCheck) -> bool {
         let (waited, (least, most)) = (check.arrived_at.elapsed(), ABSENCE_WAIT);
-        waited >= most || (waited >= least && !self.shared.jobs.holds_any_before(check.sequence))
+        // A recheck asks about what was completed long ago, so none of it can be on its way.
+        check.check.check == RECHECK
+            || waited >= most
+            || (waited >= least && !self.shared.jobs.holds_any_before(check.sequence))
     }
 }
 

@@ -17,7 +17,7 @@ mod transaction;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use onceward_protocol::receipt::{Answer, Reason, Receipt};
+use onceward_protocol::receipt::{Answer, Database, Reason, Receipt};
 use onceward_runtime::{Pace, Session, Task, TaskError};
 
 use self::crash_detection::Clearance;
@@ -44,6 +44,8 @@ pub(crate) struct Executor {
     /// The work in progress is kept here, so that it survives a run that is cancelled.
     job: Option<Job>,
     group: Option<Group<Job>>,
+    /// The database that the consumer had when that work began.
+    database: Option<Arc<Database>>,
     found_writable_at: Instant,
 }
 
@@ -69,6 +71,7 @@ impl Task for Executor {
             sqlx::raw_sql(store::REFUSE_IF_READ_ONLY).execute(connection).await?;
             self.found_writable_at = Instant::now();
         }
+        self.database = self.shared.jobs.database();
         let result = match self.shared.jobs.next() {
             Next::Single(job) => self.execute(db, *job).await,
             Next::Group(group) => self.execute_group(db, group).await,
@@ -106,7 +109,7 @@ impl Task for Executor {
 impl Executor {
     pub(crate) fn new(shared: &Arc<Shared>, receipts: ReceiptBuffer) -> Self {
         let (job, group, found_writable_at) = (None, None, Instant::now());
-        Self { shared: shared.clone(), receipts, job, group, found_writable_at }
+        Self { shared: shared.clone(), receipts, job, group, database: None, found_writable_at }
     }
 
     /// Takes one message all the way. If it returns early, the job is tried again later.
@@ -161,7 +164,7 @@ impl Executor {
         if let Some(answer) = answer.filter(|_| envelope.sender_owns_retries) {
             let attempt = envelope.attempt.unwrap_or(0);
             let receipts = vec![Receipt::new(&envelope.id, &envelope.fingerprint, attempt, answer)];
-            let (sender, database) = (envelope.sender.clone(), message.database.clone());
+            let (sender, database) = (envelope.sender.clone(), self.database.clone());
             self.receipts.put(Unsent { sender, check: None, origin: None, database, receipts });
         }
         if let Origin::Broker(ack) = origin {

@@ -135,7 +135,6 @@ impl Jobs {
             return;
         }
         message.delivered_at = lease.is_none().then(Instant::now);
-        message.database = lock(&self.database).clone();
         let (message, mut queue) = (Arc::new(message), lock(&self.queue));
         let sequence = queue.next_sequence;
         queue.next_sequence += 1;
@@ -159,6 +158,12 @@ impl Jobs {
         if queue.scheduler.push(job, grouping) {
             self.arrived.notify_one();
         }
+    }
+
+    /// The database to name in the receipt for work that starts now. It is never a later one than
+    /// does the work, so that what a failover loses is not credited to the new database.
+    pub(crate) fn database(&self) -> Option<Arc<Database>> {
+        lock(&self.database).clone()
     }
 
     pub(crate) fn set_database(&self, database: Database) {

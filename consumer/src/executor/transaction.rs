@@ -232,15 +232,14 @@ impl Transaction {
             match found {
                 Ok(None) => {}
                 Ok(Some(known)) => match known.admit(envelopes[index], member.source) {
-                    Admission::Run
-                        if member.message.delivered_at.is_some()
-                            && cause::is_forgotten_outcome(tx, receiver, &member.message)
-                                .await? =>
+                    Admission::Duplicate(answer) => refusal = Refusal::Duplicate(answer),
+                    // This comes before a conflict, because the new outcome may have the same ID.
+                    _ if member.message.delivered_at.is_some()
+                        && cause::is_forgotten_outcome(tx, receiver, &member.message).await? =>
                     {
                         refusal = Refusal::ForgottenOutcome;
                     }
                     Admission::Run => admitted.push(Admitted { index, member, known }),
-                    Admission::Duplicate(answer) => refusal = Refusal::Duplicate(answer),
                     _ => refusal = Refusal::MustBeRecorded,
                 },
                 // The row cannot be read. `failures::record` finds that too, and parks the message.

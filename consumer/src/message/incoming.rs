@@ -1,12 +1,10 @@
 //! A message before its payload is decoded.
 
-use std::sync::Arc;
 use std::time::Instant;
 
 use onceward_protocol::envelope::{Defect, Envelope};
 use onceward_protocol::listen::{Inner, Listens, Reading};
 use onceward_protocol::properties::Arrival;
-use onceward_protocol::receipt::Database;
 use onceward_protocol::text::without_bom;
 use onceward_runtime::trace::TraceContext;
 use serde::de::IgnoredAny;
@@ -22,9 +20,6 @@ pub(crate) struct Incoming {
     pub(crate) defect: Option<Defect>,
     /// When the broker handed it to this process. None if it was read from a table.
     pub(crate) delivered_at: Option<Instant>,
-    /// The database that this consumer had when it took the message. Its receipt names that one,
-    /// so that work which a failover has since lost is never credited to the new database.
-    pub(crate) database: Option<Arc<Database>>,
     inner: Option<Inner>,
     trace: Option<TraceContext>,
 }
@@ -33,7 +28,7 @@ impl Incoming {
     pub(crate) fn read(arrival: Arrival, listens: &Listens) -> Self {
         let Reading { envelope, defect, inner, trace: (parent, state) } = listens.read(&arrival);
         let trace = TraceContext::parse(parent, state);
-        Self { arrival, envelope, defect, delivered_at: None, database: None, inner, trace }
+        Self { arrival, envelope, defect, delivered_at: None, inner, trace }
     }
 
     /// Reads a message that was kept in the database, where its row may have been damaged.
@@ -103,6 +98,8 @@ impl Incoming {
 
 #[cfg(test)]
 mod tests {
+    use std::sync::Arc;
+
     use super::*;
     use crate::Message;
 

@@ -19,6 +19,7 @@ async fn run(scenario: Scenario, operations: u32, faults: u32) {
     let report = chaos::run(plan, ONCEWARD.as_ref()).await;
     for fault in report.faults_not_made() {
         // The test runner would hide `eprintln!` in a test that passes.
+        #[expect(clippy::explicit_write)]
         writeln!(io::stderr(), "WARNING: the short chaos run cannot {fault}").unwrap();
     }
     assert!(report.is_clean(), "{report}");

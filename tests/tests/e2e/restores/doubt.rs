@@ -2,7 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use onceward_tests::{Answer, HttpServer, KIND, Pair, QUICK, Service, eventually_eq};
+use lapin::types::{AMQPValue, FieldTable};
+use onceward_tests::{
+    Amqp, Answer, HttpServer, KIND, Pair, QUICK, Service, eventually_eq, properties,
+};
 
 use super::{dump, restore, wait_for_warning};
 use crate::ONCEWARD;
@@ -176,6 +179,39 @@ async fn an_outcome_from_the_forgotten_history_is_not_heard_beside_the_new_one()
     sender.wait_for_deliveries("completed", 2).await;
     assert_eq!(sender.effects().await, ["op-1"]);
     assert_eq!(receiver.effects().await, ["op-1"]);
+}
+
+#[tokio::test]
+async fn a_forgotten_outcome_that_comes_after_the_new_one_is_no_conflict() {
+    let sender = Service::new(ONCEWARD, "orders").await.install().await;
+    sender.configure("[receive.done]\nsql = 'insert into ledger (op) values ($1)'");
+    let backup = dump(&sender).await;
+    let before: String = sqlx::query_scalar("select to_json(now()) #>> '{}'")
+        .fetch_one(sender.pool())
+        .await
+        .unwrap();
+    restore(&sender, &backup).await;
+    let consumer = sender.start("consume").await;
+
+    let (id, amqp) = ("op-1/outcome/1.1.1", Amqp::connect(sender.amqp_url()).await);
+    let send = async |body: &'static str, enqueued: &str| {
+        let mut headers = FieldTable::default();
+        let receipts = format!("onceward.{}.receipts", sender.name());
+        for (name, value) in [
+            ("onceward-attempt", "1"),
+            ("onceward-enqueued", enqueued),
+            ("onceward-receipts", &receipts),
+        ] {
+            headers.insert(name.into(), AMQPValue::LongString(value.into()));
+        }
+        let message = (properties(sender.name(), "done", id).with_headers(headers), body);
+        amqp.publish_all(&sender.queue(), "done", [message]).await;
+    };
+    send(r#"{"attempts": 2}"#, "9000-01-01T00:00:00Z").await;
+    sender.wait_for_effects(1).await;
+    send(r#"{"attempts": 1}"#, &before).await;
+    consumer.wait_for_log("dropped an outcome from before the database went back").await;
+    sender.assert_nothing_ever_failed().await;
 }
 
 #[tokio::test]
