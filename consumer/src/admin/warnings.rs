@@ -73,7 +73,8 @@ async fn unserved_replays(
     Ok(find.fetch_all(db).await?.into_iter().map(warning).collect())
 }
 
-/// This is no failure, because two services that share a database can look the same.
+/// Warns of a receiver that seems to have been renamed without its inbox. This does not fail
+/// `doctor`, because two separate services that share a database can look the same.
 async fn left_behind(db: &mut PgConnection, service: Option<&str>) -> sqlx::Result<Vec<Warning>> {
     let warning = |(old, new, inbox, errors, deferred): (String, String, i64, i64, i64)| {
         Warning::new(

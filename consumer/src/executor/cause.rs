@@ -37,7 +37,8 @@ impl<'a> Cause<'a> {
             is_batch: false,
             doubt_since: doubt_since(message),
             sent_at: envelope.first_sent.into_iter().chain(maybe_sent_since).min(),
-            // What did not come straight from the broker came from a table, and so from the backup.
+            // A message that did not come straight from the broker was read from a table. That row
+            // may have been restored from a backup, and have run after the backup was taken.
             may_repeat: delivered_at.is_none()
                 || arrival.redelivered
                 || arrival.queue == onceward_protocol::names::dead_letters(receiver)
@@ -52,7 +53,8 @@ impl<'a> Cause<'a> {
         Self {
             is_batch: true,
             doubt_since: self.doubt_since.into_iter().chain(other.doubt_since).min(),
-            // A message without a time is the least certain, and `None` is the least.
+            // If any message has no time, the batch has none. `min` gives that, as `None` sorts
+            // first.
             sent_at: self.sent_at.min(other.sent_at),
             may_repeat: self.may_repeat || other.may_repeat,
             held_seconds: self.held_seconds.into_iter().chain(other.held_seconds).reduce(f64::max),
@@ -81,7 +83,7 @@ fn time(message: &Incoming, header: &str) -> Option<Time> {
 
 /// Whether the message is an outcome that this service's own relay sent in a history which the
 /// database has forgotten. The relay will announce the outcome again, perhaps under another ID, so
-/// handling this one would make `on_outcome` hear the same news twice.
+/// handling this one would run the `on_outcome` handler twice for one outcome.
 pub(super) async fn is_forgotten_outcome(
     tx: &mut PgConnection,
     receiver: &str,

@@ -97,7 +97,8 @@ fn due_at(retry: &Retry, unowned: &Unowned) -> Option<Time> {
     let record = &unowned.record;
     let retry_after =
         unowned.retry_not_before.and_then(|at| (at - record.last_failed_at).to_std().ok());
-    // With the longest wait, a record that used up its budget under the same terms stays as it is.
+    // A jitter of 1.0 gives the longest wait. A record that has already used up its budget under
+    // these terms then gets no new try.
     let due_at = next_try(retry, record, retry_after, 1.0)?;
     // That time may be long past. The terms must also allow a retry if it had failed just now.
     let failed_now = Recorded { last_failed_at: unowned.found_at, ..*record };

@@ -10,7 +10,7 @@ use super::errors::Recorded;
 /// Each record that is changed takes a slot in PostgreSQL's shared table of locks.
 pub(crate) const BATCH: usize = 500;
 
-/// An open record that failed for now, and that nobody is going to retry.
+/// An open record whose last failure was temporary, and that nobody is going to retry.
 #[derive(sqlx::FromRow)]
 pub(crate) struct Unowned {
     #[sqlx(flatten)]

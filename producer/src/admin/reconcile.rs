@@ -1,4 +1,5 @@
-//! Has the running relays compare notes with their destinations now, and after a restore.
+//! Makes the running relays ask their destinations now what they have applied, and records that
+//! this database has been restored or moved.
 
 use std::time::{Duration, Instant};
 
@@ -68,8 +69,8 @@ pub enum Wait {
 }
 
 /// Marks deliveries for a check, and returns how many. An HTTP attempt whose lease still runs is
-/// left alone, and so is one that its endpoint has asked us to wait with. For one destination, it
-/// also marks the completed deliveries which that receiver is known to have lost.
+/// left alone, and so is one whose endpoint has asked us to wait before we retry. For one
+/// destination, it also marks the completed deliveries which that receiver is known to have lost.
 pub async fn request(
     db: &mut PgConnection,
     scope: Scope<'_>,

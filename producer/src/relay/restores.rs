@@ -18,7 +18,8 @@ pub(super) struct RestoresTask {
     shared: Arc<Shared>,
     /// When this database last went back, as far as this relay has seen.
     went_back_at: Option<Time>,
-    /// While stopped deliveries are being looked over: the last operation that was.
+    /// The key of the last operation that the sweep of stopped deliveries has checked for a doubt.
+    /// None if no sweep is under way.
     sweep_after: Option<i64>,
     /// The loss that was last logged for each receiver.
     logged: HashMap<String, i64>,

@@ -22,7 +22,7 @@ const LONGEST_GAP: Duration = Duration::from_secs(4);
 /// Otherwise an old relay that reconnected first would put its terms back in force.
 const RECONNECT_GRACE: Duration = Duration::from_secs(15);
 
-/// What the relay's tasks work by.
+/// The terms in force, as this task shares them with the relay's other tasks.
 pub(super) struct Agreed {
     pub(super) terms: TermsInForce,
     /// The steps of the running relays of release 0.1.0, if those are being kept from routing.
@@ -51,7 +51,7 @@ pub(super) struct TermsTask {
     /// When the last run succeeded. None if it failed.
     succeeded_at: Option<Instant>,
     outage_ended_at: Option<Instant>,
-    /// The type after which routes have yet to get the terms in force, while some do.
+    /// While the terms in force are being copied into the routes, the last type that is done.
     update_routes_after: Option<String>,
 }
 
@@ -65,7 +65,7 @@ impl Task for TermsTask {
             self.outage_ended_at = Some(Instant::now());
         }
         let has_more = self.keep_in_force(db.connection().await?).await;
-        // Also after a failure, which `status` should then show.
+        // The relay reports itself even after a failure, so that `status` can show that failure.
         let reported = self.presence.run_once(db).await;
         let pace = if has_more? { Duration::from_millis(20) } else { HEARTBEAT };
         reported?;

@@ -28,7 +28,8 @@ pub struct Findings {
     pub lost: i64,
     /// A recheck is under way, so that number may still change.
     pub is_counting: bool,
-    /// It is not the database that it was, and the recheck has not said yet what that means.
+    /// Another database now answers for the receiver, and the recheck has not yet counted what was
+    /// lost.
     pub is_suspect: bool,
     /// Two databases are alive under the receiver's name.
     pub is_doubled: bool,
@@ -141,7 +142,8 @@ async fn store_answers(
             | DeliveryEvent::Transient { .. }
             | DeliveryEvent::Parked
             | DeliveryEvent::Held => true,
-            // What is too old was purged before the backup was taken, so its effects are in it.
+            // The answer "too old" means that the inbox row was purged before the backup was taken.
+            // The backup therefore has the operation's effects.
             _ => false,
         };
         Some((receipt.id.as_str(), is_lost))
@@ -187,7 +189,8 @@ pub(crate) async fn ask(db: &mut PgConnection, sender: &str) -> sqlx::Result<Vec
         .fetch_all(&mut *db)
         .await?;
     for (receiver, has_changed) in probes {
-        // The broker deals messages out among consumers, so several reach both of two databases.
+        // The broker gives each message to one consumer. We send several copies so that, if two
+        // databases are alive under this name, each is likely to get one.
         let copies = if has_changed { 4 } else { 1 };
         askings.extend(std::iter::repeat_n((receiver, origin.clone(), Vec::new()), copies));
     }

@@ -91,8 +91,9 @@ impl<'c> LockedDeliveries<'c> {
     /// Tells the rule of any delivery that a forgotten history may have sent. Everything that acts
     /// on a delivery locks it first, so no request can leave, and no person can decide, before this.
     ///
-    /// To a receiver, the doubt matters only in that cancelling needs the receiver's promise. So
-    /// such deliveries are looked at only when they are picked by key, as a person's are.
+    /// A receiver drops repeats by itself, so a doubt about a delivery to one matters only when a
+    /// person cancels it: the receiver must then confirm that. Such deliveries are therefore
+    /// checked only when they are locked by key, which is how a person's decision locks them.
     async fn apply_doubts(&mut self, is_by_key: bool) -> sqlx::Result<()> {
         let is_at_risk = |delivery: &&Delivery| match delivery.route.terms.destination_kind {
             DestinationKind::Http { .. } => !delivery.current.state.is_final(),

@@ -17,7 +17,7 @@ pub const RECHECK: i64 = 0;
 
 const MAX_NAME_BYTES: usize = 64;
 
-/// Names a database. The names mean nothing but that they are equal or not.
+/// Names a database. The names are opaque, and are only compared for equality.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Database {
     /// It changes when the database is restored, copied or promoted.

@@ -1,4 +1,4 @@
--- Finds open error records that failed for now and that nobody is going to retry.
+-- Finds open error records whose last failure was temporary, and that nobody is going to retry.
 -- $1 receiver, $2 the types to look for (null for all), $3 to $6 the record to go on after,
 -- $7 how many.
 select key, failures, first_failed_at, last_failed_at, retry_not_before, now() as found_at,

@@ -1,6 +1,7 @@
 -- Deletes one batch each of old inbox rows, closed error records and abandoned run marks.
 -- $1 receiver, $2 the inbox window, $3 how long closed records are kept, $4 the size of a batch.
 with forgotten as (
+    -- Deleting by ctid reads each row directly, whatever the planner believes about the table.
     delete from onceward.inbox where ctid = any(array(
         select ctid from onceward.inbox i
         -- `settled_at > '-infinity'` is always true, and lets the planner use `inbox_by_age`.

@@ -9,6 +9,7 @@ with batch as materialized (
         select ctid, sender, id from onceward.inbox
         where (receiver, sender, id) = ($1, asked.sender, asked.id) limit 1) old
 ), moved as (
+    -- Going by ctid reads each row directly, whatever the planner believes about the table.
     update onceward.inbox set receiver = $2 where ctid = any(array(select batch.row from batch where not is_taken))
 )
 delete from onceward.inbox where ctid = any(array(select batch.row from batch where is_taken))

@@ -3,6 +3,9 @@
 -- the delivery is created as `sent` and its content is returned, for the caller to log its attempt.
 -- The ordering keys that may have a new head are returned too, in rows that have no route.
 --
+-- Three columns keep the names of release 0.1.0. `lane` is the destination key, `line` names the
+-- partition (one ordering key at one destination), and `turn` says whether a delivery is its head.
+--
 -- $1 sender, $2 types, $3 the first key to take of each, $4 operations to take of each,
 -- $5 to $9 the columns of `route` below, $10 the size limit, $11 changed keys to take
 with taken as (
@@ -13,7 +16,8 @@ with taken as (
             where u.sender = $1 and u.type = start.type and u.operation >= start.first
             order by u.operation limit $4
         ) oldest
-        -- An operation that got no delivery would be lost.
+        -- Only types that have a route are taken. Any other operation would be deleted from
+        -- `unrouted` without getting a delivery, and so be lost.
         where start.type = any($6::text[])))
     returning *
 ), routed as materialized (

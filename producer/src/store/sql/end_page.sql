@@ -1,6 +1,7 @@
--- Clears an answered page of the recheck, but for what is lost. Returns how large the page was,
--- and how many of its completions are intact and older than both the floor and every loss in it.
---   $1 sender, $2 receiver, $3 the floor, $4 when the page's oldest completed
+-- Deletes the rows of an answered page of the recheck, except those that the receiver has lost.
+-- Returns the size of the page, and how many of its intact completions are older than both
+-- `recheck_floor` and every loss in the page.
+--   $1 sender, $2 receiver, $3 `recheck_floor`, $4 when the oldest delivery of the page completed
 with lost as materialized (
     select count(*) as count, min(completed_at) as oldest from onceward.recheck
     where sender = $1 and receiver = $2 and is_lost and completed_at >= $4

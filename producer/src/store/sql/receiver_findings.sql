@@ -6,8 +6,8 @@ select r.sender, r.name as receiver,
         select from onceward.delivery d
         where (d.operation, d.route) = (c.operation, c.route) and d.changed_at = c.completed_at)) as lost,
     r.recheck_started_at is not null as is_counting,
-    -- A recheck is mostly over within seconds, and then there is a number to report or nothing.
-    -- It is worth a word before that if it drags on, or if the earlier database keeps answering.
+    -- A recheck usually ends within seconds, and the warning then waits for its count. We warn
+    -- earlier if it has run for 20 seconds, or if the previous database is still answering.
     r.recheck_started_at is not null and exists (
         select from onceward.receiver_database present, onceward.receiver_database other
         where (present.sender, present.receiver, present.incarnation) = (r.sender, r.name, r.incarnation)

@@ -1,7 +1,8 @@
 -- Marks the given deliveries whose doubt is new, and returns since when each may have been sent.
 --   $1 operations, $2 routes
 --
--- An inherited doubt is told once. The database's own is told once for each time that it went back.
+-- A doubt that an operation has inherited from its cause is returned only once. A doubt that comes
+-- from this database going back in time is returned once for each time that it does.
 with restore as materialized (
     select onceward._went_back_at() as at
 ), doubted as materialized (

@@ -1,5 +1,6 @@
 -- Takes a batch of the cancellations whose types have terms in force.
 -- $1 sender, $2 the types with a step of their own, $3 whether `*` has terms, $4 batch size
+-- Deleting by ctid reads each row directly, whatever the planner believes about the table.
 delete from onceward.unannounced where ctid = any(array(
     select * from (select ctid from onceward.unannounced where $3 and sender = $1 limit $4) any_type
     union all
