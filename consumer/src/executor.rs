@@ -22,7 +22,8 @@ use onceward_runtime::{Pace, Session, Task, TaskError};
 
 use self::crash_detection::Clearance;
 pub(crate) use self::crash_detection::RunMark;
-pub(crate) use self::outages::Interruptions;
+use self::outages::Blame;
+pub(crate) use self::outages::{Interruptions, LastingErrors};
 pub(crate) use self::transaction::session;
 use self::transaction::{Outcome, Transaction};
 use crate::Failure;
@@ -78,7 +79,7 @@ impl Task for Executor {
             Next::Wait(wait) => return Ok(Pace::After(wait)),
             Next::Idle => return Ok(IDLE),
         };
-        self.give_back(result.as_ref().err());
+        self.give_back(result.as_ref().err().map(TaskError::to_string));
         result.map(|()| Pace::Again)
     }
 
@@ -128,10 +129,13 @@ impl Executor {
             Outcome::Settled(mut answers) => Progress::Settled(answers.pop().flatten()),
             Outcome::Busy => Progress::NotYet,
             Outcome::NotAdmitted => failures::record(shared, db, job, None).await?,
-            Outcome::Failed(failure) => {
-                let failure = outages::blame_message(shared, job, failure)?;
-                failures::record(shared, db, job, Some(failure)).await?
-            }
+            Outcome::Failed(failure) => match outages::blame(shared, job, failure)? {
+                Blame::Message(failure) => failures::record(shared, db, job, Some(failure)).await?,
+                Blame::Undecided(error) => {
+                    self.give_back(Some(error));
+                    return Ok(());
+                }
+            },
         };
         let Progress::Settled(answer) = progress else { return Ok(()) };
 
@@ -174,9 +178,9 @@ impl Executor {
     }
 
     /// Returns whatever is unsettled to the scheduler, so that it holds up no other message.
-    fn give_back(&mut self, error: Option<&TaskError>) {
+    fn give_back(&mut self, error: Option<String>) {
         if let Some(job) = self.job.take() {
-            self.shared.jobs.postpone(job, error.map(TaskError::to_string));
+            self.shared.jobs.postpone(job, error);
         }
         if let Some(group) = self.group.take() {
             self.shared.jobs.end_group(group, GroupResult::Inconclusive);

@@ -156,7 +156,9 @@ impl Failure {
             "53100" | "58030" => {
                 Self { outage: Some(Outage::Certain(cause())), ..Self::transient(text) }
             }
-            // The server lacks a resource, such as memory or temporary space, or a file is missing.
+            // A limit for each session, such as `temp_file_limit`, which no other session can use up.
+            "53400" => Self::transient(text),
+            // The server lacks a resource, such as memory, or a file is missing.
             code if code.starts_with("53") || code.starts_with("58") => {
                 Self { outage: Some(Outage::Possible(cause())), ..Self::transient(text) }
             }

@@ -20,7 +20,7 @@ use tokio::sync::mpsc;
 
 use crate::Receive;
 use crate::checks::Checks;
-use crate::executor::{self, Executor};
+use crate::executor::{self, Executor, LastingErrors};
 use crate::handler::ErasedHandler;
 use crate::intake::Intake;
 use crate::intake::replays::Replays;
@@ -42,6 +42,7 @@ pub(crate) struct Step {
     /// Set once the handler has enqueued something in a group. From then on the database is told
     /// the cause before each member, which costs a round trip that other handlers are spared.
     pub(crate) enqueues: AtomicBool,
+    pub(crate) lasting_errors: LastingErrors,
 }
 
 impl Step {
@@ -50,7 +51,8 @@ impl Step {
         let is_batch = matches!(handler, ErasedHandler::Batch(_));
         let max_size = terms.group.unwrap_or(if is_batch { DEFAULT_BATCH_SIZE } else { 1 });
         let grouping = Grouping { handler: index, max_size, is_batch };
-        Self { kind, handler, terms, grouping, enqueues: false.into() }
+        let lasting_errors = LastingErrors::default();
+        Self { kind, handler, terms, grouping, enqueues: false.into(), lasting_errors }
     }
 }
 

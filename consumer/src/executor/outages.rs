@@ -6,7 +6,8 @@
 //! message runs again, a probe runs its transaction without the handler and rolls that back. The
 //! message is blamed only if it fails again and again while every probe in between succeeds.
 
-use std::sync::Arc;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use onceward_protocol::receipt::Reason;
@@ -15,7 +16,7 @@ use onceward_runtime::{Session, TaskError};
 use super::transaction::Transaction;
 use crate::Failure;
 use crate::failure::Outage;
-use crate::jobs::Job;
+use crate::jobs::{Job, lock};
 use crate::tasks::{Shared, Step};
 
 /// How many runs in a row must be interrupted before the message is blamed.
@@ -36,28 +37,61 @@ impl Interruptions {
     }
 }
 
-/// Returns the failure if it is the message's own. Otherwise it is an outage, and returns an error.
-pub(super) fn blame_message(
-    shared: &Shared,
-    job: &mut Job,
-    failure: Failure,
-) -> Result<Failure, TaskError> {
+/// The errors for which one handler's messages have lately been blamed, and when.
+///
+/// Such an error has already failed to pass by itself, so the next message that meets it does not
+/// wait for that again. Messages that wait fill the prefetch, and would keep all others out.
+#[derive(Default)]
+pub(crate) struct LastingErrors(Mutex<HashMap<String, Instant>>);
+
+impl LastingErrors {
+    fn contains(&self, error: &str) -> bool {
+        lock(&self.0).get(error).is_some_and(|at| at.elapsed() < TIME_BEFORE_BLAME)
+    }
+
+    fn insert(&self, error: &str) {
+        let mut errors = lock(&self.0);
+        errors.retain(|_, at| at.elapsed() < TIME_BEFORE_BLAME);
+        errors.insert(error.to_owned(), Instant::now());
+    }
+}
+
+/// Whether a failure is the message's own.
+pub(super) enum Blame {
+    Message(Failure),
+    /// It is too early to tell. This message must wait, but the executor is fit for others.
+    Undecided(String),
+}
+
+/// Decides whether to blame the message. Returns an error if the failure is certainly an outage.
+pub(super) fn blame(shared: &Shared, job: &mut Job, failure: Failure) -> Result<Blame, TaskError> {
     let error = match &failure.outage {
-        None => return Ok(failure),
+        None => return Ok(Blame::Message(failure)),
         Some(Outage::Certain(error)) => return Err(TaskError::new(error)),
-        Some(Outage::Possible(error)) => TaskError::new(error),
+        Some(Outage::Possible(error)) => error.clone(),
     };
+    let envelope = &job.message.envelope;
     let interruptions = job.interruptions.get_or_insert_with(Interruptions::none_yet);
     if interruptions.runs == 0 {
         interruptions.since = Instant::now();
+        tracing::warn!(
+            sender = envelope.sender,
+            id = envelope.id,
+            error,
+            "a message met what may be an outage; trying it again"
+        );
     }
     interruptions.runs += 1;
+    let handler = shared.settings.step(&envelope.fingerprint.kind);
+    let lasting = &handler.expect("only a handler's run can be interrupted").lasting_errors;
     let may_still_pass = failure.reason == Some(Reason::Transient)
-        && interruptions.since.elapsed() < TIME_BEFORE_BLAME.min(shared.settings.handler_timeout);
-    match interruptions.runs < RUNS_BEFORE_BLAME || may_still_pass {
-        true => Err(error),
-        false => Ok(Failure { outage: None, ..failure }),
+        && interruptions.since.elapsed() < TIME_BEFORE_BLAME.min(shared.settings.handler_timeout)
+        && !lasting.contains(&error);
+    if interruptions.runs < RUNS_BEFORE_BLAME || may_still_pass {
+        return Ok(Blame::Undecided(error));
     }
+    lasting.insert(&error);
+    Ok(Blame::Message(Failure { outage: None, ..failure }))
 }
 
 /// If the message has been interrupted before, tries its transaction without the handler. Fails if

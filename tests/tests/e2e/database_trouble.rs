@@ -119,6 +119,33 @@ async fn what_only_a_handler_brings_about_is_still_its_failure() {
 }
 
 #[tokio::test]
+async fn messages_that_may_be_at_fault_do_not_take_the_executor_from_the_others() {
+    let pair = Pair::new(ONCEWARD).await;
+    let receiver = &pair.receiver;
+    let hog = "create table hog_sessions (pid int);
+        create sequence last_hog_runs;
+        create function hog(id text) returns void language plpgsql as $$ begin
+            if id = 'hog-20' then perform nextval('last_hog_runs'); end if;
+            if id like 'hog-%' then raise out_of_memory; end if;
+            insert into hog_sessions values (pg_backend_pid());
+        end $$";
+    receiver.execute(hog).await;
+    pair.receive_with("select hog($1)", "[consume]\nhandler_timeout = '2s'\nconcurrency = 1");
+    let _consumer = receiver.start("consume").await;
+    // These are more than the prefetch of 8, so the last message waits in the broker behind them.
+    let hogs = (1..=20).map(|n| format!("hog-{n}"));
+    let ids = ["first".to_owned()].into_iter().chain(hogs).chain(["last".to_owned()]);
+    receiver.publish_all(ids.map(|id| (onceward_tests::properties(SHOP, KIND, &id), "{}"))).await;
+
+    receiver.wait_for_errors(20).await;
+    eventually_eq("both are applied", 2, async || receiver.count("hog_sessions").await).await;
+    let sessions = receiver.count("(select distinct pid from hog_sessions) pids").await;
+    assert_eq!(sessions, 1, "the executor has reconnected");
+    // By then the error was known to last, so the consumer did not wait for it to pass.
+    assert_eq!(receiver.count("last_hog_runs where last_value = 5").await, 1);
+}
+
+#[tokio::test]
 async fn a_locked_inbox_costs_nothing_under_the_timeouts_of_a_dba() {
     let receiver = receiver(BOOK, BLAME_SOON).await;
     let mut maintenance = receiver.pool().begin().await.unwrap();
