@@ -1,6 +1,6 @@
 //! `onceward topology`.
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::Args;
 use onceward_broker::{Broker, Declaration};
 use onceward_consumer::admin::subscriptions;
@@ -19,7 +19,7 @@ pub(crate) struct Topology {
     /// Print what would be done, without connecting to the broker
     #[arg(long)]
     print: bool,
-    /// Also unbind the types that the service no longer handles, so that it stops getting those events. Needs the database
+    /// Also unbind the types that neither this configuration nor a running consumer handles, so that the service stops getting those events. Needs the database
     #[arg(long)]
     prune: bool,
 }
@@ -61,14 +61,15 @@ impl Topology {
         }
         if !self.print && !stale.declarations().is_empty() {
             input::note(
-                "events of the unbound types that are already queued will be parked as no_handler, and parked ones stay until you replay or discard them with `onceward errors`. A consumer that still has the old configuration binds its types again when it reconnects",
+                "events of the unbound types that are already queued will be parked as no_handler, and parked ones stay until you replay or discard them with `onceward errors`. A consumer that starts with the old configuration binds its types again",
             );
         }
         Ok(())
     }
 }
 
-/// The bindings that the service may have had, and that its configuration no longer asks for.
+/// The bindings that the service may have had, and that neither its configuration nor any of its
+/// running consumers asks for.
 async fn stale(
     context: &Context<'_>,
     needed: &onceward_broker::Topology,
@@ -81,9 +82,24 @@ async fn stale(
             "--prune needs the configuration of the consumer that reads the service's own queue, with its [receive] tables",
         ));
     }
-    let types = subscriptions::known_types(&mut context.connect().await?, service).await?;
-    let subscribe = |all: onceward_broker::Topology, kind: &String| all.subscription(service, kind);
-    Ok(types.iter().fold(Default::default(), subscribe).without(needed))
+    let db = &mut context.connect().await?;
+    let known = subscriptions::known_types(db, service).await?;
+    let Some(running) = subscriptions::running_types(db, service).await? else {
+        bail!(
+            "a consumer of {service} from release 0.1.0 is running, and does not report which types it handles; upgrade or stop it before you use --prune"
+        );
+    };
+    let mut stale = onceward_broker::Topology::default();
+    for kind in &known {
+        let subscription = onceward_broker::Topology::default().subscription(service, kind);
+        let unwanted = subscription.without(needed);
+        if !running.contains(kind) {
+            stale = stale.and(unwanted);
+        } else if !unwanted.declarations().is_empty() {
+            input::note(&format!("{kind:?} stays bound, because a running consumer handles it"));
+        }
+    }
+    Ok(stale)
 }
 
 /// What the configured workers need on the broker.

@@ -115,7 +115,6 @@ async fn prune_unbinds_only_the_types_that_are_no_longer_handled() {
     let mut consumer = service.start("consume").await;
     publish(&never_run, "parked").await;
     eventually_eq("error records", 1, async || service.count("onceward.error_record").await).await;
-    consumer.terminate().await;
 
     service.configure("[send.a]\nto = ['nobody']");
     assert_contains!(service.cli(&["topology", "--prune"]).await.exited(2).stderr, "[receive]");
@@ -124,6 +123,20 @@ async fn prune_unbinds_only_the_types_that_are_no_longer_handled() {
         let lines = service.json_lines(arguments).await;
         lines.iter().filter_map(|line| Some(line["unbind"].as_str()?.to_owned())).collect()
     };
+    // The running consumer still handles `removed`.
+    assert_eq!(unbound(&["topology", "--prune", "--print"]).await, [never_run.as_str()]);
+    consumer.terminate().await;
+
+    // A consumer of release 0.1.0 reports no posts, and so could handle any type.
+    let old_consumer = format!(
+        "insert into onceward.worker (instance, name, service, role, problems)
+         values (1, 'old', '{}', 'consumer', '{{}}')",
+        service.name()
+    );
+    service.execute(&old_consumer).await;
+    assert_contains!(service.cli(&["topology", "--prune"]).await.exited(1).stderr, "0.1.0");
+    service.execute("delete from onceward.worker where instance = 1").await;
+
     let stale = [never_run.clone(), removed.clone()];
     assert_eq!(unbound(&["topology", "--prune", "--print"]).await, stale);
     publish(&removed, "queued").await;
