@@ -56,7 +56,9 @@ impl Rename {
             }
             text + &format!(
                 "\nWhat {from} has sent keeps that name, so keep a relay for {from} until its \
-                 outbox is settled."
+                 outbox is settled.\nEvents from before the queue of {to} existed reached only the \
+                 queue of {from}. If any are still there, have a consumer of {to} read that queue \
+                 with [[listen]] before you delete it."
             )
         })
     }
