@@ -11,7 +11,9 @@ create table onceward.lineage (
     -- How many other lineages the table held. Rows that are copied in later change that number.
     others integer not null,
     -- Whatever was forgotten happened before this time. Null if nothing can have been forgotten.
-    went_back_at timestamptz
+    went_back_at timestamptz,
+    -- A person said so. Otherwise a session noticed it.
+    is_declared boolean not null default false
 );
 
 -- Which operation's handler, or whose outcome, enqueued an operation.
@@ -30,8 +32,11 @@ create table onceward.cause (
 
 create index cause_by_id on onceward.cause (sender, id);
 
--- When the rule was last told that the request may have been made by a forgotten history.
-alter table onceward.delivery add column doubted_at timestamptz;
+alter table onceward.delivery
+    -- When the rule was last told that a forgotten history may have made the request.
+    add column doubted_at timestamptz,
+    -- The state that `on_outcome` was last told of.
+    add column announced_state text;
 
 alter table onceward.receiver
     -- The incarnation of its database that was heard from last.
@@ -136,13 +141,13 @@ $$;
 
 -- Records the present lineage as known. Logical replication copies rows but not sequences, and a
 -- sequence that is behind would put new operations ahead of old ones, so each is moved up.
-create function onceward._note_lineage(went_back_at timestamptz) returns void
+create function onceward._note_lineage(went_back_at timestamptz, is_declared boolean) returns void
 language plpgsql as $$
 declare
     present constant text := onceward._lineage();
 begin
     insert into onceward.lineage
-    select present, count(distinct lineage), _note_lineage.went_back_at
+    select present, count(distinct lineage), _note_lineage.went_back_at, _note_lineage.is_declared
     from onceward.lineage where lineage <> present;
     perform onceward._advance_sequences();
 end
@@ -189,25 +194,33 @@ begin
         if current_setting('transaction_read_only')::boolean then
             return clock_timestamp();
         end if;
-        perform onceward._note_lineage(clock_timestamp());
+        perform onceward._note_lineage(clock_timestamp(), false);
     end if;
-    return (select max(went_back_at) from onceward.lineage);
+    -- Several sessions may have noticed the same restore, and the first of them counts.
+    return (
+        select min(went_back_at) from onceward.lineage
+        group by lineage, others, case when is_declared then went_back_at end
+        order by 1 desc nulls last limit 1);
 end
 $$;
 
 insert into onceward.lineage values (onceward._lineage(), 0, null);
 
--- Since when a forgotten history may have done what the running handler does, or null if this is
--- surely its first run. The consumer describes the run in the setting `onceward.cause`:
---   doubt_since   The message itself is in doubt.
+-- The headers that put an operation in doubt, or null if the handler that enqueues it is surely
+-- running for the first time. The consumer describes the run in the setting `onceward.cause`:
+--   doubt_since   The message itself is in doubt, from this time on.
+--   doubt_until   Only this database can have handled the message before, and only until this time.
 --   sent_at       When the message was first sent. Only an Onceward sender says so.
 --   may_repeat    A consumer may have had the message before.
 --   held_seconds  How long this consumer had held it when the transaction began.
-create function onceward._doubt_of_run(cause jsonb) returns timestamptz
+create function onceward._doubt_headers(cause jsonb, not_before timestamptz) returns jsonb
 language plpgsql as $$
 declare
     went_back_at constant timestamptz := onceward._went_back_at();
     sent_at constant timestamptz := cause ->> 'sent_at';
+    since timestamptz := cause ->> 'doubt_since';
+    until timestamptz := cause ->> 'doubt_until';
+    stamp constant text := 'YYYY-MM-DD"T"HH24:MI:SS.US"Z"';
     was_here_before boolean;
 begin
     was_here_before := case
@@ -222,16 +235,23 @@ begin
             where e.id = cause ->> 'id' and e.receiver = cause ->> 'receiver' and e.sender = cause ->> 'sender'
         ), now())
     end;
-    return least((cause ->> 'doubt_since')::timestamptz,
-        case when was_here_before then coalesce(sent_at, 'epoch') end);
+    if was_here_before then
+        if since is null or until is not null then
+            until := greatest(until, went_back_at + interval '5 seconds');
+        end if;
+        since := least(since, coalesce(sent_at, 'epoch'));
+    end if;
+    -- The earlier run's operation was delayed too. If it had not come due when the history ended,
+    -- it was forgotten without leaving. So a job that schedules its own next run gets out of doubt.
+    until := until - greatest(not_before - now(), '0');
+    if since is null or (not_before > now() and until < since) then
+        return null;
+    end if;
+    return jsonb_strip_nulls(jsonb_build_object(
+        'onceward-doubt-since', to_char(since at time zone 'UTC', stamp),
+        'onceward-doubt-until',
+        coalesce(cause ->> 'receiver', cause ->> 'sender') || ' ' || to_char(until at time zone 'UTC', stamp)));
 end
-$$;
-
--- The header that carries a doubt from an operation to all that it causes. Null for no doubt.
-create function onceward._doubt_header(since timestamptz) returns jsonb
-language sql stable strict as $$
-    select jsonb_build_object('onceward-doubt-since',
-        to_char(since at time zone 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.US"Z"'))
 $$;
 
 -- In a database that is not UTF-8, text can hold bytes that no relay could read.
@@ -300,7 +320,7 @@ begin
         cause := nullif(current_setting('onceward.cause', true), '');
         if cause is not null then
             perform set_config('onceward.has_enqueued', 'on', true);
-            doubt := onceward._doubt_header(onceward._doubt_of_run(cause));
+            doubt := onceward._doubt_headers(cause, enqueue.not_before);
             all_headers := coalesce(all_headers || doubt, doubt, all_headers);
         end if;
         if enqueue.ordering_key is not null then
@@ -374,20 +394,28 @@ language sql stable as $$
 $$;
 
 -- Enqueues a delivery's outcome for `on_outcome`, in the operation's trace and with the operation
--- as its cause. The outcome is in doubt if its handler may have heard the same news before.
+-- as its cause. The outcome is in doubt if its handler may have heard of the same state before.
 create function onceward._enqueue_outcome(
     operation bigint, route integer, type text, id text, payload text, ordering_key text
 ) returns void
 language plpgsql as $$
 declare
+    went_back_at constant timestamptz := onceward._went_back_at();
+    lost_since constant timestamptz := onceward._lost_since(operation, route);
     ended record;
 begin
     select o.sender, o.id, o.headers,
-        least(onceward._doubt_of_operation(o, onceward._went_back_at()),
-            onceward._lost_since(o.key, _enqueue_outcome.route)) as doubt_since
+        least(onceward._doubt_of_operation(o, went_back_at), lost_since) as doubt_since,
+        -- The doubt has an end if all of it comes from this database's own forgotten history.
+        case when lost_since is null and (o.headers -> 'onceward-doubt-since' is null
+                or split_part(o.headers ->> 'onceward-doubt-until', ' ', 1) = o.sender)
+            then greatest(nullif(split_part(o.headers ->> 'onceward-doubt-until', ' ', 2), '')::timestamptz,
+                case when onceward._doubt_of_operation(o, went_back_at, true) is not null then went_back_at end)
+        end as doubt_until
     into ended from onceward.operation o where o.key = _enqueue_outcome.operation;
     perform set_config('onceward.cause', jsonb_build_object(
-        'sender', ended.sender, 'id', ended.id, 'doubt_since', ended.doubt_since, 'may_repeat', false)::text, true);
+        'sender', ended.sender, 'id', ended.id, 'may_repeat', false,
+        'doubt_since', ended.doubt_since, 'doubt_until', ended.doubt_until)::text, true);
     perform onceward.enqueue(ended.sender, type, id, payload, ordering_key, headers => jsonb_strip_nulls(
         jsonb_build_object('traceparent', ended.headers -> 'traceparent', 'tracestate', ended.headers -> 'tracestate')));
     perform set_config('onceward.cause', '', true);

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 pub use self::answer::{Answer, Owner, Reason, Status};
-pub use self::database::{DOUBT_SINCE, Database, MAYBE_SENT_SINCE, Origin, RECHECK};
+pub use self::database::{DOUBT_SINCE, DOUBT_UNTIL, Database, MAYBE_SENT_SINCE, Origin, RECHECK};
 use crate::Time;
 use crate::identity::{self, Fingerprint};
 use crate::result::StoredResult;

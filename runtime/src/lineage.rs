@@ -27,12 +27,15 @@ pub async fn identify(db: &mut PgConnection) -> sqlx::Result<Identity> {
 
 /// Records that the database has just been restored, whether or not it can see that by itself.
 pub async fn declare_restored(db: &mut PgConnection) -> sqlx::Result<()> {
-    sqlx::query("select onceward._note_lineage(clock_timestamp())").execute(db).await.map(drop)
+    sqlx::query("select onceward._note_lineage(clock_timestamp(), true)")
+        .execute(db)
+        .await
+        .map(drop)
 }
 
 /// Records that the database has moved without losing a commit. Returns false, and changes
 /// nothing, if there is no move that has yet to be noted.
 pub async fn declare_nothing_lost(db: &mut PgConnection) -> sqlx::Result<bool> {
-    let note = "select onceward._note_lineage(null) where not onceward._lineage_is_known()";
+    let note = "select onceward._note_lineage(null, true) where not onceward._lineage_is_known()";
     Ok(sqlx::query(note).fetch_optional(db).await?.is_some())
 }

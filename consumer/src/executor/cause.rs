@@ -5,14 +5,14 @@ use std::time::Instant;
 
 use onceward_protocol::Time;
 use onceward_protocol::identity::MAX_NAME_BYTES;
-use onceward_protocol::receipt::{DOUBT_SINCE, MAYBE_SENT_SINCE};
+use onceward_protocol::receipt::{DOUBT_SINCE, DOUBT_UNTIL, MAYBE_SENT_SINCE};
 use serde::Serialize;
 use sqlx::PgConnection;
 use sqlx::types::Json;
 
 use crate::message::Incoming;
 
-/// The value of the setting `onceward.cause`, which `onceward._doubt_of_run` reads.
+/// The value of the setting `onceward.cause`, which `onceward._doubt_headers` reads.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub(crate) struct Cause<'a> {
     receiver: &'a str,
@@ -20,6 +20,7 @@ pub(crate) struct Cause<'a> {
     id: &'a str,
     is_batch: bool,
     doubt_since: Option<Time>,
+    doubt_until: Option<Time>,
     sent_at: Option<Time>,
     may_repeat: bool,
     held_seconds: Option<f64>,
@@ -36,6 +37,7 @@ impl<'a> Cause<'a> {
             id: &envelope.id,
             is_batch: false,
             doubt_since: doubt_since(message),
+            doubt_until: doubt_until(receiver, message),
             sent_at: envelope.first_sent.into_iter().chain(maybe_sent_since).min(),
             // A message that did not come straight from the broker was read from a table. That row
             // may have been restored from a backup, and have run after the backup was taken.
@@ -52,6 +54,7 @@ impl<'a> Cause<'a> {
     pub(super) fn and(self, other: Self) -> Self {
         Self {
             is_batch: true,
+            doubt_until: None,
             doubt_since: self.doubt_since.into_iter().chain(other.doubt_since).min(),
             // If any message has no time, the batch has none. `min` gives that, as `None` sorts
             // first.
@@ -74,11 +77,20 @@ pub(crate) fn doubt_since(message: &Incoming) -> Option<Time> {
     time(message, DOUBT_SINCE)
 }
 
+/// The end of that doubt, if it has one for this receiver.
+fn doubt_until(receiver: &str, message: &Incoming) -> Option<Time> {
+    let header = message.arrival.properties.header(DOUBT_UNTIL)?;
+    header.strip_prefix(receiver)?.strip_prefix(' ')?.parse().ok().filter(is_usable)
+}
+
 /// A header that is there but holds no usable time stands for "at any time".
 fn time(message: &Incoming, header: &str) -> Option<Time> {
     let time = message.arrival.properties.header(header)?.parse::<Time>().ok();
-    let is_usable = |time: &Time| (1970..=9999).contains(&chrono::Datelike::year(time));
     Some(time.filter(is_usable).unwrap_or(Time::UNIX_EPOCH))
+}
+
+fn is_usable(time: &Time) -> bool {
+    (1970..=9999).contains(&chrono::Datelike::year(time))
 }
 
 /// Whether the message is an outcome that this service's own relay sent in a history which the

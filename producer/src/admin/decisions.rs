@@ -242,6 +242,13 @@ impl DeliveryDecision {
         query.push(" from onceward.unrouted u join onceward.operation o on o.key = u.operation where o.key <= ");
         query.push_bind(self.last_operation);
         self.filter.on_operation(&mut query);
+        // An operation in doubt may have left already, so it must be routed before anyone decides.
+        // The exception is one that the running relays cannot route at all.
+        query.push(
+            " and (onceward._doubt_of_operation(o, (select onceward._went_back_at())) is null
+                or onceward._terms_in_force(o.sender, o.type) is null
+                    and exists (select from onceward.worker where service = o.sender and role = 'relay'))",
+        );
         if self.filter.reason.is_some() {
             query.push(" and onceward._terms_in_force(o.sender, o.type) is null");
         }

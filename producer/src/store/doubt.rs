@@ -8,7 +8,7 @@ use std::collections::HashMap;
 
 use chrono::SecondsFormat;
 use onceward_protocol::Time;
-use onceward_protocol::receipt::{DOUBT_SINCE, MAYBE_SENT_SINCE};
+use onceward_protocol::receipt::{DOUBT_SINCE, DOUBT_UNTIL, MAYBE_SENT_SINCE};
 use onceward_runtime::row::column;
 use sqlx::PgConnection;
 
@@ -41,25 +41,38 @@ pub(super) async fn add_headers(
     if attempts.is_empty() {
         return Ok(());
     }
-    let repeats: Vec<&Attempt> = attempts.iter().filter(|attempt| attempt.number > 1).collect();
-    let (went_back_at, lost_since): (Option<Time>, Vec<Option<Time>>) = sqlx::query_as(
-        "select onceward._went_back_at(), array(
-            select onceward._lost_since(operation, route)
-            from unnest($1::bigint[], $2::integer[]) with ordinality d (operation, route, n) order by n)",
+    let (went_back_at, now): (Option<Time>, Time) =
+        sqlx::query_as("select onceward._went_back_at(), now()").fetch_one(&mut *tx).await?;
+    let may_have_past = |it: &&mut Attempt| it.number > 1 || it.envelope.enqueued <= went_back_at;
+    let attempts: Vec<&mut Attempt> = attempts.iter_mut().filter(may_have_past).collect();
+    if attempts.is_empty() {
+        return Ok(());
+    }
+    let pasts: Vec<(Option<Time>, Option<Time>)> = sqlx::query_as(
+        "select onceward._lost_since(operation, route), (
+            select onceward._doubt_of_operation(o, $3, ignore_inherited => true)
+            from onceward.operation o where o.key = d.operation)
+         from unnest($1::bigint[], $2::integer[]) with ordinality d (operation, route, n) order by n",
     )
-    .bind(column(&repeats, |attempt| attempt.key.0))
-    .bind(column(&repeats, |attempt| attempt.key.1))
-    .fetch_one(tx)
+    .bind(column(&attempts, |attempt| attempt.key.0))
+    .bind(column(&attempts, |attempt| attempt.key.1))
+    .bind(went_back_at)
+    .fetch_all(tx)
     .await?;
-    let mut lost_since = lost_since.into_iter();
     let stamp = |time: Time| time.to_rfc3339_opts(SecondsFormat::Micros, true);
-    for Attempt { number, envelope, content, .. } in attempts {
-        if let Some(since) = (*number > 1).then(|| lost_since.next()).flatten().flatten() {
-            // A doubt that it has inherited reaches further back, so that one stays.
+    for (Attempt { route, envelope, content, .. }, (lost_since, maybe_sent_since)) in
+        attempts.into_iter().zip(pasts)
+    {
+        // A doubt that it has inherited reaches further back, so that one stays as it is.
+        let has_inherited = content.headers().any(|(name, _)| name == DOUBT_SINCE);
+        if let Some(since) = lost_since.filter(|_| !has_inherited) {
             content.add_header(DOUBT_SINCE, stamp(since));
+            content.add_header(DOUBT_UNTIL, format!("{} {}", route.destination, stamp(now)));
         }
-        if let Some(enqueued) = envelope.enqueued.filter(|at| Some(*at) <= went_back_at) {
-            content.add_header(MAYBE_SENT_SINCE, stamp(enqueued));
+        if let Some(since) = maybe_sent_since {
+            content.add_header(MAYBE_SENT_SINCE, stamp(since));
+            // A receiver that has purged its inbox past this time must not take it for a new one.
+            envelope.first_sent = envelope.first_sent.min(Some(since));
         }
     }
     Ok(())

@@ -29,19 +29,16 @@ struct Outcome<'a> {
 /// One delivery can have several outcomes, such as `uncertain` and then `completed`. They are
 /// numbered, and share an ordering key so that the last is handled last.
 pub(super) async fn announce(tx: &mut PgConnection, ended: &[&Delivery]) -> sqlx::Result<()> {
-    sqlx::query(
-        "select onceward._enqueue_outcome(operation, route, type, id, payload, ordering_key)
-         from unnest($1::bigint[], $2::integer[], $3::text[], $4::text[], $5::text[], $6::text[])
-            outcome (operation, route, type, id, payload, ordering_key)",
-    )
-    .bind(column(ended, |delivery| delivery.key.0))
-    .bind(column(ended, |delivery| delivery.key.1))
-    .bind(column(ended, |delivery| delivery.route.on_outcome.as_deref()))
-    .bind(column(ended, |delivery| id(&delivery.id, delivery.key, delivery.outcomes)))
-    .bind(column(ended, |delivery| payload(delivery)))
-    .bind(column(ended, |delivery| ordering_key(delivery.key)))
-    .execute(tx)
-    .await?;
+    sqlx::query(include_str!("sql/announce_outcomes.sql"))
+        .bind(column(ended, |delivery| delivery.key.0))
+        .bind(column(ended, |delivery| delivery.key.1))
+        .bind(column(ended, |delivery| delivery.route.on_outcome.as_deref()))
+        .bind(column(ended, |delivery| id(&delivery.id, delivery.key, delivery.outcomes)))
+        .bind(column(ended, |delivery| payload(delivery)))
+        .bind(column(ended, |delivery| ordering_key(delivery.key)))
+        .bind(column(ended, |delivery| <&str>::from(delivery.current.state)))
+        .execute(tx)
+        .await?;
     Ok(())
 }
 

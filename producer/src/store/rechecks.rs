@@ -69,6 +69,9 @@ pub(crate) async fn hear(
                 // An earlier incarnation of this database may have asked before it ended.
                 if origin.at > running_since + chrono::Duration::seconds(5) {
                     note_other_sender(db, sender, &message.receiver).await?;
+                } else {
+                    // The receiver is back after this database has restarted, so ask it afresh.
+                    probe_now(db, sender, &message.receiver).await?;
                 }
                 continue;
             }
@@ -96,7 +99,7 @@ async fn hear_database(
     asked_at: Option<Time>,
 ) -> sqlx::Result<()> {
     // Nearly every message names the database that is known already, and that needs no write.
-    let is_news: Option<bool> = sqlx::query_scalar(
+    let has_changed: Option<bool> = sqlx::query_scalar(
         "select r.incarnation is distinct from $3 or not exists (
             select from onceward.receiver_database b
             where (b.sender, b.receiver, b.incarnation) = ($1, $2, $3)
@@ -108,7 +111,7 @@ async fn hear_database(
     .bind(&database.incarnation)
     .fetch_optional(&mut *db)
     .await?;
-    if is_news.is_some_and(|is_news| is_news || asked_at.is_some()) {
+    if has_changed.is_some_and(|has_changed| has_changed || asked_at.is_some()) {
         sqlx::query(include_str!("sql/hear_database.sql"))
             .bind(sender)
             .bind(receiver)
@@ -135,10 +138,10 @@ async fn store_answers(
     sender: &str,
     message: &Receipts,
 ) -> sqlx::Result<()> {
-    let answers = message.receipts.iter().filter_map(|receipt| {
+    let answers = message.receipts.iter().map(|receipt| {
         let is_lost = match DeliveryEvent::from_answer(&receipt.answer(), Time::UNIX_EPOCH) {
-            DeliveryEvent::InProgress => return None,
-            DeliveryEvent::Absent { .. }
+            DeliveryEvent::InProgress
+            | DeliveryEvent::Absent { .. }
             | DeliveryEvent::Transient { .. }
             | DeliveryEvent::Parked
             | DeliveryEvent::Held => true,
@@ -146,7 +149,7 @@ async fn store_answers(
             // The backup therefore has the operation's effects.
             _ => false,
         };
-        Some((receipt.id.as_str(), is_lost))
+        (receipt.id.as_str(), is_lost)
     });
     let (ids, is_lost): (Vec<&str>, Vec<bool>) = answers.unzip();
     // `|| ''` keeps the planner off the index by receiver, which would visit all of its rows.
@@ -294,7 +297,7 @@ pub(crate) async fn probe_now(
     sender: &str,
     receiver: &str,
 ) -> sqlx::Result<Option<Time>> {
-    let probe = "update onceward.receiver set next_probe_at = now()
+    let probe = "update onceward.receiver set next_probe_at = now(), unanswered_probes = 0
         where sender = $1 and name = $2 and incarnation is not null returning now()";
     sqlx::query_scalar(probe).bind(sender).bind(receiver).fetch_optional(db).await
 }

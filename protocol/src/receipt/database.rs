@@ -8,6 +8,9 @@ use crate::Time;
 /// The header of an operation that a forgotten history may already have carried out. Its value is
 /// the earliest time at which that can have happened. All that the operation causes inherits it.
 pub const DOUBT_SINCE: &str = "onceward-doubt-since";
+/// A header that may come with [`DOUBT_SINCE`]. It holds a service's name, a space and a time, and
+/// says that only this service can have carried the operation out before, and only until then.
+pub const DOUBT_UNTIL: &str = "onceward-doubt-until";
 /// The header of an operation that was in its sender's backup, and so may have been sent before
 /// without a trace in the attempt log. Its value is the earliest time at which it can have left.
 pub const MAYBE_SENT_SINCE: &str = "onceward-maybe-sent-since";

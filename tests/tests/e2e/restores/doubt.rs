@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use lapin::types::{AMQPValue, FieldTable};
 use onceward_tests::{
-    Amqp, Answer, HttpServer, KIND, Pair, QUICK, Service, eventually_eq, properties,
+    Amqp, Answer, BOOK, HttpServer, KIND, Pair, QUICK, Service, eventually_eq, properties,
 };
 
 use super::{dump, restore, wait_for_warning};
@@ -247,4 +247,68 @@ async fn a_move_that_is_declared_lossless_puts_nothing_in_doubt() {
         BTreeSet::from_iter(api.requests().into_iter().map(|request| request.body)).len()
     })
     .await;
+}
+
+#[tokio::test]
+async fn on_outcome_hears_only_once_of_a_completion_that_was_lost_and_brought_back() {
+    let pair = Pair::new(ONCEWARD).await;
+    let Pair { sender, receiver } = &pair;
+    pair.send_with(
+        "on_outcome = 'done'\n[receive.done]\nsql = \"insert into ledger (op) values ($2->>'id')\"",
+    );
+    let backup = dump(receiver).await;
+    let ((_relay, mut consumer), _own) = tokio::join!(pair.start(), sender.start("consume"));
+    pair.enqueue(1..=3).await;
+    sender.wait_for_deliveries("completed", 6).await;
+    consumer.terminate().await;
+    restore(receiver, &backup).await;
+
+    let _consumer = receiver.start("consume").await;
+    assert_eq!(sender.json(&["reconcile", "--to", receiver.name(), "--wait"]).await["lost"], 3);
+    receiver.wait_for_effects(3).await;
+    assert_eq!(sender.count("onceward.operation where type = 'done'").await, 3);
+}
+
+#[tokio::test]
+async fn a_delay_longer_than_the_forgotten_time_ends_a_doubt() {
+    let sender = Service::new(ONCEWARD, "billing").await.install().await;
+    let name = sender.name();
+    let next = |id: &str, delay: &str| {
+        format!(
+            "onceward.enqueue('{name}', 'next', '{id}', '{{}}'::text, not_before => now() + '{delay}')"
+        )
+    };
+    sender.configure(&format!(
+        "[send.renew]\nto = ['{name}']\n[receive.renew]\nsql = \"select {} and {}\"",
+        next("soon", "1 millisecond"),
+        next("next-month", "30 days"),
+    ));
+    sender.enqueue("renew", "renew-1", "{}").await;
+    restore(&sender, &dump(&sender).await).await;
+
+    // It may have left already, so it cannot be cancelled as if it had not.
+    sender.cli(&["ops", "cancel", "renew-1"]).await.exited(1);
+    let _workers = tokio::join!(sender.start("relay"), sender.start("consume"));
+    sender.wait_for_state("renew-1", "completed").await;
+    let doubtful = "onceward.operation where headers -> 'onceward-doubt-since' is not null";
+    assert_eq!(sender.count(&format!("{doubtful} and id = 'soon'")).await, 1);
+    assert_eq!((sender.count(doubtful).await, sender.count("onceward.operation").await), (1, 3));
+}
+
+#[tokio::test]
+async fn a_restored_sender_does_not_pass_off_as_new_what_its_receiver_has_purged() {
+    let pair = Pair::new(ONCEWARD).await;
+    let Pair { sender, receiver } = &pair;
+    pair.enqueue(1..=1).await;
+    let backup = dump(sender).await;
+    let (mut relay, _consumer) = pair.start().await;
+    pair.completed(1).await;
+    relay.terminate().await;
+    pair.receive_with(BOOK, "[retention]\ninbox = '1ms'");
+    receiver.cli(&["purge"]).await.success();
+    restore(sender, &backup).await;
+
+    let _relay = sender.start("relay").await;
+    assert_eq!(sender.wait_for_state("op-1", "uncertain").await["reason"], "too_old");
+    assert_eq!(receiver.effects().await, ["op-1"]);
 }
