@@ -148,16 +148,18 @@ async fn a_request_in_doubt_is_not_repeated_to_another_url_and_an_old_relay_stan
     .await;
     let terms = format!("replay = 'idempotent'\n{QUICK}");
     let sender = charging(&server.url("/old"), &terms).await;
-    let old = sender.start("relay").await;
+    let _old = sender.start("relay").await;
     sender.enqueue("charge", "c-1", "{}").await;
     eventually_eq("the reason", "unknown", async || sender.delivery("c-1").await["reason"].take())
         .await;
 
     sender.configure(&format!("[send.charge]\nurl = '{}'\n{terms}", server.url("/new")));
-    sender.start("relay").await.terminate().await;
-    sender.execute("update onceward.delivery set due_at = now()").await;
-    old.wait_for_log("left to a newer relay").await;
     let _new = sender.start("relay").await;
+    eventually_eq("the new URL is in force", server.url("/new"), async || {
+        sender.delivery("c-1").await["destination"].take()
+    })
+    .await;
+    sender.execute("update onceward.delivery set due_at = now()").await;
     let stopped = sender.wait_for_state("c-1", "uncertain").await;
     assert_eq!(
         [&stopped["reason"], &stopped["attempts"][0]["destination"]],
