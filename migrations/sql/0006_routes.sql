@@ -11,7 +11,11 @@ create table onceward.relay (
     posts bigint[] not null,
     seen_at timestamptz not null default now(),
     -- The server process of its session. When that is gone, the relay has probably been killed.
-    backend integer not null default pg_backend_pid(),
+    -- Null while the relay is short of connections, and so gives up its session between reports.
+    backend integer default pg_backend_pid(),
+    -- Until then its terms stay in force although it is silent, because it may be reconnecting.
+    -- Other relays set this, and its own next report clears it.
+    grace_until timestamptz,
     has_stopped boolean not null default false,
     -- The destinations whose queue or exchange RabbitMQ refused to declare, each with the reason.
     refused jsonb not null default '{}'
@@ -46,6 +50,17 @@ language sql stable as $$
     order by thread.rank limit 1
 $$;
 
+-- The types that a sender's terms have ever named in `on_outcome`. Release 0.1.0 recorded that only
+-- in the text of the post.
+create function onceward._outcome_types(sender text) returns text[]
+language sql stable as $$
+    select coalesce(array_agg(distinct type), '{}') from (
+        select case when terms -> 'on_outcome' is not null then terms ->> 'on_outcome'
+            else substring(body from '(?n)^Each outcome goes to its own handler for (.*)[.]$') end as type
+        from onceward.agreement_post where service = $1 and side = 'send' and terms is not null
+    ) named where type is not null
+$$;
+
 -- The kind of a route's destination: 'receiver', 'exchange' or 'http'.
 create function onceward._destination_kind(route onceward.route) returns text
 language sql immutable as $$
@@ -65,6 +80,13 @@ end
 $$;
 
 -- `not valid` means that only rows written from now on are checked, so no table is scanned.
+alter table onceward.operation
+    -- An older row that breaks this rule can still be erased.
+    add constraint operation_hash_has_32_bytes check (octet_length(sha256) = 32 or erased) not valid,
+    add constraint operation_headers_are_strings check (
+        jsonb_typeof(headers) = 'object' and not headers @? 'strict $.* ? (@.type() != "string")'
+    ) not valid;
+
 alter table onceward.delivery
     add constraint delivery_state_is_known check (state in (
         'pending', 'sent', 'published', 'completed', 'rejected', 'cancelled', 'failed', 'uncertain'

@@ -49,6 +49,7 @@ pub struct Session {
     settings: String,
     connection: Option<PgConnection>,
     connected_at: Instant,
+    may_share: bool,
     pub(crate) queue: Arc<ConnectionQueue>,
 }
 
@@ -94,6 +95,7 @@ impl Session {
             settings: format!("{COMMON_SETTINGS}; {durable}; {settings}"),
             connection: None,
             connected_at: Instant::now(),
+            may_share: true,
             queue: Arc::default(),
         }
     }
@@ -135,9 +137,19 @@ impl Session {
         }
     }
 
+    /// Whether another task of this worker is waiting for a connection.
+    pub fn is_wanted(&self) -> bool {
+        !self.queue.is_empty()
+    }
+
+    /// Sets whether the connection may be given up for such a task. At first it may.
+    pub fn allow_sharing(&mut self, may_share: bool) {
+        self.may_share = may_share;
+    }
+
     /// Closes the connection if its time slice is over and another task is waiting for one.
     pub(crate) async fn share(&mut self) {
-        if !self.queue.is_empty() && self.connected_at.elapsed() >= TIME_SLICE {
+        if self.may_share && self.is_wanted() && self.connected_at.elapsed() >= TIME_SLICE {
             self.close().await;
         }
     }

@@ -12,15 +12,12 @@ use sqlx::PgConnection;
 
 use super::Shared;
 use crate::config::RelayConfig;
-use crate::store::terms::{self, Post, RunningRelay, StepTerms, TermsInForce};
+use crate::store::terms::{
+    self, LONGEST_GAP, Post, RECONNECT_GRACE, RunningRelay, StepTerms, TermsInForce,
+};
 use crate::store::{cancellations, routing};
 
 const HEARTBEAT: Duration = Duration::from_secs(1);
-/// A longer gap between two heartbeats counts as an outage.
-const LONGEST_GAP: Duration = Duration::from_secs(4);
-/// After an outage, the other relays get this long to reconnect before they count as gone.
-/// Otherwise an old relay that reconnected first would put its terms back in force.
-const RECONNECT_GRACE: Duration = Duration::from_secs(15);
 
 /// The terms in force, as this task shares them with the relay's other tasks.
 pub(super) struct Agreed {
@@ -51,6 +48,8 @@ pub(super) struct TermsTask {
     /// When the last run succeeded. None if it failed.
     succeeded_at: Option<Instant>,
     outage_ended_at: Option<Instant>,
+    /// Whether it gives up its connection for other tasks, as its last heartbeat has announced.
+    is_sharing: bool,
     /// While the terms in force are being copied into the routes, the last type that is done.
     update_routes_after: Option<String>,
 }
@@ -61,10 +60,16 @@ impl Task for TermsTask {
     async fn run_once(&mut self, db: &mut Session) -> Result<Pace, TaskError> {
         health::set_problem(&self.health, "progress", self.shared.stalls.problem());
         let had_outage = self.succeeded_at.take().is_none_or(|at| at.elapsed() > LONGEST_GAP);
-        if had_outage && !self.running.is_empty() {
+        if had_outage && !self.is_sharing {
             self.outage_ended_at = Some(Instant::now());
         }
-        let has_more = self.keep_in_force(db.connection().await?).await;
+        db.connection().await?;
+        let is_wanted = db.is_wanted();
+        let has_more = self.keep_in_force(db.connection().await?, had_outage, is_wanted).await;
+        // The lock that keeps relays of release 0.1.0 from routing would end with this session.
+        self.is_sharing &= self.shared.agreed().is_none_or(|it| it.locked_out_steps.is_empty());
+        // Unless the other relays have been told, they would take the end of this session for a kill.
+        db.allow_sharing(self.is_sharing);
         // The relay reports itself even after a failure, so that `status` can show that failure.
         let reported = self.presence.run_once(db).await;
         let pace = if has_more? { Duration::from_millis(20) } else { HEARTBEAT };
@@ -93,15 +98,26 @@ impl TermsTask {
             running: BTreeSet::new(),
             succeeded_at: None,
             outage_ended_at: None,
+            is_sharing: false,
             update_routes_after: None,
         }
     }
 
     /// Returns whether there is more to do right away.
-    async fn keep_in_force(&mut self, db: &mut PgConnection) -> sqlx::Result<bool> {
+    async fn keep_in_force(
+        &mut self,
+        db: &mut PgConnection,
+        had_outage: bool,
+        will_share: bool,
+    ) -> sqlx::Result<bool> {
         let (shared, instance) = (self.shared.clone(), self.presence.instance());
         let sender = &shared.config.sender;
-        let posts = match terms::heartbeat(db, instance, &shared.refusals(), false).await? {
+        if had_outage {
+            terms::grant_grace(db, sender, instance, self.is_sharing).await?;
+        }
+        let posts = terms::heartbeat(db, instance, &shared.refusals(), will_share, false).await?;
+        self.is_sharing = will_share && posts.is_some();
+        let posts = match posts {
             Some(posts) => posts,
             None => {
                 self.running.clear();
@@ -129,7 +145,8 @@ impl TermsTask {
         let sender = &shared.config.sender;
         let mut running = terms::running_relays(db, sender).await?;
         if self.outage_ended_at.is_some_and(|at| at.elapsed() < RECONNECT_GRACE) {
-            running.extend(self.running.iter().cloned());
+            // These have no row in which the database could keep their grace.
+            running.extend(self.running.iter().filter(|relay| relay.is_legacy).cloned());
         }
         let version = terms::version(db).await?;
         let was_locking_out = before.as_ref().is_some_and(|it| !it.locked_out_steps.is_empty());
@@ -158,7 +175,7 @@ impl TermsTask {
     async fn hand_over(&mut self, db: &mut Session) -> Result<(), TaskError> {
         let (db, instance) = (db.connection().await?, self.presence.instance());
         let sender = &self.shared.config.sender;
-        terms::heartbeat(db, instance, &Default::default(), true).await?;
+        terms::heartbeat(db, instance, &Default::default(), false, true).await?;
         if self.running.iter().any(|relay| relay.is_legacy) {
             let (terms, _) = terms::bring_into_force(db, sender, &[]).await?;
             let mut after = Some(String::new());

@@ -1,6 +1,6 @@
 //! The attempt log. It holds IDs, hashes, times and outcomes, and never a payload or a secret.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -12,12 +12,12 @@ use onceward_protocol::rule::{DeliveryState, StateReason};
 use onceward_runtime::row::column;
 use onceward_runtime::trace::TraceContext;
 use onceward_runtime::worker_name;
-use sqlx::types::Json;
 use sqlx::{FromRow, PgConnection, Row};
 
 use super::deliveries::{Delivery, Key};
 use super::doubt;
 use super::routes::Route;
+use super::unreadable::Headers;
 
 /// An attempt, with everything that is needed to send it. It may leave once its log has committed.
 pub(crate) struct Attempt {
@@ -73,7 +73,7 @@ impl Attempt {
 pub(crate) struct Content {
     enqueued_at: Time,
     pub(crate) content_type: String,
-    headers: Option<Json<BTreeMap<String, String>>>,
+    headers: Option<Headers>,
     pub(crate) payload: Vec<u8>,
 }
 
@@ -84,11 +84,11 @@ impl Content {
 
     /// Adds a header to this one attempt, unless the operation has it already.
     pub(super) fn add_header(&mut self, name: &str, value: String) {
-        self.headers.get_or_insert_default().entry(name.to_owned()).or_insert(value);
+        self.headers.get_or_insert_default().0.entry(name.to_owned()).or_insert(value);
     }
 
     pub(crate) fn trace(&self) -> Option<TraceContext> {
-        let headers = self.headers.as_ref()?;
+        let headers = &self.headers.as_ref()?.0;
         TraceContext::parse(headers.get(TRACEPARENT).cloned(), headers.get(TRACESTATE).cloned())
     }
 }

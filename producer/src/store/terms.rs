@@ -6,7 +6,8 @@
 //! - A relay that starts with new terms posts them.
 //! - The newest terms that a running relay has are the ones that apply. If they are not the latest
 //!   in the thread, because a canary has gone for example, they are posted again.
-//! - If no running relay has a type's step any more but one has `*`, the step is withdrawn.
+//! - If no running relay has a type's step any more but one has `*`, the step is withdrawn. The
+//!   step of an `on_outcome` type never is, because outcomes must not go to the destinations of `*`.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
@@ -26,8 +27,13 @@ use super::routes;
 use crate::config::RouteConfig;
 
 /// A relay counts as gone after this much silence, if its database session has ended too.
-/// While the session is still there, it is given [`GONE_AFTER`].
+/// While the session is still there, or if it is short of connections, it is given [`GONE_AFTER`].
 const KILLED_AFTER: Duration = Duration::from_secs(5);
+/// After an outage, the other relays get this long to reconnect before they count as gone.
+/// Otherwise an old relay that reconnected first would put its terms back in force.
+pub(crate) const RECONNECT_GRACE: Duration = Duration::from_secs(15);
+/// A longer gap between two heartbeats counts as an outage.
+pub(crate) const LONGEST_GAP: Duration = Duration::from_secs(4);
 /// Terms that a relay had this recently are not new, so a restart does not put them back in force.
 /// It is twice the longest wait that Kubernetes makes between the restarts of a crashing pod.
 const RESTART_WINDOW: Duration = Duration::from_secs(600);
@@ -141,6 +147,8 @@ pub(crate) struct Post {
     rank: i64,
     /// Whether it has the latest terms in its thread.
     is_latest: bool,
+    /// Whether its step is a type that the sender has ever used for `on_outcome`.
+    is_for_outcomes: bool,
 }
 
 impl Post {
@@ -178,6 +186,9 @@ pub(crate) struct RunningRelay {
     pub(crate) posts: Vec<i64>,
     /// A relay of release 0.1.0 routes by its own configuration, whatever terms are in force.
     pub(crate) is_legacy: bool,
+    /// It is silent, but still has time to reconnect. Its terms stay in force if they are, but are
+    /// not put back in force, because it may have died long ago.
+    is_awaited: bool,
 }
 
 /// Registers a relay that is starting, posts those of its terms that are new, and returns its posts.
@@ -226,22 +237,46 @@ pub(crate) async fn propose(
 
 /// Records that a relay is still running, or has stopped. Returns its posts, or None if it has to
 /// [`join`]: it is starting, or the database was restored to a time before it started.
+///
+/// `is_sharing` says that it may give up this session, so the end of that is no sign of a kill.
 pub(crate) async fn heartbeat(
     db: &mut PgConnection,
     instance: i64,
     refused: &BTreeMap<String, String>,
+    is_sharing: bool,
     has_stopped: bool,
 ) -> sqlx::Result<Option<Vec<i64>>> {
     sqlx::query_scalar(
         "update onceward.relay
-         set seen_at = now(), backend = pg_backend_pid(), refused = $2, has_stopped = $3
+         set seen_at = now(), grace_until = null, refused = $2, has_stopped = $3,
+            backend = case when not $4 then pg_backend_pid() end
          where instance = $1 returning posts",
     )
     .bind(instance)
     .bind(Json(refused))
     .bind(has_stopped)
+    .bind(is_sharing)
     .fetch_optional(db)
     .await
+}
+
+/// Gives the other relays [`RECONNECT_GRACE`]. A relay calls this before its heartbeat if it is
+/// starting or has been away, because the database may have been out of everyone's reach.
+///
+/// `was_sharing` says that the caller had given up its connection, which explains its absence.
+pub(crate) async fn grant_grace(
+    db: &mut PgConnection,
+    sender: &str,
+    instance: i64,
+    was_sharing: bool,
+) -> sqlx::Result<()> {
+    let grant = sqlx::query(include_str!("sql/grant_grace.sql"))
+        .bind(sender)
+        .bind(instance)
+        .bind(interval(RECONNECT_GRACE))
+        .bind((!was_sharing).then(|| interval(LONGEST_GAP)))
+        .bind(interval(GONE_AFTER));
+    grant.execute(db).await.map(drop)
 }
 
 pub(crate) async fn running_relays(
@@ -275,9 +310,12 @@ pub(crate) async fn bring_into_force(
 ) -> sqlx::Result<(TermsInForce, Vec<Post>)> {
     let mut tx = db.begin().await?;
     agreement::lock(&mut tx).await?;
-    let relays = running_relays(&mut tx, sender).await?;
-    let mut running = Vec::from_iter(relays.into_iter().flat_map(|relay| relay.posts));
-    let mut posts = read_posts(&mut tx, sender, &[&running, keep].concat()).await?;
+    let (mut running, mut keep) = (Vec::new(), keep.to_vec());
+    for relay in running_relays(&mut tx, sender).await? {
+        let list = if relay.is_awaited { &mut keep } else { &mut running };
+        list.extend(relay.posts);
+    }
+    let mut posts = read_posts(&mut tx, sender, &[&running[..], &keep[..]].concat()).await?;
     let in_force = posts.iter().filter(|post| post.is_latest).map(Post::stated_by);
     running.extend(in_force.filter(|key| keep.contains(key)));
     let corrections = corrections(&posts, &running);
@@ -329,7 +367,8 @@ fn corrections(posts: &[Post], running: &[i64]) -> Vec<Correction> {
     let correction = |latest: &Post| {
         let (step, stated_by) = (latest.step.clone(), latest.stated_by());
         let Some(wanted) = newest.get(step.as_str()) else {
-            return (newest.contains_key(ANY_TYPE) && !latest.is_withdrawal()).then(|| Correction {
+            let may_withdraw = !latest.is_withdrawal() && !latest.is_for_outcomes;
+            return (may_withdraw && newest.contains_key(ANY_TYPE)).then(|| Correction {
                 body: format!(
                     "No running relay has a step for {step} any more, so the terms of * apply to it."
                 ),
@@ -362,7 +401,16 @@ mod tests {
 
     fn post(key: i64, step: &str, is_latest: bool) -> Post {
         let (step, terms) = (step.to_owned(), json!({}));
-        Post { key, step, reply_to: None, terms, body: String::new(), rank: key, is_latest }
+        Post {
+            key,
+            step,
+            reply_to: None,
+            terms,
+            body: String::new(),
+            rank: key,
+            is_latest,
+            is_for_outcomes: false,
+        }
     }
 
     /// For each correction, the post that it puts back in force, or None for a withdrawal.
@@ -385,5 +433,7 @@ mod tests {
         let posts = [post(1, "a", true), post(2, "*", true), post(3, "b", true)];
         assert_eq!(restated(&posts, &[3]), []);
         assert_eq!(restated(&posts, &[2, 3]), [None]);
+        let outcomes = [Post { is_for_outcomes: true, ..post(1, "a", true) }, post(2, "*", true)];
+        assert_eq!(restated(&outcomes, &[2]), []);
     }
 }

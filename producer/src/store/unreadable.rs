@@ -1,15 +1,44 @@
-//! Operations whose text is not valid UTF-8, which release 0.1.0 let into a SQL_ASCII database.
+//! Keeps an operation that cannot be read as it is from stopping a whole batch.
 //!
-//! PostgreSQL fails any statement that would return such text, so one of these rows stops a whole
-//! batch, and no command can show it. The relay replaces the invalid text with escapes. The
-//! operation then stops as `failed` before its first attempt, and a person decides about it.
+//! Release 0.1.0 let text that is not valid UTF-8 into a SQL_ASCII database. PostgreSQL fails any
+//! statement that would return such text, so no command can even show the operation. The relay
+//! replaces the invalid text with escapes. The operation then stops as `failed` before its first
+//! attempt, and a person decides about it.
 
-use sqlx::PgConnection;
+use std::collections::BTreeMap;
+
+use serde_json::value::RawValue;
+use sqlx::error::BoxDynError;
+use sqlx::postgres::{PgTypeInfo, PgValueRef};
+use sqlx::types::Json;
+use sqlx::{Decode, PgConnection, Postgres, Type};
 
 /// How many operation keys one statement covers.
 const PAGE: i64 = 20_000;
 
-/// Whether a statement failed because of such an operation.
+/// An operation's headers. The database now accepts only an object of strings, but an older row may
+/// have been edited by hand. Any other value is read as its JSON text, and anything but an object
+/// as no headers.
+#[derive(Default)]
+pub(super) struct Headers(pub(super) BTreeMap<String, String>);
+
+impl Type<Postgres> for Headers {
+    fn type_info() -> PgTypeInfo {
+        <Json<()> as Type<Postgres>>::type_info()
+    }
+}
+
+impl<'r> Decode<'r, Postgres> for Headers {
+    fn decode(value: PgValueRef<'r>) -> Result<Self, BoxDynError> {
+        let stored = <Json<BTreeMap<String, Box<RawValue>>> as Decode<Postgres>>::decode(value);
+        let headers = stored.into_iter().flat_map(|stored| stored.0).map(|(name, json)| {
+            (name, serde_json::from_str(json.get()).unwrap_or_else(|_| json.get().to_owned()))
+        });
+        Ok(Self(headers.collect()))
+    }
+}
+
+/// Whether a statement failed because of text that is not valid UTF-8.
 pub(crate) fn is_cause_of(error: &sqlx::Error) -> bool {
     error.as_database_error().and_then(|error| error.code()).as_deref() == Some("22021")
 }

@@ -5,6 +5,7 @@ use onceward_tests::{
     Answer, BOOK, HttpServer, KIND, Pair, Service, Worker, eventually, eventually_eq,
 };
 use serde_json::Value;
+use url::Url;
 
 use crate::ONCEWARD;
 
@@ -48,6 +49,17 @@ async fn wait_for_post(sender: &Service, words: &str) -> Value {
         Ok(post.clone())
     })
     .await
+}
+
+/// Waits until the relay with the terms of post 1 has reported twice, and so has judged the others.
+async fn two_heartbeats(sender: &Service) {
+    for _ in 0..2 {
+        let mark = "update onceward.relay set refused = '{\"mark\": \"\"}'
+            where posts = '{1}' and not has_stopped";
+        sender.execute(mark).await;
+        let marked = async || sender.count("onceward.relay where refused <> '{}'").await;
+        eventually_eq("the old relay reports", 0, marked).await;
+    }
 }
 
 #[tokio::test]
@@ -216,21 +228,83 @@ async fn an_old_relay_that_reconnects_first_after_an_outage_does_not_take_the_de
     let sender = &shop.sender;
     let _old = shop.relay(&shop.step(KIND, "/old")).await;
     let mut new = shop.relay(&shop.step(KIND, "/new")).await;
-    let two_heartbeats = async || {
-        for _ in 0..2 {
-            let mark = "update onceward.relay set refused = '{\"mark\": \"\"}' where posts = '{1}'";
-            sender.execute(mark).await;
-            let marked = async || sender.count("onceward.relay where refused <> '{}'").await;
-            eventually_eq("the old relay reports", 0, marked).await;
-        }
-    };
-    two_heartbeats().await;
+    two_heartbeats(sender).await;
 
     new.freeze();
     sender.execute("select pg_terminate_backend(backend, 10000) from onceward.relay").await;
     sender.execute("update onceward.relay set seen_at = now() - interval '1 minute'").await;
-    two_heartbeats().await;
+    two_heartbeats(sender).await;
     assert_eq!(sender.count("onceward.agreement_post").await, 2);
     new.thaw();
     assert_eq!(shop.path_of("op-1").await, "/new");
+}
+
+#[tokio::test]
+async fn an_old_relay_that_starts_after_an_outage_gives_the_new_one_time_to_reconnect() {
+    let shop = Shop::open().await;
+    let sender = &shop.sender;
+    shop.relay(&shop.step(KIND, "/old")).await.terminate().await;
+    shop.relay(&shop.step(KIND, "/new")).await.kill();
+    // Both relays were running until an outage that began an hour ago.
+    let outage = "update onceward.relay set seen_at = now() - interval '1h', has_stopped = false";
+    sender.execute(outage).await;
+
+    let _old = shop.relay(&shop.step(KIND, "/old")).await;
+    two_heartbeats(sender).await;
+    assert_eq!(sender.count("onceward.agreement_post").await, 2);
+    sender.execute("update onceward.relay set grace_until = grace_until - interval '15s'").await;
+    assert_eq!(shop.path_of("op-1").await, "/old");
+}
+
+#[tokio::test]
+async fn a_relay_that_is_short_of_connections_is_not_taken_for_killed() {
+    let mut shop = Shop::open().await;
+    let _old = shop.relay(&shop.step(KIND, "/old")).await;
+    let mut url = Url::parse(shop.sender.database_url()).unwrap();
+    let role = url.path()[1..].to_owned();
+    let create = format!("create role {role} login password 'limited' connection limit 2");
+    shop.sender.execute(&create).await;
+    shop.sender.cli(&["migrate", "--grant", &format!("worker={role}")]).await.success();
+    url.set_username(&role).and(url.set_password(Some("limited"))).unwrap();
+    shop.sender.set_env("DATABASE_URL", url.as_str());
+    shop.sender.configure(&shop.step(KIND, "/new"));
+    let mut new = shop.sender.spawn(&["relay"]);
+    shop.sender.reset_env("DATABASE_URL");
+    let sender = &shop.sender;
+    let sharing = async || sender.count("onceward.relay where backend is null").await;
+    eventually_eq("the new relay says that it shares connections", 1, sharing).await;
+
+    new.kill();
+    let silent_for = |span| {
+        format!(
+            "update onceward.relay set backend = null, seen_at = now() - interval '{span}', grace_until = now()
+             where posts = '{{2}}'"
+        )
+    };
+    sender.execute(&silent_for("6s")).await;
+    two_heartbeats(sender).await;
+    assert_eq!(sender.count("onceward.agreement_post").await, 2);
+    sender.execute(&silent_for("30s")).await;
+    assert_eq!(shop.path_of("op-1").await, "/old");
+    sender.execute(&format!("drop owned by {role}; drop role {role}")).await;
+}
+
+#[tokio::test]
+async fn the_outcomes_of_a_withdrawn_canary_never_go_to_the_wildcard() {
+    let shop = Shop::open().await;
+    let (sender, old) = (&shop.sender, shop.step("*", "/any"));
+    let _old = shop.relay(&old).await;
+    let canary =
+        old + "on_outcome = 'done'\n[receive.done]\nsql = 'insert into ledger (op) values ($1)'";
+    shop.relay(&canary).await.terminate().await;
+    // Stands for an outcome that was enqueued just before the canary's terms gave way.
+    sender.enqueue("done", "outcome-1", "{}").await;
+    two_heartbeats(sender).await;
+    shop.path_of("op-1").await;
+    let warnings = sender.json(&["status"]).await["warnings"].to_string();
+    assert!(warnings.contains("is configured to send done"), "{warnings}");
+
+    let _workers = tokio::join!(sender.start("relay"), sender.start("consume"));
+    sender.wait_for_state("outcome-1", "completed").await;
+    assert_eq!(shop.endpoint.requests().len(), 1);
 }

@@ -109,6 +109,32 @@ async fn text_that_is_not_utf_8_stops_only_its_own_operation() {
 }
 
 #[tokio::test]
+async fn a_damaged_hash_or_header_is_refused_and_in_an_old_row_holds_up_nothing() {
+    let pair = Pair::new(ONCEWARD).await;
+    let sender = &pair.sender;
+    pair.enqueue(1..=5).await;
+    let damages = ["sha256 = 'x'", r#"headers = '{"a": 1}'"#, "headers = '[]'"];
+    let updates =
+        Vec::from_iter(damages.iter().zip(1..).map(|(damage, key)| {
+            format!("update onceward.operation set {damage} where key = {key}")
+        }));
+    for update in &updates {
+        let refused =
+            sqlx::query(sqlx::AssertSqlSafe(update.as_str())).execute(sender.pool()).await;
+        assert!(refused.unwrap_err().to_string().contains("violates check constraint"));
+    }
+
+    let as_before_the_checks = "alter table onceward.operation
+        drop constraint operation_hash_has_32_bytes, drop constraint operation_headers_are_strings";
+    sender.execute(as_before_the_checks).await;
+    for update in &updates {
+        sender.execute(update).await;
+    }
+    let _workers = pair.start().await;
+    sender.wait_for_deliveries("completed", 5).await;
+}
+
+#[tokio::test]
 async fn a_relay_that_cannot_get_at_due_work_is_unhealthy_and_doctor_fails() {
     let stall = async |lock: &str, is_routed: bool| {
         let sender = Service::new(ONCEWARD, "shop").await.install().await;

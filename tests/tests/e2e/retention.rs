@@ -147,7 +147,7 @@ async fn three_replicas_purge_a_million_rows_beside_live_traffic_and_spare_the_u
     let operations = format!(
         "with old as (
             insert into onceward.operation (enqueued_at, sender, id, type, content_type, sha256, payload)
-            select '2020-01-01Z', '{}', 'old-' || n, '{KIND}', 'text/plain', '', ''
+            select '2020-01-01Z', '{}', 'old-' || n, '{KIND}', 'text/plain', sha256(''), ''
             from generate_series(1, 100000) n
             returning key
         ), deliveries as (

@@ -2,7 +2,8 @@
 -- from the configuration keeps its thread, so this goes by the posts that the relays report.
 -- $1 sender or null, $2 the silence after which a relay is gone
 with relay as materialized (
-    select service, posts from onceward.worker where role = 'relay' and seen_at > now() - $2
+    select service, posts, onceward._outcome_types(service) as outcome_types
+    from onceward.worker where role = 'relay' and seen_at > now() - $2
 ), candidate as (
     select sender, type, null::integer as route, null as destination, count(*) as unrouted,
         onceward._terms_in_force(sender, type) is not null as is_agreed
@@ -16,9 +17,12 @@ with relay as materialized (
         select from relay, lateral (
             select terms from onceward.agreement_post
             where key = any(relay.posts) and step in (c.type, '*') order by step = '*' limit 1
-        ) step
-        where relay.service = c.sender and (c.destination is null
-            or step.terms -> 'destinations' @> jsonb_build_array(jsonb_build_object('destination', c.destination))))
+        ) step, lateral (
+            -- An outcome goes to the sender itself, so a step `*` that goes elsewhere does not cover it.
+            select coalesce(c.destination, case when c.type = any(outcome_types) then c.sender end) as destination
+        ) needed
+        where relay.service = c.sender and (needed.destination is null
+            or step.terms -> 'destinations' @> jsonb_build_array(jsonb_build_object('destination', needed.destination))))
 ), routed as (
     select route, count(*) from onceward.delivery
     -- The first condition spares the scan of this table when every route is served.

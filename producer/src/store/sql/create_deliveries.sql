@@ -26,7 +26,10 @@ with taken as (
         with ordinality route (route, type, lane, lease_ends_at, due_at, route_number)
     join taken t using (type)
     left join lateral (
-        select id, sha256, enqueued_at, content_type, headers, payload from onceward.operation
+        select id, enqueued_at, content_type, headers, payload,
+            -- A damaged hash in an old row must not fail the whole batch.
+            case when octet_length(sha256) = 32 then sha256 else sha256(payload) end as sha256
+        from onceward.operation
         where key = t.operation and not erased and was_escaped is null
             and octet_length(payload) + coalesce(octet_length(headers::text), 0) <= $10
             and route.due_at is not null and t.ordering_key is null and t.not_before is null

@@ -3,9 +3,11 @@
 with latest as materialized (
     select array(
         select max(key) from onceward.agreement_post
-        where service = $1 and side = 'send' and terms is not null group by step) as keys
+        where service = $1 and side = 'send' and terms is not null group by step) as keys,
+        onceward._outcome_types($1) as outcome_types
 )
 select p.key, p.step, p.reply_to, p.terms, p.body, p.key = any(latest.keys) as is_latest,
+    p.step = any(latest.outcome_types) as is_for_outcomes,
     -- A relay of release 0.1.0 posts its terms again if it restarts beside newer relays. Such a post
     -- ranks as the first of the identical posts that this release has made in a row.
     case when p.terms -> 'on_outcome' is not null then p.key else (
