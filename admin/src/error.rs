@@ -2,6 +2,7 @@
 
 use onceward_broker::BrokerError;
 use onceward_consumer::admin::import::ImportError;
+use onceward_producer::admin::reconcile::RestoreError;
 use onceward_runtime::agreement::PostError;
 use onceward_runtime::decision::DecisionError;
 
@@ -52,6 +53,15 @@ impl From<ImportError> for Error {
         match error {
             ImportError::Broker(error) => error.into(),
             ImportError::Database(error) => error.into(),
+        }
+    }
+}
+
+impl From<RestoreError> for Error {
+    fn from(error: RestoreError) -> Self {
+        match error {
+            RestoreError::Config(error) => Self::Invalid(error.to_string()),
+            RestoreError::Database(error) => error.into(),
         }
     }
 }

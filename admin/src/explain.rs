@@ -4,6 +4,9 @@
 
 use crate::records::Summary;
 
+/// The warning for a decision that lets an operation run after its ordering key has moved on.
+pub const ORDER_NO_LONGER_HOLDS: &str = "Order no longer holds for what this decision covers: later operations with the same ordering key may be applied first, or already have been.";
+
 /// Explains a delivery's state. There is nothing to say of one that is simply on its way, or done.
 pub fn delivery(state: &str, reason: Option<&str>) -> Option<String> {
     let next_step = match (state, reason) {

@@ -59,25 +59,17 @@ pub(crate) async fn all(
     }
     others.extend(without_consumer(&known));
     others.extend(known.workers.iter().flat_map(unhealthy));
-    let typos = status::likely_typos(db, service).await?;
-    others.extend(typos.iter().map(|text| from_sentence(text, "check the name's spelling")));
+    others.extend(status::likely_typos(db, service).await?);
 
     let mut all = Vec::from_iter(
         others.into_iter().map(|warning| ServiceWarning { warning, about: About::Other }),
     );
-    for text in status::short_windows(db, service).await? {
-        let warning = Warning { is_failure: true, ..from_sentence(&text, "lower the deadline") };
+    for warning in status::short_windows(db, service).await? {
         all.push(ServiceWarning { warning, about: About::Retention });
     }
     all.extend(known.pauses.iter().map(paused));
     all.sort_by_key(|it| !it.warning.is_failure);
     Ok(all)
-}
-
-/// Splits a message of the form "problem; remedy". `otherwise` is the remedy if it has none.
-pub(crate) fn from_sentence(message: &str, otherwise: &str) -> Warning {
-    let (problem, remedy) = message.rsplit_once("; ").unwrap_or((message, otherwise));
-    Warning::new(problem, remedy)
 }
 
 fn without_agreement(holdup: &Holdup) -> Option<Warning> {

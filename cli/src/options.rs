@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use onceward_admin::decisions::Signature;
-pub(crate) use onceward_admin::session::now;
+use onceward_admin::session::now;
 pub(crate) use onceward_admin::values::Moment;
 use onceward_protocol::Time;
 use sqlx::PgConnection;

@@ -3,6 +3,7 @@
 
 use onceward_admin::agreements::Side;
 use onceward_admin::bulk::Resolution;
+use onceward_admin::explain::ORDER_NO_LONGER_HOLDS;
 use onceward_admin::values::Rate;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -110,7 +111,16 @@ impl DecisionKind {
         }
     }
 
-    pub(crate) fn meaning(self) -> &'static str {
+    pub(crate) fn meaning(self) -> String {
+        match self {
+            Self::Restore | Self::ReopenInbox | Self::ReopenDeliveries => {
+                format!("{} {ORDER_NO_LONGER_HOLDS}", self.effect())
+            }
+            _ => self.effect().to_owned(),
+        }
+    }
+
+    fn effect(self) -> &'static str {
         match self {
             Self::ReplayRecords => {
                 "A running consumer puts each message through the inbox again, so none can take effect twice. Its sender stops retrying it."
@@ -118,14 +128,12 @@ impl DecisionKind {
             Self::Discard => {
                 "Each message is kept but never applied, even if it arrives again, and its sender's delivery is cancelled. If the reason is too_old, the sender's delivery stays uncertain instead. Restore undoes a discard."
             }
-            Self::Restore => {
-                "Each discarded record is opened again, so that it can be replayed. It loses its place in order, because later operations with its key may have been applied."
-            }
+            Self::Restore => "Each discarded record is opened again, so that it can be replayed.",
             Self::Amend => {
                 "The record is discarded for good, and a corrected operation with a new ID is applied in its place."
             }
             Self::ReopenInbox => {
-                "The inbox forgets the rejection, so the handler runs when the operation next arrives. Later operations with its ordering key may have been applied already."
+                "The inbox forgets the rejection, so the handler runs when the operation next arrives."
             }
             Self::ReplayDeliveries => {
                 "Each stopped delivery is sent again with the same ID and bytes. Its count of attempts and its deadline start afresh."
@@ -136,9 +144,7 @@ impl DecisionKind {
             Self::Resolve => {
                 "You record what became of each delivery, or correct a wrong rejection. If a receiver may still have the message, the outcome is final once that receiver has promised never to apply it."
             }
-            Self::ReopenDeliveries => {
-                "Each rejected delivery is sent again. It loses its place in order, because later operations with its key may have been applied."
-            }
+            Self::ReopenDeliveries => "Each rejected delivery is sent again.",
             Self::Compensate => {
                 "A new operation is enqueued to make up for this one, and the two are linked. The agreement must name your token among its compensators."
             }

@@ -179,7 +179,9 @@ impl Decision<'_> {
             }
             DecisionKind::Cancel => deliveries(DeliveryAction::Cancel),
             DecisionKind::ReopenDeliveries => deliveries(DeliveryAction::Reopen),
-            kind => Err(Problem::invalid(format!("{kind} does not act on a filter."))),
+            kind => Err(Problem::invalid(format!(
+                "{kind} does not act on a filter. Name the one record or operation that it is for, and decide again."
+            ))),
         }
     }
 

@@ -1,4 +1,8 @@
 //! What the `onceward` binary needs of the receiving side. Unstable: it may change in any release.
+//!
+//! Many queries here are marked `.persistent(false)`, so that sqlx does not keep them prepared.
+//! PostgreSQL then plans each run for its own values. After a few runs of a prepared statement it
+//! may switch to one generic plan, which can be very slow for some of an operator's filters.
 
 #![allow(missing_docs)]
 

@@ -15,8 +15,8 @@ use sqlx::{Connection, PgConnection};
 use tokio::sync::mpsc;
 
 use crate::receipts::{ReceiptBuffer, Unsent};
+use crate::shared::Shared;
 use crate::store::{self, discards, inbox};
-use crate::tasks::Shared;
 
 /// The answer "absent" makes the sender repeat the operation, although the message may only be
 /// waiting in another consumer's prefetch. That consumer is about as far behind as this one. So

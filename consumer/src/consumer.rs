@@ -18,8 +18,9 @@ use tracing::Instrument;
 
 use crate::handler::{ErasedHandler, Typed};
 use crate::maintenance::TermsReport;
+use crate::shared::{HandlerConfig, Settings};
 use crate::sql::{self, Statement};
-use crate::tasks::{self, Settings, Step};
+use crate::tasks;
 use crate::{BatchResults, Failure, Handler, Message, Payload, Receive, Tx};
 
 const MAX_CONCURRENCY: usize = 1000;
@@ -32,7 +33,7 @@ const MAX_CONCURRENCY: usize = 1000;
 pub struct Consumer {
     service: String,
     pub(crate) pool: PgPool,
-    steps: BTreeMap<String, Arc<Step>>,
+    handlers: BTreeMap<String, Arc<HandlerConfig>>,
     listens: Vec<Listen>,
     own_queue: bool,
     /// The first mistake in a builder call, which `run` reports.
@@ -50,7 +51,7 @@ impl Consumer {
         Self {
             service: service.into(),
             pool,
-            steps: BTreeMap::new(),
+            handlers: BTreeMap::new(),
             listens: Vec::new(),
             own_queue: true,
             mistake: None,
@@ -197,9 +198,9 @@ impl Consumer {
         let broker =
             Broker::parse(amqp_url).map_err(|error| StartError::Config(error.to_string()))?;
         let proposals: Vec<_> = self
-            .steps
+            .handlers
             .iter()
-            .map(|(kind, step)| step.terms.proposal(&self.service, kind, settings.windows))
+            .map(|(kind, config)| config.terms.proposal(&self.service, kind, settings.windows))
             .collect();
         let mut shutdown = pin!(shutdown);
         let posts = tokio::select! {
@@ -222,12 +223,12 @@ impl Consumer {
     fn add(mut self, kind: String, terms: Receive, handler: Result<ErasedHandler, String>) -> Self {
         let checked = check_name("type", &kind).and_then(|()| terms.check()).and(handler);
         let mistake = match checked {
-            Ok(_) if self.steps.contains_key(&kind) => {
+            Ok(_) if self.handlers.contains_key(&kind) => {
                 "there are two handlers; a type takes one".to_owned()
             }
             Ok(handler) => {
-                let step = Step::new(self.steps.len(), kind.clone(), handler, terms);
-                self.steps.insert(kind, Arc::new(step));
+                let config = HandlerConfig::new(self.handlers.len(), kind.clone(), handler, terms);
+                self.handlers.insert(kind, Arc::new(config));
                 return self;
             }
             Err(mistake) => mistake,
@@ -239,7 +240,7 @@ impl Consumer {
     pub(crate) fn settings(&self) -> Result<Settings, String> {
         check_service(&self.service)?;
         self.mistake.clone().map_or(Ok(()), Err)?;
-        if self.steps.is_empty() {
+        if self.handlers.is_empty() {
             return Err(
                 "the consumer has no handler, and would park every message; give it one".to_owned()
             );
@@ -253,7 +254,7 @@ impl Consumer {
         check_span("handler_timeout", self.handler_timeout)?;
         Ok(Settings {
             receiver: self.service.clone(),
-            steps: self.steps.clone(),
+            handlers: self.handlers.clone(),
             listens: Listens::new(&self.service, self.listens.clone())?,
             own_queue: self.own_queue,
             concurrency: self.concurrency.min(self.pool.options().get_max_connections() as usize),
@@ -267,7 +268,9 @@ impl Consumer {
             return Topology::default();
         }
         let inbox = Topology::default().inbox(&self.service);
-        self.steps.keys().fold(inbox, |topology, kind| topology.subscription(&self.service, kind))
+        self.handlers
+            .keys()
+            .fold(inbox, |topology, kind| topology.subscription(&self.service, kind))
     }
 }
 
@@ -275,7 +278,7 @@ impl fmt::Debug for Consumer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Consumer")
             .field("service", &self.service)
-            .field("types", &self.steps.keys())
+            .field("types", &self.handlers.keys())
             .finish_non_exhaustive()
     }
 }

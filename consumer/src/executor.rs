@@ -27,11 +27,11 @@ pub(crate) use self::outages::{Interruptions, LastingErrors};
 pub(crate) use self::transaction::session;
 use self::transaction::{Outcome, Transaction};
 use crate::Failure;
-use crate::jobs::{Job, Origin};
+use crate::jobs::{Job, JobSource};
 use crate::receipts::{ReceiptBuffer, Unsent};
 use crate::scheduler::{Group, GroupResult, LONG_GROUP, Next};
+use crate::shared::Shared;
 use crate::store::{self, deferred};
-use crate::tasks::Shared;
 
 /// For how long a shutdown goes on starting handlers for the messages that have already arrived.
 pub(crate) const DRAIN: Duration = Duration::from_secs(3);
@@ -100,7 +100,7 @@ impl Task for Executor {
     }
 
     fn timeout(&self) -> Duration {
-        // Four things may each take a whole handler timeout: a probe, a crash suspect's wait for the
+        // Four things may each take a whole handler timeout: a trial, a crash suspect's wait for the
         // other handlers, the admission and the handler.
         4 * (self.shared.settings.handler_timeout + handler_timeout::REPLY_TIMEOUT)
             + Duration::from_secs(5)
@@ -140,7 +140,7 @@ impl Executor {
         let Progress::Settled(answer) = progress else { return Ok(()) };
 
         // A commit now accounts for the message, so its origin may forget it.
-        if let Origin::Deferred(row) = &job.origin {
+        if let JobSource::Deferred(row) = &job.origin {
             deferred::remove(db.connection().await?, &shared.settings.receiver, row).await?;
         }
         if let Some(job) = self.job.take() {
@@ -171,7 +171,7 @@ impl Executor {
             let (sender, database) = (envelope.sender.clone(), self.database.clone());
             self.receipts.put(Unsent { sender, check: None, origin: None, database, receipts });
         }
-        if let Origin::Broker(ack) = origin {
+        if let JobSource::Broker(ack) = origin {
             ack.send();
         }
         self.shared.jobs.note_settled();
@@ -195,18 +195,18 @@ async fn run_handler(
     job: &mut Job,
 ) -> Result<Outcome, TaskError> {
     let (receiver, kind) = (&shared.settings.receiver, &job.message.envelope.fingerprint.kind);
-    let Some(step) = shared.settings.step(kind) else {
+    let Some(config) = shared.settings.handler_for(kind) else {
         let error = format!(
             "{receiver} has no handler for the type {kind:?}; deploy one, or fix the sender"
         );
         return Ok(Outcome::Failed(Failure::new(Reason::NoHandler, error)));
     };
-    if !outages::probe(shared, db, step, job).await? {
+    if !outages::trial(shared, db, config, job).await? {
         return Ok(Outcome::Busy);
     }
     match crash_detection::clear(shared, db, job).await? {
         Clearance::Run(_permit) => {
-            let transaction = Transaction::new(shared, step, std::slice::from_ref(job));
+            let transaction = Transaction::new(shared, config, std::slice::from_ref(job));
             let (outcome, _) = handler_timeout::run(&shared.settings, db, transaction).await?;
             Ok(outcome)
         }

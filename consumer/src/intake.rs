@@ -22,9 +22,9 @@ use tokio::sync::mpsc::UnboundedSender;
 
 use crate::checks::PendingCheck;
 use crate::executor::cause;
-use crate::jobs::Origin;
+use crate::jobs::JobSource;
 use crate::message::Incoming;
-use crate::tasks::Shared;
+use crate::shared::Shared;
 
 const PING_EVERY: Duration = Duration::from_secs(1);
 const PREFETCH_PER_HANDLER: usize = 8;
@@ -91,7 +91,7 @@ impl Intake {
 
     async fn subscribe(&mut self) -> Result<Subscription, TaskError> {
         let Self { shared, broker, connection_name, topology, queues, .. } = &*self;
-        let sizes = shared.settings.steps.values().map(|step| step.grouping.max_size);
+        let sizes = shared.settings.handlers.values().map(|config| config.grouping.max_size);
         let at_once = sizes.fold(shared.settings.concurrency, usize::max);
         let prefetch = (at_once * PREFETCH_PER_HANDLER).min(MAX_PREFETCH) as u16;
         Subscription::open(broker, connection_name, topology, queues, prefetch)
@@ -120,11 +120,11 @@ impl Intake {
             }
         }
         // A redelivered message may be what crashed the last process, so it joins no group.
-        let grouping = (settings.step(&message.envelope.fingerprint.kind))
-            .map(|step| step.grouping)
+        let grouping = (settings.handler_for(&message.envelope.fingerprint.kind))
+            .map(|config| config.grouping)
             .filter(|grouping| grouping.max_size > 1 && !redelivered && message.defect.is_none());
         // A batch is in doubt as a whole, so one doubtful message would put new ones in doubt too.
         let grouping = grouping.filter(|it| !it.is_batch || cause::doubt_since(&message).is_none());
-        jobs.push(message, Source::Broker { redelivered }, Origin::Broker(ack), grouping);
+        jobs.push(message, Source::Broker { redelivered }, JobSource::Broker(ack), grouping);
     }
 }

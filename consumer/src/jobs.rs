@@ -22,7 +22,7 @@ use crate::store::errors::RecordVersion;
 pub(crate) struct Job {
     pub(crate) message: Arc<Incoming>,
     pub(crate) source: Source,
-    pub(crate) origin: Origin,
+    pub(crate) origin: JobSource,
     pub(crate) run_mark: RunMark,
     /// How its handler failed, until that has been recorded.
     pub(crate) failure: Option<Failure>,
@@ -33,7 +33,7 @@ pub(crate) struct Job {
 }
 
 /// Where a message came from. It stays there too, until its job is settled.
-pub(crate) enum Origin {
+pub(crate) enum JobSource {
     Broker(Ack),
     /// Settling the message updates this record.
     ErrorStore(RecordVersion),
@@ -59,7 +59,7 @@ impl Schedulable for Job {
     /// A job that has a run mark is finished all the same. A mark that stayed would count as a crash.
     fn is_withdrawn(&self) -> bool {
         self.run_mark == RunMark::None
-            && matches!(&self.origin, Origin::Broker(ack) if !ack.is_usable())
+            && matches!(&self.origin, JobSource::Broker(ack) if !ack.is_usable())
     }
 }
 
@@ -120,13 +120,13 @@ impl Jobs {
         &self,
         mut message: Incoming,
         source: Source,
-        origin: Origin,
+        origin: JobSource,
         grouping: Option<Grouping>,
     ) {
         let lease = match &origin {
-            Origin::Broker(_) | Origin::Rehearsal => None,
-            Origin::ErrorStore(record) => Some(Lease::ErrorRecord(*record)),
-            Origin::Deferred(row) => Some(Lease::Deferred(row.key)),
+            JobSource::Broker(_) | JobSource::Rehearsal => None,
+            JobSource::ErrorStore(record) => Some(Lease::ErrorRecord(*record)),
+            JobSource::Deferred(row) => Some(Lease::Deferred(row.key)),
         };
         // The database hands a row out again when its lease ends. If we still hold it, that has
         // only renewed the lease.

@@ -50,6 +50,7 @@ mod message;
 mod receipts;
 mod receive;
 mod scheduler;
+mod shared;
 mod sql;
 mod store;
 mod tasks;

@@ -10,7 +10,7 @@ use onceward_protocol::identity::fit_id;
 use onceward_protocol::text::without_bom;
 use serde::de::DeserializeOwned;
 
-pub(crate) use self::incoming::Incoming;
+pub(crate) use self::incoming::{DAMAGED_PROPERTIES, Incoming};
 use crate::Failure;
 
 const NOT_THE_JSON_EXPECTED: &str = "the payload is not the JSON that the handler expects";

@@ -11,7 +11,7 @@ use onceward_protocol::{envelope, names};
 use onceward_runtime::{Pace, Session, Task, TaskError};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 
-use crate::tasks::{Settings, Shared};
+use crate::shared::{Settings, Shared};
 
 const BATCH: usize = 1024;
 /// While messages wait for a handler, receipts are gathered for this long. Each message of receipts

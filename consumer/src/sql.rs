@@ -17,7 +17,7 @@ use sqlx::{AssertSqlSafe, Executor, PgPool, Postgres, SqlSafeStr, SqlStr, Type};
 
 use crate::handler::SingleHandler;
 use crate::message::{Incoming, not_the_json_expected};
-use crate::tasks::Settings;
+use crate::shared::Settings;
 use crate::{Failure, Tx};
 
 pub(crate) struct Statement {
@@ -92,7 +92,7 @@ pub(crate) async fn warn_of_mistakes(pool: &PgPool, settings: &Settings) -> sqlx
         <Vec<u8> as Type<Postgres>>::type_info(),
     ];
     for (kind, sql) in
-        settings.steps.iter().filter_map(|(kind, step)| Some((kind, step.handler.sql()?)))
+        settings.handlers.iter().filter_map(|(kind, config)| Some((kind, config.handler.sql()?)))
     {
         if let Err(sqlx::Error::Database(error)) =
             pool.acquire().await?.prepare_with(sql, &types).await

@@ -3,6 +3,10 @@
 //! A key identifies a row only for as long as the connection that read it lasts. After a failover
 //! to a standby that lacked some commits, new rows get the same keys again. So a statement that uses
 //! a key from an earlier connection also compares something else about the row.
+//!
+//! Many statements declare a subquery `as materialized`. PostgreSQL then runs it once, by itself,
+//! and does not merge it into the outer query. Merged, it could be run again for each row, or be
+//! joined in an order that reads a whole table.
 
 pub(crate) mod deferred;
 pub(crate) mod discards;

@@ -28,7 +28,7 @@ use tokio::sync::{Notify, watch};
 use tracing::Instrument;
 
 use self::stalls::Stalls;
-use self::terms::Agreed;
+use self::terms::CurrentTerms;
 use crate::config::RelayConfig;
 use crate::store::routes::{DueGroup, DueSearch};
 use crate::store::terms::Destination;
@@ -182,7 +182,7 @@ impl Relay {
 pub(crate) struct Shared {
     config: RelayConfig,
     /// None until the terms task has read the terms in force.
-    agreed: watch::Sender<Option<Arc<Agreed>>>,
+    current_terms: watch::Sender<Option<Arc<CurrentTerms>>>,
     /// The destinations whose queue or exchange RabbitMQ refuses to declare, each with the reason.
     refusals: watch::Sender<BTreeMap<String, String>>,
     /// Whether the publisher has declared the destinations' queues since it last connected.
@@ -203,7 +203,7 @@ impl Shared {
         config.steps.keys().for_each(|kind| meters::register(&config.sender, kind));
         Self {
             config,
-            agreed: watch::Sender::default(),
+            current_terms: watch::Sender::default(),
             refusals: watch::Sender::default(),
             is_declared: AtomicBool::new(false),
             stalls: Stalls::default(),
@@ -216,12 +216,12 @@ impl Shared {
         }
     }
 
-    fn agreed(&self) -> Option<Arc<Agreed>> {
-        self.agreed.borrow().clone()
+    fn current_terms(&self) -> Option<Arc<CurrentTerms>> {
+        self.current_terms.borrow().clone()
     }
 
-    fn set_agreed(&self, agreed: Arc<Agreed>) {
-        self.agreed.send_replace(Some(agreed));
+    fn set_current_terms(&self, current: Arc<CurrentTerms>) {
+        self.current_terms.send_replace(Some(current));
     }
 
     fn refusals(&self) -> BTreeMap<String, String> {
@@ -244,8 +244,8 @@ impl Shared {
         search: &mut DueSearch,
         states: &[State],
     ) -> sqlx::Result<Vec<DueGroup>> {
-        let Some(agreed) = self.agreed() else { return Ok(Vec::new()) };
-        let mut groups = search.next(db, &self.config.sender, &agreed.terms, states).await?;
+        let Some(current) = self.current_terms() else { return Ok(Vec::new()) };
+        let mut groups = search.next(db, &self.config.sender, &current.terms, states).await?;
         groups.retain(|group| self.can_send(&group.kind, &group.destination));
         Ok(groups)
     }

@@ -5,7 +5,7 @@
 use std::io::{Read, Write};
 use std::net::{Ipv4Addr, TcpStream};
 
-use crate::error::{Error, Result, Step};
+use crate::error::{Error, Result, TryingTo};
 use crate::kind::Kind;
 use crate::rabbitmq::{self, Distribution};
 use crate::server::Server;
@@ -31,7 +31,8 @@ impl Node {
 
     async fn start(cookie: &str, password: &str, conf: &str) -> Result<Self> {
         let programs = installed::rabbitmq()?;
-        let programs = programs.ok_or("it needs an installed RabbitMQ").step("start a cluster")?;
+        let programs =
+            programs.ok_or("it needs an installed RabbitMQ").trying_to("start a cluster")?;
         let (port, distribution) = (unique::free_port()?, Distribution::new(cookie.to_owned())?);
         let conf = format!("{}{conf}\n", rabbitmq::account(password));
         let host = rabbitmq::prepare(&programs, port, &distribution, &conf, "[].\n", None).await?;
@@ -61,17 +62,19 @@ impl Node {
 
     /// Tells this node that the one named `peer` is at a loopback port, which may be a proxy's.
     pub fn introduce(&mut self, peer: &str, port: u16) -> Result<()> {
-        const STEP: &str = "register a peer with epmd";
+        const ACTION: &str = "register a peer with epmd";
         let sized = |bytes: &[u8]| [&(bytes.len() as u16).to_be_bytes(), bytes].concat();
         let name = sized(peer.split('@').next().unwrap_or(peer).as_bytes());
         // ALIVE2_REQ: a normal node, over TCP, that speaks versions 6 to 5, with no extra data.
         let request = [&b"x"[..], &port.to_be_bytes(), b"M\0\0\x06\0\x05", &name, b"\0\0"].concat();
 
         let address = (Ipv4Addr::LOCALHOST, self.distribution.epmd_port);
-        let (mut epmd, mut answer) = (TcpStream::connect(address).step(STEP)?, [0; 2]);
-        epmd.write_all(&sized(&request)).and_then(|()| epmd.read_exact(&mut answer)).step(STEP)?;
+        let (mut epmd, mut answer) = (TcpStream::connect(address).trying_to(ACTION)?, [0; 2]);
+        epmd.write_all(&sized(&request))
+            .and_then(|()| epmd.read_exact(&mut answer))
+            .trying_to(ACTION)?;
         if answer[1] != 0 {
-            return Err(Error::failed(STEP, format!("it refused {peer}")));
+            return Err(Error::failed(ACTION, format!("it refused {peer}")));
         }
         self.introductions.push(epmd);
         Ok(())

@@ -15,7 +15,7 @@ use testcontainers::runners::AsyncRunner;
 use testcontainers::{ContainerAsync, GenericImage, ImageExt};
 use tokio::time::{sleep, timeout};
 
-use crate::error::{Error, Result, Step};
+use crate::error::{Error, Result, TryingTo};
 use crate::kind::Kind;
 use crate::process::{POLL, PROGRAM_TIMEOUT};
 use crate::server::ContainerSpec;
@@ -75,8 +75,11 @@ impl Container {
         let created = background::run(async move {
             engine().await?;
             let watchdog = Watchdog::arm(REMOVE, name)?;
-            let step = format!("start {image}");
-            let running = timeout(PULL_TIMEOUT, request.start()).await.step(&step)?.step(&step)?;
+            let action = format!("start {image}");
+            let running = timeout(PULL_TIMEOUT, request.start())
+                .await
+                .trying_to(&action)?
+                .trying_to(&action)?;
             Ok(Self { image, running: Some(Arc::new(running)), _watchdog: watchdog })
         });
         created.await.map_err(|error: Error| Error::unavailable(kind, error))
@@ -88,52 +91,56 @@ impl Container {
 
     pub(crate) async fn start(&self) -> Result<()> {
         let container = self.handle();
-        background::run(async move { container.start().await.step("start a container") }).await
+        background::run(async move { container.start().await.trying_to("start a container") }).await
     }
 
     /// Sends a signal and waits for the container to stop.
     pub(crate) async fn end(&self, signal: &'static str) -> Result<()> {
-        const STEP: &str = "stop a container";
+        const ACTION: &str = "stop a container";
         let container = self.handle();
         let end = async move {
-            if container.is_running().await.step(STEP)? {
+            if container.is_running().await.trying_to(ACTION)? {
                 let options = KillContainerOptionsBuilder::new().signal(signal).build();
-                engine().await?.kill_container(container.id(), Some(options)).await.step(STEP)?;
+                engine()
+                    .await?
+                    .kill_container(container.id(), Some(options))
+                    .await
+                    .trying_to(ACTION)?;
             }
-            while container.is_running().await.step(STEP)? {
+            while container.is_running().await.trying_to(ACTION)? {
                 sleep(POLL).await;
             }
             Ok(())
         };
-        background::run(async { timeout(PROGRAM_TIMEOUT, end).await.step(STEP)? }).await
+        background::run(async { timeout(PROGRAM_TIMEOUT, end).await.trying_to(ACTION)? }).await
     }
 
     /// Fails, with the container's log, if it has stopped.
     pub(crate) async fn check_alive(&self) -> Result<()> {
-        let (container, step) = (self.handle(), format!("run {}", self.image));
+        let (container, action) = (self.handle(), format!("run {}", self.image));
         background::run(async move {
-            if container.is_running().await.step(&step)? {
+            if container.is_running().await.trying_to(&action)? {
                 return Ok(());
             }
             let mut log = container.stdout_to_vec().await.unwrap_or_default();
             log.extend(container.stderr_to_vec().await.unwrap_or_default());
-            Err(Error::failed(step, String::from_utf8_lossy(&log)))
+            Err(Error::failed(action, String::from_utf8_lossy(&log)))
         })
         .await
     }
 
     /// Runs a command, and returns what it printed. Fails if the command does.
     pub(crate) async fn run(&self, command: Vec<String>) -> Result<String> {
-        let (container, step) = (self.handle(), format!("run {}", command.join(" ")));
+        let (container, action) = (self.handle(), format!("run {}", command.join(" ")));
         background::run_pinned(async move || {
             let command = ExecCommand::new(command).with_cmd_ready_condition(CmdWaitFor::exit());
-            let mut result = container.exec(command).await.step(&step)?;
-            let mut output = result.stdout_to_vec().await.step(&step)?;
-            output.extend(result.stderr_to_vec().await.step(&step)?);
+            let mut result = container.exec(command).await.trying_to(&action)?;
+            let mut output = result.stdout_to_vec().await.trying_to(&action)?;
+            output.extend(result.stderr_to_vec().await.trying_to(&action)?);
             let output = String::from_utf8_lossy(&output).into_owned();
-            match result.exit_code().await.step(&step)? {
+            match result.exit_code().await.trying_to(&action)? {
                 Some(0) => Ok(output),
-                _ => Err(Error::failed(step, output)),
+                _ => Err(Error::failed(action, output)),
             }
         })
         .await
@@ -154,8 +161,8 @@ impl Drop for Container {
 
 /// The client's own timeout is two minutes, too long to wait for an engine that is not there.
 async fn engine() -> Result<Docker> {
-    const STEP: &str = "reach a container engine";
-    let engine = docker_client_instance().await.step(STEP)?;
-    timeout(ENGINE_TIMEOUT, engine.ping()).await.step(STEP)?.step(STEP)?;
+    const ACTION: &str = "reach a container engine";
+    let engine = docker_client_instance().await.trying_to(ACTION)?;
+    timeout(ENGINE_TIMEOUT, engine.ping()).await.trying_to(ACTION)?.trying_to(ACTION)?;
     Ok(engine)
 }

@@ -11,7 +11,7 @@ use onceward_protocol::receipt::{Answer, Status};
 use sqlx::types::JsonValue;
 
 use crate::Sent;
-use crate::error::{Error, Step};
+use crate::error::{Error, TryingTo};
 
 /// The outcome of a delivery. Only `Completed` leaves the handler's effects in the database.
 #[derive(Clone, Debug, PartialEq)]
@@ -46,15 +46,15 @@ pub enum Outcome {
 /// If the consumer's settings, its database or the operation's names cannot be used. A handler's
 /// failure or panic is an [`Outcome`].
 pub async fn deliver(consumer: &Consumer, sent: &Sent) -> Result<Outcome, Error> {
-    let step = format!("deliver {:?}", sent.id);
-    check_service(&sent.sender).step(&step)?;
+    let action = format!("deliver {:?}", sent.id);
+    check_service(&sent.sender).trying_to(&action)?;
     if sent.id.is_empty() || sent.kind.is_empty() {
-        return Err(Error::failed(step, "it has no ID or no type, so no outbox would take it"));
+        return Err(Error::failed(action, "it has no ID or no type, so no outbox would take it"));
     }
-    let (answer, is_repeat) = rehearse(consumer, arrival(sent)).await.step(&step)?;
+    let (answer, is_repeat) = rehearse(consumer, arrival(sent)).await.trying_to(&action)?;
     let Answer { status, result, reason, error, retry_after, .. } = answer;
     let result = result.map(|result| serde_json::from_str::<JsonValue>(&result.json));
-    let result = result.transpose().step(&step)?.unwrap_or_default();
+    let result = result.transpose().trying_to(&action)?.unwrap_or_default();
     Ok(match status {
         _ if is_repeat => Outcome::Duplicate,
         Status::Completed => Outcome::Completed(result),

@@ -24,18 +24,18 @@ impl Error {
         Self(format!("{variable} {problem}"))
     }
 
-    pub(crate) fn failed(step: impl Display, cause: impl Display) -> Self {
-        Self(format!("could not {step}: {cause}"))
+    pub(crate) fn failed(action: impl Display, cause: impl Display) -> Self {
+        Self(format!("could not {action}: {cause}"))
     }
 }
 
-/// Names the step that failed, and keeps other crates' error types out of ours.
-pub(crate) trait Step<T> {
-    fn step(self, step: impl Display) -> Result<T>;
+/// Names the action that failed, and keeps other crates' error types out of ours.
+pub(crate) trait TryingTo<T> {
+    fn trying_to(self, action: impl Display) -> Result<T>;
 }
 
-impl<T, E: Display> Step<T> for Result<T, E> {
-    fn step(self, step: impl Display) -> Result<T> {
-        self.map_err(|cause| Error::failed(step, cause))
+impl<T, E: Display> TryingTo<T> for Result<T, E> {
+    fn trying_to(self, action: impl Display) -> Result<T> {
+        self.map_err(|cause| Error::failed(action, cause))
     }
 }

@@ -7,7 +7,7 @@ use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::error::{Result, Step};
+use crate::error::{Result, TryingTo};
 use crate::watchdog::Watchdog;
 
 #[derive(Debug)]
@@ -30,14 +30,14 @@ impl Folder {
             .prefix(&format!("onceward-{name}-"))
             .permissions(Permissions::from_mode(0o700))
             .tempdir()
-            .step("create a temporary folder")?;
+            .trying_to("create a temporary folder")?;
         let watchdog = Watchdog::arm(r#"rm -rf -- "$1""#, folder.path())?;
         Ok(Self { path: folder.keep(), account: None, watchdog })
     }
 
     /// If the caller is root, hands the folder and its programs to `nobody`.
     pub(crate) fn without_root(mut self) -> Result<Self> {
-        if fs::metadata(&self.path).step("read a new folder")?.uid() == 0 {
+        if fs::metadata(&self.path).trying_to("read a new folder")?.uid() == 0 {
             self.account = Some(Account { user: id_of_nobody("-u")?, group: id_of_nobody("-g")? });
             self.hand_over(&self.path)?;
         }
@@ -53,7 +53,7 @@ impl Folder {
         let path = self.join(name);
         fs::write(&path, contents)
             .and_then(|()| fs::set_permissions(&path, Permissions::from_mode(0o600)))
-            .step(format!("write {}", path.display()))?;
+            .trying_to(format!("write {}", path.display()))?;
         self.hand_over(&path)?;
         Ok(path)
     }
@@ -79,13 +79,14 @@ impl Folder {
         let Some(Account { user, group }) = self.account else {
             return Ok(());
         };
-        chown(path, Some(user), Some(group)).step(format!("give {} to `nobody`", path.display()))
+        chown(path, Some(user), Some(group))
+            .trying_to(format!("give {} to `nobody`", path.display()))
     }
 }
 
 fn id_of_nobody(which: &str) -> Result<u32> {
-    const STEP: &str = "look up the user `nobody`";
+    const ACTION: &str = "look up the user `nobody`";
     let output = Command::new("id").args([which, "nobody"]).output();
-    let id = output.step(STEP)?.stdout;
-    String::from_utf8_lossy(&id).trim().parse().step(STEP)
+    let id = output.trying_to(ACTION)?.stdout;
+    String::from_utf8_lossy(&id).trim().parse().trying_to(ACTION)
 }

@@ -4,7 +4,7 @@ use std::env;
 use std::ffi::OsString;
 use std::path::{self, Path, PathBuf};
 
-use crate::error::{Error, Result, Step};
+use crate::error::{Error, Result, TryingTo};
 
 const PREFIX: &str = "ONCEWARD_SERVERS_PREFIX";
 /// If one of these variables names an image, it is used instead of installed programs.
@@ -27,7 +27,7 @@ pub(crate) fn postgres() -> Result<Option<PathBuf>> {
         return Ok(None);
     };
     // A link on PATH may have no `pg_dump` beside it, or one of another version.
-    let server = folder.join("postgres").canonicalize().step("resolve postgres")?;
+    let server = folder.join("postgres").canonicalize().trying_to("resolve postgres")?;
     let home = server.parent().filter(|home| holds(home, &["initdb", "postgres"]));
     Ok(Some(home.map_or(folder, Path::to_owned)))
 }
@@ -59,7 +59,7 @@ pub(crate) fn rabbitmq() -> Result<Option<RabbitMq>> {
 
 /// Our `PATH`, with `first` in front.
 pub(crate) fn path_with(first: &Path) -> Result<OsString> {
-    env::join_paths([first.to_owned()].into_iter().chain(search_path())).step("extend PATH")
+    env::join_paths([first.to_owned()].into_iter().chain(search_path())).trying_to("extend PATH")
 }
 
 /// The value of an environment variable, unless it is empty.
@@ -85,7 +85,7 @@ fn chosen_prefix() -> Result<Option<PathBuf>> {
     let Some(prefix) = variable(PREFIX) else {
         return Ok(None);
     };
-    let prefix = path::absolute(prefix).step(format!("resolve {PREFIX}"))?;
+    let prefix = path::absolute(prefix).trying_to(format!("resolve {PREFIX}"))?;
     if holds(&prefix.join("bin"), &["postgres"]) || rabbitmq_in(&prefix).is_some() {
         return Ok(Some(prefix));
     }

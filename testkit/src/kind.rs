@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use tokio::time::timeout;
 
-use crate::error::{Result, Step};
+use crate::error::{Result, TryingTo};
 use crate::{postgres, rabbitmq};
 
 const LOGIN_TIMEOUT: Duration = Duration::from_secs(15);
@@ -50,6 +50,6 @@ impl Kind {
                 Self::RabbitMq => rabbitmq::ping(url).await,
             }
         };
-        timeout(LOGIN_TIMEOUT, log_in).await.step(format!("log in to {}", self.name()))?
+        timeout(LOGIN_TIMEOUT, log_in).await.trying_to(format!("log in to {}", self.name()))?
     }
 }

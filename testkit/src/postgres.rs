@@ -7,7 +7,7 @@ use std::sync::Arc;
 use sqlx::{Connection, PgConnection};
 use url::Url;
 
-use crate::error::{Result, Step};
+use crate::error::{Result, TryingTo};
 use crate::folder::Folder;
 use crate::kind::Kind;
 use crate::process::Launch;
@@ -60,9 +60,10 @@ pub(crate) async fn start(settings: &[String]) -> Result<Server> {
 
 /// Starts a streaming standby of the private server at `primary`.
 pub(crate) async fn start_standby(primary: &str, settings: &[String]) -> Result<Server> {
-    const STEP: &str = "start a standby";
-    let programs = installed::postgres()?.ok_or("it needs an installed PostgreSQL").step(STEP)?;
-    let (port, primary) = (unique::free_port()?, Url::parse(primary).step(STEP)?);
+    const ACTION: &str = "start a standby";
+    let programs =
+        installed::postgres()?.ok_or("it needs an installed PostgreSQL").trying_to(ACTION)?;
+    let (port, primary) = (unique::free_port()?, Url::parse(primary).trying_to(ACTION)?);
     let arguments = [
         "--pgdata=data",
         "--write-recovery-conf",
@@ -110,7 +111,7 @@ async fn prepare(maker: Launch, port: u16, settings: &[String]) -> Result<Host> 
 }
 
 pub(crate) async fn connect(url: &str) -> Result<PgConnection> {
-    PgConnection::connect(url).await.step("connect to PostgreSQL")
+    PgConnection::connect(url).await.trying_to("connect to PostgreSQL")
 }
 
 /// Succeeds if the server lets us log in.

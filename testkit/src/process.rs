@@ -14,7 +14,7 @@ use std::time::Duration;
 
 use tokio::time::{Instant, sleep};
 
-use crate::error::{Error, Result, Step};
+use crate::error::{Error, Result, TryingTo};
 use crate::folder::Folder;
 use crate::unique;
 
@@ -52,7 +52,7 @@ pub(crate) struct Launch {
 
 impl Launch {
     pub(crate) fn spawn(&self) -> Result<Process> {
-        let step = format!("run {}{}", self.program.display(), self.folder.hint());
+        let action = format!("run {}{}", self.program.display(), self.folder.hint());
         let log = self.folder.join(&format!("{}.log", unique::suffix()));
         let mut command = Command::new("/bin/sh");
         command
@@ -62,12 +62,12 @@ impl Launch {
             .env_clear()
             .envs(self.environment.iter().cloned())
             .stdin(std::process::Stdio::piped())
-            .stderr(File::create_new(&log).step(&step)?)
+            .stderr(File::create_new(&log).trying_to(&action)?)
             // Ctrl-C does not reach this group, so the owner can still use the servers to clean up.
             .process_group(0);
         let hold = self.folder.house(&mut command)?;
-        let supervisor = command.stdout(hold).spawn().step(&step)?;
-        Ok(Process { supervisor, step, log, _folder: Arc::clone(&self.folder) })
+        let supervisor = command.stdout(hold).spawn().trying_to(&action)?;
+        Ok(Process { supervisor, action, log, _folder: Arc::clone(&self.folder) })
     }
 
     /// Runs the program, and returns what it printed. Fails if the program does.
@@ -84,7 +84,7 @@ impl Launch {
 #[derive(Debug)]
 pub(crate) struct Process {
     supervisor: Child,
-    step: String,
+    action: String,
     log: PathBuf,
     /// Dropping a folder waits for its programs to end, so this field must be dropped last.
     _folder: Arc<Folder>,
@@ -102,7 +102,7 @@ impl Process {
 
     /// Fails, with the end of the program's output, if it has ended.
     pub(crate) fn check_alive(&mut self) -> Result<()> {
-        match self.supervisor.try_wait().step(&self.step)? {
+        match self.supervisor.try_wait().trying_to(&self.action)? {
             None => Ok(()),
             Some(status) => Err(self.failure(status)),
         }
@@ -111,7 +111,7 @@ impl Process {
     async fn wait(&mut self) -> Result<ExitStatus> {
         let deadline = Instant::now() + PROGRAM_TIMEOUT;
         while Instant::now() < deadline {
-            if let Some(status) = self.supervisor.try_wait().step(&self.step)? {
+            if let Some(status) = self.supervisor.try_wait().trying_to(&self.action)? {
                 return Ok(status);
             }
             sleep(POLL).await;
@@ -127,7 +127,7 @@ impl Process {
         let log = self.log();
         let lines: Vec<_> = log.lines().collect();
         let tail = lines[lines.len().saturating_sub(40)..].join("\n");
-        Error::failed(&self.step, format!("{what}\n{tail}"))
+        Error::failed(&self.action, format!("{what}\n{tail}"))
     }
 }
 

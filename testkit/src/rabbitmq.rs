@@ -11,7 +11,7 @@ use lapin::{Connection, ConnectionProperties};
 use tokio::net::TcpStream;
 use tokio::time::{sleep, timeout};
 
-use crate::error::{Error, Result, Step};
+use crate::error::{Error, Result, TryingTo};
 use crate::folder::Folder;
 use crate::kind::Kind;
 use crate::process::{Launch, POLL, PROGRAM_TIMEOUT, Process};
@@ -181,7 +181,7 @@ async fn listening(mut epmd: Process, port: u16) -> Result<Process> {
         }
         Ok::<_, Error>(())
     };
-    timeout(PROGRAM_TIMEOUT, wait).await.step("start epmd")??;
+    timeout(PROGRAM_TIMEOUT, wait).await.trying_to("start epmd")??;
     Ok(epmd)
 }
 

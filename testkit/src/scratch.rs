@@ -10,7 +10,7 @@ use sqlx::{AssertSqlSafe, Connection};
 use tokio::time::timeout;
 use url::Url;
 
-use crate::error::{Error, Result, Step};
+use crate::error::{Error, Result, TryingTo};
 use crate::{background, postgres, rabbitmq, unique};
 
 const CLEAN_UP_TIMEOUT: Duration = Duration::from_secs(60);
@@ -82,8 +82,8 @@ impl Scratch {
                 timeout(CLEAN_UP_TIMEOUT, drop_databases(&postgres_url, &made.databases)),
                 timeout(CLEAN_UP_TIMEOUT, delete_names(&amqp_url, &made.broker_names)),
             );
-            databases.step("drop the scratch databases")??;
-            names.step("delete the scratch queues")?
+            databases.trying_to("drop the scratch databases")??;
+            names.trying_to("delete the scratch queues")?
         }
     }
 
@@ -123,7 +123,7 @@ async fn execute(url: &str, statement: String) -> Result<()> {
     let mut connection = postgres::connect(url).await?;
     let done = sqlx::raw_sql(AssertSqlSafe(statement.clone())).execute(&mut connection).await;
     let _ = connection.close().await;
-    done.map(drop).step(statement)
+    done.map(drop).trying_to(statement)
 }
 
 async fn delete_names(url: &str, names: &[String]) -> Result<()> {
@@ -131,14 +131,14 @@ async fn delete_names(url: &str, names: &[String]) -> Result<()> {
         return Ok(());
     }
     let connection = rabbitmq::connect(url).await?;
-    let channel = connection.create_channel().await.step("open a channel")?;
+    let channel = connection.create_channel().await.trying_to("open a channel")?;
     // RabbitMQ answers OK for what does not exist.
     for name in names {
         let queue = channel.queue_delete(name.as_str().into(), QueueDeleteOptions::default());
-        queue.await.step(format!("delete the queue {name}"))?;
+        queue.await.trying_to(format!("delete the queue {name}"))?;
         let exchange =
             channel.exchange_delete(name.as_str().into(), ExchangeDeleteOptions::default());
-        exchange.await.step(format!("delete the exchange {name}"))?;
+        exchange.await.trying_to(format!("delete the exchange {name}"))?;
     }
     let _ = connection.close(200, "OK".into()).await;
     Ok(())
@@ -151,7 +151,7 @@ fn legal(label: &str, filler: char) -> String {
 }
 
 fn with_database(url: &str, name: &str) -> Result<String> {
-    let mut url = Url::parse(url).step("read the database URL")?;
+    let mut url = Url::parse(url).trying_to("read the database URL")?;
     url.set_path(&format!("/{name}"));
     // A `dbname` parameter would win over the path, and point the test at the user's own database.
     let query = url.query().map(str::to_owned).unwrap_or_default();

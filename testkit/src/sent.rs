@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sqlx::PgExecutor;
 
-use crate::error::{Error, Step};
+use crate::error::{Error, TryingTo};
 
 /// An operation as its sender enqueued it. Assert on its fields, or [`deliver`](crate::deliver) it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,7 +41,7 @@ impl Sent {
         id: &str,
         payload: &(impl Serialize + ?Sized),
     ) -> Result<Self, Error> {
-        let payload = serde_json::to_vec(payload).step("write the payload as JSON")?;
+        let payload = serde_json::to_vec(payload).trying_to("write the payload as JSON")?;
         let content_type = "application/json".to_owned();
         Ok(Self { content_type, ..Self::bytes(sender, kind, id, payload) })
     }
@@ -63,7 +63,7 @@ impl Sent {
     /// The payload, decoded from JSON.
     pub fn decode<T: DeserializeOwned>(&self) -> Result<T, Error> {
         let json = without_bom(&self.payload);
-        serde_json::from_slice(json).step(format!("decode the payload of {:?}", self.id))
+        serde_json::from_slice(json).trying_to(format!("decode the payload of {:?}", self.id))
     }
 }
 
@@ -89,5 +89,10 @@ pub async fn enqueued(db: impl PgExecutor<'_>, sender: &str) -> Result<Vec<Sent>
         not_before: row.not_before.map(Into::into),
         headers: row.headers.0,
     };
-    Ok(recorded::all(db, sender).await.step("read the outbox")?.into_iter().map(sent).collect())
+    Ok(recorded::all(db, sender)
+        .await
+        .trying_to("read the outbox")?
+        .into_iter()
+        .map(sent)
+        .collect())
 }

@@ -7,7 +7,7 @@ use std::net::{Ipv4Addr, TcpListener};
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
-use crate::error::{Error, Result, Step};
+use crate::error::{Error, Result, TryingTo};
 
 /// These ports are below the ephemeral range, so that no outgoing connection takes a stopped server's port.
 const PORTS: Range<u16> = 10_000..32_000;
@@ -34,7 +34,7 @@ pub(crate) fn secret() -> Result<String> {
     let mut bytes = [0; 16];
     File::open("/dev/urandom")
         .and_then(|mut source| source.read_exact(&mut bytes))
-        .step("read /dev/urandom")?;
+        .trying_to("read /dev/urandom")?;
     Ok(format!("{:032x}", u128::from_ne_bytes(bytes)))
 }
 

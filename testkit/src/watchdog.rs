@@ -7,7 +7,7 @@ use std::io::{self, PipeWriter, Write};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
 
-use crate::error::{Result, Step};
+use crate::error::{Result, TryingTo};
 
 /// A shell that runs one command when this value is dropped or this process ends.
 #[derive(Debug)]
@@ -19,7 +19,7 @@ pub struct Watchdog {
 impl Watchdog {
     /// Arranges for the shell command `clean_up` to run, with `argument` as `$1`.
     pub fn arm(clean_up: &str, argument: impl AsRef<OsStr>) -> Result<Self> {
-        let (input, pipe_end) = io::pipe().step("open a pipe")?;
+        let (input, pipe_end) = io::pipe().trying_to("open a pipe")?;
         let script = format!("trap '' HUP INT TERM; read -r _ || {{ {clean_up}; }}");
         let shell = Command::new("/bin/sh")
             .args(["-c", &script, "onceward-watchdog"])
@@ -30,7 +30,7 @@ impl Watchdog {
             // Ctrl-C goes to the whole foreground group, and must not reach the shell.
             .process_group(0)
             .spawn()
-            .step("start /bin/sh")?;
+            .trying_to("start /bin/sh")?;
         Ok(Self { shell, pipe_end: Some(pipe_end) })
     }
 
@@ -44,7 +44,7 @@ impl Watchdog {
     /// A handle that delays the clean-up for as long as any process holds it.
     pub(crate) fn hold(&self) -> Result<PipeWriter> {
         let pipe_end = self.pipe_end.as_ref().expect("held until drop");
-        pipe_end.try_clone().step("copy a pipe")
+        pipe_end.try_clone().trying_to("copy a pipe")
     }
 }
 

@@ -6,8 +6,6 @@ use onceward_runtime::advice;
 use serde::Serialize;
 use strum::Display;
 
-use crate::warnings::from_sentence;
-
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Display)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
@@ -55,8 +53,8 @@ impl Findings {
 
     /// Adds a message of the form "problem; remedy". `otherwise` is the remedy if it has none.
     pub fn add_advised(&mut self, status: Level, check: Check, message: &str, otherwise: &str) {
-        let warning = from_sentence(message, otherwise);
-        self.add(status, check, warning.problem, warning.remedy);
+        let (problem, remedy) = message.rsplit_once("; ").unwrap_or((message, otherwise));
+        self.add(status, check, problem, remedy);
     }
 
     /// Records that a check has passed, unless it has a finding already.

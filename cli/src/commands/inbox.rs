@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use clap::Subcommand;
+use onceward_admin::explain::ORDER_NO_LONGER_HOLDS;
 use onceward_admin::inbox::{self, OperationAt};
 
 use crate::context::Context;
@@ -42,9 +43,7 @@ async fn reopen(context: &Context<'_>, sender: &str, id: &str, decide: &Decide) 
     let operation =
         OperationAt { service: context.service()?.into(), sender: sender.into(), id: id.into() };
     let reopened = inbox::reopen(&mut db, &operation, &decide.signature()?, dry_run).await?;
-    eprintln!(
-        "Order no longer holds for what is reopened: later operations may have been applied."
-    );
+    eprintln!("{ORDER_NO_LONGER_HOLDS}");
     context.out.show(&reopened, || match dry_run {
         true => format!("Would reopen {id}."),
         false => format!("Reopened {id}. It runs when it is published again; at an Onceward sender, use `ops reopen`."),

@@ -29,7 +29,7 @@ pub(super) async fn list(State(app): State<App>, headers: HeaderMap) -> Result<P
             }
             (exports(&Params::default()))
         }
-        @if threads.is_empty() { p.card.empty { "There are none yet. A relay or consumer opens a thread for each step when it starts." } }
+        @if threads.is_empty() { p.card.empty { "No agreements yet. Each relay or consumer records its retry terms here when it starts." } }
         @for thread in &threads {
             section.card {
                 header {

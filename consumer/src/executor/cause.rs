@@ -8,7 +8,6 @@ use onceward_protocol::identity::MAX_NAME_BYTES;
 use onceward_protocol::receipt::{DOUBT_SINCE, DOUBT_UNTIL, MAYBE_SENT_SINCE};
 use serde::Serialize;
 use sqlx::PgConnection;
-use sqlx::types::Json;
 
 use crate::message::Incoming;
 
@@ -63,12 +62,6 @@ impl<'a> Cause<'a> {
             held_seconds: self.held_seconds.into_iter().chain(other.held_seconds).reduce(f64::max),
             ..self
         }
-    }
-
-    /// Makes this the cause of what the transaction enqueues from now on.
-    pub(crate) async fn set(&self, tx: &mut PgConnection) -> sqlx::Result<()> {
-        let set = sqlx::query("select set_config('onceward.cause', $1::text, true)");
-        set.bind(Json(self)).execute(tx).await.map(drop)
     }
 }
 

@@ -14,8 +14,8 @@ use tokio::sync::{Semaphore, SemaphorePermit};
 
 use crate::Failure;
 use crate::jobs::Job;
+use crate::shared::Shared;
 use crate::store::{self, run_marks};
-use crate::tasks::Shared;
 
 /// One crash could be a deploy, and two could be a coincidence.
 const MAX_CRASHES: i32 = 3;

@@ -14,11 +14,11 @@ use onceward_runtime::{Session, TaskError};
 use sqlx::Connection;
 
 use super::{Progress, RunMark};
-use crate::jobs::{Job, Origin};
+use crate::jobs::{Job, JobSource};
 use crate::receive::next_try;
+use crate::shared::Shared;
 use crate::store::errors::{Entry, Recorded};
 use crate::store::{self, deferred, errors, inbox, run_marks};
-use crate::tasks::Shared;
 use crate::{Failure, Tx};
 
 /// Records the handler's failure, or whatever else the admission rule calls for.
@@ -105,7 +105,7 @@ async fn park_defective(
 ) -> Result<Progress, TaskError> {
     let (receiver, message) = (&shared.settings.receiver, &job.message);
     let (record, owner) = match &job.origin {
-        Origin::ErrorStore(version) => match errors::lock_version(&mut tx, version).await? {
+        JobSource::ErrorStore(version) => match errors::lock_version(&mut tx, version).await? {
             true => (Some((version.key, version.failures)), Owner::Operator),
             // The record has changed since it was leased, so somebody else has dealt with it.
             false => return Ok(tx.rollback().await.map(|()| Progress::Settled(None))?),

@@ -14,7 +14,7 @@ use super::{crash_detection, handler_timeout};
 use crate::failure::{Delay, Outage};
 use crate::jobs::Job;
 use crate::scheduler::{Group, GroupResult};
-use crate::tasks::Shared;
+use crate::shared::Shared;
 
 /// Removes the settled members from the group, and returns them with their answers.
 pub(super) async fn run(
@@ -22,9 +22,9 @@ pub(super) async fn run(
     db: &mut Session,
     group: &mut Group<Job>,
 ) -> Result<(GroupResult, Vec<(Job, Answer)>), TaskError> {
-    let step = shared.settings.step(&group.members[0].message.envelope.fingerprint.kind);
-    let step = step.expect("only messages that have a handler are grouped");
-    let transaction = Transaction::of_group(shared, step, group);
+    let config = shared.settings.handler_for(&group.members[0].message.envelope.fingerprint.kind);
+    let config = config.expect("only messages that have a handler are grouped");
+    let transaction = Transaction::of_group(shared, config, group);
     let Group { members, is_exclusive, .. } = group;
     let _permit = crash_detection::permit(false).await?;
 

@@ -17,8 +17,8 @@ use tokio_util::task::AbortOnDropHandle;
 
 use super::transaction::{Outcome, Phase, Transaction};
 use crate::Failure;
+use crate::shared::Settings;
 use crate::store::inbox;
-use crate::tasks::Settings;
 
 /// How long a task, or an idle connection, may take to reply.
 pub(super) const REPLY_TIMEOUT: Duration = Duration::from_secs(2);

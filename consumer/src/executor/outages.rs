@@ -3,8 +3,8 @@
 //! Some errors can be either. A connection may be lost because the server restarted, or because the
 //! handler ended it. One of Onceward's own statements may time out because a DBA locked a table, or
 //! because the handler changed a setting. Such an error counts as an outage at first. Before the
-//! message runs again, a probe runs its transaction without the handler and rolls that back. The
-//! message is blamed only if it fails again and again while every probe in between succeeds.
+//! message runs again, a trial runs its transaction without the handler and rolls that back. The
+//! message is blamed only if it fails again and again while every trial in between succeeds.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
@@ -17,7 +17,7 @@ use super::transaction::Transaction;
 use crate::Failure;
 use crate::failure::Outage;
 use crate::jobs::{Job, lock};
-use crate::tasks::{Shared, Step};
+use crate::shared::{HandlerConfig, Shared};
 
 /// How many runs in a row must be interrupted before the message is blamed.
 const RUNS_BEFORE_BLAME: u32 = 5;
@@ -25,7 +25,7 @@ const RUNS_BEFORE_BLAME: u32 = 5;
 /// handler timeout takes the place of this.
 const TIME_BEFORE_BLAME: Duration = Duration::from_secs(15);
 
-/// The runs of one message that have ended in what may be an outage, since a probe last failed.
+/// The runs of one message that have ended in what may be an outage, since a trial last failed.
 pub(crate) struct Interruptions {
     runs: u32,
     since: Instant,
@@ -82,7 +82,7 @@ pub(super) fn blame(shared: &Shared, job: &mut Job, failure: Failure) -> Result<
         );
     }
     interruptions.runs += 1;
-    let handler = shared.settings.step(&envelope.fingerprint.kind);
+    let handler = shared.settings.handler_for(&envelope.fingerprint.kind);
     let lasting = &handler.expect("only a handler's run can be interrupted").lasting_errors;
     let may_still_pass = failure.reason == Some(Reason::Transient)
         && interruptions.since.elapsed() < TIME_BEFORE_BLAME.min(shared.settings.handler_timeout)
@@ -96,18 +96,18 @@ pub(super) fn blame(shared: &Shared, job: &mut Job, failure: Failure) -> Result<
 
 /// If the message has been interrupted before, tries its transaction without the handler. Fails if
 /// that fails too. Returns false if another session has the operation's lock, which proves nothing.
-pub(super) async fn probe(
+pub(super) async fn trial(
     shared: &Arc<Shared>,
     db: &mut Session,
-    step: &Arc<Step>,
+    config: &Arc<HandlerConfig>,
     job: &mut Job,
 ) -> Result<bool, TaskError> {
     if job.interruptions.is_none() {
         return Ok(true);
     }
-    let probe = Transaction::new(shared, step, std::slice::from_ref(job));
+    let transaction = Transaction::new(shared, config, std::slice::from_ref(job));
     let (mut connection, limit) = (db.take().await?, shared.settings.handler_timeout);
-    let error = match tokio::time::timeout(limit, probe.probe(&mut connection)).await {
+    let error = match tokio::time::timeout(limit, transaction.trial(&mut connection)).await {
         Ok(Ok(has_run)) => {
             db.put(connection);
             return Ok(has_run);

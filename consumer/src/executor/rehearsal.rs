@@ -8,10 +8,10 @@ use onceward_runtime::{Pace, Task};
 use super::Executor;
 use crate::Consumer;
 use crate::admin::inbox;
-use crate::jobs::Origin;
+use crate::jobs::JobSource;
 use crate::message::Incoming;
 use crate::receipts::ReceiptBuffer;
-use crate::tasks::Shared;
+use crate::shared::Shared;
 
 /// Settles a message that asks for a receipt. Returns the receipt's answer, and whether the inbox
 /// already held that same answer.
@@ -31,7 +31,7 @@ pub async fn rehearse(consumer: &Consumer, arrival: Arrival) -> Result<(Answer, 
     let before = before.await.map_err(text)?;
 
     let shared = Shared::new(settings);
-    shared.jobs.push(message, Source::Broker { redelivered: false }, Origin::Rehearsal, None);
+    shared.jobs.push(message, Source::Broker { redelivered: false }, JobSource::Rehearsal, None);
     let (receipts, mut unsent) = ReceiptBuffer::new();
     let mut executor = Executor::new(&shared, receipts);
     while shared.jobs.has_backlog() {

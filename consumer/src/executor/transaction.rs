@@ -29,8 +29,8 @@ use crate::handler::ErasedHandler;
 use crate::jobs::{Job, lock};
 use crate::message::Incoming;
 use crate::scheduler::{Group, LONG_GROUP};
+use crate::shared::{HandlerConfig, Shared};
 use crate::store::{self, errors, inbox, run_marks};
-use crate::tasks::{Shared, Step};
 use crate::{Failure, Tx, telemetry};
 
 /// The isolation level is explained at [`store::BEGIN`].
@@ -92,7 +92,7 @@ pub(super) enum Phase {
 
 pub(super) struct Transaction {
     shared: Arc<Shared>,
-    step: Arc<Step>,
+    config: Arc<HandlerConfig>,
     members: Vec<Member>,
     /// Whether it waits until no other group of its handler is running.
     is_exclusive: bool,
@@ -128,25 +128,29 @@ enum Refusal {
 }
 
 impl Transaction {
-    pub(super) fn new(shared: &Arc<Shared>, step: &Arc<Step>, jobs: &[Job]) -> Self {
+    pub(super) fn new(shared: &Arc<Shared>, config: &Arc<HandlerConfig>, jobs: &[Job]) -> Self {
         Self {
             shared: shared.clone(),
-            step: step.clone(),
+            config: config.clone(),
             members: column(jobs, |job| Member {
                 message: job.message.clone(),
                 source: job.source,
                 has_run_mark: job.run_mark != RunMark::None,
             }),
             is_exclusive: false,
-            names_each_cause: jobs.len() > 1 && step.enqueues.load(Ordering::Relaxed),
+            names_each_cause: jobs.len() > 1 && config.enqueues.load(Ordering::Relaxed),
             phase: Mutex::new(Phase::Admitting),
             admitted_at: OnceLock::new(),
         }
     }
 
-    pub(super) fn of_group(shared: &Arc<Shared>, step: &Arc<Step>, group: &Group<Job>) -> Self {
+    pub(super) fn of_group(
+        shared: &Arc<Shared>,
+        config: &Arc<HandlerConfig>,
+        group: &Group<Job>,
+    ) -> Self {
         let is_exclusive = group.is_exclusive && group.members.len() > 1;
-        Self { is_exclusive, ..Self::new(shared, step, &group.members) }
+        Self { is_exclusive, ..Self::new(shared, config, &group.members) }
     }
 
     /// Returns the outcome, and whether the connection can be used again. An `Err` is never a
@@ -186,7 +190,7 @@ impl Transaction {
             if has_enqueued && self.members.len() > 1 && !self.names_each_cause {
                 // The handler has enqueued in a group for the first time, and the database was not
                 // told which member caused that. The group runs again, which counts as no attempt.
-                self.step.enqueues.store(true, Ordering::Relaxed);
+                self.config.enqueues.store(true, Ordering::Relaxed);
                 return tx.rollback().await.map(|()| None).map_err(Failure::of_own_statement);
             }
             // The commit runs the handler's deferred triggers, so its errors can be the handler's.
@@ -206,7 +210,7 @@ impl Transaction {
 
     /// Runs only Onceward's own statements and rolls them back, to show whether they work. Returns
     /// false if another session has the operation's lock, so that nothing could be tried.
-    pub(super) async fn probe(&self, connection: &mut PgConnection) -> sqlx::Result<bool> {
+    pub(super) async fn trial(&self, connection: &mut PgConnection) -> sqlx::Result<bool> {
         let mut tx = connection.begin_with(BEGIN).await?;
         let admitted = self.admit(&mut tx, Instant::now()).await?;
         if let Ok(admitted) = &admitted {
@@ -259,7 +263,7 @@ impl Transaction {
     ) -> Result<Vec<Option<StoredResult>>, Failure> {
         let (receiver, ours) = (&self.shared.settings.receiver, Failure::of_own_statement);
         if self.is_exclusive {
-            inbox::wait_for_other_groups(tx, receiver, &self.step.kind).await.map_err(ours)?;
+            inbox::wait_for_other_groups(tx, receiver, &self.config.kind).await.map_err(ours)?;
         }
         let messages = column(admitted, |it| &it.member.message);
         let causes = match self.names_each_cause {
@@ -269,10 +273,10 @@ impl Transaction {
         let started = *self.admitted_at.get_or_init(Instant::now);
         self.enter(Phase::Handling(None));
         let mut results = Vec::new();
-        match &self.step.handler {
+        match &self.config.handler {
             ErasedHandler::Batch(handler) => {
                 if let Some(cause) = causes.into_iter().reduce(Cause::and) {
-                    cause.set(tx).await.map_err(ours)?;
+                    inbox::set_cause(tx, &cause).await.map_err(ours)?;
                 }
                 // One call for many messages belongs to no single trace, so it shows in each.
                 let spans = column(&messages, |message| telemetry::span(message).0);
@@ -285,7 +289,7 @@ impl Transaction {
                 for Admitted { index, member, .. } in admitted {
                     self.enter(Phase::Handling(Some(*index)));
                     if let Some(cause) = causes.get(results.len()) {
-                        cause.set(tx).await.map_err(ours)?;
+                        inbox::set_cause(tx, &cause).await.map_err(ours)?;
                     }
                     let (span, trace) = telemetry::span(&member.message);
                     if trace != current_trace {
@@ -369,7 +373,7 @@ impl Transaction {
     /// A batch handler gets no short `lock_timeout`. It could catch that error, and since a batch
     /// may take any time, its run time would not show that it had.
     fn has_short_lock_timeout(&self) -> bool {
-        self.members.len() > 1 && !self.step.grouping.is_batch
+        self.members.len() > 1 && !self.config.grouping.is_batch
     }
 
     fn enter(&self, phase: Phase) {

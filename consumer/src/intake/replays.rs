@@ -12,12 +12,12 @@ use onceward_protocol::receipt::Reason;
 use onceward_runtime::{Backoff, Pace, Session, Task, TaskError};
 use sqlx::PgConnection;
 
-use crate::jobs::Origin;
+use crate::jobs::JobSource;
 use crate::message::Incoming;
+use crate::shared::{Settings, Shared};
 use crate::store::errors::{Replay, ReplayCursor};
 use crate::store::identities::{self, Change};
 use crate::store::{self, deferred, errors};
-use crate::tasks::{Settings, Shared};
 
 /// How often a search goes back to the earliest due record while it keeps finding later ones.
 const RESTART_SEARCH_EVERY: Duration = Duration::from_secs(5);
@@ -50,7 +50,7 @@ impl Task for Replays {
         if self.cursor.is_none() || self.search_started_at.elapsed() > RESTART_SEARCH_EVERY {
             (self.cursor, self.search_started_at) = (None, Instant::now());
         }
-        let kinds: Vec<&str> = settings.steps.keys().map(String::as_str).collect();
+        let kinds: Vec<&str> = settings.handlers.keys().map(String::as_str).collect();
         let kinds = (!kinds.contains(&ANY_TYPE)).then_some(kinds.as_slice());
         let listens = settings.listens.queues().next().is_some();
         let (db, receiver) = (db.connection().await?, &settings.receiver);
@@ -68,13 +68,13 @@ impl Task for Replays {
             message.envelope.attempt = replay.attempt;
             let source =
                 Source::Replay { key: replay.record.key, failures: replay.record.failures };
-            jobs.push(message, source, Origin::ErrorStore(replay.record), None);
+            jobs.push(message, source, JobSource::ErrorStore(replay.record), None);
         }
         for (row, arrival) in deferred::lease(db, receiver, room_left).await? {
             found_any = true;
             let source = Source::Broker { redelivered: arrival.redelivered };
             let message = Incoming::read_stored(arrival, &settings.listens);
-            jobs.push(message, source, Origin::Deferred(row), None);
+            jobs.push(message, source, JobSource::Deferred(row), None);
         }
         Ok(self.poll.pace(found_any))
     }
@@ -93,7 +93,7 @@ async fn read_again(
         return Ok(Some(message));
     }
     let Envelope { sender, id, fingerprint, .. } = message.envelope.clone();
-    let has_handler = settings.step(&fingerprint.kind).is_some();
+    let has_handler = settings.handler_for(&fingerprint.kind).is_some();
     if replay.identity == Some((sender, id, fingerprint)) {
         return Ok(has_handler.then_some(message));
     }

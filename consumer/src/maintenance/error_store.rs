@@ -15,9 +15,9 @@ use sqlx::PgConnection;
 
 use crate::admin::records;
 use crate::receive::next_try;
+use crate::shared::Shared;
 use crate::store::errors::Recorded;
 use crate::store::retries::{self, Position, Unowned};
-use crate::tasks::Shared;
 
 pub(crate) struct ErrorStoreReview {
     shared: Arc<Shared>,
@@ -66,7 +66,7 @@ impl ErrorStoreReview {
     /// Adopts what it may of the next batch of unowned records, and returns where to go on.
     async fn adopt_batch(&self, db: &mut PgConnection) -> sqlx::Result<Option<Position>> {
         let settings = &self.shared.settings;
-        let steps = settings.steps.values().filter(|step| step.terms.retry.is_some());
+        let steps = settings.handlers.values().filter(|step| step.terms.retry.is_some());
         let kinds: Vec<&str> = steps.map(|step| step.kind.as_str()).collect();
         if kinds.is_empty() {
             return Ok(None);

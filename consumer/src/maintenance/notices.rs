@@ -11,8 +11,8 @@ use onceward_protocol::receipt::{Answer, Receipt, Status};
 use onceward_runtime::{Pace, Session, Task, TaskError};
 
 use crate::receipts::{Unsent, messages};
+use crate::shared::Shared;
 use crate::store::notices::{self, Notice};
-use crate::tasks::Shared;
 
 pub(crate) struct Notices {
     shared: Arc<Shared>,

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use onceward_runtime::{Pace, Session, Task, TaskError};
 
-use crate::tasks::Shared;
+use crate::shared::Shared;
 
 /// A message that has met errors for no longer than this is not reported. A reconnection is quicker.
 const ERROR_GRACE: Duration = Duration::from_secs(3);

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use onceward_runtime::{Pace, Session, Task, TaskError};
 
+use crate::shared::Shared;
 use crate::store::purge;
-use crate::tasks::Shared;
 
 pub(crate) struct Purge {
     shared: Arc<Shared>,

@@ -11,7 +11,9 @@ use serde::de::IgnoredAny;
 
 use super::NOT_THE_JSON_EXPECTED;
 use crate::Failure;
-use crate::store::errors::DAMAGED_PROPERTIES;
+
+/// Stands for the undecodable frames of a message whose stored properties are damaged.
+pub(crate) const DAMAGED_PROPERTIES: &[u8] = b"";
 
 /// A message as it arrived, and what it says about itself.
 pub(crate) struct Incoming {

@@ -12,14 +12,12 @@ use onceward_runtime::worker_name;
 use sqlx::postgres::PgRow;
 use sqlx::{FromRow, PgConnection, Row};
 
-use crate::message::Incoming;
+use crate::message::{DAMAGED_PROPERTIES, Incoming};
 
 /// A record keeps its first failure and this many of the latest.
 const FAILURES_KEPT: i32 = 99;
 /// How long a message from the database is left to the consumer that took it, before another may.
 pub(super) const LEASE: Duration = Duration::from_secs(5);
-/// Stands for the undecodable frames of a message whose stored properties are damaged.
-pub(crate) const DAMAGED_PROPERTIES: &[u8] = b"";
 
 /// One failure, to be recorded.
 pub(crate) struct Entry<'a> {

@@ -7,11 +7,10 @@ use onceward_protocol::receipt::{Answer, Status};
 use onceward_protocol::result::StoredResult;
 use onceward_runtime::row::{column, parsed_if_set, stored_result};
 use onceward_runtime::trace::TraceContext;
+use serde::Serialize;
 use sqlx::postgres::PgRow;
 use sqlx::types::Json;
 use sqlx::{PgConnection, Row};
-
-use crate::executor::cause::Cause;
 
 /// What is known of one operation, or `None` if another session has its lock. It is an error if the
 /// operation's rows cannot be decoded, which leaves the other operations of a batch unaffected.
@@ -30,7 +29,7 @@ pub(crate) async fn lock_all(
     tx: &mut PgConnection,
     receiver: &str,
     messages: &[&Envelope],
-    cause: &Cause<'_>,
+    cause: &(impl Serialize + Sync),
 ) -> sqlx::Result<Vec<Lookup>> {
     let (senders, ids) =
         (column(messages, |it| it.sender.as_str()), column(messages, |it| it.id.as_str()));
@@ -47,9 +46,18 @@ pub(crate) async fn lock_all(
             return Ok(column(messages, |_| Ok(Some(InboxState::default()))));
         }
     } else {
-        cause.set(tx).await?;
+        set_cause(tx, cause).await?;
     }
     Ok(look_up(tx, receiver, &senders, &ids, false).await?.into_iter().map(if_locked).collect())
+}
+
+/// Makes `cause` the cause of what the transaction enqueues from now on.
+pub(crate) async fn set_cause(
+    tx: &mut PgConnection,
+    cause: &(impl Serialize + Sync),
+) -> sqlx::Result<()> {
+    let set = sqlx::query("select set_config('onceward.cause', $1::text, true)");
+    set.bind(Json(cause)).execute(tx).await.map(drop)
 }
 
 fn if_locked(found: sqlx::Result<(bool, InboxState)>) -> Lookup {

@@ -12,6 +12,7 @@ use sqlx::{Connection, PgConnection};
 use super::restores::{Findings, findings};
 use crate::config::RelayConfig;
 use crate::relay::router;
+pub use crate::store::deliveries::Scope;
 use crate::store::deliveries::{self, Key, Selection};
 use crate::store::transitions::LockedDeliveries;
 use crate::store::{receivers, rechecks, routing};
@@ -21,16 +22,6 @@ const BATCH: i64 = 1000;
 /// Unless told to wait, how long to wait for a receiver to name its database, and for a recheck.
 const PROBE_WAIT: Duration = Duration::from_secs(3);
 const COUNT_WAIT: Duration = Duration::from_secs(60);
-
-/// Which deliveries to have checked.
-#[derive(Clone, Copy, Debug)]
-pub struct Scope<'a> {
-    pub sender: &'a str,
-    /// One destination, or all.
-    pub destination: Option<&'a str>,
-    /// Also those completed since this time, for a receiver that was restored from a backup.
-    pub completed_since: Option<Time>,
-}
 
 /// Has a relay ask now which database answers for a receiver, and waits for the count of what it
 /// has lost. Returns nothing for a destination that has never named a database.

@@ -1,38 +1,14 @@
 //! How a sender's deliveries stand, and what holds up those that are not moving.
 
-use std::collections::BTreeMap;
 use std::time::Duration;
 
 use onceward_protocol::policy::{self, RetryPolicy};
-use onceward_protocol::rule::State;
+use onceward_runtime::Warning;
 use serde::Serialize;
 use sqlx::PgConnection;
 use sqlx::types::Json;
-use strum::VariantNames;
 
-/// Deliveries by state. An operation that has no destination yet counts as one that is pending.
-#[derive(Debug, Serialize)]
-pub struct Tally {
-    #[serde(flatten)]
-    pub states: BTreeMap<&'static str, i64>,
-    #[serde(skip)]
-    pub oldest_unresolved_seconds: Option<f64>,
-}
-
-/// Counts the deliveries of one sender, or of all.
-pub async fn tally(db: &mut PgConnection, sender: Option<&str>) -> sqlx::Result<Tally> {
-    let rows: Vec<(String, i64, Option<f64>)> =
-        sqlx::query_as(include_str!("sql/tally.sql")).bind(sender).fetch_all(db).await?;
-    let count = |state: &str| rows.iter().find(|row| row.0 == state).map_or(0, |row| row.1);
-    Ok(Tally {
-        states: State::VARIANTS.iter().map(|state| (*state, count(state))).collect(),
-        oldest_unresolved_seconds: rows
-            .iter()
-            .filter_map(|row| row.2)
-            .filter(|age| *age >= 0.0)
-            .reduce(f64::max),
-    })
-}
+pub use crate::store::tally::{Tally, tally};
 
 /// Deliveries that wait or have stopped for one reason.
 #[derive(Debug, Serialize, sqlx::FromRow)]
@@ -58,7 +34,7 @@ pub async fn holdups(db: &mut PgConnection, sender: Option<&str>) -> sqlx::Resul
 pub async fn short_windows(
     db: &mut PgConnection,
     sender: Option<&str>,
-) -> sqlx::Result<Vec<String>> {
+) -> sqlx::Result<Vec<Warning>> {
     let routes: Vec<(String, String, Json<RetryPolicy>, i64)> = sqlx::query_as(
         "select r.type, r.lane, r.terms, extract(epoch from c.inbox_window)::bigint
          from onceward.route r join onceward.receiver c on (c.sender, c.name) = (r.sender, r.lane)
@@ -70,12 +46,12 @@ pub async fn short_windows(
     let warning = |(kind, receiver, terms, seconds): (String, String, Json<RetryPolicy>, i64)| {
         let window = Duration::from_secs(seconds.unsigned_abs());
         (window < terms.deadline()).then(|| {
-            format!(
-                "{receiver} has an inbox window of {}, shorter than the deadline of {} for {kind}; \
-                 raise its retention.inbox or lower the deadline",
+            let problem = format!(
+                "{receiver} has an inbox window of {}, shorter than the deadline of {} for {kind}",
                 policy::span(window),
                 policy::span(terms.deadline()),
-            )
+            );
+            Warning::failure(problem, "raise its retention.inbox or lower the deadline")
         })
     };
     Ok(routes.into_iter().filter_map(warning).collect())
@@ -86,6 +62,8 @@ pub async fn short_windows(
 pub async fn likely_typos(
     db: &mut PgConnection,
     sender: Option<&str>,
-) -> sqlx::Result<Vec<String>> {
-    sqlx::query_scalar(include_str!("sql/likely_typos.sql")).bind(sender).fetch_all(db).await
+) -> sqlx::Result<Vec<Warning>> {
+    let signs: Vec<(String, String)> =
+        sqlx::query_as(include_str!("sql/likely_typos.sql")).bind(sender).fetch_all(db).await?;
+    Ok(signs.into_iter().map(|(problem, remedy)| Warning::new(problem, remedy)).collect())
 }

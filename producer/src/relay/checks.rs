@@ -45,7 +45,8 @@ impl Task for ChecksTask {
             return Ok(Pace::After(Duration::from_millis(50)));
         }
         let (config, db) = (&self.shared.config, db.connection().await?);
-        let (agreed, mut by_receiver) = (self.shared.agreed(), BTreeMap::<_, Vec<DueGroup>>::new());
+        let (current, mut by_receiver) =
+            (self.shared.current_terms(), BTreeMap::<_, Vec<DueGroup>>::new());
         for group in self.shared.due_groups(db, &mut self.search, &ASKED_ABOUT).await? {
             if group.destination.is_receiver() {
                 by_receiver.entry(group.destination.name.clone()).or_default().push(group);
@@ -55,7 +56,7 @@ impl Task for ChecksTask {
         for (receiver, groups) in by_receiver {
             // All types share one check, so the shortest timeout decides when it is repeated.
             let timeouts =
-                agreed.iter().flat_map(|it| it.terms.policies_for(&receiver)).map(|it| it.timeout);
+                current.iter().flat_map(|it| it.terms.policies_for(&receiver)).map(|it| it.timeout);
             let timeout = timeouts.min().unwrap_or_default();
             for (kind, check) in
                 prepare_check(db, &config.sender, &receiver, timeout, groups).await?

@@ -140,7 +140,7 @@ impl HttpTask {
         let mut tasks = Vec::new();
         for attempt in attempts {
             let (endpoint, lease) =
-                (endpoint.clone(), started.lasting(attempt.route.terms.timeout));
+                (endpoint.clone(), started.lasting(attempt.route.policy.timeout));
             tasks.push(self.open.spawn(async move {
                 (attempt.key, attempt.envelope.id.clone(), endpoint.post(attempt, lease).await)
             }));

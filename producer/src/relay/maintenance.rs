@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 use onceward_runtime::{Pace, Session, Task, TaskError};
 
 use super::Shared;
-use crate::admin::status::tally;
 use crate::meters;
 use crate::store::purge::PurgeCursor;
+use crate::store::tally::tally;
 
 /// Removes finished operations in small batches.
 pub(super) struct PurgeTask {

@@ -24,7 +24,7 @@ use super::router::PublisherChannel;
 use crate::store::attempts::{Attempt, Via};
 use crate::store::deliveries::Selection;
 use crate::store::routes::DueSearch;
-use crate::store::transitions::{LockedDeliveries, Report, Unsaved};
+use crate::store::transitions::{AttemptReport, LockedDeliveries, Unsaved};
 
 const BATCH: usize = 500;
 /// A batch ends with the payload that takes it past this many bytes.
@@ -212,7 +212,7 @@ impl PublishTask {
             self.unsaved.push((
                 key,
                 envelope.id,
-                Report::new(number, Via::Attempt, DeliveryEvent::NeverArrived, why),
+                AttemptReport::new(number, Via::Attempt, DeliveryEvent::NeverArrived, why),
             ));
         }
         let sent: Vec<_> = attempts
@@ -231,7 +231,7 @@ impl PublishTask {
                 PublishResult::Refused(why) => (DeliveryEvent::Refused, Some(why)),
                 PublishResult::Unknown(why) => (DeliveryEvent::Interrupted, Some(why)),
             };
-            self.unsaved.push((key, id, Report::new(attempt, Via::Attempt, event, detail)));
+            self.unsaved.push((key, id, AttemptReport::new(attempt, Via::Attempt, event, detail)));
         }
     }
 

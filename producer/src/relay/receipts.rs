@@ -15,7 +15,7 @@ use sqlx::{Connection, PgConnection};
 use super::Shared;
 use crate::store::attempts::Via;
 use crate::store::deliveries::Selection;
-use crate::store::transitions::{LockedDeliveries, Report};
+use crate::store::transitions::{AttemptReport, LockedDeliveries};
 use crate::store::{completions, receivers, rechecks};
 
 const PREFETCH: u16 = 128;
@@ -205,8 +205,8 @@ impl ReceiptsTask {
 
     /// Warns, once, of a receiver that forgets IDs while we may still be retrying them.
     fn warn_of_short_window(&mut self, message: &Receipts) {
-        let Some(agreed) = self.shared.agreed() else { return };
-        let deadlines = agreed.terms.policies_for(&message.receiver).map(|terms| terms.deadline());
+        let Some(current) = self.shared.current_terms() else { return };
+        let deadlines = current.terms.policies_for(&message.receiver).map(|terms| terms.deadline());
         let Some(deadline) = deadlines.max() else { return };
         let seconds = message.inbox_window_seconds;
         let is_new = self.windows.insert(message.receiver.clone(), seconds) != Some(seconds);
@@ -223,7 +223,7 @@ impl ReceiptsTask {
     }
 }
 
-fn report(message: &Receipts, receipt: &Receipt, now: Time) -> Report {
+fn report(message: &Receipts, receipt: &Receipt, now: Time) -> AttemptReport {
     let answer = receipt.answer();
     let via = if message.check.is_some() { Via::Check } else { Via::Attempt };
     let mut detail: Vec<String> = answer.reason.iter().map(ToString::to_string).collect();
@@ -241,6 +241,6 @@ fn report(message: &Receipts, receipt: &Receipt, now: Time) -> Report {
     } else {
         DeliveryEvent::from_answer(&answer, now)
     };
-    let report = Report::new(receipt.attempt, via, event, detail);
-    Report { error, result: answer.result, retry_owner, ..report }
+    let report = AttemptReport::new(receipt.attempt, via, event, detail);
+    AttemptReport { error, result: answer.result, retry_owner, ..report }
 }

@@ -76,14 +76,14 @@ impl RouterTask {
     /// Routes one batch and passes it on. Returns whether there was one.
     async fn route_batch(&mut self, db: &mut PgConnection) -> sqlx::Result<bool> {
         let shared = &self.shared;
-        let Some(agreed) = shared.agreed() else { return Ok(false) };
+        let Some(current) = shared.current_terms() else { return Ok(false) };
         // An attempt is logged only if it is the next to be published.
         let slot = async {
             let publisher = self.publisher.as_ref().filter(|it| it.readiness.is_ready())?;
             timeout(PUBLISHER_TIMEOUT, publisher.attempts.reserve()).await.ok()?.ok()
         };
-        let (slot, sender, terms) = (slot.await, &shared.config.sender, &agreed.terms);
-        let may_route = |kind: &str| agreed.may_route(&shared.config, kind);
+        let (slot, sender, terms) = (slot.await, &shared.config.sender, &current.terms);
+        let may_route = |kind: &str| current.may_route(&shared.config, kind);
         let Some(starts) = self.position.next(db, sender, terms, may_route).await? else {
             return Ok(false);
         };

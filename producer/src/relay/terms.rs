@@ -20,13 +20,13 @@ use crate::store::{cancellations, routing};
 const HEARTBEAT: Duration = Duration::from_secs(1);
 
 /// The terms in force, as this task shares them with the relay's other tasks.
-pub(super) struct Agreed {
+pub(super) struct CurrentTerms {
     pub(super) terms: TermsInForce,
     /// The steps of the running relays of release 0.1.0, if those are being kept from routing.
     locked_out_steps: BTreeSet<String>,
 }
 
-impl Agreed {
+impl CurrentTerms {
     /// A relay routes a type only if it can serve every destination of the terms in force. So when
     /// a canary dies, no operation is routed to a destination that only the canary had. It also
     /// stands in for the relays of release 0.1.0 that it keeps from routing.
@@ -67,7 +67,8 @@ impl Task for TermsTask {
         let is_wanted = db.is_wanted();
         let has_more = self.keep_in_force(db.connection().await?, had_outage, is_wanted).await;
         // The lock that keeps relays of release 0.1.0 from routing would end with this session.
-        self.is_sharing &= self.shared.agreed().is_none_or(|it| it.locked_out_steps.is_empty());
+        self.is_sharing &=
+            self.shared.current_terms().is_none_or(|it| it.locked_out_steps.is_empty());
         // Unless the other relays have been told, they would take the end of this session for a kill.
         db.allow_sharing(self.is_sharing);
         // The relay reports itself even after a failure, so that `status` can show that failure.
@@ -126,22 +127,22 @@ impl TermsTask {
         };
         self.presence.set_posts(posts);
 
-        let agreed = self.refresh(db).await?;
+        let current = self.refresh(db).await?;
         if self.running.iter().any(|relay| relay.is_legacy) {
             // Such a relay writes its own terms into routes at any time.
             self.update_routes_after.get_or_insert_default();
         }
         if let Some(after) = &self.update_routes_after {
             self.update_routes_after =
-                routing::update_routes(db, sender, &agreed.terms, after).await?;
+                routing::update_routes(db, sender, &current.terms, after).await?;
         }
-        let has_announced = cancellations::announce(db, sender, &agreed.terms).await?;
+        let has_announced = cancellations::announce(db, sender, &current.terms).await?;
         Ok(has_announced || self.update_routes_after.is_some())
     }
 
     /// Reads the terms again if a relay has come or gone or terms were posted, and shares them.
-    async fn refresh(&mut self, db: &mut PgConnection) -> sqlx::Result<Arc<Agreed>> {
-        let (shared, before) = (&self.shared, self.shared.agreed());
+    async fn refresh(&mut self, db: &mut PgConnection) -> sqlx::Result<Arc<CurrentTerms>> {
+        let (shared, before) = (&self.shared, self.shared.current_terms());
         let sender = &shared.config.sender;
         let mut running = terms::running_relays(db, sender).await?;
         if self.outage_ended_at.is_some_and(|at| at.elapsed() < RECONNECT_GRACE) {
@@ -150,24 +151,24 @@ impl TermsTask {
         }
         let version = terms::version(db).await?;
         let was_locking_out = before.as_ref().is_some_and(|it| !it.locked_out_steps.is_empty());
-        let agreed = match before {
-            Some(agreed) if agreed.terms.version == version && running == self.running => agreed,
+        let current = match before {
+            Some(current) if current.terms.version == version && running == self.running => current,
             _ => {
                 let keys = Vec::from_iter(running.iter().flat_map(|it| it.posts.iter().copied()));
                 let (terms, posts) = terms::bring_into_force(db, sender, &keys).await?;
                 let locked_out_steps = steps_to_lock_out(&terms, &running, &posts);
                 self.update_routes_after = Some(String::new());
-                Arc::new(Agreed { terms, locked_out_steps })
+                Arc::new(CurrentTerms { terms, locked_out_steps })
             }
         };
         // Taken again on every run, because a new connection does not have the lock.
-        let locks_out = !agreed.locked_out_steps.is_empty();
+        let locks_out = !current.locked_out_steps.is_empty();
         if locks_out || was_locking_out {
             routing::lock_out_legacy_relays(db, sender, locks_out).await?;
         }
         self.running = running;
-        shared.set_agreed(agreed.clone());
-        Ok(agreed)
+        shared.set_current_terms(current.clone());
+        Ok(current)
     }
 
     /// Leaves, and puts the remaining relays' terms in force. Relays of release 0.1.0 would not do

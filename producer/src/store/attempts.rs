@@ -64,7 +64,7 @@ impl Attempt {
 
     /// Whether it has waited here for so long that another relay may have seen it time out.
     pub(crate) fn is_overdue(&self) -> bool {
-        self.logged_at.elapsed() >= self.route.terms.timeout
+        self.logged_at.elapsed() >= self.route.policy.timeout
     }
 }
 

@@ -15,7 +15,6 @@ use sqlx::{PgConnection, Postgres, Row};
 use strum::{EnumString, IntoStaticStr};
 
 use super::routes::{self, DueGroup, Route};
-use crate::admin::reconcile::Scope;
 
 /// An operation's key and a route's.
 pub(crate) type Key = (i64, i32);
@@ -226,6 +225,17 @@ pub(crate) async fn erase(tx: &mut PgConnection, operation: i64) -> sqlx::Result
 pub(crate) async fn extend_deadlines(tx: &mut PgConnection, pause: &Pause) -> sqlx::Result<()> {
     let extend = sqlx::query(include_str!("sql/extend_deadlines.sql")).bind(&pause.service);
     extend.bind(&pause.kind).bind(&pause.destination).bind(pause.since).execute(tx).await.map(drop)
+}
+
+/// Which deliveries to have checked.
+#[derive(Clone, Copy, Debug)]
+pub struct Scope<'a> {
+    /// The service that sent them.
+    pub sender: &'a str,
+    /// One destination, or all.
+    pub destination: Option<&'a str>,
+    /// Also those completed since this time, for a receiver that was restored from a backup.
+    pub completed_since: Option<Time>,
 }
 
 /// Makes the deliveries that `reconcile` covers due for a check, and returns how many there are.

@@ -46,8 +46,8 @@ pub(crate) struct Route {
     pub(super) destination_key: String,
     /// See [`Destination::name`].
     pub(crate) destination: String,
-    #[sqlx(json)]
-    pub(crate) terms: RetryPolicy,
+    #[sqlx(json, rename = "terms")]
+    pub(crate) policy: RetryPolicy,
     /// The post that the terms were copied from.
     pub(crate) post: Option<i64>,
     pub(crate) on_outcome: Option<String>,
@@ -58,7 +58,7 @@ pub(crate) struct Route {
 
 impl Route {
     pub(crate) fn is_to_receiver(&self) -> bool {
-        self.terms.destination_kind == DestinationKind::Receiver
+        self.policy.destination_kind == DestinationKind::Receiver
     }
 
     /// The destination for the attempt log. A receiver's name cannot change, so it is left out.

@@ -103,7 +103,7 @@ pub(crate) async fn route(
     let kinds = column(batch.starts, |(kind, _)| kind.as_str());
     let mut routes = Vec::new();
     for (route, destination) in routes::ensure(&mut tx, batch.sender, batch.terms, &kinds).await? {
-        let rule = Rule { policy: &route.terms, now, jitter: 0.0 };
+        let rule = Rule { policy: &route.policy, now, jitter: 0.0 };
         let (action, sent) = rule.on_due(&DeliveryState::new(now));
         let may_start = !route.is_paused && (batch.will_publish)(&route.kind, destination);
         routes.push((Arc::new(route), (may_start && action == Action::Attempt).then_some(sent)));

@@ -20,7 +20,7 @@ const ESCAPED: &str = "its ID, type or a header was not valid UTF-8, and now has
     place of those bytes; replay it to send it like that, or cancel it";
 
 /// Something learned about one attempt.
-pub(crate) struct Report {
+pub(crate) struct AttemptReport {
     pub(crate) attempt: i32,
     pub(crate) via: Via,
     pub(crate) event: DeliveryEvent,
@@ -33,7 +33,7 @@ pub(crate) struct Report {
     pub(crate) retry_owner: Option<Owner>,
 }
 
-impl Report {
+impl AttemptReport {
     pub(crate) fn new(
         attempt: i32,
         via: Via,
@@ -45,7 +45,7 @@ impl Report {
 }
 
 /// A report that a relay has yet to record, with the key and the ID of its operation.
-pub(crate) type Unsaved = (Key, String, Report);
+pub(crate) type Unsaved = (Key, String, AttemptReport);
 
 /// A transaction, and the deliveries that it has locked. Methods take an index into `deliveries`.
 pub(crate) struct LockedDeliveries<'c> {
@@ -95,7 +95,7 @@ impl<'c> LockedDeliveries<'c> {
     /// person cancels it: the receiver must then confirm that. Such deliveries are therefore
     /// checked only when they are locked by key, which is how a person's decision locks them.
     async fn apply_doubts(&mut self, is_by_key: bool) -> sqlx::Result<()> {
-        let is_at_risk = |delivery: &&Delivery| match delivery.route.terms.destination_kind {
+        let is_at_risk = |delivery: &&Delivery| match delivery.route.policy.destination_kind {
             DestinationKind::Http { .. } => !delivery.current.state.is_final(),
             DestinationKind::Receiver => is_by_key && delivery.current.state == State::Pending,
             DestinationKind::Exchange => false,
@@ -112,7 +112,7 @@ impl<'c> LockedDeliveries<'c> {
         for index in 0..self.deliveries.len() {
             let delivery = &mut self.deliveries[index];
             let Some(&since) = doubts.get(&delivery.key) else { continue };
-            if delivery.route.terms.destination_kind == DestinationKind::Receiver {
+            if delivery.route.policy.destination_kind == DestinationKind::Receiver {
                 delivery.current.in_doubt = true;
                 continue;
             }
@@ -156,7 +156,7 @@ impl<'c> LockedDeliveries<'c> {
         decide: impl FnOnce(Rule<'_>, &DeliveryState) -> DeliveryState,
     ) {
         let delivery = &mut self.deliveries[index];
-        let rule = Rule { policy: &delivery.route.terms, now: self.now, jitter: fastrand::f64() };
+        let rule = Rule { policy: &delivery.route.policy, now: self.now, jitter: fastrand::f64() };
         delivery.current = decide(rule, &delivery.current);
     }
 
@@ -217,7 +217,7 @@ impl<'c> LockedDeliveries<'c> {
     }
 
     /// Logs a report, and applies the rule to it. An erased delivery keeps no result or error text.
-    pub(crate) fn apply_report(&mut self, index: usize, report: &Report) {
+    pub(crate) fn apply_report(&mut self, index: usize, report: &AttemptReport) {
         let before = self.deliveries[index].current.clone();
         self.apply(index, |rule, current| rule.on_event(current, report.attempt, report.event));
         let delivery = &mut self.deliveries[index];

@@ -235,6 +235,8 @@ impl Phase {
             (State::Pending, _) if delivery.budget_from.is_none() => Self::Queued,
             (State::Pending, _) => Self::BackingOff,
             (State::Sent, Some(Unknown)) if checks_before_repeat => Self::CheckingDoubt,
+            // The reason says `refused` although the repeat was rejected. This phase has no stored
+            // value of its own, because the columns must stay as release 0.1.0 reads them.
             (State::Sent, Some(Refused)) => Self::CheckingRejection,
             (State::Sent, _) => Self::InFlight,
             (State::Failed, _) => Self::Failed,

@@ -73,14 +73,14 @@ fn assert_loggable(error: &str) {
 }
 
 /// No attempt number or wait overflows the rule, or makes it schedule into the past.
-fn assert_decidable(attempt: i32, news: DeliveryEvent) {
+fn assert_decidable(attempt: i32, event: DeliveryEvent) {
     let (now, timeout) = (Time::UNIX_EPOCH, Duration::from_secs(30));
-    let terms = RetryPolicy {
+    let policy = RetryPolicy {
         destination_kind: DestinationKind::Receiver,
         retry: Retry::default(),
         timeout,
     };
-    let log = DeliveryState {
+    let delivery = DeliveryState {
         state: State::Sent,
         attempt,
         spent: 1,
@@ -92,6 +92,6 @@ fn assert_decidable(attempt: i32, news: DeliveryEvent) {
         due_at: Some(now),
         reason: None,
     };
-    let log = Rule { policy: &terms, now, jitter: 1.0 }.on_event(&log, attempt, news);
-    assert!(log.state.is_final() || log.due_at >= Some(now), "{log:?}");
+    let delivery = Rule { policy: &policy, now, jitter: 1.0 }.on_event(&delivery, attempt, event);
+    assert!(delivery.state.is_final() || delivery.due_at >= Some(now), "{delivery:?}");
 }

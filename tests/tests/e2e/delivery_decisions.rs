@@ -5,7 +5,7 @@ use serde_json::json;
 
 use crate::ONCEWARD;
 
-async fn enqueue_in_line(sender: &Service, id: &str, payload: &str) {
+async fn enqueue_with_ordering_key(sender: &Service, id: &str, payload: &str) {
     let name = sender.name();
     sender
         .execute(&format!(
@@ -19,8 +19,8 @@ async fn only_the_receivers_tombstone_makes_a_resolve_final_and_frees_the_key() 
     let pair = Pair::new(ONCEWARD).await;
     pair.send_with(QUICK);
     let (Pair { sender, receiver }, (_relay, mut consumer)) = (&pair, pair.start().await);
-    enqueue_in_line(sender, "first", r#"{"total": "bad"}"#).await;
-    enqueue_in_line(sender, "second", r#"{"total": 2}"#).await;
+    enqueue_with_ordering_key(sender, "first", r#"{"total": "bad"}"#).await;
+    enqueue_with_ordering_key(sender, "second", r#"{"total": 2}"#).await;
     sender.wait_for_state("first", "failed").await;
     let key = receiver.wait_for_errors(1).await[0]["key"].to_string();
     consumer.terminate().await;
@@ -107,7 +107,7 @@ async fn what_never_left_is_cancelled_at_once_even_without_an_agreement() {
             "select onceward.enqueue('{name}', '{KIND}', 'later', '1', 'line', now() + '1 day')"
         ))
         .await;
-    enqueue_in_line(sender, "behind", r#"{"total": 1}"#).await;
+    enqueue_with_ordering_key(sender, "behind", r#"{"total": 1}"#).await;
     let _workers = pair.start().await;
     assert_eq!(sender.json(&["ops", "cancel", "--all", "--dry-run"]).await["matched"], 3);
     assert_eq!(sender.json(&["ops", "cancel", "stray", "later"]).await["changed"], 2);

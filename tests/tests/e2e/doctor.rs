@@ -189,8 +189,8 @@ async fn delivery_goes_on_under_an_old_snapshot_and_the_doctor_names_its_session
     for first in (1..=count).step_by(10_000) {
         pair.enqueue(first..=count.min(first + 9_999)).await;
     }
-    let patience = DEADLINE + Duration::from_millis(10 * count.unsigned_abs());
-    eventually_within(patience, "every effect is there", async || {
+    let timeout = DEADLINE + Duration::from_millis(10 * count.unsigned_abs());
+    eventually_within(timeout, "every effect is there", async || {
         let effects = pair.receiver.count("ledger").await;
         // Counting is not free, and the workers need the time.
         tokio::time::sleep(Duration::from_micros(10 * (count - effects).unsigned_abs())).await;

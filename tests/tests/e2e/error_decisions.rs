@@ -40,7 +40,7 @@ async fn attempt(pair: &Pair, number: u32) {
 
 /// Waits until the sender has heard `answer` about an attempt.
 async fn heard(pair: &Pair, number: u32, answer: &str) {
-    let is_it = |news: &Value| news["attempt"] == number && news["answer"] == answer;
+    let is_it = |entry: &Value| entry["attempt"] == number && entry["answer"] == answer;
     eventually_eq(&format!("attempt {number} is answered {answer}"), true, async || {
         pair.sender.delivery("op-1").await["late"].as_array().unwrap().iter().any(is_it)
     })

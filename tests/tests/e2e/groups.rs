@@ -57,7 +57,7 @@ async fn poison_and_twins_in_a_group_cost_the_other_members_nothing() {
 }
 
 #[tokio::test]
-async fn the_members_around_poison_stay_in_company() {
+async fn the_members_around_poison_still_run_in_groups() {
     let pair = grouping().await;
     let receiver = &pair.receiver;
     receiver.execute("alter table ledger add check (total % 50 <> 0)").await;

@@ -23,12 +23,12 @@ fn silence(_: &Asked) -> Value {
     Value::Null
 }
 
-/// Says something that is not an attempt's first news, and returns the delivery once it is logged.
-async fn say_late(fake: &FakeReceiver, attempt: &Asked, news: &str) -> Value {
-    fake.say(&[(attempt, state(news))]).await;
-    eventually(&format!("{news} is in the log"), async || {
+/// Says something that is not an attempt's first answer, and returns the delivery once it is logged.
+async fn say_late(fake: &FakeReceiver, attempt: &Asked, answer: &str) -> Value {
+    fake.say(&[(attempt, state(answer))]).await;
+    eventually(&format!("{answer} is in the log"), async || {
         let delivery = fake.sender.delivery(&attempt.id).await;
-        ensure!(each(&delivery["late"], "answer").contains(&news), "{delivery:#}");
+        ensure!(each(&delivery["late"], "answer").contains(&answer), "{delivery:#}");
         Ok(delivery)
     })
     .await
@@ -102,8 +102,8 @@ async fn parked_held_and_too_old_stop_at_once_and_a_late_result_still_wins() {
     for id in ["invalid", "too_old"] {
         let attempt = fake.attempt(id, 1).await;
         fake.say(&[(&attempt, json!({"state": "completed", "result": 7}))]).await;
-        for news in ["transient", "rejected"] {
-            let delivery = say_late(&fake, &attempt, news).await;
+        for answer in ["transient", "rejected"] {
+            let delivery = say_late(&fake, &attempt, answer).await;
             assert_eq!(json!([delivery["state"], delivery["result"]]), json!(["completed", 7]));
         }
     }
@@ -212,16 +212,16 @@ async fn absence_proves_nothing_so_stopping_on_it_is_uncertain_until_a_failure_i
 }
 
 #[tokio::test]
-async fn news_of_an_earlier_attempt_is_logged_and_starts_nothing_unless_it_is_a_result() {
+async fn an_answer_to_an_earlier_attempt_is_logged_and_starts_nothing_unless_it_is_a_result() {
     let fails_once =
         |asked: &Asked| if asked.attempt == 1 { state("transient") } else { Value::Null };
     let fake = FakeReceiver::start(ONCEWARD, PATIENT, fails_once).await;
     fake.sender.enqueue(KIND, "op-1", "{}").await;
     fake.attempt("op-1", 2).await;
     let first = fake.attempt("op-1", 1).await;
-    for news in ["transient", "absent", "parked", "held"] {
-        let delivery = say_late(&fake, &first, news).await;
-        assert_eq!(delivery["state"], "sent", "after {news}");
+    for answer in ["transient", "absent", "parked", "held"] {
+        let delivery = say_late(&fake, &first, answer).await;
+        assert_eq!(delivery["state"], "sent", "after {answer}");
         assert_eq!(each(&delivery["attempts"], "outcome"), ["transient", "sent"]);
     }
     assert_eq!(say_late(&fake, &first, "completed").await["state"], "completed");

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
+use onceward_admin::explain::ORDER_NO_LONGER_HOLDS;
 use onceward_admin::records::{self, Amendment};
 use sqlx::PgConnection;
 
@@ -57,9 +58,7 @@ impl Amend {
             decide.dry_run,
         )
         .await?;
-        eprintln!(
-            "Order no longer holds for an amendment: later operations with its key may go first."
-        );
+        eprintln!("{ORDER_NO_LONGER_HOLDS}");
         context.out.show(&amended, || match amended.key {
             None => format!("Would discard record {key}, and apply {new_id} in its place."),
             Some(new_key) => format!("Discarded record {key}. A running consumer applies {new_id}, record {new_key}, in its place."),

@@ -3,6 +3,7 @@
 use anyhow::{Result, ensure};
 use clap::{ArgGroup, Args};
 use onceward_admin::bulk::{BulkDecision, RecordAction, Request};
+use onceward_admin::explain::ORDER_NO_LONGER_HOLDS;
 use onceward_admin::records::Filter;
 use serde_json::json;
 use sqlx::PgConnection;
@@ -58,9 +59,7 @@ impl Records {
         let failed = if wait { Some(progress::wait_for_workers(db, &run).await?) } else { None };
         let changed = run.counts().changed;
         if action == RecordAction::Restore {
-            eprintln!(
-                "Order no longer holds for what is restored: later operations may have been applied."
-            );
+            eprintln!("{ORDER_NO_LONGER_HOLDS}");
         }
         context.out.show(&report(changed, failed), || words(action, changed, wait))?;
         let failed = failed.unwrap_or(0);

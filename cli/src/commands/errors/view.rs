@@ -1,6 +1,6 @@
 //! Error records, for people to read.
 
-use onceward_admin::explain;
+use onceward_admin::explain::{self, Outlook};
 use onceward_admin::records::{Detail, Group, Summary};
 use onceward_protocol::properties::Properties;
 use onceward_protocol::text;
@@ -61,20 +61,25 @@ pub(super) fn words(Detail { summary, origin, failures, decisions }: &Detail) ->
         .lines()
         .into_iter()
         .map(|(name, value)| inert(&format!("{name}: {value}")));
+    let (outlook, next_step) = explain::record(summary);
+    let owner = match (summary.owner.as_str(), outlook) {
+        ("sender", Outlook::NeedsDecision) => "sender, but it does not retry this kind of failure",
+        (owner, _) => owner,
+    };
     let record = fields([
         ("Key", Some(summary.key.to_string())),
         ("State", Some(summary.state.clone())),
         ("Closed by", summary.closed_by.clone()),
         ("Amends", summary.amends.map(|key| format!("record {key}"))),
         ("Amended by", summary.amended_by.map(|key| format!("record {key}"))),
-        ("Owner", summary.closed_at.is_none().then(|| summary.owner.clone())),
+        ("Retry owner", summary.closed_at.is_none().then(|| owner.to_owned())),
         ("Receiver", Some(summary.receiver.clone())),
         ("Sender", Some(summary.sender.clone())),
         ("ID", summary.id.clone()),
         ("Type", Some(summary.kind.clone())),
         ("Reason", Some(summary.reason.clone())),
         ("Error", Some(summary.error.clone())),
-        ("Next step", Some(explain::record(summary).1)),
+        ("Next step", Some(next_step)),
         ("Group", Some(summary.group.clone())),
         ("Body", Some(format!("{} bytes: onceward errors body {}", origin.bytes, summary.key))),
         ("SHA-256", Some(summary.sha256.clone())),

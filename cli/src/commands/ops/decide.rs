@@ -3,6 +3,7 @@
 use anyhow::{Result, ensure};
 use clap::{ArgGroup, Args};
 use onceward_admin::bulk::{BulkDecision, Counts, DeliveryAction, Request};
+use onceward_admin::explain::ORDER_NO_LONGER_HOLDS;
 use onceward_admin::operations::Filter;
 use serde_json::{Value, json};
 use sqlx::PgConnection;
@@ -62,16 +63,17 @@ impl Deliveries {
         progress::carry_out(db, &mut run, &self.decide.signature()?).await?;
         let counts = run.counts();
         if action == DeliveryAction::Reopen && counts.changed > 0 {
-            eprintln!(
-                "Order no longer holds for what is reopened: later operations may have been applied."
-            );
+            eprintln!("{ORDER_NO_LONGER_HOLDS}");
         }
         let stopped =
             if self.wait { Some(progress::wait_for_workers(db, &run).await?) } else { None };
         context
             .out
             .show(&report(&counts, stopped, false), || words(&counts, name, action, self.wait))?;
-        ensure!(self.all || counts.changed > 0, "nothing was changed");
+        ensure!(
+            self.all || counts.changed > 0,
+            "this decision does not apply to any delivery that you named"
+        );
         ensure!(
             stopped.unwrap_or(0) == 0,
             "some have stopped; see `onceward ops list --state failed,uncertain`"

@@ -27,7 +27,7 @@ use tracing::Instrument;
 use super::lease::{Lease, LeasedBody};
 use crate::Http;
 use crate::store::attempts::{Attempt, Via};
-use crate::store::transitions::Report;
+use crate::store::transitions::AttemptReport;
 
 /// The characters that a header cannot carry. `%` is escaped too, so that two IDs never share a key.
 const ESCAPED_IN_KEY: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'%');
@@ -87,9 +87,9 @@ impl Endpoint {
     }
 
     /// Makes one attempt, and gives it up when its lease ends.
-    pub(super) async fn post(&self, attempt: Attempt, lease: Lease) -> Report {
+    pub(super) async fn post(&self, attempt: Attempt, lease: Lease) -> AttemptReport {
         let Attempt { number, envelope, content, .. } = attempt;
-        let report = |event, detail| Report::new(number, Via::Attempt, event, Some(detail));
+        let report = |event, detail| AttemptReport::new(number, Via::Attempt, event, Some(detail));
         let Some(remaining) = lease.remaining() else {
             return report(
                 DeliveryEvent::NeverArrived,
@@ -125,9 +125,9 @@ impl Endpoint {
     }
 
     /// Asks the status URL about an attempt. `now` is the database's time.
-    pub(super) async fn ask(&self, id: &str, attempt: i32, now: Time) -> Report {
+    pub(super) async fn ask(&self, id: &str, attempt: i32, now: Time) -> AttemptReport {
         let unknown = |detail| {
-            Report::new(
+            AttemptReport::new(
                 attempt,
                 Via::Check,
                 DeliveryEvent::Unknown { retry_after: None },
@@ -169,7 +169,7 @@ async fn read(
     attempt: i32,
     via: Via,
     to_event: impl Fn(ResponseHead) -> DeliveryEvent,
-) -> Report {
+) -> AttemptReport {
     use DeliveryEvent::{Completed, Rejected, RequestRejected};
     let (status, retry_after) = (response.status().as_u16(), retry_after(response.headers()));
     let is_replayed = (response.headers().get("idempotent-replayed"))
@@ -189,7 +189,7 @@ async fn read(
             Err(problem) => detail += &format!(", {problem}"),
         }
     }
-    Report { result, ..Report::new(attempt, via, event, Some(detail)) }
+    AttemptReport { result, ..AttemptReport::new(attempt, via, event, Some(detail)) }
 }
 
 /// Reads as much of the body as can be stored, and says whether that was all of it. The status has
