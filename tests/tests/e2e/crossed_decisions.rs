@@ -230,7 +230,7 @@ async fn a_parked_operation_leads_to_its_record_and_wrong_words_are_refused() {
 async fn mistyped_names_and_sql_are_pointed_out() {
     let pair = Pair::new(ONCEWARD).await;
     pair.receive_with("insrt into ledger", "");
-    pair.receiver.start("consume").await.wait_for_log("will park every message").await;
+    pair.receiver.start("consume").await.wait_for_log("cannot prepare this handler").await;
 
     let (sender, absent) = (&pair.sender, pair.sender.scratch().service("biling"));
     sender.configure(&format!("[send.'{KIND}']\nto = ['{absent}']\ntimeout = '100ms'"));
