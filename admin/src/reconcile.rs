@@ -3,8 +3,10 @@
 use std::time::Duration;
 
 use onceward_producer::Relay;
+use onceward_producer::admin::names;
 use onceward_producer::admin::reconcile::{self, Doubted, Scope, Wait};
 use onceward_protocol::Time;
+use onceward_runtime::agreement::Side;
 use onceward_runtime::presence;
 use serde::Serialize;
 use sqlx::PgConnection;
@@ -33,6 +35,8 @@ pub struct StartedCheck<'a> {
     requested_at: Time,
     has_relay: bool,
     report: Checked,
+    /// Says so if the destination's name looks mistyped.
+    pub warnings: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -40,7 +44,7 @@ pub struct Checked {
     pub dry_run: bool,
     /// How many completed operations the destination has lost.
     pub lost: i64,
-    /// The relay has not finished counting, so `lost` may be too low.
+    /// The receiver has not answered or the relay is still counting, so `lost` may be too low.
     pub still_counting: bool,
     /// How many deliveries the request covers.
     pub to_check: i64,
@@ -59,7 +63,9 @@ impl<'a> Check<'a> {
         let requested_at = session::now(db).await?;
         let to_check = reconcile::request(db, self.scope(), signature, self.dry_run).await?;
         let report = Checked { dry_run: self.dry_run, lost, still_counting, to_check };
-        Ok(StartedCheck { request: self, requested_at, has_relay, report })
+        let warnings =
+            names::warnings(db, self.sender, Some(Side::Send), None, self.destination).await?;
+        Ok(StartedCheck { request: self, requested_at, has_relay, report, warnings })
     }
 
     fn scope(&self) -> Scope<'a> {

@@ -59,6 +59,7 @@ impl Reconcile {
             dry_run: self.decide.dry_run,
         };
         let started = request.start(db, &self.decide.signature()?).await?;
+        started.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
         if started.lacks_relay() {
             eprintln!("No relay is running. The checks go out when one starts.");
         }
@@ -80,7 +81,7 @@ impl Reconcile {
         }
         if still_counting {
             words += &format!(
-                " The count of what {receiver} has lost is not done, so run this again later."
+                " The count of what {receiver} has lost is not done. It needs a running relay here and a running consumer there, so run this again when both are."
             );
         }
         context.out.show(&report, || words)

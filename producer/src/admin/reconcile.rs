@@ -45,7 +45,10 @@ pub async fn count_losses(
             Wait::UntilDone => false,
         };
         if (has_answered && !is_counting) || is_out_of_time {
-            return Ok(found);
+            // Without an answer, a loss may not have been noticed yet.
+            return Ok(
+                found.map(|it| Findings { is_counting: it.is_counting || !has_answered, ..it })
+            );
         }
         tokio::time::sleep(Duration::from_millis(100)).await;
     }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use onceward_broker::{Ack, Broker, Subscription, Topology};
 use onceward_protocol::receipt::{Owner, RECHECK, Receipt, Receipts, Status};
-use onceward_protocol::rule::DeliveryEvent;
+use onceward_protocol::rule::{DeliveryEvent, DeliveryState};
 use onceward_protocol::{Time, names, policy};
 use onceward_runtime::{Pace, Session, Task, TaskError};
 use sqlx::{Connection, PgConnection};
@@ -166,6 +166,11 @@ impl ReceiptsTask {
                 && receipt.answer().status == Status::Cancelled
                 && !latest_checks.iter().any(answers_request)
             {
+                // It may be a late answer to an earlier request, so ask again at once.
+                locked.apply(index, |rule, it| DeliveryState {
+                    due_at: Some(rule.now),
+                    ..it.clone()
+                });
                 continue;
             }
             // A receipt for another payload under this ID says nothing about our operation.

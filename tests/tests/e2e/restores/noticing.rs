@@ -80,7 +80,11 @@ async fn an_idle_sender_notices_too_and_purges_nothing_that_is_lost() {
     pair.send_with("[retention]\noperations = '1ms'\nattempt_logs = '1ms'");
     sender.cli(&["purge"]).await.success();
     pair.send_with("");
-    assert_eq!(sender.json(&["reconcile", "--to", receiver.name()]).await["lost"], 9);
+    let mistyped = sender.cli(&["reconcile", "--to", "biling"]).await;
+    assert!(mistyped.stderr.contains("check its spelling"), "{}", mistyped.stderr);
+    // No relay runs, so the receiver cannot be asked whether that is all.
+    let report = sender.json(&["reconcile", "--to", receiver.name()]).await;
+    assert_eq!([&report["lost"], &report["still_counting"]], [&json!(9), &json!(true)]);
     let _relay = sender.start("relay").await;
     pair.completed(9).await;
 }
