@@ -55,7 +55,7 @@ async fn wait_for_post(sender: &Service, words: &str) -> Value {
 async fn two_heartbeats(sender: &Service) {
     for _ in 0..2 {
         let mark = "update onceward.relay set refused = '{\"mark\": \"\"}'
-            where posts = '{1}' and not has_stopped";
+            where posts = '{1}' and not has_stopped and seen_at > now() - interval '10 minutes'";
         sender.execute(mark).await;
         let marked = async || sender.count("onceward.relay where refused <> '{}'").await;
         eventually_eq("the old relay reports", 0, marked).await;

@@ -200,11 +200,15 @@ fn uncovered(Attempt { number, post, at, .. }: &Attempt, cited: Option<&Cited>) 
 }
 
 /// Reports an attempt that started before the previous one had ended. An attempt that got no
-/// answer lasts until its timeout, unless the delivery completed meanwhile.
+/// answer lasts until its timeout.
 fn overlap(before: &Attempt, cited: Option<&Cited>, attempt: &Attempt) -> Option<String> {
-    let has_completed = attempt.reason.as_deref() == Some("lost_by_receiver");
+    // The delivery had completed before its receiver lost it, and that ended every attempt. The
+    // receipt for one of them may still be logged later.
+    if attempt.reason.as_deref() == Some("lost_by_receiver") {
+        return None;
+    }
     let timed_out = cited.map(|cited| policy::after(before.at, cited.terms.timeout));
-    let ended = before.ended_at.or(timed_out.filter(|_| !has_completed))?;
+    let ended = before.ended_at.or(timed_out)?;
     let early = (ended - attempt.at).to_std().ok().filter(|early| !early.is_zero())?;
     Some(format!(
         "attempt {} started {} before attempt {} had ended",
