@@ -1,6 +1,8 @@
 -- Takes the right to probe each receiver whose turn has come, and says whether another database
 -- has answered for it lately. If so it is probed every second, to learn whether both are alive.
 -- A receiver that is away gets five probes at growing intervals, and then one every ten minutes.
+-- The intervals vary a little. Two senders under one name could otherwise take turns so evenly that
+-- each always gets its own answers, and never learns of the other.
 --   $1 sender
 with due as (
     select name, exists (
@@ -13,7 +15,7 @@ with due as (
 ), taken as (
     update onceward.receiver r
     set unanswered_probes = unanswered_probes + (not has_changed)::integer,
-        next_probe_at = now() + interval '1 second' * case
+        next_probe_at = now() + interval '1 second' * (1 - random() / 4) * case
             when has_changed then 1
             else coalesce((array[10, 20, 30, 45, 45])[unanswered_probes + 1], 600) end
     from due where r.sender = $1 and r.name = due.name

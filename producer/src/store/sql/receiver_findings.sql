@@ -19,5 +19,5 @@ select r.sender, r.name as receiver,
     onceward._receiver_is_doubled(r.sender, r.name) as is_doubled,
     coalesce(r.other_sender_heard_at > now() - interval '90 seconds', false) as has_other_sender
 from onceward.receiver r
-where r.sender = coalesce($1, r.sender) and r.incarnation is not null
+where r.sender = coalesce($1, r.sender) and (r.incarnation is not null or r.other_sender_heard_at is not null)
 order by 1, 2

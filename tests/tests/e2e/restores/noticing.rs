@@ -134,10 +134,10 @@ async fn two_live_databases_under_a_senders_name_are_reported() {
     staging.enqueue_many(KIND, 6..=10).await;
 
     eventually("one of them warns", async || {
+        // This has one of them probe now, rather than every ten seconds.
+        sender.execute("update onceward.receiver set next_probe_at = now()").await;
         let mut warnings = String::new();
         for service in [sender, &staging] {
-            // This has it probe now, rather than every ten seconds.
-            service.execute("update onceward.receiver set next_probe_at = now()").await;
             warnings += &service.json(&["status"]).await["warnings"].to_string();
         }
         ensure!(warnings.contains("two live databases send to"), "{warnings}");
