@@ -16,7 +16,8 @@ with overdue as materialized (
     for update skip locked
 ), found as materialized (
     select chosen.operation, chosen.route, question.* from chosen left join lateral (
-        select o.id, o.type, d.attempt, d.first_sent_at, d.reopened_after,
+        select o.id, o.type, d.attempt,
+            coalesce(d.first_sent_at, d.changed_at) as first_sent_at, d.reopened_after,
             case when octet_length(o.sha256) = 32 then o.sha256 else sha256(o.payload) end as sha256
         from onceward.delivery d join onceward.operation o on o.key = d.operation
         where (d.operation, d.route) = (chosen.operation, chosen.route) and d.changed_at = chosen.completed_at

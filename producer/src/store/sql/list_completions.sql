@@ -1,10 +1,11 @@
 -- Lists the next page of a receiver's completions for the recheck, newest first, and returns when
 -- the oldest of them completed. What a person completed by hand was never in the inbox.
+-- A delivery with no attempt counts too: a receipt from a forgotten history can have completed it.
 --   $1 sender, $2 receiver, $3 completed before, $4 page size
 with page as materialized (
     select operation, route, changed_at from onceward.delivery
     where route = any(array(select key from onceward.route where sender = $1 and lane = $2))
-        and state = 'completed' and why is null and first_sent_at is not null and changed_at < $3
+        and state = 'completed' and why is null and changed_at < $3
     order by changed_at desc fetch first ($4) rows with ties
 ), listed as (
     insert into onceward.recheck as c (operation, route, completed_at, sender, receiver)

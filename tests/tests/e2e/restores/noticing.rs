@@ -72,6 +72,11 @@ async fn an_idle_sender_notices_too_and_purges_nothing_that_is_lost() {
     enqueue(sender, (1, 9), "null").await;
     pair.completed(9).await;
     consumer.terminate().await;
+    // As if a receipt from before the sender's own restore had completed it before any attempt.
+    let unattempted =
+        "update onceward.delivery set attempt = 0, first_sent_at = null where operation = 3;
+        delete from onceward.attempt where operation = 3";
+    sender.execute(unattempted).await;
     restore(receiver, &backup).await;
     let _consumer = receiver.start("consume").await;
     wait_for_warning(sender, "has lost 9 completed operations").await;
