@@ -18,6 +18,10 @@ pub(crate) const MIGRATIONS: &[Migration] = &[
     Migration { version: 5, compatible_from: 1, sql: include_str!("../sql/0005_access.sql") },
     Migration { version: 6, compatible_from: 1, sql: include_str!("../sql/0006_routes.sql") },
     Migration { version: 7, compatible_from: 1, sql: include_str!("../sql/0007_restores.sql") },
+    Migration { version: 8, compatible_from: 1, sql: include_str!("../sql/0008_packs.sql") },
+    Migration { version: 9, compatible_from: 1, sql: include_str!("../sql/0009_enqueue_many.sql") },
+    Migration { version: 10, compatible_from: 1, sql: include_str!("../sql/0010_handlers.sql") },
+    Migration { version: 11, compatible_from: 1, sql: include_str!("../sql/0011_flow.sql") },
 ];
 
 impl Migration {

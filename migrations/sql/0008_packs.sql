@@ -1,0 +1,1 @@
+-- Lets many operations travel in one broker message.

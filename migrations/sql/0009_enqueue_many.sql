@@ -1,0 +1,1 @@
+-- Enqueues many operations in one call.

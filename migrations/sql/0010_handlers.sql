@@ -1,0 +1,1 @@
+-- Runs SQL handlers in one call.

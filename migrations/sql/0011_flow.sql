@@ -1,0 +1,1 @@
+-- Limits how much is sent to a destination.
