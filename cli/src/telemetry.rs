@@ -4,7 +4,9 @@ use std::io::{IsTerminal, stderr};
 
 use anyhow::Result;
 use clap::ValueEnum;
+use onceward_producer::admin::Proxy;
 use opentelemetry::trace::TracerProvider;
+use opentelemetry_otlp::{OTEL_EXPORTER_OTLP_TIMEOUT_DEFAULT, WithHttpConfig};
 use opentelemetry_sdk::Resource;
 use opentelemetry_sdk::trace::SdkTracerProvider;
 use tracing::Level;
@@ -18,6 +20,9 @@ use crate::exit::usage;
 /// lapin's debug output and a handler's notices may hold payloads, and we log lapin's errors ourselves.
 const ALWAYS_QUIET: &str =
     "onceward::span=off,lapin=off,amq_protocol=off,sqlx::postgres::notice=off";
+
+const PROXY_VARIABLES: [&str; 6] =
+    ["HTTP_PROXY", "http_proxy", "HTTPS_PROXY", "https_proxy", "ALL_PROXY", "all_proxy"];
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub(crate) enum LogFormat {
@@ -67,14 +72,29 @@ pub(crate) fn install(format: Option<LogFormat>, is_worker: bool) -> Result<Tele
     Ok(Telemetry(provider))
 }
 
+/// A blocking client cannot be built inside a Tokio runtime, so that is done on a thread of its own.
+fn direct_client() -> Result<reqwest::blocking::Client> {
+    let builder = reqwest::blocking::Client::builder().no_proxy();
+    let building =
+        std::thread::spawn(|| builder.timeout(OTEL_EXPORTER_OTLP_TIMEOUT_DEFAULT).build());
+    Ok(building.join().map_err(|_| anyhow::anyhow!("cannot set up the exporter of traces"))??)
+}
+
 fn provider() -> Result<Option<SdkTracerProvider>> {
     let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    if !is_set("OTEL_EXPORTER_OTLP_ENDPOINT") && !is_set("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT") {
-        return Ok(None);
+    let names = ["OTEL_EXPORTER_OTLP_TRACES_ENDPOINT", "OTEL_EXPORTER_OTLP_ENDPOINT"];
+    let Some(endpoint) = names.into_iter().find(|name| is_set(*name)) else { return Ok(None) };
+    let mut exporter = opentelemetry_otlp::SpanExporter::builder().with_http();
+    // The exporter's own client would send even to loopback through the environment's proxy.
+    let url = std::env::var(endpoint).ok().and_then(|url| url.parse().ok());
+    if url.is_some_and(|url| Proxy::for_url(&url).is_none())
+        && PROXY_VARIABLES.into_iter().any(is_set)
+    {
+        exporter = exporter.with_http_client(direct_client()?);
     }
-    let exporter = opentelemetry_otlp::SpanExporter::builder().with_http().build();
-    let exporter =
-        exporter.map_err(|error| usage(format!("cannot export traces over OTLP/HTTP: {error}")))?;
+    let exporter = exporter
+        .build()
+        .map_err(|error| usage(format!("cannot export traces over OTLP/HTTP: {error}")))?;
     let resource = match is_set("OTEL_SERVICE_NAME") {
         true => Resource::builder(),
         false => Resource::builder().with_service_name("onceward"),

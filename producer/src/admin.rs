@@ -28,6 +28,7 @@ use onceward_runtime::decision::Signature;
 use onceward_runtime::pause::{self, Pause};
 use sqlx::{Connection, PgConnection};
 
+pub use crate::relay::http::Proxy;
 use crate::store::deliveries;
 use crate::store::purge::PurgeCursor;
 use crate::{Relay, StartError};

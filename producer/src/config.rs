@@ -6,7 +6,7 @@
 
 mod words;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use onceward_broker::Topology;
@@ -14,9 +14,9 @@ use onceward_protocol::identity::{check_name, check_service};
 use onceward_protocol::names::{ANY_TYPE, TOPIC_EXCHANGE};
 use onceward_protocol::policy::{self, DestinationKind, RetryPolicy, Windows};
 
-use crate::relay::http::Endpoint;
+use crate::Step;
+use crate::relay::http::Target;
 use crate::store::terms::{Destination, Setup};
-use crate::{Http, Step};
 
 /// All the steps in one relay's configuration.
 pub(crate) struct RelayConfig {
@@ -34,8 +34,8 @@ pub(crate) struct RouteConfig {
     /// The exchange's name on the broker, if one of the destinations is an exchange.
     pub(crate) exchange: Option<String>,
     pub(crate) routing_key: Option<String>,
-    /// The HTTP client with its secrets, if one of the destinations is a URL.
-    pub(crate) endpoint: Option<Arc<Endpoint>>,
+    /// The URL with its secrets, or the function, if one of the destinations is such.
+    pub(crate) target: Option<Arc<Target>>,
 }
 
 impl RelayConfig {
@@ -147,11 +147,16 @@ impl RouteConfig {
         } else if step.routing_key.is_some() {
             return Err("routing_key needs an exchange".to_owned());
         }
-        let mut endpoint = None;
-        if let Some(http) = &step.http {
-            let label = endpoint.insert(Arc::new(Endpoint::new(http, step.timeout)?)).label();
-            let status_url = http.status_url.is_some();
-            add(label, DestinationKind::Http { replay: http.replay, status_url }, http_setup(http));
+        let target = Target::of(kind, step)?.map(Arc::new);
+        if let Some(Target { name, kind, setup, .. }) = target.as_deref() {
+            let rate_limit = step.http.as_ref().and_then(|http| http.rate_limit);
+            if let Some((requests, per)) = rate_limit {
+                policy::check_span("the period of rate_limit", per)?;
+                if requests == 0 {
+                    return Err("rate_limit must allow at least 1 request".to_owned());
+                }
+            }
+            add(name.clone(), *kind, Setup { rate_limit, ..setup.clone() });
         }
         if destinations.is_empty() {
             return Err("there is no destination; give `to`, `exchange` or `url`".to_owned());
@@ -162,19 +167,7 @@ impl RouteConfig {
             compensators: step.compensators.clone(),
             exchange: step.exchange.clone(),
             routing_key: step.routing_key.clone(),
-            endpoint,
+            target,
         })
-    }
-}
-
-/// Leaves out what may be secret: the values of headers, and a URL's query and password.
-fn http_setup(http: &Http) -> Setup {
-    let status_url = http.status_url.as_ref().and_then(|url| reqwest::Url::parse(url).ok());
-    let headers: BTreeSet<_> = http.headers.iter().map(|(name, _)| name.to_lowercase()).collect();
-    Setup {
-        routing_key: None,
-        headers: headers.into_iter().collect(),
-        status_url: status_url.map(|url| url.origin().ascii_serialization() + url.path()),
-        rate_limit: http.rate_limit,
     }
 }

@@ -38,6 +38,8 @@ pub mod recorded;
 #[doc(hidden)]
 pub mod admin;
 #[cfg(feature = "relay")]
+mod call;
+#[cfg(feature = "relay")]
 mod config;
 #[cfg(feature = "relay")]
 mod meters;
@@ -55,6 +57,8 @@ pub use outbox::{Enqueued, Outbox};
 pub use sqlx;
 #[cfg(feature = "relay")]
 pub use {
+    call::{Attempt, Call, Check, Effect, Status},
+    onceward_protocol::http::Meaning,
     onceward_protocol::policy::{Retention, Retry},
     onceward_runtime::{Health, StartError},
     relay::Relay,

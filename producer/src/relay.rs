@@ -99,7 +99,7 @@ impl Relay {
     /// Runs until `shutdown` resolves, then finishes what is in flight. It waits out any outage.
     ///
     /// `amqp_url` may list several addresses, separated by commas. It is unused if every
-    /// destination is HTTP.
+    /// destination is a URL or a function.
     pub async fn run(self, amqp_url: &str, shutdown: impl Future) -> Result<(), StartError> {
         let span = tracing::info_span!("relay", service = self.service);
         self.serve(amqp_url, shutdown).instrument(span).await
@@ -141,8 +141,8 @@ impl Relay {
         tasks.spawn(terms::TermsTask::new(shared, &self.health));
         // 2. The router creates a delivery for each destination, most with a first attempt logged.
         tasks.spawn(router::RouterTask::new(shared, channel));
-        // 3. The attempt is published to RabbitMQ, or posted to a URL. A confirm from the broker
-        //    finishes a delivery to an exchange, and a response finishes one to a URL.
+        // 3. The attempt is published to RabbitMQ, or made to a URL or a function. A confirm from
+        //    the broker finishes a delivery to an exchange, and an answer finishes one to the others.
         if let Some(task) = publish_task {
             tasks.spawn(task);
         }

@@ -1,9 +1,17 @@
 //! The builders with which a sender states its agreements. [`crate::config`] checks them.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::time::Duration;
 
+use hyper::Method;
+use onceward_protocol::http::Meaning;
 use onceward_protocol::policy::{Replay, Retry};
+
+use crate::Call;
+
+pub(crate) const DEFAULT_KEY_HEADER: &str = "Idempotency-Key";
+pub(crate) const DEFAULT_KEY: &str = "{id}";
 
 /// The retry agreement for one type of operation: where it goes, and when its relay gives up.
 ///
@@ -15,6 +23,7 @@ pub struct Step {
     pub(crate) exchange: Option<String>,
     pub(crate) routing_key: Option<String>,
     pub(crate) http: Option<Http>,
+    pub(crate) call: Option<Call>,
     pub(crate) retry: Retry,
     pub(crate) timeout: Duration,
     pub(crate) on_outcome: Option<String>,
@@ -35,6 +44,7 @@ impl Step {
             exchange: None,
             routing_key: None,
             http: None,
+            call: None,
             retry: Retry::default(),
             timeout: Duration::from_secs(30),
             on_outcome: None,
@@ -61,9 +71,16 @@ impl Step {
         self
     }
 
-    /// Posts to an HTTP endpoint. The delivery is `completed` on a 2xx.
+    /// Sends to an HTTP endpoint. The delivery is `completed` on a 2xx.
     pub fn http(mut self, endpoint: Http) -> Self {
         self.http = Some(endpoint);
+        self
+    }
+
+    /// Calls a function in the relay's own process. The delivery is `completed` when that answers
+    /// [`Effect::applied`](crate::Effect::applied). A step has a function or a URL, but not both.
+    pub fn call(mut self, function: Call) -> Self {
+        self.call = Some(function);
         self
     }
 
@@ -93,31 +110,75 @@ impl Step {
     }
 }
 
-/// An HTTP destination. Each request carries the operation's ID as its `Idempotency-Key`.
+/// An HTTP destination. By default, each request carries the operation's ID as its `Idempotency-Key`.
+///
+/// The URL's path and query may have placeholders: `{id}`, `{uuid}`, `{sender}`, `{type}`, `{key}` and
+/// `{header.NAME}`. Their values are percent-encoded.
 ///
 /// By default a request whose outcome is unknown is never repeated: a person decides.
 #[derive(Clone)]
 #[must_use]
 pub struct Http {
+    pub(crate) method: Method,
     pub(crate) url: String,
+    pub(crate) key_header: String,
+    pub(crate) key: String,
+    pub(crate) responses: BTreeMap<u16, Meaning>,
     pub(crate) replay: Replay,
     pub(crate) status_url: Option<String>,
     pub(crate) headers: Vec<(String, String)>,
     pub(crate) rate_limit: Option<(u32, Duration)>,
-    pub(crate) concurrency: usize,
+    pub(crate) concurrency: Option<usize>,
 }
 
 impl Http {
     /// Posts each payload to this URL.
     pub fn post(url: impl Into<String>) -> Self {
         Self {
+            method: Method::POST,
             url: url.into(),
+            key_header: DEFAULT_KEY_HEADER.to_owned(),
+            key: DEFAULT_KEY.to_owned(),
+            responses: BTreeMap::new(),
             replay: Replay::Never,
             status_url: None,
             headers: Vec::new(),
             rate_limit: None,
-            concurrency: 8,
+            concurrency: None,
         }
+    }
+
+    /// Sends each payload to this URL with PUT.
+    pub fn put(url: impl Into<String>) -> Self {
+        Self { method: Method::PUT, ..Self::post(url) }
+    }
+
+    /// Sends each payload to this URL with PATCH.
+    pub fn patch(url: impl Into<String>) -> Self {
+        Self { method: Method::PATCH, ..Self::post(url) }
+    }
+
+    /// Sends each payload to this URL with DELETE.
+    pub fn delete(url: impl Into<String>) -> Self {
+        Self { method: Method::DELETE, ..Self::post(url) }
+    }
+
+    /// The header that carries the idempotency key. The default is `Idempotency-Key`.
+    pub fn key_header(mut self, name: impl Into<String>) -> Self {
+        self.key_header = name.into();
+        self
+    }
+
+    /// The form of the idempotency key, such as `{sender}:{id}` or `{uuid}`. The default is `{id}`.
+    pub fn key(mut self, template: impl Into<String>) -> Self {
+        self.key = template.into();
+        self
+    }
+
+    /// Gives a status the meaning that it has at this endpoint. It does not apply to the status URL.
+    pub fn response(mut self, status: u16, meaning: Meaning) -> Self {
+        self.responses.insert(status, meaning);
+        self
     }
 
     /// Declares that the endpoint deduplicates on the key for this long. Until then, the relay
@@ -155,7 +216,7 @@ impl Http {
 
     /// The most requests that one relay has open at a time. The default is 8.
     pub fn concurrency(mut self, requests: usize) -> Self {
-        self.concurrency = requests;
+        self.concurrency = Some(requests);
         self
     }
 }

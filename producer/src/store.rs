@@ -18,6 +18,7 @@ pub(crate) mod purge;
 pub(crate) mod rate_limit;
 pub(crate) mod receivers;
 pub(crate) mod rechecks;
+pub(crate) mod requests;
 pub(crate) mod routes;
 pub(crate) mod routing;
 pub(crate) mod tally;

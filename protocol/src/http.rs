@@ -1,10 +1,40 @@
 //! What an HTTP response proves about an operation.
 
+pub mod template;
+
 use std::time::{Duration, SystemTime};
 
 use crate::Time;
 use crate::policy::LONGEST;
 use crate::rule::DeliveryEvent;
+
+/// What a status means at one endpoint, where that differs from its usual meaning.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Meaning {
+    /// The operation was applied. The body is its result.
+    Completed,
+    /// The endpoint's business logic declined this request. The body is the result. As with any
+    /// 4xx, that settles nothing while an earlier request is in doubt.
+    Rejected,
+    /// The request may or may not have been applied.
+    Unknown,
+    /// The request was not applied, and a later one may be. It is repeated under any replay rule.
+    NotApplied,
+    /// The request was not applied, and a repeat would not be either. A person decides.
+    Refused,
+}
+
+/// A meaning as the configuration file spells it.
+pub fn meaning_name(meaning: Meaning) -> &'static str {
+    match meaning {
+        Meaning::Completed => "completed",
+        Meaning::Rejected => "rejected",
+        Meaning::Unknown => "unknown",
+        Meaning::NotApplied => "not_applied",
+        Meaning::Refused => "refused",
+    }
+}
 
 /// The parts of a response that decide what it proves.
 #[derive(Clone, Copy, Debug)]
@@ -41,6 +71,19 @@ impl ResponseHead {
             // A server that asks us to come back later has not given its final answer.
             400..=499 if self.retry_after.is_none() => DeliveryEvent::RequestRejected,
             _ => unknown,
+        }
+    }
+
+    /// What this response to an attempt proves, if the step gives its status a meaning.
+    pub fn event_for(self, meaning: Meaning) -> DeliveryEvent {
+        let retry_after = self.retry_after;
+        match meaning {
+            Meaning::Completed => DeliveryEvent::Completed,
+            Meaning::Rejected if self.status == 402 || self.is_replayed => DeliveryEvent::Rejected,
+            Meaning::Rejected => DeliveryEvent::RequestRejected,
+            Meaning::Unknown => DeliveryEvent::Unknown { retry_after },
+            Meaning::NotApplied => DeliveryEvent::NotApplied { retry_after },
+            Meaning::Refused => DeliveryEvent::Refused,
         }
     }
 

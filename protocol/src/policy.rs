@@ -161,11 +161,12 @@ pub enum DestinationKind {
     Receiver,
     /// A plain AMQP exchange.
     Exchange,
-    /// An HTTP endpoint.
+    /// An HTTP endpoint, or a function. The rule treats them alike, and so both are stored under this
+    /// name, which relays of release 0.1.0 can read.
     Http {
         /// When a request may be repeated.
         replay: Replay,
-        /// Whether it has a status URL.
+        /// Whether it has a status URL or a status function.
         status_url: bool,
     },
 }

@@ -164,6 +164,9 @@ impl Rule<'_> {
             DeliveryEvent::NeverArrived => {
                 self.repeat(&delivery.refunded(), StateReason::NeverArrived, None)
             }
+            DeliveryEvent::NotApplied { retry_after } => {
+                self.repeat(delivery, StateReason::Transient, retry_after)
+            }
             DeliveryEvent::Refused => self.stop(delivery, StateReason::Refused),
             DeliveryEvent::Redirected => self.stop(&delivery.doubted(), StateReason::Redirected),
             DeliveryEvent::Unknown { retry_after } => self.after_unknown(delivery, retry_after),
@@ -188,9 +191,9 @@ impl Rule<'_> {
     ) -> Option<DeliveryState> {
         match event {
             // A late report on the logged attempt says nothing about a forgotten request.
-            DeliveryEvent::NeverArrived | DeliveryEvent::RequestRejected => {
-                Some(self.after_unknown(delivery, None))
-            }
+            DeliveryEvent::NeverArrived
+            | DeliveryEvent::NotApplied { .. }
+            | DeliveryEvent::RequestRejected => Some(self.after_unknown(delivery, None)),
             _ => self.when_in_flight(delivery, event),
         }
     }

@@ -6,6 +6,7 @@ use std::time::Duration;
 use onceward_consumer::sqlx::postgres::PgConnectOptions;
 use onceward_consumer::sqlx::{self, PgPool};
 use onceward_consumer::{Consumer, Failure, Format, Listen, Message, Receive, Tx};
+use onceward_producer::{Attempt, Call, Check, Effect, Status};
 use onceward_producer::{Http, Operation, Outbox, Relay, Retry, Step};
 use onceward_testkit::{Outcome, Sent, Servers, deliver_twice, enqueued};
 
@@ -22,11 +23,46 @@ async fn place_order(_: &PgPool, _: i32) -> sqlx::Result<()> {
     Ok(())
 }
 
+#[derive(serde::Deserialize)]
+struct Parcel;
+
+#[derive(Clone)]
+struct Carrier;
+
+impl Carrier {
+    async fn buy(&self, _: &Parcel, _: &str) -> Result<String, CarrierError> {
+        Err(CarrierError)
+    }
+
+    async fn find(&self, _: &str) -> Result<Option<String>, CarrierError> {
+        Ok(None)
+    }
+}
+
+struct CarrierError;
+
+impl CarrierError {
+    fn is_bad_address(&self) -> bool {
+        true
+    }
+
+    fn is_rate_limit(&self) -> bool {
+        true
+    }
+}
+
+impl std::fmt::Display for CarrierError {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("the carrier failed")
+    }
+}
+
 async fn fragment(
     (url, amqp_url): (String, String),
     (pool, mut tx): (PgPool, Tx<'_>),
     (outbox, consumer): (Outbox, Consumer),
     order: Order,
+    (carrier, purchase): (Carrier, Call),
     shutdown: impl Future,
 ) -> Result<(), Box<dyn std::error::Error>> {
     let _ = include!(env!("FRAGMENT"));

@@ -10,7 +10,7 @@ use tempfile::TempDir;
 const CONFIG: &str = "\
 [req]\ndistinguished_name = name\n[name]\n\
 [authority]\nbasicConstraints = critical, CA:true\nkeyUsage = keyCertSign\n\
-[holder]\nbasicConstraints = CA:false\nsubjectAltName = IP:127.0.0.1\n\
+[holder]\nbasicConstraints = CA:false\nsubjectAltName = IP:127.0.0.1, DNS:pay.invalid\n\
 keyUsage = digitalSignature\nextendedKeyUsage = serverAuth, clientAuth\n";
 
 /// A certificate authority, whose own certificate is `ca.pem`. Its files are removed on drop.
@@ -18,7 +18,8 @@ keyUsage = digitalSignature\nextendedKeyUsage = serverAuth, clientAuth\n";
 pub struct Authority(TempDir);
 
 impl Authority {
-    /// An authority that has issued `NAME.pem` and `NAME.key` to each name, for 127.0.0.1.
+    /// An authority that has issued `NAME.pem` and `NAME.key` to each name, for 127.0.0.1 and
+    /// for the host pay.invalid.
     pub fn issuing(names: &[&str]) -> Self {
         let this = Self(TempDir::with_prefix("onceward-authority-").expect("a temporary folder"));
         fs::write(this.path("openssl.cnf"), CONFIG).expect("a writable folder");

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use onceward_admin::values::{Rate, Span};
-use onceward_producer::{Http, Step};
+use onceward_producer::{Http, Meaning, Step};
 use serde::Deserialize;
 
 use super::builders::{With, retry};
@@ -34,6 +34,10 @@ pub(super) struct SendTable {
     pub(super) on_outcome: Option<String>,
     compensators: Vec<String>,
     url: Option<String>,
+    method: Option<Method>,
+    key_header: Option<String>,
+    key: Option<String>,
+    responses: BTreeMap<String, Response>,
     replay: Option<Replay>,
     dedup_window: Option<Span>,
     status_url: Option<String>,
@@ -50,6 +54,37 @@ enum Replay {
     Never,
     Idempotent,
     IfAbsent,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+enum Method {
+    Post,
+    Put,
+    Patch,
+    Delete,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Response {
+    Completed,
+    Rejected,
+    Unknown,
+    NotApplied,
+    Refused,
+}
+
+impl From<Response> for Meaning {
+    fn from(response: Response) -> Self {
+        match response {
+            Response::Completed => Self::Completed,
+            Response::Rejected => Self::Rejected,
+            Response::Unknown => Self::Unknown,
+            Response::NotApplied => Self::NotApplied,
+            Response::Refused => Self::Refused,
+        }
+    }
 }
 
 impl SendTable {
@@ -74,14 +109,25 @@ impl SendTable {
     }
 
     fn http(&self, url: &str, secrets: Secrets) -> Result<Http, String> {
+        let http = match self.method {
+            None | Some(Method::Post) => Http::post(url),
+            Some(Method::Put) => Http::put(url),
+            Some(Method::Patch) => Http::patch(url),
+            Some(Method::Delete) => Http::delete(url),
+        };
         let mut http = match self.replay {
-            None | Some(Replay::Never) => Http::post(url),
-            Some(Replay::Idempotent) => Http::post(url)
-                .idempotent(self.dedup_window.map_or(DEFAULT_DEDUP_WINDOW, Into::into)),
+            None | Some(Replay::Never) => http,
+            Some(Replay::Idempotent) => {
+                http.idempotent(self.dedup_window.map_or(DEFAULT_DEDUP_WINDOW, Into::into))
+            }
             Some(Replay::IfAbsent) => {
-                Http::post(url).if_absent(self.settle.map_or(DEFAULT_SETTLE, Into::into))
+                http.if_absent(self.settle.map_or(DEFAULT_SETTLE, Into::into))
             }
         };
+        for (status, response) in &self.responses {
+            let invalid = |_| format!("responses: {status:?} is not a status, such as 404");
+            http = http.response(status.parse().map_err(invalid)?, (*response).into());
+        }
         for (header, variable) in self.headers_env.iter().filter(|_| secrets == Secrets::Read) {
             // A value that does not look like a variable's name may be the secret itself, so it is
             // not quoted.
@@ -108,6 +154,8 @@ impl SendTable {
             http = http.header(header, value);
         }
         Ok(http
+            .with::<String>(self.key_header.as_ref(), Http::key_header)
+            .with::<String>(self.key.as_ref(), Http::key)
             .with::<String>(self.status_url.as_ref(), Http::status_url)
             .with(self.concurrency, Http::concurrency)
             .with(self.rate_limit, |http, rate: Rate| http.rate_limit(rate.count, rate.per)))
@@ -123,6 +171,10 @@ impl SendTable {
         }
         let url = ("a url", self.url.is_some());
         let needs = [
+            ("method", self.method.is_some(), url),
+            ("key_header", self.key_header.is_some(), url),
+            ("key", self.key.is_some(), url),
+            ("responses", !self.responses.is_empty(), url),
             ("replay", self.replay.is_some(), url),
             ("status_url", self.status_url.is_some(), url),
             ("headers_env", !self.headers_env.is_empty(), url),

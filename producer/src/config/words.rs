@@ -5,7 +5,7 @@ use onceward_protocol::policy::{DestinationKind, Replay, describe_retry, span};
 use onceward_runtime::agreement::{Proposal, Side};
 
 use super::{RelayConfig, RouteConfig};
-use crate::store::terms::{self, Destination, Setup};
+use crate::store::terms::{self, Destination, RequestForm, Setup};
 
 impl RelayConfig {
     /// The terms that this relay proposes, one proposal for each step.
@@ -65,7 +65,17 @@ fn describe(destination: &Destination) -> String {
              lost, the relay replays it, so the exchange's consumers must deduplicate."
         ),
         DestinationKind::Http { replay, status_url } => {
-            let check = if status_url { "asks the status URL, and " } else { "" };
+            let (success, doubt, asked, absence) = match destination.is_function() {
+                true => (
+                    "when it answers applied",
+                    "an unknown outcome",
+                    "function",
+                    "an answer of absent",
+                ),
+                false => ("on a 2xx", "a 5xx", "URL", "a 404"),
+            };
+            let check =
+                if status_url { format!("asks the status {asked}, and ") } else { String::new() };
             let rule = match replay {
                 Replay::Never => "never replays".to_owned(),
                 Replay::Idempotent { dedup_window } => format!(
@@ -73,26 +83,30 @@ fn describe(destination: &Destination) -> String {
                     span(dedup_window)
                 ),
                 Replay::IfAbsent { settle } => format!(
-                    "replays only on a 404 that comes at least {} after the timeout",
+                    "replays only on {absence} that comes at least {} after the timeout",
                     span(settle)
                 ),
             };
             format!(
-                "A delivery to {name} is done on a 2xx. After a 5xx or {timeout} of silence the relay {check}{rule}."
+                "A delivery to {name} is done {success}. After {doubt} or {timeout} of silence the relay {check}{rule}."
             )
         }
     }
 }
 
 fn describe_setup(setup: &Setup) -> impl Iterator<Item = String> {
-    let Setup { routing_key, headers, status_url, rate_limit } = setup;
+    let Setup { routing_key, headers, status_url, rate_limit, request, responses } = setup;
+    let meanings =
+        Vec::from_iter(responses.iter().map(|(status, it)| format!("{status} means {it}")));
     let sentences = [
         routing_key.as_ref().map(|key| format!("The routing key is {key:?}.")),
         (!headers.is_empty())
             .then(|| format!("Each request carries these headers: {}.", headers.join(", "))),
-        status_url
-            .as_ref()
-            .map(|url| format!("The status URL is {}.", url.replace("%7Bid%7D", "{id}"))),
+        request.as_ref().map(|RequestForm { method, key_header, key, .. }| {
+            format!("Each request is a {method}, with the key {key} in the header {key_header}.")
+        }),
+        (!meanings.is_empty()).then(|| format!("At this endpoint, {}.", meanings.join(", and "))),
+        status_url.as_ref().map(|url| format!("The status URL is {url}.")),
         rate_limit.map(|(requests, per)| {
             format!("All relays together make at most {requests} requests in {}.", span(per))
         }),

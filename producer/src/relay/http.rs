@@ -1,10 +1,16 @@
-//! The HTTP task: sends due deliveries to their endpoints, and asks their status URLs.
+//! The HTTP task: sends due deliveries to their URLs and functions, and asks for their status.
 //!
 //! An attempt is committed before its request starts, and the request is abandoned when the
 //! attempt's lease ends, so no two attempts of one delivery overlap.
 
+mod body;
+mod client;
 mod endpoint;
+mod function;
 mod lease;
+mod proxy;
+mod target;
+mod url;
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
@@ -15,14 +21,16 @@ use onceward_runtime::{Backoff, Pace, Session, Task, TaskError};
 use sqlx::PgConnection;
 use tokio::task::{self, JoinError, JoinSet};
 
-pub(crate) use self::endpoint::Endpoint;
 use self::lease::Lease;
+pub use self::proxy::Proxy;
+pub(crate) use self::target::{Outbound, Target};
 use super::Shared;
 use crate::meters;
+use crate::store::attempts::Via;
 use crate::store::deliveries::Selection;
 use crate::store::routes::{DueGroup, DueSearch};
 use crate::store::transitions::{LockedDeliveries, Unsaved};
-use crate::store::{attempts, rate_limit};
+use crate::store::{rate_limit, requests};
 
 const SERVED: [State; 4] = [State::Pending, State::Sent, State::Failed, State::Uncertain];
 
@@ -54,8 +62,8 @@ impl Task for HttpTask {
         }
         let mut wait = self.poll.wait();
         for (step, groups) in by_step {
-            if let Some(endpoint) = shared.config.step(&step).and_then(|it| it.endpoint.as_ref()) {
-                let started = self.start(db, &step, endpoint, groups).await;
+            if let Some(target) = shared.config.step(&step).and_then(|it| it.target.as_ref()) {
+                let started = self.start(db, &step, target, groups).await;
                 wait = wait.min(started.inspect_err(|error| shared.notice(error))?);
             }
         }
@@ -100,13 +108,14 @@ impl HttpTask {
         &mut self,
         db: &mut PgConnection,
         step: &str,
-        endpoint: &Arc<Endpoint>,
+        target: &Arc<Target>,
         mut groups: Vec<DueGroup>,
     ) -> sqlx::Result<Duration> {
         let sender = &self.shared.config.sender;
         let in_use = self.steps.values().filter(|name| *name == step).count();
-        let (mut allowed, mut wait) = (endpoint.concurrency.saturating_sub(in_use), Duration::MAX);
-        if let Some(spacing) = endpoint.spacing.filter(|_| allowed > 0) {
+        let (mut allowed, mut wait) = (target.concurrency.saturating_sub(in_use), Duration::MAX);
+        if let Some((requests, per)) = target.rate_limit.filter(|_| allowed > 0) {
+            let spacing = (per / requests).max(Duration::from_micros(1));
             (allowed, wait) = rate_limit::take(db, sender, step, spacing, allowed).await?;
         }
         if allowed == 0 {
@@ -121,7 +130,7 @@ impl HttpTask {
         let started = Lease::now();
         let mut locked = LockedDeliveries::open(db, Selection::Due(&shares)).await?;
         self.shared.stalls.record_groups(&shares, &locked.deliveries);
-        let sent_elsewhere = attempts::sent_elsewhere(&mut locked.tx, &locked.deliveries).await?;
+        let sent_elsewhere = requests::sent_elsewhere(&mut locked.tx, &locked.deliveries).await?;
         let mut checks = Vec::new();
         for index in 0..locked.deliveries.len() {
             if sent_elsewhere.contains(&locked.deliveries[index].key)
@@ -130,28 +139,30 @@ impl HttpTask {
                 continue;
             }
             if locked.apply_due(index) == Action::Check {
-                let delivery = &locked.deliveries[index];
-                checks.push((delivery.key, delivery.id.clone(), delivery.current.attempt));
+                checks.push(index);
             }
         }
+        let checks = Vec::from_iter(checks.into_iter().map(|index| &locked.deliveries[index]));
+        let subjects = requests::subjects(&mut locked.tx, &checks).await?;
+        let checks = Vec::from_iter(checks.iter().map(|it| (it.key, it.current.attempt)));
         let (now, found_any) = (locked.now, !locked.deliveries.is_empty());
         let attempts = locked.commit().await?.attempts;
 
-        let mut tasks = Vec::new();
+        let (mut tasks, lease) =
+            (Vec::new(), started.lasting(groups[0].destination.policy.timeout));
         for attempt in attempts {
-            let (endpoint, lease) =
-                (endpoint.clone(), started.lasting(attempt.route.policy.timeout));
+            let target = target.clone();
+            let (key, id, number) = (attempt.key, attempt.envelope.id.clone(), attempt.number);
             tasks.push(self.open.spawn(async move {
-                (attempt.key, attempt.envelope.id.clone(), endpoint.post(attempt, lease).await)
+                (key, id, target.attempt(attempt, lease).await.report(number, Via::Attempt))
             }));
         }
-        for (key, id, attempt) in checks {
-            meters::checks(sender, &endpoint.label()).increment(1);
-            let endpoint = endpoint.clone();
-            tasks
-                .push(self.open.spawn(async move {
-                    (key, id.clone(), endpoint.ask(&id, attempt, now).await)
-                }));
+        for ((key, number), subject) in checks.into_iter().zip(subjects) {
+            meters::checks(sender, &target.name).increment(1);
+            let (target, id) = (target.clone(), subject.id.clone());
+            tasks.push(self.open.spawn(async move {
+                (key, id, target.check(subject, now, lease).await.report(number, Via::Check))
+            }));
         }
         self.steps.extend(tasks.iter().map(|task| (task.id(), step.to_owned())));
         if found_any {

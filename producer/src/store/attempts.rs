@@ -137,28 +137,6 @@ pub(super) async fn log(tx: &mut PgConnection, attempts: &mut [Attempt]) -> sqlx
     doubt::add_headers(tx, attempts).await
 }
 
-/// The deliveries whose latest attempt went to another destination than their route now has.
-pub(crate) async fn sent_elsewhere(
-    tx: &mut PgConnection,
-    deliveries: &[Delivery],
-) -> sqlx::Result<Vec<Key>> {
-    let tried: Vec<_> = deliveries.iter().filter(|delivery| delivery.current.attempt > 0).collect();
-    if tried.is_empty() {
-        return Ok(Vec::new());
-    }
-    sqlx::query_as(
-        "select a.operation, a.route
-         from unnest($1::bigint[], $2::integer[], $3::integer[], $4::text[]) d (operation, route, number, destination)
-         join onceward.attempt a using (operation, route, number) where a.destination <> d.destination",
-    )
-    .bind(column(&tried, |delivery| delivery.key.0))
-    .bind(column(&tried, |delivery| delivery.key.1))
-    .bind(column(&tried, |delivery| delivery.current.attempt))
-    .bind(column(&tried, |delivery| &delivery.route.destination))
-    .fetch_all(tx)
-    .await
-}
-
 /// How the relay learned something about an attempt.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Via {

@@ -8,6 +8,7 @@
 //!   in the thread, because a canary has gone for example, they are posted again.
 //! - If no running relay has a type's step any more but one has `*`, the step is withdrawn. The
 //!   step of an `on_outcome` type never is, because outcomes must not go to the destinations of `*`.
+//!   Nor is a step with a function, which only the application's own relay can have.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
@@ -38,10 +39,13 @@ pub(crate) const LONGEST_GAP: Duration = Duration::from_secs(4);
 /// It is twice the longest wait that Kubernetes makes between the restarts of a crashing pod.
 const RESTART_WINDOW: Duration = Duration::from_secs(600);
 
+/// How the name of a function destination starts. The name of its step follows.
+pub(crate) const FUNCTION_PREFIX: &str = "call:";
+
 /// One destination of a step.
 #[derive(Clone, Debug, Deserialize)]
 pub(crate) struct Destination {
-    /// What people see: a receiver's name, `exchange:NAME`, or a URL without its secrets.
+    /// What people see: a receiver's name, `exchange:NAME`, `call:STEP`, or a URL without its secrets.
     #[serde(rename = "destination")]
     pub(crate) name: String,
     #[serde(rename = "terms")]
@@ -58,6 +62,23 @@ pub(crate) struct Setup {
     pub(crate) headers: Vec<String>,
     pub(crate) status_url: Option<String>,
     pub(crate) rate_limit: Option<(u32, Duration)>,
+    /// None for a POST to a fixed URL, with the ID as its `Idempotency-Key`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) request: Option<RequestForm>,
+    /// The statuses that have a meaning of their own, with its name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) responses: BTreeMap<u16, String>,
+}
+
+/// What identifies a request to its endpoint, besides the URL's host and path. If it changes, the
+/// endpoint may not recognise a repeat.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct RequestForm {
+    pub(crate) method: String,
+    pub(crate) key_header: String,
+    pub(crate) key: String,
+    /// Those of the whole URL. The rest of its query may be secret.
+    pub(crate) placeholders: Vec<String>,
 }
 
 impl Destination {
@@ -69,8 +90,13 @@ impl Destination {
         self.kind() == DestinationKind::Receiver
     }
 
+    /// Whether the HTTP task sends to it. It does to a URL, and to a function.
     pub(crate) fn is_http(&self) -> bool {
         matches!(self.kind(), DestinationKind::Http { .. })
+    }
+
+    pub(crate) fn is_function(&self) -> bool {
+        self.name.starts_with(FUNCTION_PREFIX)
     }
 
     /// Whether a relay that is configured with `self` would send just as `agreed` says. Budgets and
@@ -367,7 +393,8 @@ fn corrections(posts: &[Post], running: &[i64]) -> Vec<Correction> {
     let correction = |latest: &Post| {
         let (step, stated_by) = (latest.step.clone(), latest.stated_by());
         let Some(wanted) = newest.get(step.as_str()) else {
-            let may_withdraw = !latest.is_withdrawal() && !latest.is_for_outcomes;
+            let has_function = latest.decode().destinations.iter().any(Destination::is_function);
+            let may_withdraw = !latest.is_withdrawal() && !latest.is_for_outcomes && !has_function;
             return (may_withdraw && newest.contains_key(ANY_TYPE)).then(|| Correction {
                 body: format!(
                     "No running relay has a step for {step} any more, so the terms of * apply to it."

@@ -46,6 +46,12 @@ pub enum DeliveryEvent {
     },
     /// The connection was refused, or the broker nacked or returned the message.
     NeverArrived,
+    /// An endpoint or a function did not apply this request, but may apply a later one. Unlike
+    /// [`Transient`](Self::Transient), this says nothing of earlier requests.
+    NotApplied {
+        /// The wait that the destination asks for.
+        retry_after: Option<Duration>,
+    },
     /// The request was turned away, and a repeat would be too.
     Refused,
     /// See [`StateReason::Redirected`](super::StateReason::Redirected).

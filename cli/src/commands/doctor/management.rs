@@ -5,12 +5,13 @@ use std::time::Duration;
 
 use anyhow::Result;
 use onceward_admin::doctor::finding::{Check, Findings, Level};
+use onceward_producer::admin::Proxy;
 use onceward_protocol::text;
 use reqwest::{Client, StatusCode, Url, redirect};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use url::{Host, Position};
+use url::Position;
 
 use crate::exit::usage;
 
@@ -21,6 +22,8 @@ pub(super) const VARIABLE: &str = "ONCEWARD_MANAGEMENT_URL";
 pub(super) struct Management {
     client: Client,
     url: Url,
+    /// The words that name the proxy in an error, if there is one.
+    via: String,
 }
 
 #[derive(Deserialize)]
@@ -43,7 +46,7 @@ pub(super) struct Binding {
 }
 
 pub(super) enum ManagementError {
-    Unreachable(reqwest::Error),
+    Unreachable(String),
     BadAnswer(String),
 }
 
@@ -58,15 +61,11 @@ impl Management {
         let url = url.ok_or_else(|| {
             usage("the management URL is not valid: write it as https://user:password@host:15671, with special characters percent-encoded")
         })?;
-        let is_loopback = match url.host() {
-            Some(Host::Ipv4(address)) => address.is_loopback(),
-            Some(Host::Ipv6(address)) => address.is_loopback(),
-            host => host == Some(Host::Domain("localhost")),
-        };
+        let proxy = Proxy::for_url(&url);
         let client = Client::builder().redirect(redirect::Policy::none()).timeout(TIMEOUT);
-        // A proxy from the environment cannot reach our loopback, and would see the password.
-        let client = if is_loopback { client.no_proxy() } else { client };
-        Ok(Self { client: client.build()?, url })
+        let client = if proxy.is_some() { client } else { client.no_proxy() };
+        let via = proxy.map(|it| format!(", through the proxy {it}")).unwrap_or_default();
+        Ok(Self { client: client.build()?, url, via })
     }
 
     /// Returns `None` if the broker has no such queue.
@@ -95,16 +94,18 @@ impl Management {
         if let Ok(mut segments) = url.path_segments_mut() {
             segments.pop_if_empty().extend(["api", "queues"]).extend(path);
         }
-        let mut response =
-            self.client.get(url).send().await.map_err(ManagementError::Unreachable)?;
+        let unreachable = |error: reqwest::Error| {
+            ManagementError::Unreachable(text::chain(&error.without_url()) + &self.via)
+        };
+        let mut response = self.client.get(url).send().await.map_err(unreachable)?;
         match response.status() {
             StatusCode::OK => {}
             StatusCode::NOT_FOUND => return Ok(None),
-            status => return Err(ManagementError::BadAnswer(status.to_string())),
+            status => return Err(ManagementError::BadAnswer(format!("{status}{}", self.via))),
         }
         let mut body = Vec::new();
         while body.len() < MAX_ANSWER_BYTES
-            && let Some(chunk) = response.chunk().await.map_err(ManagementError::Unreachable)?
+            && let Some(chunk) = response.chunk().await.map_err(unreachable)?
         {
             body.extend(chunk);
         }
@@ -116,8 +117,7 @@ impl Management {
 impl ManagementError {
     pub(super) fn report(self, check: Check, findings: &mut Findings) {
         match self {
-            Self::Unreachable(error) => {
-                let cause = text::chain(&error.without_url());
+            Self::Unreachable(cause) => {
                 findings.out_of_reach(check, format!("cannot reach the management API: {cause}"), VARIABLE);
             }
             Self::BadAnswer(answer) => findings.add(

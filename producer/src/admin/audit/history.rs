@@ -170,7 +170,7 @@ impl History {
         let heard: Vec<&str> = before.outcome.as_deref().into_iter().chain(answers).collect();
         let has_heard = |answers: &[&str]| heard.iter().any(|answer| answers.contains(answer));
         let is_allowed = |Cited { terms, .. }: &Cited| match terms.destination_kind {
-            _ if has_heard(&["never_arrived"]) => true,
+            _ if has_heard(&["never_arrived", "not_applied"]) => true,
             DestinationKind::Exchange => true,
             DestinationKind::Receiver if attempt.reason.as_deref() == Some("lost_by_receiver") => {
                 has_heard(&["absent", "transient", "parked", "held"])

@@ -19,7 +19,10 @@ with relay as materialized (
             where key = any(relay.posts) and step in (c.type, '*') order by step = '*' limit 1
         ) step, lateral (
             -- An outcome goes to the sender itself, so a step `*` that goes elsewhere does not cover it.
-            select coalesce(c.destination, case when c.type = any(outcome_types) then c.sender end) as destination
+            -- Nor does it cover a step with a function, which is never withdrawn in its favour.
+            select coalesce(c.destination, case when c.type = any(outcome_types) then c.sender end,
+                jsonb_path_query_first(onceward._terms_in_force(c.sender, c.type),
+                    '$.destinations[*].destination ? (@ starts with "call:")') #>> '{}') as destination
         ) needed
         where relay.service = c.sender and (needed.destination is null
             or step.terms -> 'destinations' @> jsonb_build_array(jsonb_build_object('destination', needed.destination))))

@@ -1,308 +1,266 @@
 //! Sends requests to one HTTP destination, and asks its status URL.
 //!
-//! The client never retries and never follows a redirect, because only the rule may decide to send
-//! an operation again. What it reports for the attempt log never holds a URL's query, a header's
-//! value or a response body, since any of these can be secret.
+//! It never retries and never follows a redirect, because only the rule may decide to send an
+//! operation again. What it reports for the attempt log never holds a URL's query, a header's value
+//! or a response body, since any of these can be secret.
 
-use std::io::Read;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, SystemTime};
 
-use encoding_rs::{Encoding, UTF_8};
-use flate2::read::{MultiGzDecoder, ZlibDecoder};
-use mime::Mime;
-use onceward_protocol::http::ResponseHead;
-use onceward_protocol::policy::{self, Replay, check_span};
-use onceward_protocol::result::{MAX_RESULT_BYTES, StoredResult};
+use hyper::header::{
+    ACCEPT, ACCEPT_ENCODING, CACHE_CONTROL, CONTENT_TYPE, DATE, HeaderMap, HeaderName, HeaderValue,
+    RETRY_AFTER, USER_AGENT,
+};
+use hyper::{Method, Request};
+use onceward_protocol::http::template::{Placeholder, Subject};
+use onceward_protocol::http::{Meaning, ResponseHead, meaning_name};
+use onceward_protocol::policy::{self, Replay};
 use onceward_protocol::rule::DeliveryEvent;
 use onceward_protocol::{Time, http, text};
 use onceward_runtime::trace;
-use percent_encoding::{AsciiSet, CONTROLS, NON_ALPHANUMERIC, utf8_percent_encode};
-use reqwest::header::{
-    ACCEPT_ENCODING, CONTENT_ENCODING, CONTENT_TYPE, DATE, HeaderMap, HeaderName, HeaderValue,
-    RETRY_AFTER,
-};
-use reqwest::{Body, Client, Response, Url, redirect, retry};
+use tokio::time::timeout;
 use tracing::Instrument;
 
+use super::body;
+use super::client::Client;
 use super::lease::{Lease, LeasedBody};
+use super::target::{Answer, Outbound};
+use super::url::{KeyTemplate, UrlTemplate};
 use crate::Http;
-use crate::store::attempts::{Attempt, Via};
-use crate::store::transitions::AttemptReport;
+use crate::step::{DEFAULT_KEY, DEFAULT_KEY_HEADER};
+use crate::store::terms::{RequestForm, Setup};
 
-/// The characters that a header cannot carry. `%` is escaped too, so that two IDs never share a key.
-const ESCAPED_IN_KEY: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'%');
-const ESCAPED_IN_URL: &AsciiSet =
-    &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
-/// The headers that we set for each request, and which the configuration therefore may not.
-const OUR_HEADERS: [&str; 4] =
-    ["idempotency-key", "content-type", "content-length", "transfer-encoding"];
+/// The headers that we set for each request besides the key's, and which the configuration
+/// therefore may not.
+const OUR_HEADERS: [&str; 3] = ["content-type", "content-length", "transfer-encoding"];
 
 pub(crate) struct Endpoint {
+    method: Method,
+    url: UrlTemplate,
     client: Client,
-    url: Url,
-    status_url: Option<String>,
+    /// The status URL, which may be on another server.
+    status: Option<(UrlTemplate, Client)>,
+    key_header: HeaderName,
+    key: KeyTemplate,
+    responses: BTreeMap<u16, Meaning>,
     timeout: Duration,
-    pub(super) concurrency: usize,
-    /// The shortest time between two requests, if there is a rate limit.
-    pub(super) spacing: Option<Duration>,
 }
 
 impl Endpoint {
-    pub(crate) fn new(http: &Http, timeout: Duration) -> Result<Self, String> {
-        check_settings(http, timeout)?;
-        // This fails if the application has chosen a TLS provider already, and its choice stands.
-        #[allow(deprecated, reason = "ring is the provider that lapin and sqlx are built with")]
-        let _ = rustls::crypto::ring::default_provider().install_default();
+    /// Also returns what the terms record of its settings, which leaves out every secret.
+    pub(super) fn new(
+        http: &Http,
+        timeout: Duration,
+        concurrency: usize,
+    ) -> Result<(Self, Setup), String> {
+        if let Some(status) = http.responses.keys().find(|status| !(200..=599).contains(*status)) {
+            return Err(format!("responses: {status} is not a status from 200 to 599"));
+        }
+        let (url, key) = (UrlTemplate::new("url", &http.url)?, KeyTemplate::new(&http.key)?);
+        let key_header = key_header(&http.key_header)?;
+        let headers = headers(http, &key_header)?;
         // A server may close an idle connection just as we write to it, which leaves the outcome
         // unknown. So connections are reused only where a repeat is harmless.
-        let idle_connections =
-            if matches!(http.replay, Replay::Idempotent { .. }) { http.concurrency } else { 0 };
-        let client = Client::builder()
-            .user_agent(concat!("onceward/", env!("CARGO_PKG_VERSION")))
-            .default_headers(headers(http)?)
-            .redirect(redirect::Policy::none())
-            .retry(retry::never())
-            .pool_max_idle_per_host(idle_connections)
-            .pool_idle_timeout(Duration::from_secs(4))
-            // Shorter than the request's timeout, so that a failure to connect is reported as
-            // never having arrived, and not as an unknown outcome.
-            .connect_timeout(timeout / 2)
-            .build()
-            .map_err(|error| format!("cannot set up an HTTP client: {}", text::chain(&error)))?;
-        Ok(Self {
-            client,
-            url: parse_url("url", &http.url)?,
-            status_url: http.status_url.clone(),
-            timeout,
-            concurrency: http.concurrency,
-            spacing: http
-                .rate_limit
-                .map(|(requests, per)| (per / requests).max(Duration::from_micros(1))),
-        })
+        let max_idle =
+            if matches!(http.replay, Replay::Idempotent { .. }) { concurrency } else { 0 };
+        let client = |url: &UrlTemplate| Client::new(&url.example, headers.clone(), max_idle);
+        let status = match &http.status_url {
+            Some(text) => {
+                let status_url = status_url(text, &url)?;
+                let client = client(&status_url)?;
+                Some((status_url, client))
+            }
+            None if matches!(http.replay, Replay::IfAbsent { .. }) => {
+                return Err("replay = \"if_absent\" needs a status_url".to_owned());
+            }
+            None => None,
+        };
+        let (method, responses) = (http.method.clone(), http.responses.clone());
+        let client = client(&url)?;
+        let endpoint = Self { method, url, client, status, key_header, key, responses, timeout };
+        let setup = endpoint.setup(http);
+        Ok((endpoint, setup))
     }
 
-    /// The URL without its credentials and query, which may be secret.
-    pub(crate) fn label(&self) -> String {
-        format!("{}{}", self.url.origin().ascii_serialization(), self.url.path())
+    pub(super) fn label(&self) -> &str {
+        &self.url.label
+    }
+
+    fn setup(&self, http: &Http) -> Setup {
+        let headers = BTreeSet::from_iter(http.headers.iter().map(|(name, _)| name.to_lowercase()));
+        let form = RequestForm {
+            method: self.method.to_string(),
+            key_header: self.key_header.to_string(),
+            key: http.key.clone(),
+            placeholders: self.url.template.placeholders().map(ToString::to_string).collect(),
+        };
+        let is_usual = self.method == Method::POST
+            && self.key_header == DEFAULT_KEY_HEADER
+            && form.key == DEFAULT_KEY
+            && form.placeholders.is_empty();
+        let named = |(status, meaning): (&u16, &Meaning)| (*status, meaning_name(*meaning).into());
+        Setup {
+            headers: headers.into_iter().collect(),
+            status_url: self.status.as_ref().map(|(url, _)| url.label.clone()),
+            request: (!is_usual).then_some(form),
+            responses: self.responses.iter().map(named).collect(),
+            ..Setup::default()
+        }
     }
 
     /// Makes one attempt, and gives it up when its lease ends.
-    pub(super) async fn post(&self, attempt: Attempt, lease: Lease) -> AttemptReport {
-        let Attempt { number, envelope, content, .. } = attempt;
-        let report = |event, detail| AttemptReport::new(number, Via::Attempt, event, Some(detail));
-        let Some(remaining) = lease.remaining() else {
-            return report(
-                DeliveryEvent::NeverArrived,
-                "the relay was held up until its lease had ended".to_owned(),
-            );
-        };
+    pub(super) async fn attempt(&self, outbound: Outbound, lease: Lease) -> Answer {
         let span = tracing::info_span!(
             target: "onceward::span",
             parent: None,
-            "POST",
+            "request",
+            otel.name = self.method.as_str(),
             otel.kind = "client",
-            http.request.method = "POST",
+            http.request.method = self.method.as_str(),
+            http.response.status_code = tracing::field::Empty,
+            server.address = self.url.example.host_str(),
             url.full = self.label(),
-            onceward.id = envelope.id,
-            onceward.attempt = number,
+            "error.type" = tracing::field::Empty,
+            onceward.id = outbound.subject.id,
+            onceward.attempt = outbound.number,
         );
-        let mut request = (self.client.post(self.url.clone()).timeout(remaining))
-            .header("Idempotency-Key", key(&envelope.id))
-            .header(CONTENT_TYPE, &content.content_type);
-        for (name, value) in
-            trace::continue_in(&span, content.trace()).iter().flat_map(|context| context.headers())
-        {
-            request = request.header(name, value);
-        }
-        let body = Body::wrap(LeasedBody { lease, payload: Some(content.payload.into()) });
-        match request.body(body).send().instrument(span).await {
-            Ok(response) => read(response, number, Via::Attempt, ResponseHead::attempt_event).await,
-            Err(error) if error.is_connect() => {
-                report(DeliveryEvent::NeverArrived, describe(error))
+        let context = trace::continue_in(&span, outbound.trace.clone());
+        let mut request = match self.request(outbound, lease) {
+            Ok(request) => request,
+            Err(problem) => return Answer::not_sent(DeliveryEvent::Refused, problem),
+        };
+        for (name, value) in context.iter().flat_map(|context| context.headers()) {
+            if let Ok(value) = HeaderValue::try_from(value) {
+                request.headers_mut().insert(name, value);
             }
-            Err(error) => report(DeliveryEvent::Unknown { retry_after: None }, describe(error)),
         }
-    }
-
-    /// Asks the status URL about an attempt. `now` is the database's time.
-    pub(super) async fn ask(&self, id: &str, attempt: i32, now: Time) -> AttemptReport {
-        let unknown = |detail| {
-            AttemptReport::new(
-                attempt,
-                Via::Check,
-                DeliveryEvent::Unknown { retry_after: None },
-                Some(detail),
-            )
+        let to_event = |head: ResponseHead| {
+            span.record("http.response.status_code", i64::from(head.status));
+            if head.status >= 400 {
+                span.record("error.type", head.status.to_string());
+            }
+            match self.responses.get(&head.status) {
+                Some(meaning) => head.event_for(*meaning),
+                None => head.attempt_event(),
+            }
         };
-        // URL parsers treat `.` and `..` as steps in the path even when they are escaped, so the
-        // request would ask about some other resource.
-        let Some(template) = self.status_url.as_ref().filter(|_| !matches!(id, "." | "..")) else {
-            return unknown("there is no status URL for this ID".to_owned());
+        let sent = self.send(&self.client, request, lease, to_event).instrument(span.clone()).await;
+        sent.unwrap_or_else(|(event, detail)| {
+            span.record("error.type", <&str>::from(event));
+            Answer::new(event, self.client.explain(detail))
+        })
+    }
+
+    fn request(&self, outbound: Outbound, lease: Lease) -> Result<Request<LeasedBody>, String> {
+        let Outbound { subject, content_type, payload, .. } = outbound;
+        let key = self.key.fill(&subject)?;
+        let url = self.url.fill(&subject, &key)?;
+        // The request must be one that can be asked about, before it is too late.
+        self.status.as_ref().map(|(url, _)| url.fill(&subject, &key)).transpose()?;
+        let body = LeasedBody { lease, payload: Some(payload.into()) };
+        let mut request = self.client.request(self.method.clone(), &url, body)?;
+        for (name, value) in [(self.key_header.clone(), key), (CONTENT_TYPE, content_type)] {
+            let value = value.parse().map_err(|_| format!("its {name} cannot go in a header"))?;
+            request.headers_mut().insert(name, value);
+        }
+        Ok(request)
+    }
+
+    /// Asks the status URL about an operation. `now` is the database's time.
+    pub(super) async fn check(&self, subject: &Subject, now: Time, lease: Lease) -> Answer {
+        let unknown = DeliveryEvent::Unknown { retry_after: None };
+        let Some((template, client)) = &self.status else {
+            return Answer::not_sent(unknown, "there is no status URL".to_owned());
         };
-        let url =
-            template.replace("{id}", &utf8_percent_encode(&key(id), ESCAPED_IN_URL).to_string());
-        match self
-            .client
-            .get(url)
-            .header("Cache-Control", "no-cache")
-            .timeout(self.timeout)
-            .send()
-            .await
-        {
-            Ok(response) => read(response, attempt, Via::Check, |head| head.check_event(now)).await,
-            Err(error) => unknown(describe(error)),
+        let url = self.key.fill(subject).and_then(|key| template.fill(subject, &key));
+        let body = LeasedBody { lease, payload: None };
+        let mut request = match url.and_then(|url| client.request(Method::GET, &url, body)) {
+            Ok(request) => request,
+            Err(problem) => return Answer::not_sent(unknown, problem),
+        };
+        request.headers_mut().insert(CACHE_CONTROL, HeaderValue::from_static("no-cache"));
+        let sent = self.send(client, request, lease, |head| head.check_event(now)).await;
+        sent.unwrap_or_else(|(_, detail)| Answer::new(unknown, client.explain(detail)))
+    }
+
+    /// Sends a request and reads its response. If there is none, this says what that proves, and why.
+    async fn send(
+        &self,
+        client: &Client,
+        request: Request<LeasedBody>,
+        lease: Lease,
+        to_event: impl Fn(ResponseHead) -> DeliveryEvent,
+    ) -> Result<Answer, (DeliveryEvent, String)> {
+        use DeliveryEvent::{Completed, NeverArrived, Rejected, RequestRejected};
+        // Connecting gets only half of the time, so that a request has some left to be answered in.
+        let mut connection = match lease.run(timeout(self.timeout / 2, client.connect())).await {
+            Some(Ok(connected)) => connected.map_err(|problem| (NeverArrived, problem))?,
+            _ => return Err((NeverArrived, "cannot connect: it timed out".to_owned())),
+        };
+        let unknown = |detail| (DeliveryEvent::Unknown { retry_after: None }, detail);
+        let response = lease.run(connection.send_request(request)).await;
+        let response = response.ok_or_else(|| unknown("the request timed out".to_owned()))?;
+        let (head, body) = response.map_err(|error| unknown(text::chain(&error)))?.into_parts();
+
+        let header = |name: &str| head.headers.get(name)?.to_str().ok();
+        let retry_after = header(RETRY_AFTER.as_str())
+            .and_then(|value| http::retry_after(value, header(DATE.as_str()), SystemTime::now()));
+        let is_replayed =
+            header("idempotent-replayed").is_some_and(|it| it.eq_ignore_ascii_case("true"));
+        let status = head.status.as_u16();
+        let event = to_event(ResponseHead { status, retry_after, is_replayed });
+        let mut answer = Answer::new(event, format!("HTTP {status}"));
+        if let Some(wait) = retry_after {
+            // A wait until a date has a fraction of a second that is only noise.
+            let seconds = wait.as_secs().max(u64::from(!wait.is_zero()));
+            answer.detail +=
+                &format!(", retry after {}", policy::span(Duration::from_secs(seconds)));
         }
+        // The body is read only if it may become the result.
+        if !matches!(event, Completed | Rejected | RequestRejected) {
+            return Ok(Answer { detail: client.explain(answer.detail), ..answer });
+        }
+        let (bytes, is_whole) = body::read(body, lease).await;
+        if is_whole {
+            client.keep(connection);
+        }
+        match body::decode(&head.headers, bytes, is_whole) {
+            Ok(result) => answer.result = result,
+            Err(problem) => answer.detail += &format!(", {problem}"),
+        }
+        Ok(answer)
     }
 }
 
-fn key(id: &str) -> String {
-    utf8_percent_encode(id, ESCAPED_IN_KEY).to_string()
-}
-
-fn describe(error: reqwest::Error) -> String {
-    text::chain(&error.without_url())
-}
-
-/// Turns a response into a report. Its body is read only if it may become the result.
-async fn read(
-    mut response: Response,
-    attempt: i32,
-    via: Via,
-    to_event: impl Fn(ResponseHead) -> DeliveryEvent,
-) -> AttemptReport {
-    use DeliveryEvent::{Completed, Rejected, RequestRejected};
-    let (status, retry_after) = (response.status().as_u16(), retry_after(response.headers()));
-    let is_replayed = (response.headers().get("idempotent-replayed"))
-        .is_some_and(|value| value.as_bytes().eq_ignore_ascii_case(b"true"));
-    let event = to_event(ResponseHead { status, retry_after, is_replayed });
-    let mut detail = format!("HTTP {status}");
-    if let Some(wait) = retry_after {
-        // A wait until a date has a fraction of a second that is only noise.
-        let seconds = wait.as_secs().max(u64::from(!wait.is_zero()));
-        detail += &format!(", retry after {}", policy::span(Duration::from_secs(seconds)));
+fn status_url(text: &str, url: &UrlTemplate) -> Result<UrlTemplate, String> {
+    let mut status_url = UrlTemplate::new("status_url", text)?;
+    if ![Placeholder::Id, Placeholder::Key, Placeholder::Uuid].iter().any(|it| status_url.has(it)) {
+        return Err("status_url must have {id}, {key} or {uuid} in its path or query".to_owned());
     }
-    let mut result = None;
-    if matches!(event, Completed | Rejected | RequestRejected) {
-        let (body, is_whole) = read_body(&mut response).await;
-        match decode(response.headers(), body, is_whole) {
-            Ok(decoded) => result = decoded,
-            Err(problem) => detail += &format!(", {problem}"),
-        }
+    // `{id}` stands for the name under which the endpoint knows the operation. Unless the request's
+    // own URL gives it the ID, that is the key.
+    if !url.has(&Placeholder::Id) {
+        status_url.template.replace(&Placeholder::Id, &Placeholder::Key);
     }
-    AttemptReport { result, ..AttemptReport::new(attempt, via, event, Some(detail)) }
+    Ok(status_url)
 }
 
-/// Reads as much of the body as can be stored, and says whether that was all of it. The status has
-/// already decided the outcome, so a body that breaks off is not an error.
-async fn read_body(response: &mut Response) -> (Vec<u8>, bool) {
-    let mut body = Vec::new();
-    loop {
-        match response.chunk().await {
-            Ok(Some(chunk)) if body.len() <= MAX_RESULT_BYTES => body.extend_from_slice(&chunk),
-            Ok(None) => return (body, true),
-            _ => return (body, false),
-        }
+fn key_header(name: &str) -> Result<HeaderName, String> {
+    let parsed = HeaderName::try_from(name)
+        .map_err(|_| format!("key_header: {name:?} is not a header name"))?;
+    let taken = ["host", "authorization", "connection", "traceparent", "tracestate"];
+    match OUR_HEADERS.iter().chain(&taken).any(|it| parsed == *it) {
+        true => Err(format!("key_header cannot be {name}, which has a meaning of its own")),
+        false => Ok(parsed),
     }
 }
 
-/// Makes a result of a body, by undoing its compression and decoding its text. A byte order mark
-/// decides the character set, or else the `Content-Type` does, and the default is UTF-8.
-///
-/// reqwest's own `gzip` feature is not used, because it would also change the requests of an
-/// application that uses reqwest itself.
-fn decode(
-    headers: &HeaderMap,
-    body: Vec<u8>,
-    is_whole: bool,
-) -> Result<Option<StoredResult>, &'static str> {
-    let header = |name| headers.get(name)?.to_str().ok();
-    let coding = header(CONTENT_ENCODING).unwrap_or_default().to_ascii_lowercase();
-    let mut reader: Box<dyn Read> = match coding.as_str() {
-        _ if body.is_empty() => Box::new(&*body),
-        "gzip" | "x-gzip" => Box::new(MultiGzDecoder::new(&*body)),
-        "deflate" => Box::new(ZlibDecoder::new(&*body)),
-        coding
-            if ["br", "zstd", "compress", "gzip", "deflate"]
-                .iter()
-                .any(|it| coding.contains(it)) =>
-        {
-            return Err("the body is not stored, because only plain gzip or deflate can be undone");
-        }
-        // Besides `identity`, servers put values such as `none` and `utf-8` here by mistake.
-        _ => Box::new(&*body),
-    };
-    // The limit keeps a small compressed body from filling the memory.
-    let mut bytes = Vec::new();
-    let is_intact = (&mut reader).take(MAX_RESULT_BYTES as u64 + 1).read_to_end(&mut bytes).is_ok();
-    if !is_intact && bytes.is_empty() {
-        return Err("the body is not stored, because it is not compressed as its headers say");
-    }
-    let charset = header(CONTENT_TYPE).and_then(|value| {
-        let media_type: Mime = value.parse().ok()?;
-        Encoding::for_label_no_replacement(media_type.get_param(mime::CHARSET)?.as_str().as_bytes())
-    });
-    let (text, ..) = charset.unwrap_or(UTF_8).decode(&bytes);
-    Ok(match is_whole && is_intact && bytes.len() <= MAX_RESULT_BYTES {
-        true => (!text.is_empty()).then(|| StoredResult::new(text.into_owned())),
-        false => Some(StoredResult { cut: true, ..StoredResult::string(&text) }),
-    })
-}
-
-fn retry_after(headers: &HeaderMap) -> Option<Duration> {
-    let header = |name| headers.get(name)?.to_str().ok();
-    http::retry_after(header(RETRY_AFTER)?, header(DATE), SystemTime::now())
-}
-
-fn check_settings(http: &Http, timeout: Duration) -> Result<(), String> {
-    match (http.replay, &http.status_url) {
-        (Replay::IfAbsent { .. }, None) => {
-            return Err("replay = \"if_absent\" needs a status_url".to_owned());
-        }
-        (Replay::IfAbsent { settle }, _) if settle > policy::LONGEST => {
-            return check_span("settle", settle);
-        }
-        (Replay::Idempotent { dedup_window }, _) if dedup_window <= timeout => {
-            return Err(
-                "dedup_window must be longer than timeout, or no replay could arrive within it"
-                    .to_owned(),
-            );
-        }
-        _ => {}
-    }
-    if let Some(template) = &http.status_url {
-        let [a, b] = ["a", "b"].map(|id| parse_url("status_url", &template.replace("{id}", id)));
-        let (a, b) = (a?, b?);
-        if a.origin() != b.origin() || (a.path(), a.query()) == (b.path(), b.query()) {
-            return Err(
-                "status_url must have {id} in its path or query, and nowhere else".to_owned()
-            );
-        }
-    }
-    if let Some((requests, per)) = http.rate_limit {
-        check_span("the period of rate_limit", per)?;
-        if requests == 0 {
-            return Err("rate_limit must allow at least 1 request".to_owned());
-        }
-    }
-    match http.concurrency {
-        1..=1000 => Ok(()),
-        _ => Err("concurrency must be between 1 and 1000".to_owned()),
-    }
-}
-
-fn parse_url(setting: &str, url: &str) -> Result<Url, String> {
-    let url = Url::parse(url).map_err(|error| format!("{setting} is not a URL: {error}"))?;
-    match url.scheme() {
-        "http" | "https" => Ok(url),
-        _ => Err(format!("{setting} must start with http:// or https://")),
-    }
-}
-
-fn headers(http: &Http) -> Result<HeaderMap, String> {
-    let header = |(name, value): &(String, String)| {
+fn headers(http: &Http, key_header: &HeaderName) -> Result<HeaderMap, String> {
+    let mut headers = HeaderMap::new();
+    for (name, value) in &http.headers {
         let parsed =
             HeaderName::try_from(name).map_err(|_| format!("{name:?} is not a header name"))?;
-        if OUR_HEADERS.contains(&parsed.as_str()) {
+        if OUR_HEADERS.contains(&parsed.as_str()) || parsed == key_header {
             return Err(format!(
                 "the header {name} is set by Onceward for each operation; remove it"
             ));
@@ -311,74 +269,15 @@ fn headers(http: &Http) -> Result<HeaderMap, String> {
             format!("the value of the header {name} holds a line break or control character")
         })?;
         value.set_sensitive(true);
-        Ok((parsed, value))
-    };
-    let mut headers = http.headers.iter().map(header).collect::<Result<HeaderMap, _>>()?;
-    // Without this header, a server is free to compress its answer in a way that we cannot undo.
-    headers.entry(ACCEPT_ENCODING).or_insert(HeaderValue::from_static("identity"));
+        headers.insert(parsed, value);
+    }
+    for (name, value) in [
+        (USER_AGENT, concat!("onceward/", env!("CARGO_PKG_VERSION"))),
+        (ACCEPT, "*/*"),
+        // Without this header, a server is free to compress its answer in a way that we cannot undo.
+        (ACCEPT_ENCODING, "identity"),
+    ] {
+        headers.entry(name).or_insert(HeaderValue::from_static(value));
+    }
     Ok(headers)
-}
-
-#[cfg(test)]
-mod tests {
-    use flate2::Compression;
-    use flate2::read::{GzEncoder, ZlibEncoder};
-
-    use super::*;
-
-    const JSON: &str = r#"{"name": "é"}"#;
-
-    fn gzip(bytes: &[u8]) -> Vec<u8> {
-        let mut compressed = Vec::new();
-        GzEncoder::new(bytes, Compression::fast()).read_to_end(&mut compressed).unwrap();
-        compressed
-    }
-
-    fn decoded(
-        name: HeaderName,
-        value: &'static str,
-        body: Vec<u8>,
-    ) -> Result<Option<StoredResult>, &'static str> {
-        decode(&HeaderMap::from_iter([(name, HeaderValue::from_static(value))]), body, true)
-    }
-
-    #[test]
-    fn a_body_is_decoded_as_its_headers_and_its_byte_order_mark_say() {
-        let marked = format!("\u{feff}{JSON}");
-        let utf16 = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
-        let latin1 = JSON.chars().map(|c| c as u8).collect();
-        let mut deflated = Vec::new();
-        ZlibEncoder::new(JSON.as_bytes(), Compression::fast()).read_to_end(&mut deflated).unwrap();
-        for (name, value, body) in [
-            (CONTENT_TYPE, "application/json; charset=utf-8", marked.clone().into_bytes()),
-            (CONTENT_TYPE, "application/json", utf16),
-            (CONTENT_TYPE, "application/json; Charset=\"ISO-8859-1\"", latin1),
-            (CONTENT_ENCODING, "GZIP", gzip(marked.as_bytes())),
-            (CONTENT_ENCODING, "deflate", deflated),
-            (CONTENT_ENCODING, "identity", JSON.into()),
-        ] {
-            let expected = StoredResult { json: JSON.to_owned(), cut: false };
-            assert_eq!(decoded(name, value, body), Ok(Some(expected)), "{value}");
-        }
-    }
-
-    #[test]
-    fn a_compressed_body_that_is_huge_or_broken_never_passes_for_a_whole_result() {
-        let mut truncated = gzip(JSON.as_bytes());
-        truncated.pop();
-        for body in [gzip(&vec![b'7'; 1 << 20]), truncated] {
-            let result = decoded(CONTENT_ENCODING, "gzip", body).unwrap().unwrap();
-            assert!(result.cut && result.json.len() <= MAX_RESULT_BYTES);
-        }
-        for coding in ["gzip", "br", "gzip, br"] {
-            assert!(decoded(CONTENT_ENCODING, coding, JSON.into()).is_err(), "{coding}");
-        }
-        assert_eq!(decoded(CONTENT_ENCODING, "gzip", Vec::new()), Ok(None));
-    }
-
-    #[test]
-    fn any_id_makes_a_key_that_a_header_can_carry() {
-        assert_eq!(key("invoice-17/rev-3"), "invoice-17/rev-3");
-        assert_eq!(key("é 1%\r\n"), "%C3%A9%201%25%0D%0A");
-    }
 }

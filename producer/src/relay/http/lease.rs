@@ -1,13 +1,14 @@
 //! The time within which a relay may act on an attempt. After it, another relay may have been
 //! told "absent" and sent the request again.
 
+use std::future::poll_fn;
 use std::io;
-use std::pin::Pin;
+use std::pin::{Pin, pin};
 use std::task::{Context, Poll};
 use std::time::{Duration, Instant, SystemTime};
 
-use bytes::Bytes;
-use http_body::{Body, Frame, SizeHint};
+use hyper::body::{Body, Bytes, Frame, SizeHint};
+use tokio::time::timeout;
 
 /// A moment by two clocks. The monotonic one alone would stand still while the machine is suspended.
 #[derive(Clone, Copy, Debug)]
@@ -29,6 +30,17 @@ impl Lease {
                 .min(self.1.duration_since(SystemTime::now()).ok()?),
         )
     }
+
+    /// Runs the work until the lease ends, and then drops it. The lease is checked before each poll,
+    /// so work that was frozen with its process takes no further step when it wakes up too late.
+    pub(super) async fn run<T>(self, work: impl Future<Output = T>) -> Option<T> {
+        let mut work = pin!(work);
+        let checked = poll_fn(|context| match self.remaining() {
+            Some(_) => work.as_mut().poll(context).map(Some),
+            None => Poll::Ready(None),
+        });
+        timeout(self.remaining()?, checked).await.ok().flatten()
+    }
 }
 
 /// A request body that checks the lease once more just before its bytes are written.
@@ -48,6 +60,10 @@ impl Body for LeasedBody {
         let in_time =
             self.lease.remaining().ok_or_else(|| io::Error::other("the attempt's lease ended"));
         Poll::Ready(self.payload.take().map(|payload| in_time.map(|_| Frame::data(payload))))
+    }
+
+    fn is_end_stream(&self) -> bool {
+        self.payload.is_none()
     }
 
     fn size_hint(&self) -> SizeHint {
