@@ -124,11 +124,7 @@ impl Consumer {
     /// (jsonb), `$3` metadata (jsonb) and `$4` the payload's bytes (bytea). The first column of
     /// the first row, if there is one, is the result.
     pub fn handle_sql(self, kind: impl Into<String>, terms: Receive, sql: &str) -> Self {
-        self.add(
-            kind.into(),
-            terms,
-            Statement::new(sql).map(|sql| ErasedHandler::Single(Box::new(sql))),
-        )
+        self.add(kind.into(), terms, Statement::new(sql).map(ErasedHandler::Sql))
     }
 
     /// Also takes messages from an existing queue, at the cost of one more connection to each

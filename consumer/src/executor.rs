@@ -6,6 +6,7 @@
 //! scheduler, and that counts as no attempt.
 
 pub(crate) mod cause;
+mod connection;
 mod crash_detection;
 mod failures;
 mod group;
@@ -20,11 +21,11 @@ use std::time::{Duration, Instant};
 use onceward_protocol::receipt::{Answer, Database, Reason, Receipt};
 use onceward_runtime::{Pace, Session, Task, TaskError};
 
+pub(crate) use self::connection::session;
 use self::crash_detection::Clearance;
 pub(crate) use self::crash_detection::RunMark;
 use self::outages::Blame;
 pub(crate) use self::outages::{Interruptions, LastingErrors};
-pub(crate) use self::transaction::session;
 use self::transaction::{Outcome, Transaction};
 use crate::Failure;
 use crate::jobs::{Job, JobSource};
@@ -67,7 +68,7 @@ impl Task for Executor {
             return Ok(IDLE);
         }
         // Connect first. An executor that cannot must leave the jobs to those that can.
-        let connection = db.connection().await?;
+        let connection = db.for_statement().await?;
         if self.found_writable_at.elapsed() >= CHECK_WRITABLE_EVERY {
             sqlx::raw_sql(store::REFUSE_IF_READ_ONLY).execute(connection).await?;
             self.found_writable_at = Instant::now();

@@ -9,6 +9,9 @@ use onceward_protocol::{policy, text};
 use onceward_runtime::TaskError;
 use sqlx::postgres::PgDatabaseError;
 
+const MADE_READ_ONLY: &str = "the handler made its transaction read-only, so the operation cannot be \
+    recorded in the inbox; do not set transaction_read_only, or set it in a savepoint that you roll back";
+
 /// Why a handler did not complete.
 ///
 /// `?` classifies errors from sqlx and `enqueue` by their SQLSTATE, and those from serde_json as
@@ -25,6 +28,8 @@ pub struct Failure {
     pub(crate) retry_after: Option<Duration>,
     /// The connection that it happened on should not be used again.
     pub(crate) spoils_connection: bool,
+    /// A write was refused as read-only, which is also what one gets after ending the transaction.
+    pub(crate) is_refused_write: bool,
     pub(crate) delay: Option<Delay>,
     pub(crate) outage: Option<Outage>,
 }
@@ -60,6 +65,7 @@ impl Failure {
             text: text::error(&why.to_string()),
             retry_after: None,
             spoils_connection: false,
+            is_refused_write: false,
             delay: None,
             outage: None,
         }
@@ -105,11 +111,13 @@ impl Failure {
 
     /// Classifies the error of one of Onceward's own statements in a handler's transaction.
     pub(crate) fn of_own_statement(error: sqlx::Error) -> Self {
-        // These only show what the handler did earlier: it swallowed an error, or ended the
-        // transaction.
+        // These only show what the handler did earlier: it swallowed an error, ended the
+        // transaction, or made it read-only.
         let code = error.as_database_error().and_then(|error| error.code());
-        if matches!(code.as_deref(), Some("25P02" | "25006" | "34000")) {
-            return error.into();
+        match code.as_deref() {
+            Some("25P02" | "34000") => return error.into(),
+            Some("25001" | "25006") => return Self::error(MADE_READ_ONLY),
+            _ => {}
         }
         let cause = match error.as_database_error() {
             Some(error) => format!("PostgreSQL: {}", error.message()),
@@ -122,7 +130,7 @@ impl Failure {
         failure
     }
 
-    fn ended_transaction() -> Self {
+    pub(crate) fn ended_transaction() -> Self {
         let text = "the handler ended its own transaction; leave commit and rollback to Onceward";
         Self { spoils_connection: true, ..Self::error(text) }
     }
@@ -147,7 +155,11 @@ impl Failure {
                 "the handler went on after a failed SQL statement, which aborts the transaction; \
                  return that error, or run the statement in a savepoint",
             ),
-            "25006" => Self::ended_transaction(),
+            "25006" => Self { is_refused_write: true, ..Self::error(text) },
+            // The handler has deallocated the statement. A new connection prepares it again.
+            "26000" if error.message().contains("onceward_handler") => {
+                Self { spoils_connection: true, ..Self::transient(text) }
+            }
             "34000" if error.message().contains("onceward_guard") => Self::ended_transaction(),
             // Text that does not decode into the type that it is cast to.
             "22P02" | "22P05" | "22007" | "22021" => Self::invalid(text),

@@ -1,13 +1,16 @@
 //! Turns async functions into handlers of one shape, whatever their payload and result.
 
+use std::any::TypeId;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
+use futures_util::TryFutureExt;
 use futures_util::future::BoxFuture;
 use onceward_protocol::result::StoredResult;
 use serde::Serialize;
 
 use crate::message::Incoming;
+use crate::sql::Statement;
 use crate::{Failure, Message, Payload, Tx};
 
 /// An async function of a transaction and a message, whose future is `Send`.
@@ -83,11 +86,32 @@ impl sealed::BatchResults for () {
 pub(crate) enum ErasedHandler {
     Single(Box<dyn SingleHandler>),
     Batch(Box<dyn BatchHandler>),
+    Sql(Statement),
 }
 
 impl ErasedHandler {
-    pub(crate) fn sql(&self) -> Option<sqlx::SqlStr> {
-        if let Self::Single(handler) = self { handler.sql() } else { None }
+    pub(crate) fn sql(&self) -> Option<&Statement> {
+        if let Self::Sql(statement) = self { Some(statement) } else { None }
+    }
+
+    pub(crate) fn may_have_result(&self) -> bool {
+        if let Self::Single(handler) = self { handler.may_have_result() } else { true }
+    }
+
+    /// Calls the handler once, and returns a result for each message. Only a batch handler is given
+    /// more than one.
+    pub(crate) fn call<'a>(
+        &'a self,
+        tx: &'a mut Tx<'_>,
+        messages: &'a [&Arc<Incoming>],
+    ) -> BoxFuture<'a, Result<Vec<Option<StoredResult>>, Failure>> {
+        match self {
+            Self::Batch(handler) => handler.call(tx, messages),
+            Self::Single(handler) => handler.call(tx, messages[0]),
+            Self::Sql(statement) => {
+                Box::pin(statement.execute(tx, messages[0]).map_ok(|result| vec![result]))
+            }
+        }
     }
 }
 
@@ -100,16 +124,13 @@ pub(crate) trait BatchHandler: Send + Sync + 'static {
 }
 
 pub(crate) trait SingleHandler: Send + Sync + 'static {
-    /// The SQL, if the handler is a SQL statement.
-    fn sql(&self) -> Option<sqlx::SqlStr> {
-        None
-    }
+    fn may_have_result(&self) -> bool;
 
     fn call<'a>(
         &'a self,
         tx: &'a mut Tx<'_>,
         message: &'a Arc<Incoming>,
-    ) -> BoxFuture<'a, Result<Option<StoredResult>, Failure>>;
+    ) -> BoxFuture<'a, Result<Vec<Option<StoredResult>>, Failure>>;
 }
 
 pub(crate) struct Typed<F, T, R>(pub(crate) F, pub(crate) PhantomData<fn(T) -> R>);
@@ -117,15 +138,19 @@ pub(crate) struct Typed<F, T, R>(pub(crate) F, pub(crate) PhantomData<fn(T) -> R
 impl<F: Handler<Message<T>, R>, T: Payload, R: Serialize + 'static> SingleHandler
     for Typed<F, T, R>
 {
+    fn may_have_result(&self) -> bool {
+        TypeId::of::<R>() != TypeId::of::<()>()
+    }
+
     fn call<'a>(
         &'a self,
         tx: &'a mut Tx<'_>,
         message: &'a Arc<Incoming>,
-    ) -> BoxFuture<'a, Result<Option<StoredResult>, Failure>> {
+    ) -> BoxFuture<'a, Result<Vec<Option<StoredResult>>, Failure>> {
         Box::pin(async move {
             let message = Message::decode(message)?;
             let result = sealed::Call::call(self.0.clone(), tx, message).await?;
-            Ok(stored(serde_json::to_string(&result).map_err(no_json)?))
+            Ok(vec![stored(serde_json::to_string(&result).map_err(no_json)?)])
         })
     }
 }

@@ -1,29 +1,41 @@
 //! Handlers that are one SQL statement.
 
 mod parameters;
+mod prepared;
 mod result;
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use futures_util::TryStreamExt;
-use futures_util::future::BoxFuture;
 use onceward_protocol::result::StoredResult;
 use onceward_protocol::text;
 use onceward_protocol::text::without_bom;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value, json};
+use sqlx::postgres::PgTypeInfo;
 use sqlx::types::Json;
-use sqlx::{AssertSqlSafe, Executor, PgPool, Postgres, SqlSafeStr, SqlStr, Type};
+use sqlx::{AssertSqlSafe, Executor, PgConnection, PgPool, Postgres, SqlSafeStr, SqlStr, Type};
 
-use crate::handler::SingleHandler;
+pub(crate) use self::prepared::{Applied, GroupMember, Prepared, culprit};
+use crate::Failure;
 use crate::message::{Incoming, not_the_json_expected};
 use crate::shared::Settings;
-use crate::{Failure, Tx};
 
 pub(crate) struct Statement {
     sql: SqlStr,
     /// The numbers of the parameters that it uses. The others are bound as null.
     uses: Vec<u32>,
+    /// Set once PostgreSQL has said that it cannot be prepared to run inside a function.
+    must_run_by_itself: AtomicBool,
+}
+
+/// The values of a statement's four parameters.
+pub(crate) struct Arguments<'a> {
+    id: &'a str,
+    payload: Option<&'a RawValue>,
+    metadata: Option<Value>,
+    bytes: Option<&'a [u8]>,
 }
 
 impl Statement {
@@ -40,23 +52,32 @@ impl Statement {
             );
         }
         // The SQL is the service's own configuration. Whatever a message brings is bound as a parameter.
-        Ok(Self { sql: AssertSqlSafe(Arc::<str>::from(sql)).into_sql_str(), uses })
+        let sql = AssertSqlSafe(Arc::<str>::from(sql)).into_sql_str();
+        Ok(Self { sql, uses, must_run_by_itself: false.into() })
     }
 
-    async fn execute(
-        &self,
-        tx: &mut Tx<'_>,
-        message: &Incoming,
-    ) -> Result<Option<StoredResult>, Failure> {
-        let parse = || serde_json::from_slice::<&RawValue>(without_bom(message.payload()));
+    /// Fails if the statement uses the payload as JSON, and it is not.
+    pub(crate) fn arguments<'a>(&self, message: &'a Incoming) -> Result<Arguments<'a>, Failure> {
+        let parse = || serde_json::from_slice(without_bom(message.payload()));
         let payload = (self.uses.contains(&2).then(parse).transpose())
             .map_err(|error| message.explain(not_the_json_expected(error)))?;
-        let mut rows = sqlx::query(self.sql.clone())
-            .bind(&message.envelope.id)
-            .bind(payload.map(Json))
-            .bind(self.uses.contains(&3).then(|| metadata(message)))
-            .bind(self.uses.contains(&4).then(|| message.payload()))
-            .fetch(&mut **tx);
+        Ok(Arguments {
+            id: &message.envelope.id,
+            payload,
+            metadata: self.uses.contains(&3).then(|| metadata(message)),
+            bytes: self.uses.contains(&4).then(|| message.payload()),
+        })
+    }
+
+    /// Runs the statement by itself. [`Prepared`] is the quicker way.
+    pub(crate) async fn execute(
+        &self,
+        tx: &mut PgConnection,
+        message: &Incoming,
+    ) -> Result<Option<StoredResult>, Failure> {
+        let Arguments { id, payload, metadata, bytes } = self.arguments(message)?;
+        let query = sqlx::query(self.sql.clone()).bind(id).bind(payload.map(Json));
+        let mut rows = query.bind(metadata).bind(bytes).fetch(&mut *tx);
         let first = rows.try_next().await.map_err(result::explain)?;
         // Read the other rows too, because they have effects and may fail.
         while first.is_some() && rows.try_next().await?.is_some() {}
@@ -68,34 +89,20 @@ impl Statement {
     }
 }
 
-impl SingleHandler for Statement {
-    fn sql(&self) -> Option<SqlStr> {
-        Some(self.sql.clone())
-    }
-
-    fn call<'a>(
-        &'a self,
-        tx: &'a mut Tx<'_>,
-        message: &'a Arc<Incoming>,
-    ) -> BoxFuture<'a, Result<Option<StoredResult>, Failure>> {
-        Box::pin(self.execute(tx, message))
-    }
+fn parameter_types() -> [PgTypeInfo; 4] {
+    let (text, bytes) =
+        (<String as Type<Postgres>>::type_info(), <[u8] as Type<Postgres>>::type_info());
+    [text, Value::type_info(), Value::type_info(), bytes]
 }
 
 /// Warns of statements that PostgreSQL cannot prepare. The consumer starts all the same, since a
 /// missing table may come with the next migration.
 pub(crate) async fn warn_of_mistakes(pool: &PgPool, settings: &Settings) -> sqlx::Result<()> {
-    let types = [
-        <String as Type<Postgres>>::type_info(),
-        Value::type_info(),
-        Value::type_info(),
-        <Vec<u8> as Type<Postgres>>::type_info(),
-    ];
-    for (kind, sql) in
+    for (kind, statement) in
         settings.handlers.iter().filter_map(|(kind, config)| Some((kind, config.handler.sql()?)))
     {
         if let Err(sqlx::Error::Database(error)) =
-            pool.acquire().await?.prepare_with(sql, &types).await
+            pool.acquire().await?.prepare_with(statement.sql.clone(), &parameter_types()).await
         {
             tracing::warn!(
                 r#type = kind,

@@ -13,6 +13,7 @@ pub(crate) mod discards;
 pub(crate) mod errors;
 pub(crate) mod identities;
 pub(crate) mod inbox;
+pub(crate) mod literal;
 pub(crate) mod notices;
 pub(crate) mod purge;
 pub(crate) mod retries;

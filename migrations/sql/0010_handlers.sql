@@ -1,1 +1,188 @@
--- Runs SQL handlers in one call.
+-- Shorter ways through a handler's transaction. Release 0.1.0 keeps using _claim and _complete.
+--
+-- PL/pgSQL prepares each expression anew in every transaction, so the functions that run once in
+-- a transaction use few of them.
+
+-- _claim for a single message. It also names the message as the cause of what the transaction
+-- enqueues. If it is given the hash, it writes the inbox row too, which suits a handler that has
+-- no result: that saves a statement at the end.
+create function onceward._claim_one(
+    receiver text, sender text, id text, type text, first_sent timestamptz, hash bytea,
+    cause text, traceparent text, tracestate text
+) returns boolean
+language plpgsql
+set plan_cache_mode = force_generic_plan
+set enable_seqscan = off
+set jit = off
+as $$
+#variable_conflict use_variable
+begin
+    -- The statements below need a snapshot from after the lock, which only this level gives them.
+    if current_setting('transaction_isolation') <> 'read committed'
+        or set_config('onceward.cause', cause, true) is null
+        or (traceparent is not null and set_config('onceward.traceparent', traceparent, true)
+            || set_config('onceward.tracestate', coalesce(tracestate, ''), true) is null)
+        or not pg_try_advisory_xact_lock(onceward._operation_lock(receiver, sender, id))
+    then
+        return false;
+    elsif hash is null then
+        perform from onceward._obstacles(receiver, sender, id, type, first_sent);
+        return not found;
+    end if;
+    insert into onceward.inbox (receiver, sender, id, type, sha256, first_sent_at, state)
+    select receiver, sender, id, type, hash, first_sent, 'completed'
+    where not exists (select from onceward._obstacles(receiver, sender, id, type, first_sent));
+    return found;
+end
+$$;
+
+-- Has no row if the admission rule would certainly let a first attempt run. The planner merges this
+-- into the calling statement, so the inbox and the purge mark are read in one snapshot.
+create function onceward._obstacles(receiver text, sender text, id text, type text, first_sent timestamptz)
+returns setof boolean
+language sql stable as $$
+    select true from onceward.inbox i where i.receiver = $1 and i.sender = $2 and i.id = $3
+    union all
+    select true from onceward.error_record e where e.id = $3
+    union all
+    select true from onceward.purge_mark m where m.receiver = $1 and m.sender = $2 and m.first_sent_at >= $5
+    union all
+    select true from onceward.pause p
+    where p.service = $1 and p.side = 'receive' and (p.type = $4 or p.type = '*')
+$$;
+
+-- Writes the inbox row of a single message.
+create function onceward._complete_one(
+    receiver text, sender text, id text, type text, first_sent timestamptz, hash bytea,
+    result text, is_cut boolean
+) returns boolean
+language plpgsql as $$
+begin
+    insert into onceward.inbox (receiver, sender, id, type, first_sent_at, sha256, result, result_cut, state)
+    values ($1, $2, $3, $4, $5, $6, $7, $8, 'completed');
+    return found;
+end
+$$;
+
+-- Runs a SQL handler for one message, and returns the first column of its first row as JSON.
+--
+-- The consumer has prepared the handler's statement in its session, and `command` is an EXECUTE of
+-- it. That command takes no parameters, and its text is logged with any error, so it reads the
+-- message from settings. `columns` is 0 if there is no result to keep.
+create function onceward._run_statement(
+    command text, columns integer, id text, payload text, metadata text, bytes bytea
+) returns text
+language plpgsql as $$
+declare
+    first_row record;
+    result text;
+begin
+    if num_nulls(
+        case when id is not null then set_config('onceward.id', id, true) end,
+        case when payload is not null then set_config('onceward.payload', payload, true) end,
+        case when metadata is not null then set_config('onceward.metadata', metadata, true) end,
+        case when bytes is not null then set_config('onceward.bytes', encode(bytes, 'hex'), true) end
+    ) >= 0 and columns = 0 then
+        execute command;
+        return null;
+    end if;
+    execute command into first_row;
+    if columns = 1 then
+        -- The row's JSON is {"name":value}, and the consumer has checked that the name has no colon.
+        result := to_json(first_row);
+        return nullif(left(substr(result, strpos(result, ':') + 1), -1), 'null');
+    end if;
+    return (select nullif(value::text, 'null') from json_each(to_json(first_row)) limit 1);
+end
+$$;
+
+-- A SQL handler's whole transaction, for a message that arrives for the first time. It returns null
+-- if the message may not be new. Otherwise it returns 'applied' or 'cut', the result, and the
+-- seconds that all of this took without the commit.
+--
+-- It needs no guard, because no statement can end a transaction from inside a function.
+create function onceward._apply(
+    receiver text, sender text, id text, type text, first_sent timestamptz, hash bytea,
+    cause text, traceparent text, tracestate text,
+    command text, columns integer, payload text, metadata text, bytes bytea, own_role text
+) returns text[]
+language plpgsql as $$
+declare
+    result text;
+    is_cut boolean;
+    is_written boolean;
+begin
+    if not onceward._claim_one(receiver, sender, id, type, first_sent,
+        case when columns = 0 then hash end, cause, traceparent, tracestate)
+    then
+        return null;
+    end if;
+    result := onceward._run_statement(command, columns, id, payload, metadata, bytes);
+    if current_setting('role') <> own_role or current_setting('transaction_read_only') = 'on'
+        or octet_length(result) > 65536
+    then
+        -- Deferred triggers run under the role that the handler chose, as they would at its commit.
+        set constraints all immediate;
+        perform set_config('role', own_role, true);
+        -- This fails if the handler has made the transaction read-only.
+        set transaction read write;
+        if octet_length(result) > 65536 then
+            is_cut := true;
+            result := onceward._cut(result);
+        end if;
+    end if;
+    if columns > 0 then
+        is_written := onceward._complete_one(receiver, sender, id, type, first_sent, hash, result, is_cut is true);
+    end if;
+    return array[case when is_cut then 'cut' else 'applied' end, result,
+        date_part('epoch', clock_timestamp() - statement_timestamp())::text];
+end
+$$;
+
+-- The first part of a result that is too large to keep, as a JSON string of at most 64 KiB.
+create function onceward._cut(result text) returns text
+language plpgsql as $$
+declare
+    kept text := left(case when starts_with(result, '"') then result::json #>> '{}' else result end, 65536);
+begin
+    loop
+        result := to_json(kept);
+        exit when octet_length(result) <= 65536;
+        kept := left(kept, (length(kept) * 65534::bigint / octet_length(result))::integer);
+    end loop;
+    return result;
+end
+$$;
+
+-- Runs a SQL handler for the members of a group, in order, and returns their results. It stops early
+-- once they have together taken `time_limit`. `is_slow` says that the last took that long by itself.
+--
+-- The member's number goes into the command, so that the context of an error names the culprit.
+create function onceward._run_group(
+    command text, columns integer, ids text[], payloads text[], metadata text[], bytes bytea[],
+    causes text[], traceparents text[], tracestates text[], own_role text, time_limit interval,
+    out results text[], out is_slow boolean
+)
+language plpgsql as $$
+declare
+    deadline constant timestamptz := clock_timestamp() + time_limit;
+    started timestamptz;
+begin
+    for member in 1 .. cardinality(ids) loop
+        if current_setting('role') <> own_role then
+            perform set_config('role', own_role, true);
+        end if;
+        -- An assignment costs less than PERFORM. The count is never negative.
+        started := case when num_nulls(
+            case when causes[member] is not null then set_config('onceward.cause', causes[member], true) end,
+            case when traceparents[member] is not null
+                then set_config('onceward.traceparent', traceparents[member], true)
+                    || set_config('onceward.tracestate', tracestates[member], true) end
+        ) >= 0 then clock_timestamp() end;
+        results[member] := onceward._run_statement(
+            command || member, columns, ids[member], payloads[member], metadata[member], bytes[member]);
+        exit when clock_timestamp() >= deadline;
+    end loop;
+    is_slow := clock_timestamp() - started >= time_limit;
+end
+$$;

@@ -25,7 +25,7 @@ mod warning;
 
 pub use health::Health;
 pub use pace::{Backoff, Pace};
-pub use session::Session;
+pub use session::{Session, Wrapper};
 pub use start::{StartError, start, start_as_operator};
 pub use supervisor::{Supervisor, Task};
 pub use task_error::TaskError;

@@ -7,10 +7,12 @@
 //! If the server allows a worker fewer connections than it has tasks, the tasks share those that
 //! there are: the ones without a connection queue for one, and the others give theirs up in turn.
 
+use std::any::Any;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
+use futures_util::future::BoxFuture;
 use sqlx::{AssertSqlSafe, Connection, PgConnection, PgPool};
 use tokio::sync::Mutex;
 use tokio::time::{sleep, timeout};
@@ -48,9 +50,20 @@ pub struct Session {
     pool: PgPool,
     settings: String,
     connection: Option<PgConnection>,
+    /// Holds the connection in place of the field above.
+    wrapped: Option<Box<dyn Wrapper>>,
     connected_at: Instant,
     may_share: bool,
     pub(crate) queue: Arc<ConnectionQueue>,
+}
+
+/// A connection together with what a task keeps for it between runs.
+pub trait Wrapper: Any + Send + Sync {
+    /// The connection, on which sqlx must not be asked to begin a transaction.
+    fn connection(&mut self) -> &mut PgConnection;
+
+    /// Makes it a plain connection again.
+    fn into_connection(self: Box<Self>) -> BoxFuture<'static, sqlx::Result<PgConnection>>;
 }
 
 /// The tasks of one worker that are waiting because no connection is left.
@@ -94,6 +107,7 @@ impl Session {
             pool: pool.clone(),
             settings: format!("{COMMON_SETTINGS}; {durable}; {settings}"),
             connection: None,
+            wrapped: None,
             connected_at: Instant::now(),
             may_share: true,
             queue: Arc::default(),
@@ -106,11 +120,34 @@ impl Session {
         Ok(self.connection.insert(connection))
     }
 
+    /// Like [`connection`](Self::connection), but it leaves a wrapped connection as it is. Do not
+    /// begin a transaction on it.
+    pub async fn for_statement(&mut self) -> Result<&mut PgConnection, TaskError> {
+        match self.wrapped.take() {
+            Some(wrapped) => Ok(self.wrapped.insert(wrapped).connection()),
+            None => self.connection().await,
+        }
+    }
+
+    /// Takes the connection out of the session, if it was put back in such a wrapper.
+    pub fn take_wrapped<W: Wrapper>(&mut self) -> Option<Box<W>> {
+        let wrapped: Box<dyn Any> = self.wrapped.take_if(|it| (&**it as &dyn Any).is::<W>())?;
+        wrapped.downcast().ok()
+    }
+
+    /// Like [`put`](Self::put). The wrapper is removed when a plain connection is next needed.
+    pub fn put_wrapped(&mut self, wrapped: Box<dyn Wrapper>) {
+        (self.connection, self.wrapped) = (None, Some(wrapped));
+    }
+
     /// Takes the connection out of the session. Unless it is [`put`](Self::put) back, the session
     /// opens a new one when it next needs one.
     pub async fn take(&mut self) -> Result<PgConnection, TaskError> {
         if let Some(connection) = self.connection.take() {
             return Ok(connection);
+        }
+        if let Some(wrapped) = self.wrapped.take() {
+            return Ok(wrapped.into_connection().await?);
         }
         let mut refusal = None;
         let Ok(connected) = timeout(CONNECT_TIMEOUT, self.connect(&mut refusal)).await else {
@@ -123,18 +160,23 @@ impl Session {
 
     /// Gives back a connection that is known to be outside any transaction.
     pub fn put(&mut self, connection: PgConnection) {
-        self.connection = Some(connection);
+        (self.connection, self.wrapped) = (Some(connection), None);
     }
 
     /// Drops the connection without telling the server, which may not be answering.
     pub fn reset(&mut self) {
-        self.connection = None;
+        (self.connection, self.wrapped) = (None, None);
     }
 
     pub(crate) async fn close(&mut self) {
-        if let Some(connection) = self.connection.take() {
-            let _ = timeout(CLOSE_TIMEOUT, connection.close()).await;
+        if self.is_connected() {
+            let close = async { Ok::<_, TaskError>(self.take().await?.close().await?) };
+            let _ = timeout(CLOSE_TIMEOUT, close).await;
         }
+    }
+
+    fn is_connected(&self) -> bool {
+        self.connection.is_some() || self.wrapped.is_some()
     }
 
     /// Whether another task of this worker is waiting for a connection.
@@ -156,7 +198,7 @@ impl Session {
 
     /// Keeps offering the connection of an idle task to the others. It never returns.
     pub(crate) async fn share_while_idle(&mut self) {
-        while self.connection.is_some() {
+        while self.is_connected() {
             sleep(TIME_SLICE).await;
             self.share().await;
         }

@@ -17,8 +17,11 @@ pub(crate) struct Cause<'a> {
     receiver: &'a str,
     sender: &'a str,
     id: &'a str,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
     is_batch: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
     doubt_since: Option<Time>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     doubt_until: Option<Time>,
     sent_at: Option<Time>,
     may_repeat: bool,
@@ -47,6 +50,10 @@ impl<'a> Cause<'a> {
                 || maybe_sent_since.is_some(),
             held_seconds: delivered_at.map(|at| began.duration_since(at).as_secs_f64()),
         }
+    }
+
+    pub(super) fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("a cause holds only text, numbers and times")
     }
 
     /// Describes one call for several messages. It is in doubt if any of them is.
@@ -82,7 +89,7 @@ fn time(message: &Incoming, header: &str) -> Option<Time> {
     Some(time.filter(is_usable).unwrap_or(Time::UNIX_EPOCH))
 }
 
-fn is_usable(time: &Time) -> bool {
+pub(super) fn is_usable(time: &Time) -> bool {
     (1970..=9999).contains(&chrono::Datelike::year(time))
 }
 
@@ -113,7 +120,7 @@ pub(super) async fn is_forgotten_outcome(
 }
 
 /// The ID of an outcome says what it is, unless it had to be shortened, which `~` marks.
-fn may_be_outcome(receiver: &str, Incoming { envelope, .. }: &Incoming) -> bool {
+pub(super) fn may_be_outcome(receiver: &str, Incoming { envelope, .. }: &Incoming) -> bool {
     let id = &envelope.id;
     let is_shortened = id.len() > MAX_NAME_BYTES - 4 && id.contains('~');
     envelope.sender == receiver

@@ -8,13 +8,14 @@ use std::time::{Duration, Instant};
 
 use onceward_protocol::envelope::Envelope;
 use onceward_protocol::receipt::Reason;
-use onceward_runtime::{Session, TaskError};
-use sqlx::{Connection, PgConnection};
+use onceward_runtime::{Session, TaskError, Wrapper};
+use sqlx::Connection;
 use tokio::sync::oneshot;
 use tokio::task::JoinError;
 use tokio::time::timeout;
 use tokio_util::task::AbortOnDropHandle;
 
+use super::connection::HandlerConnection;
 use super::transaction::{Outcome, Phase, Transaction};
 use crate::Failure;
 use crate::shared::Settings;
@@ -26,9 +27,9 @@ pub(super) const REPLY_TIMEOUT: Duration = Duration::from_secs(2);
 /// How the Tokio task that runs the transaction ended.
 enum Ended {
     /// It ended by itself, and gives the connection back if that can be used again.
-    Finished(sqlx::Result<Outcome>, Option<PgConnection>),
+    Finished(sqlx::Result<Outcome>, Option<Box<HandlerConnection>>),
     /// It stopped when it was told to. The state of the connection is unknown.
-    Interrupted(PgConnection),
+    Interrupted(Box<HandlerConnection>),
     /// It did not stop, because the handler is blocking its thread.
     Blocked,
 }
@@ -44,7 +45,8 @@ pub(super) async fn run(
 ) -> Result<(Outcome, Phase), TaskError> {
     let (transaction, limit) = (Arc::new(transaction), settings.handler_timeout);
     let (interrupt, interrupted) = oneshot::channel();
-    let work = interruptible(transaction.clone(), db.take().await?, interrupted);
+    let connection = HandlerConnection::take(db, limit).await?;
+    let work = interruptible(transaction.clone(), connection, interrupted);
     let (started, mut task) = (Instant::now(), AbortOnDropHandle::new(tokio::spawn(work)));
     let mut in_time = within(limit, &mut task).await;
     if let (None, Some(admitted_at)) = (&in_time, transaction.admitted_at()) {
@@ -68,7 +70,7 @@ pub(super) async fn run(
             Failure::timed_out(limit)
         }
         (Ok(Ended::Finished(outcome, connection)), _) => {
-            connection.into_iter().for_each(|connection| db.put(connection));
+            connection.into_iter().for_each(|connection| db.put_wrapped(connection));
             return Ok((outcome?, phase));
         }
         (Ok(_), Phase::Admitting) => {
@@ -79,7 +81,9 @@ pub(super) async fn run(
         )),
         (Ok(ended), Phase::Handling(_)) => match (ended, transaction.only_message()) {
             (Ended::Interrupted(connection), Some(message)) => {
-                let checked = check_connection(db, connection, &settings.receiver, message).await;
+                let (is_one_call, receiver) = (transaction.is_in_one_call(), &settings.receiver);
+                let checked =
+                    check_connection(db, connection, is_one_call, receiver, message).await;
                 checked.map_or_else(Failure::connection_lost, |()| Failure::timed_out(limit))
             }
             _ => Failure::timed_out(limit),
@@ -90,7 +94,7 @@ pub(super) async fn run(
 
 async fn interruptible(
     transaction: Arc<Transaction>,
-    mut connection: PgConnection,
+    mut connection: Box<HandlerConnection>,
     interrupted: oneshot::Receiver<()>,
 ) -> Ended {
     tokio::select! {
@@ -114,15 +118,23 @@ async fn within<F: Future + Unpin>(limit: Duration, work: &mut F) -> Option<F::O
     None
 }
 
-/// Fails if a handler ran out of time only because its connection had gone silent.
+/// Fails if a handler ran out of time only because its connection had gone silent, or because our
+/// own statements, which were part of the same call, could not go on.
 async fn check_connection(
     db: &mut Session,
-    mut handler_connection: PgConnection,
+    mut handler_connection: Box<HandlerConnection>,
+    is_one_call: bool,
     receiver: &str,
     message: &Envelope,
 ) -> Result<(), TaskError> {
+    if is_one_call
+        && let Ok(other) = db.connection().await
+        && inbox::is_waiting_for_own_table(other, receiver, message).await?
+    {
+        return Err(TaskError::new("another session holds a lock on one of Onceward's tables"));
+    }
     // An error counts as a reply too, because the server ends the session of a handler that overruns.
-    if timeout(REPLY_TIMEOUT, handler_connection.ping()).await.is_ok() {
+    if timeout(REPLY_TIMEOUT, handler_connection.connection().ping()).await.is_ok() {
         return Ok(());
     }
     // The ping also waits behind a statement that is still running, so ask on another connection.

@@ -6,10 +6,16 @@
 //! cursor makes every COMMIT fail until we close the cursor. Closing it also proves that the
 //! transaction is still ours, and that no error in it was swallowed.
 //!
+//! This file has the general way, which suits any message and any group. A message that arrives for
+//! the first time and runs alone takes one of the shorter ways in [`first_delivery`].
+//!
 //! The rest of the executor sees only the [`Outcome`] and the [`Phase`], and does not depend on
 //! where the transaction runs.
 
-use std::sync::atomic::Ordering;
+mod first_delivery;
+mod handling;
+
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -17,54 +23,38 @@ use onceward_protocol::admission::{Admission, InboxState, Source};
 use onceward_protocol::envelope::Envelope;
 use onceward_protocol::receipt::{Answer, Status};
 use onceward_protocol::result::StoredResult;
-use onceward_runtime::Session;
+use onceward_runtime::Wrapper;
 use onceward_runtime::row::column;
-use sqlx::{AssertSqlSafe, Connection, PgConnection, PgPool};
-use tracing::Instrument;
+use sqlx::{Connection, PgConnection};
 
+use self::handling::Traced;
 use super::RunMark;
 use super::cause::{self, Cause};
+use super::connection::{BEGIN, HandlerConnection, Step};
+use crate::Failure;
 use crate::failure::Delay;
-use crate::handler::ErasedHandler;
 use crate::jobs::{Job, lock};
 use crate::message::Incoming;
-use crate::scheduler::{Group, LONG_GROUP};
+use crate::scheduler::Group;
 use crate::shared::{HandlerConfig, Shared};
-use crate::store::{self, errors, inbox, run_marks};
-use crate::{Failure, Tx, telemetry};
-
-/// The isolation level is explained at [`store::BEGIN`].
-const BEGIN: &str = "begin isolation level read committed, read write;
-    declare onceward_guard no scroll cursor with hold for select onceward._forbid_commit()";
+use crate::sql::Prepared;
+use crate::store::inbox::Lookup;
+use crate::store::{errors, inbox, run_marks};
 
 /// A group stops waiting for a lock long before PostgreSQL looks for a deadlock, so that it never
-/// causes another transaction to be aborted. The time must equal [`LONG_GROUP`].
+/// causes another transaction to be aborted. The time must equal `LONG_GROUP`.
 const SHORT_LOCK_TIMEOUT: &str = "set local lock_timeout = '100ms'";
-/// How long one member of a group may keep the others, and their locks, waiting.
-const MEMBER_TIMEOUT: Duration = Duration::from_secs(1);
+/// When one call runs a whole group, only the server can tell which member is holding it up. The
+/// time is `LONG_GROUP`, within which that member started, and `MEMBER_TIMEOUT`.
+const SHORT_TIMEOUTS: &str =
+    "set local lock_timeout = '100ms'; set local statement_timeout = '1100ms'";
+
+/// Runs the handler's deferred triggers under the role that it chose, before we take our own again.
+const RUN_DEFERRED: Step<'static> = ("set constraints all immediate", Failure::from);
 
 /// A connection keeps buffers for the largest statement that it has sent. After payloads larger
 /// than this, it is told to free them.
 const LARGE_PAYLOAD: usize = 1 << 20;
-
-/// A session for handlers. Its timeouts free the locks of a handler that we have given up on, or of
-/// a frozen process. Limits that the role already has are left as they are.
-pub(crate) fn session(pool: &PgPool, handler_timeout: Duration) -> Session {
-    let backstop = (handler_timeout.as_millis() + 1000).min(i32::MAX as u128);
-    let settings = format!(
-        "{};
-         set default_transaction_read_only = on;
-         select set_config(name, '{backstop}', false)
-         from unnest(array['statement_timeout', 'idle_in_transaction_session_timeout']) name
-         where current_setting(name) = '0';
-         do $$ begin
-            set client_connection_check_interval = '250ms';
-         exception when others then null;
-         end $$",
-        store::REFUSE_IF_READ_ONLY
-    );
-    Session::with_settings(pool, &settings)
-}
 
 /// What came of giving messages to their handler.
 pub(super) enum Outcome {
@@ -100,6 +90,8 @@ pub(super) struct Transaction {
     names_each_cause: bool,
     phase: Mutex<Phase>,
     admitted_at: OnceLock<Instant>,
+    /// Whether the server is running our own statements and the handler in one call.
+    is_in_one_call: AtomicBool,
 }
 
 struct Member {
@@ -141,6 +133,7 @@ impl Transaction {
             names_each_cause: jobs.len() > 1 && config.enqueues.load(Ordering::Relaxed),
             phase: Mutex::new(Phase::Admitting),
             admitted_at: OnceLock::new(),
+            is_in_one_call: false.into(),
         }
     }
 
@@ -155,64 +148,96 @@ impl Transaction {
 
     /// Returns the outcome, and whether the connection can be used again. An `Err` is never a
     /// message's fault, because no handler has run by then.
-    pub(super) async fn run(&self, connection: &mut PgConnection) -> sqlx::Result<(Outcome, bool)> {
-        let outcome = self.transact(connection).await?;
-        if self.members.iter().map(|it| it.message.payload().len()).sum::<usize>() > LARGE_PAYLOAD {
-            connection.shrink_buffers();
+    pub(super) async fn run(&self, db: &mut HandlerConnection) -> sqlx::Result<(Outcome, bool)> {
+        let outcome = match self.is_first_delivery() {
+            true => self.deliver_first(db).await?,
+            false => self.transact(db).await?,
+        };
+        if self.is_large() {
+            db.connection().shrink_buffers();
         }
-        let Outcome::Failed(failure) = &outcome else { return Ok((outcome, true)) };
+        let Outcome::Failed(mut failure) = outcome else { return Ok((outcome, true)) };
         if failure.delay == Some(Delay::Abandoned) {
-            return Ok((outcome, false));
+            return Ok((Outcome::Failed(failure), false));
         }
-        // The ping sends the rollback. If it fails, the real cause was the lost connection, whatever
-        // the handler made of that.
-        if let Err(error) = connection.ping().await {
+        if failure.is_refused_write && db.has_left_transaction().await {
+            failure = Failure::ended_transaction();
+        }
+        // If the rollback fails, the real cause was the lost connection, whatever the handler made
+        // of that.
+        if let Err(error) = db.roll_back().await {
             return Ok((Outcome::Failed(Failure::connection_lost(error.into())), false));
         }
         let is_reusable = !matches!(self.phase(), Phase::Committing { .. })
-            && !connection.is_in_transaction()
+            && db.is_intact()
             && !failure.spoils_connection;
-        Ok((outcome, is_reusable))
+        Ok((Outcome::Failed(failure), is_reusable))
     }
 
-    async fn transact(&self, connection: &mut PgConnection) -> sqlx::Result<Outcome> {
-        let lock_timeout = if self.has_short_lock_timeout() { SHORT_LOCK_TIMEOUT } else { "" };
-        let begin = AssertSqlSafe(format!("{BEGIN}; {lock_timeout}"));
-        let (mut tx, began) = (connection.begin_with(begin).await?, Instant::now());
-        let admitted = match self.admit(&mut tx, began).await? {
-            Ok(admitted) => admitted,
-            Err(refusal) => return tx.rollback().await.map(|()| self.refused(refusal)),
+    async fn transact(&self, db: &mut HandlerConnection) -> sqlx::Result<Outcome> {
+        let prepared = if self.members.len() > 1 { self.prepare(db).await? } else { None };
+        let timeouts = match self.has_short_lock_timeout() {
+            true if prepared.is_some() => SHORT_TIMEOUTS,
+            true => SHORT_LOCK_TIMEOUT,
+            false => "",
         };
-        let committed = async move {
-            let results = self.handle(&mut tx, &admitted, began).await?;
-            let stored = self.store(&mut tx, &admitted, &results).await;
-            let has_enqueued = stored.map_err(Failure::of_own_statement)?;
+        db.begin(timeouts).await?;
+        let began = Instant::now();
+        let found = self.lock(db.connection(), began).await?;
+        self.go_on(db, found, began, prepared, None).await
+    }
+
+    /// The rest of the general way, once the operations have been locked and looked up.
+    async fn go_on(
+        &self,
+        db: &mut HandlerConnection,
+        found: Vec<Lookup>,
+        began: Instant,
+        prepared: Option<Prepared>,
+        traced: Option<&Traced>,
+    ) -> sqlx::Result<Outcome> {
+        let admitted = match self.admit(db.connection(), found).await? {
+            Ok(admitted) => admitted,
+            Err(refusal) => return db.roll_back().await.map(|()| self.refused(refusal)),
+        };
+        let committed = async {
+            let ours = Failure::of_own_statement;
+            let results = self.handle(db, &admitted, began, prepared.as_ref(), traced).await?;
+            let (role, timeout) = (db.restore_role(), db.restore_statement_timeout());
+            let steps: [Step<'_>; 3] = [(&timeout, ours), RUN_DEFERRED, (&role, ours)];
+            db.run(&steps[usize::from(prepared.is_none())..]).await?;
+            let has_enqueued =
+                self.store(db.connection(), &admitted, &results).await.map_err(ours)?;
             if has_enqueued && self.members.len() > 1 && !self.names_each_cause {
                 // The handler has enqueued in a group for the first time, and the database was not
                 // told which member caused that. The group runs again, which counts as no attempt.
                 self.config.enqueues.store(true, Ordering::Relaxed);
-                return tx.rollback().await.map(|()| None).map_err(Failure::of_own_statement);
+                return db.roll_back().await.map(|()| None).map_err(ours);
             }
-            // The commit runs the handler's deferred triggers, so its errors can be the handler's.
-            tx.commit().await?;
-            Ok(Some((admitted, results)))
+            db.commit(&[]).await.map(|()| Some(results))
         };
         Ok(match committed.await {
             Err(failure) => Outcome::Failed(failure),
-            // sqlx counts savepoints, and has taken our commit for the end of one.
-            Ok(_) if connection.is_in_transaction() => {
-                Outcome::Failed(Failure::error("the handler left a savepoint open"))
-            }
-            Ok(Some((admitted, results))) => self.settled(&admitted, results),
+            Ok(Some(results)) => self.settled(&admitted, results),
             Ok(None) => Outcome::Settled(Vec::new()),
         })
+    }
+
+    /// The handler's statement, if it is SQL that can run inside one of our functions. Large payloads
+    /// are kept out of those, which would copy them several times.
+    async fn prepare(&self, db: &mut HandlerConnection) -> sqlx::Result<Option<Prepared>> {
+        match self.config.handler.sql().filter(|_| !self.is_large()) {
+            Some(statement) => db.prepare(self.config.grouping.handler, statement).await,
+            None => Ok(None),
+        }
     }
 
     /// Runs only Onceward's own statements and rolls them back, to show whether they work. Returns
     /// false if another session has the operation's lock, so that nothing could be tried.
     pub(super) async fn trial(&self, connection: &mut PgConnection) -> sqlx::Result<bool> {
         let mut tx = connection.begin_with(BEGIN).await?;
-        let admitted = self.admit(&mut tx, Instant::now()).await?;
+        let found = self.lock(&mut tx, Instant::now()).await?;
+        let admitted = self.admit(&mut tx, found).await?;
         if let Ok(admitted) = &admitted {
             self.store(&mut tx, admitted, &vec![None; admitted.len()]).await?;
             sqlx::raw_sql("set constraints all immediate").execute(&mut *tx).await?;
@@ -220,22 +245,27 @@ impl Transaction {
         tx.rollback().await.map(|()| !matches!(admitted, Err(Refusal::Locked)))
     }
 
-    /// Locks the members' operations, applies the admission rule to each, and returns those whose
-    /// handler may run. If there are none, it says why the last one may not.
-    async fn admit(
-        &self,
-        tx: &mut Tx<'_>,
-        began: Instant,
-    ) -> sqlx::Result<Result<Vec<Admitted<'_>>, Refusal>> {
+    /// Locks the members' operations, and reads what is known of them.
+    async fn lock(&self, tx: &mut PgConnection, began: Instant) -> sqlx::Result<Vec<Lookup>> {
         let receiver = &self.shared.settings.receiver;
         let envelopes = column(&self.members, |member| &member.message.envelope);
         let cause = Cause::of(receiver, &self.members[0].message, began);
-        let found = inbox::lock_all(tx, receiver, &envelopes, &cause).await?;
+        inbox::lock_all(tx, receiver, &envelopes, &cause).await
+    }
+
+    /// Applies the admission rule to each member, and returns those whose handler may run. If there
+    /// are none, it says why the last one may not.
+    async fn admit(
+        &self,
+        tx: &mut PgConnection,
+        found: Vec<Lookup>,
+    ) -> sqlx::Result<Result<Vec<Admitted<'_>>, Refusal>> {
+        let receiver = &self.shared.settings.receiver;
         let (mut admitted, mut refusal) = (Vec::new(), Refusal::Locked);
         for (index, (member, found)) in self.members.iter().zip(found).enumerate() {
             match found {
                 Ok(None) => {}
-                Ok(Some(known)) => match known.admit(envelopes[index], member.source) {
+                Ok(Some(known)) => match known.admit(&member.message.envelope, member.source) {
                     Admission::Duplicate(answer) => refusal = Refusal::Duplicate(answer),
                     // This comes before a conflict, because the new outcome may have the same ID.
                     _ if member.message.delivered_at.is_some()
@@ -253,70 +283,11 @@ impl Transaction {
         Ok(if admitted.is_empty() { Err(refusal) } else { Ok(admitted) })
     }
 
-    /// Calls the handler, and returns the results in order. A group that takes long stops early, and
-    /// has results only for its first members.
-    async fn handle(
-        &self,
-        tx: &mut Tx<'_>,
-        admitted: &[Admitted<'_>],
-        began: Instant,
-    ) -> Result<Vec<Option<StoredResult>>, Failure> {
-        let (receiver, ours) = (&self.shared.settings.receiver, Failure::of_own_statement);
-        if self.is_exclusive {
-            inbox::wait_for_other_groups(tx, receiver, &self.config.kind).await.map_err(ours)?;
-        }
-        let messages = column(admitted, |it| &it.member.message);
-        let causes = match self.names_each_cause {
-            true => column(&messages, |message| Cause::of(receiver, message, began)),
-            false => Vec::new(),
-        };
-        let started = *self.admitted_at.get_or_init(Instant::now);
-        self.enter(Phase::Handling(None));
-        let mut results = Vec::new();
-        match &self.config.handler {
-            ErasedHandler::Batch(handler) => {
-                if let Some(cause) = causes.into_iter().reduce(Cause::and) {
-                    inbox::set_cause(tx, &cause).await.map_err(ours)?;
-                }
-                // One call for many messages belongs to no single trace, so it shows in each.
-                let spans = column(&messages, |message| telemetry::span(message).0);
-                results = handler.call(tx, &messages).await.inspect_err(|failure| {
-                    spans.iter().for_each(|span| telemetry::record_failure(span, failure));
-                })?;
-            }
-            ErasedHandler::Single(handler) => {
-                let mut current_trace = None;
-                for Admitted { index, member, .. } in admitted {
-                    self.enter(Phase::Handling(Some(*index)));
-                    if let Some(cause) = causes.get(results.len()) {
-                        inbox::set_cause(tx, &cause).await.map_err(ours)?;
-                    }
-                    let (span, trace) = telemetry::span(&member.message);
-                    if trace != current_trace {
-                        inbox::set_trace(tx, trace.as_ref()).await.map_err(ours)?;
-                        current_trace = trace;
-                    }
-                    let call = handler.call(tx, &member.message).instrument(span.clone());
-                    let result = match self.has_short_lock_timeout() {
-                        true => as_group_member(call).await,
-                        false => call.await,
-                    };
-                    results.push(result.inspect_err(|it| telemetry::record_failure(&span, it))?);
-                    if started.elapsed() >= LONG_GROUP {
-                        break;
-                    }
-                }
-            }
-        }
-        self.enter(Phase::Committing { handler_time: started.elapsed() });
-        Ok(results)
-    }
-
     /// Writes the inbox rows of the members that have a result, and closes their error records.
     /// Returns whether the transaction has enqueued anything.
     async fn store(
         &self,
-        tx: &mut Tx<'_>,
+        tx: &mut PgConnection,
         admitted: &[Admitted<'_>],
         results: &[Option<StoredResult>],
     ) -> sqlx::Result<bool> {
@@ -376,6 +347,14 @@ impl Transaction {
         self.members.len() > 1 && !self.config.grouping.is_batch
     }
 
+    fn is_large(&self) -> bool {
+        self.members.iter().map(|it| it.message.payload().len()).sum::<usize>() > LARGE_PAYLOAD
+    }
+
+    pub(super) fn is_in_one_call(&self) -> bool {
+        self.is_in_one_call.load(Ordering::Relaxed)
+    }
+
     fn enter(&self, phase: Phase) {
         *lock(&self.phase) = phase;
     }
@@ -393,17 +372,5 @@ impl Transaction {
     pub(super) fn only_message(&self) -> Option<&Envelope> {
         let [member] = &self.members[..] else { return None };
         Some(&member.message.envelope)
-    }
-}
-
-/// Calls the handler for one member of a group. If the call took as long as the group's lock
-/// timeout, the handler may have caught that error and acted differently than it would alone, so its
-/// result does not count.
-async fn as_group_member<T>(call: impl Future<Output = Result<T, Failure>>) -> Result<T, Failure> {
-    let started = Instant::now();
-    match tokio::time::timeout(MEMBER_TIMEOUT, call).await {
-        Ok(Ok(_)) if started.elapsed() >= LONG_GROUP => Err(Failure::delayed_group(Delay::Slow)),
-        Ok(result) => result,
-        Err(_) => Err(Failure::delayed_group(Delay::Abandoned)),
     }
 }

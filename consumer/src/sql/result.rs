@@ -5,12 +5,12 @@ use serde_json::value::RawValue;
 use sqlx::encode::IsNull;
 use sqlx::error::BoxDynError;
 use sqlx::postgres::{PgArgumentBuffer, PgRow, PgTypeInfo};
-use sqlx::{Encode, Postgres, Row, Type, TypeInfo, ValueRef};
+use sqlx::{Encode, PgConnection, Postgres, Row, Type, TypeInfo, ValueRef};
 
-use crate::{Failure, Tx};
+use crate::Failure;
 
 pub(super) async fn first_column(
-    tx: &mut Tx<'_>,
+    tx: &mut PgConnection,
     row: &PgRow,
 ) -> Result<Option<StoredResult>, Failure> {
     let Some(value) = row.try_get_raw(0).ok().filter(|value| !value.is_null()) else {
@@ -35,7 +35,7 @@ pub(super) async fn first_column(
             sqlx::query_scalar("select to_json($1)::text")
                 .bind(echo)
                 .persistent(false)
-                .fetch_one(&mut **tx)
+                .fetch_one(tx)
                 .await?
         }
     };

@@ -1,5 +1,6 @@
 //! The inbox: one row for each settled operation, and the lock that guards each ID.
 
+use chrono::SecondsFormat;
 use onceward_protocol::admission::{InboxState, Record};
 use onceward_protocol::envelope::Envelope;
 use onceward_protocol::identity::{Fingerprint, Hash};
@@ -11,6 +12,8 @@ use serde::Serialize;
 use sqlx::postgres::PgRow;
 use sqlx::types::Json;
 use sqlx::{PgConnection, Row};
+
+use super::literal::{Bytes, Literal};
 
 /// What is known of one operation, or `None` if another session has its lock. It is an error if the
 /// operation's rows cannot be decoded, which leaves the other operations of a batch unaffected.
@@ -31,15 +34,14 @@ pub(crate) async fn lock_all(
     messages: &[&Envelope],
     cause: &(impl Serialize + Sync),
 ) -> sqlx::Result<Vec<Lookup>> {
-    let (senders, ids) =
-        (column(messages, |it| it.sender.as_str()), column(messages, |it| it.id.as_str()));
-    if messages.iter().all(|message| message.sender == senders[0] && message.attempt <= Some(1)) {
+    let sender = &messages[0].sender;
+    if messages.iter().all(|message| message.sender == *sender && message.attempt <= Some(1)) {
         let claim = sqlx::query_scalar(
             "select onceward._claim($1, $2, $3, $4), set_config('onceward.cause', $5::text, true)",
         )
         .bind(receiver)
-        .bind(senders[0])
-        .bind(&ids)
+        .bind(sender)
+        .bind(column(messages, |it| it.id.as_str()))
         .bind(messages.iter().filter_map(|message| message.first_sent).min())
         .bind(Json(cause));
         if claim.fetch_one(&mut *tx).await? {
@@ -48,7 +50,76 @@ pub(crate) async fn lock_all(
     } else {
         set_cause(tx, cause).await?;
     }
+    lock_known(tx, receiver, messages).await
+}
+
+/// [`lock_all`] for messages of which something is known, with the cause already set.
+pub(crate) async fn lock_known(
+    tx: &mut PgConnection,
+    receiver: &str,
+    messages: &[&Envelope],
+) -> sqlx::Result<Vec<Lookup>> {
+    let (senders, ids) =
+        (column(messages, |it| it.sender.as_str()), column(messages, |it| it.id.as_str()));
     Ok(look_up(tx, receiver, &senders, &ids, false).await?.into_iter().map(if_locked).collect())
+}
+
+/// A message that runs alone, and of which the database most likely knows nothing.
+pub(crate) struct FirstDelivery<'a> {
+    pub(crate) receiver: &'a str,
+    pub(crate) message: &'a Envelope,
+    /// The value for the setting `onceward.cause`.
+    pub(crate) cause: String,
+    pub(crate) trace: Option<&'a TraceContext>,
+}
+
+impl FirstDelivery<'_> {
+    /// The statement that takes the operation's lock, sets the cause and the trace, and says whether
+    /// the handler may run. With `writes_row`, it then writes the inbox row too.
+    pub(crate) fn claim(&self, writes_row: bool) -> String {
+        format!(
+            "select onceward._claim_one({}, {}, {}, {})",
+            self.identity(writes_row),
+            Literal(Some(&self.cause)),
+            Literal(self.trace.map(TraceContext::traceparent)),
+            Literal(self.trace.and_then(TraceContext::short_tracestate)),
+        )
+    }
+
+    /// The statement that writes the inbox row. A result that could quote the payload must stay out
+    /// of its text, so that is sent ahead as a parameter, at the cost of a round trip.
+    pub(crate) async fn complete(
+        &self,
+        tx: &mut PgConnection,
+        result: Option<&StoredResult>,
+    ) -> sqlx::Result<String> {
+        let is_bare = |json: &str| json.parse::<i64>().is_ok() || json.parse::<bool>().is_ok();
+        let json = match result {
+            Some(StoredResult { json, .. }) if !is_bare(json) => {
+                let send = sqlx::query("select set_config('onceward.result', $1, true) is null");
+                send.bind(json).execute(tx).await?;
+                "current_setting('onceward.result')".to_owned()
+            }
+            _ => Literal(result.map(|result| result.json.as_str())).to_string(),
+        };
+        let is_cut = result.is_some_and(|result| result.cut);
+        Ok(format!("select onceward._complete_one({}, {json}, {is_cut})", self.identity(true)))
+    }
+
+    /// The first six arguments of both functions.
+    fn identity(&self, has_hash: bool) -> String {
+        let Envelope { sender, id, fingerprint, first_sent, .. } = self.message;
+        let first_sent = first_sent.map(|at| at.to_rfc3339_opts(SecondsFormat::Micros, true));
+        format!(
+            "{}, {}, {}, {}, {}, {}",
+            Literal(Some(self.receiver)),
+            Literal(Some(sender)),
+            Literal(Some(id)),
+            Literal(Some(&fingerprint.kind)),
+            Literal(first_sent.as_deref()),
+            Bytes(has_hash.then_some(&fingerprint.sha256.0)),
+        )
+    }
 }
 
 /// Makes `cause` the cause of what the transaction enqueues from now on.
@@ -222,6 +293,24 @@ pub(crate) async fn is_running_statement(
                 and state = 'active' and wait_event_type is distinct from 'Client')",
     );
     holder.bind(receiver).bind(&message.sender).bind(&message.id).fetch_one(db).await
+}
+
+/// Whether the session that has the operation's lock is waiting for one of Onceward's own tables.
+pub(crate) async fn is_waiting_for_own_table(
+    db: &mut PgConnection,
+    receiver: &str,
+    message: &Envelope,
+) -> sqlx::Result<bool> {
+    let waits = sqlx::query_scalar(
+        "select exists (
+            select from pg_locks held join pg_locks awaited using (pid, database)
+                join pg_class c on c.oid = awaited.relation
+            where held.locktype = 'advisory' and held.granted and not awaited.granted
+                and (held.classid::bigint << 32 | held.objid::bigint) = onceward._operation_lock($1, $2, $3)
+                and database = (select oid from pg_database where datname = current_database())
+                and c.relnamespace = 'onceward'::regnamespace)",
+    );
+    waits.bind(receiver).bind(&message.sender).bind(&message.id).fetch_one(db).await
 }
 
 /// Waits until no other exclusive group of this handler is running, in any consumer.

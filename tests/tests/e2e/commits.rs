@@ -22,9 +22,18 @@ async fn a_connection_that_drops_during_commit_leaves_one_effect_whichever_way_i
     let (_postgres, mut receiver) = receiver(&[]).await;
     let proxy = Proxy::to(receiver.database_url()).await;
     receiver.set_env("DATABASE_URL", proxy.url());
+    let procedure =
+        "create procedure fuss(text, jsonb, jsonb) language sql as 'select fussy($1, $2, $3)'";
+    receiver.execute(procedure).await;
 
-    for (moment, id, runs) in [(Moment::Commit, "rolled-back", 2), (Moment::Committed, "saved", 1)]
-    {
+    // A CALL runs in a transaction of several round trips, and the other statement in one call.
+    for (sql, moment, id, runs) in [
+        ("call fuss($1, $2, $3)", Moment::Commit, "a-rolled-back", 2),
+        ("call fuss($1, $2, $3)", Moment::Committed, "b-saved", 1),
+        (FUSSY, Moment::Commit, "c-never-begun", 1),
+        (FUSSY, Moment::Committed, "d-saved", 1),
+    ] {
+        receiver.configure(&format!("[receive.'{KIND}']\nsql = '{sql}'"));
         let (mut consumer, before) = (receiver.start("consume").await, receiver.runs().await);
         let cut = proxy.cut_at(moment, id);
         receiver.publish(id, "{}").await;
@@ -35,7 +44,7 @@ async fn a_connection_that_drops_during_commit_leaves_one_effect_whichever_way_i
         receiver.assert_all_acknowledged().await;
         assert_eq!(receiver.runs().await - before, runs, "runs of the handler for {id}");
     }
-    assert_eq!(receiver.effects().await, ["rolled-back", "saved"]);
+    assert_eq!(receiver.effects().await, ["a-rolled-back", "b-saved", "c-never-begun", "d-saved"]);
     receiver.assert_nothing_ever_failed().await;
 }
 

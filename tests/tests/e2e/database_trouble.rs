@@ -94,8 +94,11 @@ async fn what_only_a_handler_brings_about_is_still_its_failure() {
     let handler = "select case $1
         when 'spills' then (select count(*)::text from generate_series(1, 1000000 + length($1)))
         when 'dawdles' then pg_sleep(60)::text
-        when 'drops-rights' then set_config('role', 'pg_monitor', true) end";
+        when 'spoils-the-inbox' then set_config('test.is_spoilt', 'on', true) end";
     let receiver = receiver(handler, BLAME_SOON).await;
+    let refuses = "alter table onceward.inbox
+        add check (current_setting('test.is_spoilt', true) is distinct from 'on')";
+    receiver.execute(refuses).await;
     let name = database(&receiver);
     let limits = format!(
         "alter database {name} set temp_file_limit = 0; alter database {name} set work_mem = '1MB';
@@ -106,7 +109,7 @@ async fn what_only_a_handler_brings_about_is_still_its_failure() {
     let cases = [
         ("spills", "transient", "53400"),
         ("dawdles", "transient", "57014"),
-        ("drops-rights", "handler_error", "42501"),
+        ("spoils-the-inbox", "handler_error", "23514"),
     ];
     for (id, ..) in cases {
         receiver.publish(id, "{}").await;
@@ -162,6 +165,20 @@ async fn a_locked_inbox_costs_nothing_under_the_timeouts_of_a_dba() {
 
     maintenance.rollback().await.unwrap();
     receiver.wait_for_effects(3).await;
+    receiver.assert_nothing_ever_failed().await;
+}
+
+#[tokio::test]
+async fn a_locked_inbox_that_outlasts_the_handler_timeout_costs_nothing() {
+    let receiver = receiver(BOOK, BLAME_SOON).await;
+    let consumer = receiver.start("consume").await;
+    let mut maintenance = receiver.pool().begin().await.unwrap();
+    sqlx::raw_sql("lock onceward.inbox in share mode").execute(&mut *maintenance).await.unwrap();
+    receiver.publish("op-1", "{}").await;
+    consumer.wait_for_log("holds a lock on one of Onceward's tables").await;
+
+    maintenance.rollback().await.unwrap();
+    receiver.wait_for_effects(1).await;
     receiver.assert_nothing_ever_failed().await;
 }
 

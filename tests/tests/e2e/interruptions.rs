@@ -31,7 +31,7 @@ async fn a_connection_that_goes_silent_under_a_handler_costs_its_message_nothing
     proxy.cut();
 
     receiver.wait_for_effects(1).await;
-    assert_eq!(receiver.runs().await, 2);
+    assert_eq!(receiver.runs().await, 1, "the one call has committed, though its answer was lost");
     receiver.assert_nothing_ever_failed().await;
 }
 

@@ -23,6 +23,7 @@ mod existing_queues;
 mod false_certainty;
 mod functions;
 mod groups;
+mod handler_statements;
 mod harness;
 mod healing;
 mod http_destinations;

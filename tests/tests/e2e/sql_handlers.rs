@@ -9,17 +9,41 @@ use sha2::{Digest, Sha256};
 use crate::ONCEWARD;
 use crate::rust_handlers::receiver;
 
+/// The ways in which a statement can run, which must not differ in what comes of it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Way {
+    /// In one call, as a first attempt does.
+    OneCall,
+    /// With the others of its group, in one call.
+    Group,
+    /// As a statement by itself, as a repeat does.
+    ByItself,
+}
+
+async fn in_every_way(test: impl AsyncFn(Way)) {
+    tokio::join!(test(Way::OneCall), test(Way::Group), test(Way::ByItself));
+}
+
 /// Starts a consumer with a type for each statement, and sends each one message named after it.
-async fn run_each(service: &Service, cases: impl Iterator<Item = (&str, &[u8])>) -> Worker {
+async fn run_each(
+    service: &Service,
+    way: Way,
+    cases: impl Iterator<Item = (&str, &[u8])>,
+) -> Worker {
     let cases: Vec<_> = cases.enumerate().map(|(n, case)| (format!("case-{n}"), case)).collect();
-    let tables =
-        cases.iter().map(|(name, (sql, _))| format!("[receive.{name}]\nsql = '''\n{sql}\n'''\n"));
-    service.configure(&tables.collect::<String>());
-    let consumer = service.start("consume").await;
-    service
-        .publish_all(cases.iter().map(|(name, (_, body))| (properties(SHOP, name, name), body)))
-        .await;
-    consumer
+    let group = if way == Way::Group { 3 } else { 1 };
+    let tables = cases.iter().map(|(name, (sql, _))| {
+        format!("[receive.{name}]\ngroup = {group}\nsql = '''\n{sql}\n'''\n")
+    });
+    service.configure(&format!("[consume]\nconcurrency = 1\n{}", tables.collect::<String>()));
+    service.cli(&["topology"]).await.success();
+    let attempt = table(&[("onceward-attempt", if way == Way::ByItself { "2" } else { "1" })]);
+    let messages = cases.iter().flat_map(|(name, (_, body))| {
+        let ids = (1..group).map(move |n| format!("{name}-company-{n}")).chain([name.clone()]);
+        ids.map(|id| (properties(SHOP, name, &id).with_headers(attempt.clone()), *body))
+    });
+    service.publish_all(messages).await;
+    service.start("consume").await
 }
 
 async fn outcome(service: &Service, n: usize) -> Value {
@@ -33,13 +57,9 @@ async fn outcome(service: &Service, n: usize) -> Value {
 
 #[tokio::test]
 async fn the_first_column_of_any_type_is_the_result() {
-    let service = receiver().await;
-    service
-        .execute(
-            "create type mood as enum ('calm'); create domain cents as int;
-             create type priced as (item text, price numeric)",
-        )
-        .await;
+    let types = "create type mood as enum ('calm'); create domain cents as int;
+        create type priced as (item text, price numeric);
+        create procedure twice(inout n int) language sql as 'select 2 * n'";
     let uuid = "0198c6d2-7b1e-7c3a-9f00-5d2e8a41b7c9";
     let cases = [
         ("select", Value::Null),
@@ -67,21 +87,39 @@ async fn the_first_column_of_any_type_is_the_result() {
         ("select 'ab'::char(3)", json!("ab ")),
         ("select E'{\"a\":\\n [1]}'::json", json!({"a": [1]})),
         ("select jsonb_build_object('a', 1)", json!({"a": 1})),
+        ("select 1 as \"a:b\" -- a comment", json!(1)),
+        ("select 1, 2", json!(1)),
+        ("select '\"\\u0000\"'::json", json!("\0")),
+        (
+            "with made as (insert into ledger (op) values ($1) returning 1) select count(*) from made",
+            json!(1),
+        ),
+        ("select repeat('x', 70000)", json!("x".repeat(65532))),
+        ("call twice(4)", json!(8)),
+        ("do $$ begin end $$", Value::Null),
     ];
-    let _consumer = run_each(&service, cases.iter().map(|(sql, _)| (*sql, &b""[..]))).await;
-    for (n, (sql, result)) in cases.iter().enumerate() {
-        let outcome = outcome(&service, n).await;
-        assert_eq!(
-            (&outcome["state"], &outcome["result"]),
-            (&json!("completed"), result),
-            "{sql}\n{outcome:#}"
-        );
-    }
+    in_every_way(async |way| {
+        let service = receiver().await;
+        service.execute(types).await;
+        let _consumer =
+            run_each(&service, way, cases.iter().map(|(sql, _)| (*sql, &b""[..]))).await;
+        for (n, (sql, result)) in cases.iter().enumerate() {
+            let outcome = outcome(&service, n).await;
+            assert_eq!(
+                (&outcome["state"], &outcome["result"]),
+                (&json!("completed"), result),
+                "{way:?}: {sql}\n{outcome:#}"
+            );
+            assert_eq!(outcome["result_cut"] == true, sql.contains("repeat"), "{way:?}: {sql}");
+        }
+        let groups = "(select from onceward.inbox group by settled_at having count(*) > 1) shared";
+        assert_eq!(service.count(groups).await > 0, way == Way::Group);
+    })
+    .await;
 }
 
 #[tokio::test]
 async fn any_parameter_may_be_unused_and_a_payload_need_be_json_only_if_it_is_read_as_json() {
-    let service = receiver().await;
     let cases: [(&str, &[u8], Value); 6] = [
         ("select $1", b"\xff", json!("case-0")),
         ("select $2->'a'", b"{\"a\": 1}", json!(1)),
@@ -90,18 +128,25 @@ async fn any_parameter_may_be_unused_and_a_payload_need_be_json_only_if_it_is_re
         ("select encode($4, 'hex')", b"\0\xff", json!("00ff")),
         ("select '$2' -- not $2", b"text", json!("$2")),
     ];
-    let _consumer = run_each(&service, cases.iter().map(|(sql, body, _)| (*sql, *body))).await;
-    for (n, (sql, _, result)) in cases.iter().enumerate() {
-        let outcome = outcome(&service, n).await;
-        assert_eq!(outcome["result"], *result, "{sql}\n{outcome:#}");
-    }
+    in_every_way(async |way| {
+        let service = receiver().await;
+        let _consumer =
+            run_each(&service, way, cases.iter().map(|(sql, body, _)| (*sql, *body))).await;
+        for (n, (sql, _, result)) in cases.iter().enumerate() {
+            let outcome = outcome(&service, n).await;
+            assert_eq!(outcome["result"], *result, "{way:?}: {sql}\n{outcome:#}");
+        }
+    })
+    .await;
 }
 
 #[tokio::test]
 async fn a_failed_statement_is_kept_under_the_reason_that_its_sqlstate_gives() {
-    let service = receiver().await;
     let deep = "[".repeat(100_000) + &"]".repeat(100_000);
-    let cases: [(&str, &[u8], &str, &str); 12] = [
+    let read_only = "select set_config('transaction_read_only', 'on', true)";
+    let tickets = "create table tickets (
+        id int primary key, follows int references tickets deferrable initially deferred)";
+    let cases: [(&str, &[u8], &str, &str); 15] = [
         (BOOK, b"not json", "invalid", "not the JSON that the handler expects"),
         (BOOK, b"", "invalid", "not the JSON that the handler expects"),
         (BOOK, br#"{"total": "twelve"}"#, "invalid", "22P02"),
@@ -113,6 +158,14 @@ async fn a_failed_statement_is_kept_under_the_reason_that_its_sqlstate_gives() {
         ("select (1, 2)", b"", "handler_error", "wrap it in to_jsonb()"),
         ("select int4multirange(int4range(1, 3))", b"", "handler_error", "wrap it in to_jsonb()"),
         ("commit", b"", "handler_error", "must not commit"),
+        ("insert into tickets values (1, 2)", b"", "handler_error", "violates foreign key"),
+        (read_only, b"", "handler_error", "made its transaction read-only"),
+        (
+            &format!("select from ({read_only}) s"),
+            b"",
+            "handler_error",
+            "made its transaction read-only",
+        ),
         (
             "select 1 / (3 - n) from generate_series(1, 3) n",
             b"",
@@ -120,13 +173,19 @@ async fn a_failed_statement_is_kept_under_the_reason_that_its_sqlstate_gives() {
             "division by zero",
         ),
     ];
-    let _consumer = run_each(&service, cases.iter().map(|(sql, body, ..)| (*sql, *body))).await;
-    for (n, (sql, _, reason, error)) in cases.iter().enumerate() {
-        let record = service.wait_for_record(&format!("case-{n}")).await;
-        assert_eq!(record["reason"], *reason, "{sql}\n{}", record["error"]);
-        assert_contains!(record["error"], error);
-    }
-    assert_eq!(service.count("ledger").await, 0);
+    in_every_way(async |way| {
+        let service = receiver().await;
+        service.execute(tickets).await;
+        let _consumer =
+            run_each(&service, way, cases.iter().map(|(sql, body, ..)| (*sql, *body))).await;
+        for (n, (sql, _, reason, error)) in cases.iter().enumerate() {
+            let record = service.wait_for_record(&format!("case-{n}")).await;
+            assert_eq!(record["reason"], *reason, "{way:?}: {sql}\n{}", record["error"]);
+            assert_contains!(record["error"], error);
+        }
+        assert_eq!(service.count("ledger").await + service.count("onceward.inbox").await, 0);
+    })
+    .await;
 }
 
 #[tokio::test]

@@ -1,7 +1,7 @@
 //! Whatever a handler does to its transaction, its effects commit with the inbox row or not at all.
 
-use onceward_consumer::{Failure, Message, Raw, Tx};
-use onceward_tests::{KIND, Running, SHOP, assert_contains};
+use onceward_consumer::{Consumer, Failure, Message, Raw, Receive, Tx};
+use onceward_tests::{KIND, Running, SHOP, assert_contains, properties};
 use sqlx::{Connection, Executor};
 
 use crate::rust_handlers::{book, consumer, receiver};
@@ -42,12 +42,28 @@ async fn careless(tx: &mut Tx<'_>, message: Message<Raw>) -> Result<(), Failure>
 }
 
 /// Each mistake is followed by a sound message, on the one connection that the consumer has.
+///
+/// The inbox row is written before a handler that has no result, and after any other.
 async fn assert_nothing_is_saved(id: &str, sql: &str, error: &str) {
+    let with_result =
+        async |tx: &mut Tx<'_>, message: Message<Raw>| careless(tx, message).await.map(|()| "done");
+    tokio::join!(
+        assert_of(|consumer| consumer.handle(KIND, careless), id, sql, error),
+        assert_of(|consumer| consumer.handle(KIND, with_result), id, sql, error),
+    );
+}
+
+async fn assert_of(
+    add_handler: impl FnOnce(Consumer) -> Consumer,
+    id: &str,
+    sql: &str,
+    error: &str,
+) {
     let service = receiver().await;
     let tables = "create table seats (number int unique); insert into seats values (1);
         create table tickets (seat int references seats (number) deferrable initially deferred)";
     service.execute(tables).await;
-    let consumer = consumer(&service).concurrency(1).handle(KIND, careless);
+    let consumer = add_handler(consumer(&service).concurrency(1));
     let _consumer = Running::consumer(consumer, service.amqp_url()).await;
     let sound = "recovers in a savepoint";
     service.publish(id, sql).await;
@@ -98,6 +114,46 @@ async fn a_savepoint_whose_commit_turns_into_a_real_one_saves_nothing() {
 #[tokio::test]
 async fn a_savepoint_that_is_left_open_is_not_taken_for_a_commit() {
     assert_nothing_is_saved("leaks a savepoint", "", "left a savepoint open").await;
+}
+
+#[tokio::test]
+async fn a_transaction_that_the_handler_made_read_only_is_reported_as_that() {
+    let service = receiver().await;
+    let freezes = async |tx: &mut Tx<'_>, message: Message<Raw>| {
+        tx.execute(if message.id() == "rolls back" {
+            "rollback"
+        } else {
+            "set local transaction_read_only = on"
+        })
+        .await?;
+        if message.id() != "reads" {
+            book(tx, message.id()).await?;
+        }
+        Ok(())
+    };
+    let consumer = consumer(&service).handle(KIND, freezes);
+    let _consumer = Running::consumer(consumer, service.amqp_url()).await;
+    for (id, error) in [
+        ("reads", "made its transaction read-only"),
+        ("writes", "cannot execute INSERT in a read-only transaction"),
+        ("rolls back", ENDED),
+    ] {
+        service.publish(id, "").await;
+        assert_contains!(service.wait_for_record(id).await["error"], error);
+    }
+}
+
+#[tokio::test]
+async fn the_guard_is_back_after_a_sql_handler_has_run_without_it() {
+    let service = receiver().await;
+    let consumer = consumer(&service).concurrency(1).handle(KIND, careless);
+    let consumer = consumer.handle_sql("quick", Receive::new(), "select");
+    let _consumer = Running::consumer(consumer, service.amqp_url()).await;
+    let messages = [("quick", "first"), (KIND, "rolls back")];
+    service.publish_all(messages.map(|(kind, id)| (properties(SHOP, kind, id), "rollback"))).await;
+
+    assert_contains!(service.wait_for_record("rolls back").await["error"], ENDED);
+    assert!(service.effects().await.is_empty());
 }
 
 #[tokio::test]
