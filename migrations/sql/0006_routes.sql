@@ -79,14 +79,25 @@ exception when character_not_in_repertoire then
 end
 $$;
 
--- `not valid` means that only rows written from now on are checked, so no table is scanned.
-alter table onceward.operation
-    -- An older row that breaks this rule can still be erased.
-    add constraint operation_hash_has_32_bytes check (octet_length(sha256) = 32 or erased) not valid,
-    add constraint operation_headers_are_strings check (
-        jsonb_typeof(headers) = 'object' and not headers @? 'strict $.* ? (@.type() != "string")'
-    ) not valid;
+-- Only the enqueue functions insert operations, and they write nothing of this kind. A check
+-- constraint would be parsed and planned anew for every insert, so this looks only at updates.
+create function onceward._refuse_damage() returns trigger
+language plpgsql as $$
+begin
+    -- An older row whose hash is damaged can still be erased.
+    if octet_length(new.sha256) <> 32 and not new.erased then
+        raise exception 'an operation''s sha256 must have 32 bytes' using errcode = 'check_violation';
+    elsif jsonb_typeof(new.headers) <> 'object' or new.headers @? 'strict $.* ? (@.type() != "string")' then
+        raise exception 'an operation''s headers must be a JSON object of strings' using errcode = 'check_violation';
+    end if;
+    return new;
+end
+$$;
 
+create trigger refuse_damage before update of sha256, headers on onceward.operation
+    for each row execute function onceward._refuse_damage();
+
+-- `not valid` means that only rows written from now on are checked, so no table is scanned.
 alter table onceward.delivery
     add constraint delivery_state_is_known check (state in (
         'pending', 'sent', 'published', 'completed', 'rejected', 'cancelled', 'failed', 'uncertain'

@@ -264,6 +264,102 @@ exception when character_not_in_repertoire or untranslatable_character then
 end
 $$;
 
+-- The next six functions are the rules of enqueueing, which `enqueue` and `enqueue_many` share.
+-- PL/pgSQL prepares each expression anew in every transaction, and each operator in it has a cost.
+-- So the usual call meets only the first two, which the planner inlines.
+
+-- True if `_check_call` would have nothing to do.
+create function onceward._is_usual_call(
+    sender text, type text, id text, payload bytea, not_before timestamptz, content_type text
+) returns boolean
+language sql stable
+return octet_length(sender || type || id) <= 128 and '' <> all(array[sender, type, id])
+    and sender !~ '[^A-Za-z0-9_-]' and type <> '*' and not starts_with(type, 'onceward.')
+    and octet_length(payload) <= 8388608 and not_before is null
+    and (content_type is null or content_type = 'application/json')
+    and current_setting('onceward.session_is_checked', true) = 'on';
+
+-- In a handler's transaction, the consumer has set the trace and the cause.
+create function onceward._is_in_handler() returns boolean
+language sql stable
+return current_setting('onceward.traceparent', true) <> '' or current_setting('onceward.cause', true) <> '';
+
+create function onceward._check_call(
+    sender text, type text, id text, payload bytea,
+    ordering_key text, not_before timestamptz, headers jsonb, content_type text
+) returns void
+language plpgsql as $$
+begin
+    if getdatabaseencoding() <> 'UTF8' then
+        perform onceward._check_encoding('type', type), onceward._check_encoding('id', id),
+            onceward._check_encoding('ordering_key', ordering_key),
+            onceward._check_encoding('headers', headers::text);
+    end if;
+    perform onceward._check_operation(sender, type, id, payload, not_before, content_type);
+    -- A restore or a failover ends every session. So a session's first call notes it, and what
+    -- is enqueued from then on is known to be new, even if no worker is running yet.
+    if current_setting('onceward.session_is_checked', true) is distinct from 'on' then
+        perform onceward._went_back_at();
+        perform set_config('onceward.session_is_checked', 'on', false)
+        where getdatabaseencoding() = 'UTF8';
+    end if;
+end
+$$;
+
+-- Checks the caller's headers, and adds what an operation inherits from the handler that enqueues it.
+create function onceward._headers_to_store(headers jsonb, not_before timestamptz) returns jsonb
+language plpgsql as $$
+declare
+    all_headers jsonb := nullif(headers, 'null');
+    doubt jsonb;
+begin
+    if all_headers is not null then
+        perform onceward._check_headers(all_headers);
+    end if;
+    if current_setting('onceward.traceparent', true) <> '' and all_headers -> 'traceparent' is null then
+        all_headers := jsonb_strip_nulls(jsonb_build_object(
+            'traceparent', current_setting('onceward.traceparent'),
+            'tracestate', nullif(current_setting('onceward.tracestate', true), '')
+        )) || coalesce(all_headers, '{}');
+    end if;
+    if current_setting('onceward.cause', true) <> '' then
+        perform set_config('onceward.has_enqueued', 'on', true);
+        doubt := onceward._doubt_headers(current_setting('onceward.cause')::jsonb, not_before);
+        all_headers := coalesce(all_headers || doubt, doubt, all_headers);
+    end if;
+    return all_headers;
+end
+$$;
+
+-- Checks an ordering key, and names its advisory lock. That lock is held until commit and taken
+-- before the operation gets its number, so that within a key the numbers are in commit order.
+create function onceward._ordering_lock(sender text, ordering_key text) returns bigint
+language plpgsql as $$
+begin
+    if octet_length(convert_to(ordering_key, 'UTF8')) not between 1 and 255 then
+        perform onceward._check_name('ordering_key', ordering_key);
+    end if;
+    return hashtextextended('onceward.order/' || sender || '/' || ordering_key, 0);
+end
+$$;
+
+-- Records which handler or outcome has enqueued these new operations, if one has.
+create function onceward._record_cause(operations bigint[]) returns void
+language plpgsql as $$
+declare
+    cause constant jsonb := nullif(current_setting('onceward.cause', true), '');
+begin
+    if cause is not null then
+        insert into onceward.cause (operation, is_batch, receiver, sender, id)
+        values (unnest(operations), cause -> 'is_batch' is not distinct from 'true',
+            cause ->> 'receiver', cause ->> 'sender', cause ->> 'id')
+        -- A row is left over if the outbox was once emptied by hand.
+        on conflict (operation) do update set (handled_at, is_batch, receiver, sender, id) =
+            (now(), excluded.is_batch, excluded.receiver, excluded.sender, excluded.id);
+    end if;
+end
+$$;
+
 -- As before, and it also records an operation's cause and passes on the cause's doubt.
 create or replace function onceward.enqueue(
     sender text, type text, id text, payload bytea,
@@ -274,61 +370,19 @@ language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
 #variable_conflict use_column
 declare
     all_headers jsonb;
-    cause jsonb;
-    doubt jsonb;
+    is_in_handler boolean;
     first record;
 begin
-    -- PL/pgSQL prepares each expression anew in every transaction, so the common case has just two
-    -- before the insert. Whatever is unusual is looked at inside them.
-    if (octet_length(enqueue.type) between 1 and 255 and octet_length(enqueue.id) between 1 and 255
-        and octet_length(enqueue.sender) between 1 and 128 and enqueue.sender !~ '[^A-Za-z0-9_-]'
-        and enqueue.type <> '*' and not starts_with(enqueue.type, 'onceward.')
-        and octet_length(enqueue.payload) <= 8388608 and enqueue.not_before is null
-        and (enqueue.content_type is null or enqueue.content_type = 'application/json')
-        and current_setting('onceward.session_is_checked', true) = 'on') is not true
-    then
-        if getdatabaseencoding() <> 'UTF8' then
-            perform onceward._check_encoding('type', enqueue.type),
-                onceward._check_encoding('id', enqueue.id),
-                onceward._check_encoding('ordering_key', enqueue.ordering_key),
-                onceward._check_encoding('headers', enqueue.headers::text);
-        end if;
-        perform onceward._check_operation(enqueue.sender, enqueue.type, enqueue.id, enqueue.payload,
-            enqueue.not_before, enqueue.content_type);
-        -- A restore or a failover ends every session. So a session's first call notes it, and what
-        -- is enqueued from then on is known to be new, even if no worker is running yet.
-        if current_setting('onceward.session_is_checked', true) is distinct from 'on' then
-            perform onceward._went_back_at();
-            perform set_config('onceward.session_is_checked', 'on', false)
-            where getdatabaseencoding() = 'UTF8';
-        end if;
+    if onceward._is_usual_call(sender, type, id, payload, not_before, content_type) is not true then
+        perform onceward._check_call(sender, type, id, payload, ordering_key, not_before, headers, content_type);
     end if;
-    -- In a handler's transaction, the consumer has set the trace and the cause.
-    if enqueue.headers is not null or enqueue.ordering_key is not null
-        or current_setting('onceward.traceparent', true) <> '' or current_setting('onceward.cause', true) <> ''
-    then
-        all_headers := nullif(enqueue.headers, 'null');
-        if all_headers is not null then
-            perform onceward._check_headers(all_headers);
+    if headers is not null or ordering_key is not null or onceward._is_in_handler() then
+        is_in_handler := onceward._is_in_handler();
+        if headers is not null or is_in_handler then
+            all_headers := onceward._headers_to_store(headers, not_before);
         end if;
-        if current_setting('onceward.traceparent', true) <> '' and all_headers -> 'traceparent' is null then
-            all_headers := jsonb_strip_nulls(jsonb_build_object(
-                'traceparent', current_setting('onceward.traceparent'),
-                'tracestate', nullif(current_setting('onceward.tracestate', true), '')
-            )) || coalesce(all_headers, '{}');
-        end if;
-        cause := nullif(current_setting('onceward.cause', true), '');
-        if cause is not null then
-            perform set_config('onceward.has_enqueued', 'on', true);
-            doubt := onceward._doubt_headers(cause, enqueue.not_before);
-            all_headers := coalesce(all_headers || doubt, doubt, all_headers);
-        end if;
-        if enqueue.ordering_key is not null then
-            perform onceward._check_name('ordering_key', enqueue.ordering_key);
-            -- Held until commit and taken before the operation gets its number, so that within a
-            -- key the numbers are in commit order.
-            perform pg_advisory_xact_lock(
-                hashtextextended('onceward.order/' || enqueue.sender || '/' || enqueue.ordering_key, 0));
+        if ordering_key is not null then
+            perform pg_advisory_xact_lock(onceward._ordering_lock(sender, ordering_key));
         end if;
     end if;
 
@@ -341,19 +395,14 @@ begin
                 coalesce(enqueue.content_type, 'application/octet-stream'), sha256(enqueue.payload),
                 all_headers, enqueue.payload)
             on conflict (sender, id) do nothing
-            returning key, not_before, sender, type, ordering_key
+            returning key
         )
         insert into onceward.unrouted (operation, not_before, sender, type, ordering_key)
-        select * from created;
-        if found and cause is null then
+        select key, enqueue.not_before, enqueue.sender, enqueue.type, enqueue.ordering_key from created;
+        if found and is_in_handler is not true then
             return true;
         elsif found then
-            insert into onceward.cause (operation, is_batch, receiver, sender, id)
-            values (currval('onceward.operation_key_seq'), cause -> 'is_batch' is not distinct from 'true',
-                cause ->> 'receiver', cause ->> 'sender', cause ->> 'id')
-            -- A row is left over if the outbox was once emptied by hand.
-            on conflict (operation) do update set (handled_at, is_batch, receiver, sender, id) =
-                (now(), excluded.is_batch, excluded.receiver, excluded.sender, excluded.id);
+            perform onceward._record_cause(array[currval('onceward.operation_key_seq')]);
             return true;
         end if;
 

@@ -16,8 +16,10 @@ begin
     end if;
 
     execute format('grant usage on schema onceward to %I', grantee);
-    execute format('grant execute on function onceward.enqueue(
-        text, text, text, bytea, text, timestamptz, jsonb, text) to %I', grantee);
+    execute format('grant execute on function
+        onceward.enqueue(text, text, text, bytea, text, timestamptz, jsonb, text),
+        onceward.enqueue_many(text, text[], text[], bytea[], text[], timestamptz[], jsonb[], text[])
+        to %I', grantee);
     if rights = 'producer' then
         return;
     end if;

@@ -19,7 +19,7 @@ pub(crate) const MIGRATIONS: &[Migration] = &[
     Migration { version: 6, compatible_from: 1, sql: include_str!("../sql/0006_routes.sql") },
     Migration { version: 7, compatible_from: 1, sql: include_str!("../sql/0007_restores.sql") },
     Migration { version: 8, compatible_from: 1, sql: include_str!("../sql/0008_packs.sql") },
-    Migration { version: 9, compatible_from: 1, sql: include_str!("../sql/0009_enqueue_many.sql") },
+    Migration { version: 9, compatible_from: 1, sql: include_str!("../sql/0009_application.sql") },
     Migration { version: 10, compatible_from: 1, sql: include_str!("../sql/0010_handlers.sql") },
     Migration { version: 11, compatible_from: 1, sql: include_str!("../sql/0011_flow.sql") },
 ];

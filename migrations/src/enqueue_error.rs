@@ -55,3 +55,10 @@ pub fn explain(error: sqlx::Error, id: String) -> EnqueueError {
         _ => EnqueueError::Database(error),
     }
 }
+
+/// The index of the operation that `onceward.enqueue_many` has refused, if the error names one.
+pub fn index(error: &sqlx::Error) -> Option<usize> {
+    let detail = error.as_database_error()?.try_downcast_ref::<PgDatabaseError>()?.detail()?;
+    let (number, _) = detail.strip_prefix("Operation ")?.split_once(' ')?;
+    number.parse::<usize>().ok()?.checked_sub(1)
+}

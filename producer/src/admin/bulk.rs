@@ -1,59 +1,20 @@
-//! Enqueues many operations in one round trip, each through `onceward.enqueue`.
+//! What `send` needs besides the public outbox.
 
 use futures_util::TryStreamExt;
-use onceward_migrations::enqueue_error;
 use onceward_protocol::identity::Hash;
 use onceward_runtime::row::column;
-use sqlx::types::Json;
 
-use crate::outbox::database_time;
-use crate::{EnqueueError, Operation, Outbox, Tx};
+pub use crate::outbox::Refusal;
+use crate::{Enqueued, Operation, Outbox, Tx};
 
-/// Why the transaction must be rolled back.
-#[derive(Debug)]
-pub struct Refusal {
-    /// The operation that was being enqueued.
-    pub index: usize,
-    pub error: EnqueueError,
-}
-
-/// Enqueues in order, and returns how many were new. It takes `not_before`, but no `delay`.
+/// Does what [`Outbox::enqueue_many`] does, and returns how many were new.
 pub async fn enqueue(
     outbox: &Outbox,
     tx: &mut Tx<'_>,
-    operations: &[Operation],
+    operations: Vec<Operation>,
 ) -> Result<u64, Refusal> {
-    for (index, operation) in operations.iter().enumerate() {
-        outbox.check_sendable(operation).map_err(|error| Refusal { index, error })?;
-    }
-    let mut rows = sqlx::query_scalar::<_, bool>(
-        "select onceward.enqueue($1, type, id, payload, ordering_key, not_before, headers, content_type)
-         from unnest($2, $3, $4, $5, $6, $7, $8)
-            as given (type, id, payload, ordering_key, not_before, headers, content_type)",
-    )
-    .persistent(false)
-    .bind(&outbox.sender)
-    .bind(column(operations, |each| each.kind.as_str()))
-    .bind(column(operations, |each| each.id.as_str()))
-    .bind(column(operations, |each| each.payload.as_slice()))
-    .bind(column(operations, |each| each.ordering_key.as_deref()))
-    .bind(column(operations, |each| each.not_before.map(database_time)))
-    .bind(column(operations, |each| (!each.headers.is_empty()).then_some(Json(&each.headers))))
-    .bind(column(operations, |each| each.content_type.as_deref()))
-    .fetch(&mut **tx);
-    // PostgreSQL sends each row as it is made, so the number of rows before an error tells which
-    // operation caused it.
-    let (mut index, mut new) = (0, 0);
-    loop {
-        match rows.try_next().await {
-            Ok(Some(is_new)) => (index, new) = (index + 1, new + u64::from(is_new)),
-            Ok(None) => return Ok(new),
-            Err(error) => {
-                let id = operations.get(index).map(|each| each.id.clone()).unwrap_or_default();
-                return Err(Refusal { index, error: enqueue_error::explain(error, id) });
-            }
-        }
-    }
+    let enqueued = outbox.enqueue_all(tx, operations).await?;
+    Ok(enqueued.into_iter().filter(|each| *each == Enqueued::New).count() as u64)
 }
 
 /// Where an operation's bytes differ from the stored ones but `is_same` holds, gives it the stored

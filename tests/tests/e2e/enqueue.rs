@@ -6,8 +6,8 @@ use onceward_producer::{EnqueueError, Enqueued, Operation, Outbox};
 use onceward_tests::{KIND, Pair, Service, assert_contains};
 use serde_json::json;
 use sha2::{Digest, Sha256};
-use sqlx::AssertSqlSafe;
 use sqlx::postgres::PgDatabaseError;
+use sqlx::{AssertSqlSafe, Row};
 
 use crate::ONCEWARD;
 
@@ -52,13 +52,14 @@ async fn an_operation_is_sent_if_and_only_if_its_transaction_commits_in_whatever
 #[tokio::test]
 async fn sql_takes_each_payload_type_and_keeps_its_bytes() {
     let service = sender().await;
-    let cases: [(&str, &[u8], &str); 6] = [
+    let cases: [(&str, &[u8], &str); 7] = [
         (r#"'{"b": 1e2,"a":1}'"#, br#"{"b": 1e2,"a":1}"#, "application/json"),
         (r"'a\\b é'::text", r"a\\b é".as_bytes(), "application/json"),
         (r#"'{"b": 1e2,"a":1}'::json"#, br#"{"b": 1e2,"a":1}"#, "application/json"),
         (r#"'{"b": 1e2,"a":1}'::jsonb"#, br#"{"a": 1, "b": 100}"#, "application/json"),
         (r"'\x00ff'::bytea", b"\0\xff", "application/octet-stream"),
         ("'', content_type => 'text/plain'", b"", "text/plain"),
+        (r"'\x41', content_type => 'text/plain'", br"\x41", "text/plain"),
     ];
     for (n, (payload, bytes, content_type)) in cases.into_iter().enumerate() {
         assert!(call(&service, &format!("'t', 'id-{n}', {payload}")).await.unwrap());
@@ -77,6 +78,49 @@ async fn sql_takes_named_arguments_in_any_order() {
     let stored = service.operation("named").await;
     assert_eq!(stored["ordering_key"], "k");
     assert_eq!(stored["not_before"], "2999-01-02T03:04:05Z");
+}
+
+#[tokio::test]
+async fn sql_takes_ids_and_ordering_keys_of_any_type_and_headers_as_json() {
+    const UUID: &str = "0b0f5c1e-6d1c-4f4e-9a57-0d6f6a3a2c11";
+    let service = sender().await;
+    let forms = |value: &str, casts: &[&str]| -> Vec<String> {
+        casts.iter().map(|cast| format!("'{value}'{cast}")).collect()
+    };
+    let typed = |[text, number]: [&'static str; 2]| {
+        let texts = forms(text, &["", "::text", "::varchar", "::uuid"]).into_iter();
+        let numbers = forms(number, &["::bigint", "::integer"]).into_iter();
+        Vec::from_iter(texts.map(|sql| (sql, text)).chain(numbers.map(|sql| (sql, number))))
+    };
+    let keys = typed([UUID, "7"]).into_iter().map(|(sql, key)| (format!(", {sql}"), Some(key)));
+    let keys: Vec<_> = keys.chain([(String::new(), None), (", null".to_owned(), None)]).collect();
+    let headers = forms(r#"{"a": "b"}"#, &["", "::json", "::jsonb"]);
+    let headers: Vec<_> =
+        headers.iter().map(|sql| format!(", headers => {sql}")).chain([String::new()]).collect();
+    let names = ["'s', 't'", "'s'::text, 't'::text", "'s'::varchar, 't'::varchar"];
+    let payloads = forms("12", &["", "::text", "::json", "::jsonb", "::bytea"]);
+
+    let (mut calls, mut expected) = (String::new(), Vec::new());
+    for (id_sql, id) in typed([UUID, "17"]) {
+        for (key_sql, key) in &keys {
+            for headers in &headers {
+                for payload in &payloads {
+                    let names = names[expected.len() % names.len()];
+                    calls += &format!(
+                        "select from onceward.enqueue({names}, {id_sql}, {payload}{key_sql}{headers});
+                         delete from onceward.operation
+                         returning id, ordering_key, encode(payload, 'escape'), headers is not null;"
+                    );
+                    expected.push((id, *key, "12", !headers.is_empty()));
+                }
+            }
+        }
+    }
+    let rows = sqlx::raw_sql(AssertSqlSafe(calls)).fetch_all(service.pool()).await.unwrap();
+    let stored = rows.iter().filter(|row| !row.is_empty());
+    let stored: Vec<_> =
+        stored.map(|row| (row.get(0), row.get(1), row.get(2), row.get(3))).collect();
+    assert_eq!(expected, stored);
 }
 
 #[tokio::test]
@@ -116,6 +160,8 @@ async fn sql_refuses_what_is_missing_or_past_a_limit_by_the_name_of_its_field() 
         ("type", "'onceward.check', 'i', ''"),
         ("payload", "'t', 'i', null"),
         ("payload", "'t', 'i', repeat('x', 8388609)"),
+        ("payload", r"'t', 'i', '\x7b7d'"),
+        ("payload", r"'t', 'i', '\x00ff', content_type => 'image/png'"),
         ("ordering_key", "'t', 'i', '', ordering_key => repeat('x', 256)"),
         ("not_before", "'t', 'i', '', not_before => 'infinity'"),
         ("content_type", "'t', 'i', '', content_type => E'a\\nb'"),
@@ -153,11 +199,16 @@ async fn rust_refuses_the_same_and_never_panics() {
         Outbox::new(sender).enqueue(&mut tx, operation).await
     };
     for (expected, operation) in cases {
-        let error = enqueue(service.name(), operation).await.unwrap_err();
+        let error = enqueue(service.name(), operation.clone()).await.unwrap_err();
         assert!(
             matches!(&error, EnqueueError::Invalid { field, .. } if field == expected),
             "{error:?}"
         );
+        let mut tx = service.pool().begin().await.unwrap();
+        let three = [order("first"), operation, order("last")];
+        let among_many =
+            Outbox::new(service.name()).enqueue_many(&mut tx, three).await.unwrap_err();
+        assert_eq!(among_many.to_string(), format!("operation 2 of 3: {error}"));
     }
     assert_contains!(
         enqueue("my service", order("i")).await.unwrap_err().to_string(),

@@ -121,11 +121,10 @@ async fn a_damaged_hash_or_header_is_refused_and_in_an_old_row_holds_up_nothing(
     for update in &updates {
         let refused =
             sqlx::query(sqlx::AssertSqlSafe(update.as_str())).execute(sender.pool()).await;
-        assert!(refused.unwrap_err().to_string().contains("violates check constraint"));
+        assert_eq!(refused.unwrap_err().into_database_error().unwrap().code().unwrap(), "23514");
     }
 
-    let as_before_the_checks = "alter table onceward.operation
-        drop constraint operation_hash_has_32_bytes, drop constraint operation_headers_are_strings";
+    let as_before_the_checks = "drop trigger refuse_damage on onceward.operation";
     sender.execute(as_before_the_checks).await;
     for update in &updates {
         sender.execute(update).await;

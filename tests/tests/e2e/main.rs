@@ -15,6 +15,7 @@ mod deploys;
 mod doctor;
 mod duplicates;
 mod enqueue;
+mod enqueue_many;
 mod erasure;
 mod error_commands;
 mod error_decisions;

@@ -73,8 +73,11 @@ impl<R: Read> Import<R> {
             while let Some(&last_line) = batch.0.last() {
                 let (lines, mut operations) = batch;
                 self.repeats.find(&self.outbox, &mut tx, &mut operations).await?;
-                tally.new += (bulk::enqueue(&self.outbox, &mut tx, &operations).await)
-                    .map_err(|Refusal { index, error }| explain(error, lines.get(index)))?;
+                tally.new += (bulk::enqueue(&self.outbox, &mut tx, operations).await).map_err(
+                    |Refusal { index, error }| {
+                        explain(error, index.and_then(|index| lines.get(index)))
+                    },
+                )?;
                 (tally.read, tally.last_line) = (tally.read + lines.len() as u64, last_line);
                 batch = self.batch(self.commit_every - (tally.read - self.stored.read))?;
             }

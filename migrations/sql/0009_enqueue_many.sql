@@ -1,1 +1,0 @@
--- Enqueues many operations in one call.
