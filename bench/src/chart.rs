@@ -2,11 +2,12 @@
 
 use crate::figures::Figures;
 
-const BARS: [(&str, &str, bool); 6] = [
+const BARS: [(&str, &str, bool); 7] = [
     ("bare broker", "Bare broker, no database", false),
     ("batch", "Onceward, batch handler", true),
     ("group", "Onceward, group = 64", true),
     ("defaults", "Onceward, defaults", true),
+    ("river", "River 0.5, no broker", false),
     ("textbook", "Textbook design", false),
     ("hexeract", "hexeract 0.6", false),
 ];

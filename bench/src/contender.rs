@@ -7,9 +7,13 @@ pub(crate) enum Contender {
     /// Polls with SKIP LOCKED, awaits each confirm, and has a transaction for each message.
     Textbook,
     Hexeract,
+    /// A job queue in one database, so its operations cross no broker.
+    River,
     Onceward(Mode),
-    /// The `onceward` binary itself, with a SQL handler in groups of 64.
-    Binary,
+    /// The `onceward` binary itself, with a SQL handler.
+    Binary {
+        group: Option<u32>,
+    },
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -39,13 +43,15 @@ impl Contender {
     pub(crate) const DEFAULTS: Self = Self::Onceward(Mode::of(Handler::Single));
     pub(crate) const GROUP: Self = Self::Onceward(Mode::of(Handler::Group));
     pub(crate) const BATCH: Self = Self::Onceward(Mode::of(Handler::Batch));
+    pub(crate) const SQL_DEFAULTS: Self = Self::Binary { group: None };
+    pub(crate) const SQL_GROUP: Self = Self::Binary { group: Some(64) };
 
     pub(crate) fn has_receipts(self) -> bool {
-        matches!(self, Self::Onceward(_) | Self::Binary)
+        matches!(self, Self::Onceward(_) | Self::Binary { .. })
     }
 
-    /// Adds the orders `$1` to `$2` to its outbox. Every `$3`th is poison, `$4` is the ordering key
-    /// and `$5` the sender.
+    /// Adds the orders `$1` to `$2` to its outbox. Every `$3`th is poison, they take turns on `$4`
+    /// ordering keys, and `$5` is the sender.
     pub(crate) fn enqueue(self) -> String {
         let insert = match self {
             Self::Textbook => {
@@ -56,8 +62,12 @@ impl Contender {
                 "insert into audit_outbox (event_id, event_type, payload, created_at)
                  select lpad(to_hex(n), 32, '0')::uuid, 'order.submit', body::jsonb, clock_timestamp()"
             }
-            Self::Onceward(_) | Self::Binary => {
-                "select count(onceward.enqueue($5, 'order.submit', 'order-' || n, body, $4))"
+            Self::River => {
+                "insert into river_job (kind, args, max_attempts)
+                 select 'order.submit', body::jsonb, 25"
+            }
+            Self::Onceward(_) | Self::Binary { .. } => {
+                "select count(onceward.enqueue($5, 'order.submit', 'order-' || n, body, 'key-' || n % $4))"
             }
         };
         format!(

@@ -13,7 +13,7 @@ mod workers;
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::{Parser, Subcommand};
 use onceward_testkit::Servers;
 
@@ -32,9 +32,12 @@ struct Options {
     /// Multiplies every size and duration.
     #[arg(long, default_value_t = 1.0)]
     scale: f64,
-    /// Runs only the throughput cases with these names.
+    /// Runs only the lines with these names.
     #[arg(long, value_delimiter = ',')]
     only: Vec<String>,
+    /// Prints the names of the lines, and runs nothing.
+    #[arg(long)]
+    list: bool,
     /// Writes the figures, with every sample, as JSON.
     #[arg(long)]
     json: Option<PathBuf>,
@@ -61,6 +64,10 @@ impl Bench {
     fn scaled(&self, size: i64) -> i64 {
         ((size as f64 * self.options.scale) as i64).max(1)
     }
+
+    fn wants(&self, line: &str) -> bool {
+        self.options.only.is_empty() || self.options.only.iter().any(|wanted| wanted == line)
+    }
 }
 
 #[tokio::main]
@@ -69,12 +76,26 @@ async fn main() -> Result<()> {
     if let Some(Child::Worker { side, contender }) = &options.worker {
         return workers::run(*side, serde_json::from_str(contender)?).await;
     }
+    let measures = match options.measures.is_empty() {
+        true => Measure::USUAL.to_vec(),
+        false => options.measures.clone(),
+    };
+    let lines: Vec<_> = measures.iter().flat_map(|measure| measure.lines()).collect();
+    if options.list {
+        println!("{}", lines.join("\n"));
+        return Ok(());
+    }
+    for name in &options.only {
+        ensure!(lines.contains(name), "these measures have no line {name:?}; see --list");
+    }
+
     let bench = Bench { servers: Servers::start().await?, options };
     let (options, mut figures) = (&bench.options, Figures::default());
     eprintln!("{}", bench.servers.describe());
-    for measure in if options.measures.is_empty() { &Measure::USUAL } else { &options.measures[..] }
-    {
-        measure.take(&bench, &mut figures).await?;
+    for measure in measures {
+        if measure.lines().iter().any(|line| bench.wants(line)) {
+            measure.take(&bench, &mut figures).await?;
+        }
     }
 
     let verdicts = targets::judge(&figures);

@@ -4,7 +4,7 @@ use std::env;
 use std::ops::RangeInclusive;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use chrono::{DateTime, Utc};
 use onceward_testkit::Scratch;
 use sqlx::postgres::PgPoolOptions;
@@ -26,12 +26,13 @@ const TIMEOUT: Duration = Duration::from_secs(1200);
 pub(crate) struct Load {
     pub(crate) orders: RangeInclusive<i64>,
     pub(crate) poison_every: Option<i64>,
-    pub(crate) ordering_key: Option<&'static str>,
+    /// The orders take turns on this many ordering keys.
+    pub(crate) ordering_keys: Option<i64>,
 }
 
 impl Load {
     pub(crate) fn of(orders: RangeInclusive<i64>) -> Self {
-        Self { orders, poison_every: None, ordering_key: None }
+        Self { orders, poison_every: None, ordering_keys: None }
     }
 
     fn healthy(&self) -> impl Iterator<Item = i64> {
@@ -39,6 +40,7 @@ impl Load {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Side {
     pub(crate) name: String,
     pub(crate) pool: PgPool,
@@ -63,15 +65,22 @@ impl Stage {
         let side = async |label, tables| {
             let url = scratch.database(label).await?;
             let pool = PgPoolOptions::new().max_connections(64).connect(&url).await?;
-            onceward_producer::migrate(&pool).await?;
+            if contender.has_receipts() {
+                onceward_producer::migrate(&pool).await?;
+            }
             sqlx::raw_sql(tables).execute(&pool).await?;
             anyhow::Ok(Side { name: scratch.service(label), pool, url })
         };
-        let (sender, receiver) =
-            (side("orders", SENDER_TABLES).await?, side("billing", RECEIVER_TABLES).await?);
+        let (sender, receiver) = if contender == Contender::River {
+            let only = side("billing", RECEIVER_TABLES).await?;
+            sqlx::raw_sql(SENDER_TABLES).execute(&only.pool).await?;
+            (only.clone(), only)
+        } else {
+            tokio::try_join!(side("orders", SENDER_TABLES), side("billing", RECEIVER_TABLES))?
+        };
         let (amqp_url, queue) =
             (bench.servers.amqp_url().to_owned(), scratch.broker_name("orders"));
-        if !contender.has_receipts() {
+        if matches!(contender, Contender::Textbook | Contender::Hexeract) {
             workers::plain::declare(&amqp_url, &queue).await?;
         }
         let (workers, configs) = Default::default();
@@ -91,9 +100,10 @@ impl Stage {
     pub(crate) async fn start(&mut self) -> Result<()> {
         let consumers =
             if let Contender::Onceward(mode) = self.contender { mode.consumers } else { 1 };
-        for is_relay in [true].into_iter().chain(vec![false; consumers]) {
+        let relay = (self.contender != Contender::River).then_some(true);
+        for is_relay in relay.into_iter().chain(vec![false; consumers]) {
             let mut worker = Process::start(&mut self.command(is_relay)?)?;
-            if self.contender != Contender::Binary {
+            if !matches!(self.contender, Contender::Binary { .. }) {
                 worker.ready().await?;
             }
             self.workers.push(worker);
@@ -111,10 +121,13 @@ impl Stage {
         let program = |name| env::var(name).with_context(|| format!("scripts/bench sets {name}"));
         let (program, arguments) = match self.contender {
             Contender::Hexeract => (program("HEXERACT")?.into(), vec![role.to_owned()]),
-            Contender::Binary => {
+            Contender::River => (program("RIVER")?.into(), Vec::new()),
+            Contender::Binary { group } => {
                 let (command, step) = match is_relay {
                     true => ("relay", format!("[send.'{KIND}']\nto = ['{receiver}']")),
-                    false => ("consume", format!("[receive.'{KIND}']\n{}", workers::SQL_HANDLER)),
+                    false => {
+                        ("consume", format!("[receive.'{KIND}']\n{}", workers::sql_handler(group)))
+                    }
                 };
                 let config = NamedTempFile::new()?;
                 std::fs::write(&config, format!("service = '{}'\n{step}", side.name))?;
@@ -145,7 +158,7 @@ impl Stage {
             .bind(load.orders.start())
             .bind(load.orders.end())
             .bind(load.poison_every)
-            .bind(load.ordering_key)
+            .bind(load.ordering_keys)
             .bind(&self.sender.name)
             .execute(db)
             .await?;
@@ -160,6 +173,7 @@ impl Stage {
         let analyze = match self.contender {
             Contender::Textbook => "analyze outbox",
             Contender::Hexeract => "analyze audit_outbox",
+            Contender::River => "analyze river_job",
             _ => "",
         };
         sqlx::raw_sql(analyze).execute(&mut *tx).await?;
@@ -184,6 +198,20 @@ impl Stage {
         let healthy = load.healthy().count() as i64;
         let expected = (healthy, healthy, load.healthy().sum());
         ensure!(found == expected, "the ledger is wrong: {found:?} in place of {expected:?}");
+        if let Some(keys) = load.ordering_keys {
+            let overtaken = "select min(n) from (
+                    select n, at, lead(at) over (partition by n % $1 order by n) as next_at from ledger
+                ) effects where next_at < at";
+            let overtaken = sqlx::query_scalar(overtaken).bind(keys);
+            if let Some::<i64>(n) = overtaken.fetch_one(&self.receiver.pool).await? {
+                bail!("order {n} took effect after the next order of its key");
+            }
+        }
+        if self.contender == Contender::River {
+            let unfinished = "select count(*) from river_job where state <> 'completed'";
+            let jobs: i64 = sqlx::query_scalar(unfinished).fetch_one(&self.sender.pool).await?;
+            ensure!(jobs == 0, "{jobs} jobs had their effect but are not completed");
+        }
         if matches!(self.contender, Contender::Onceward(mode) if mode.shared_rows.is_some()) {
             let emptied = "with emptied as (update accounts set balance = 0) select sum(balance)::bigint from accounts";
             let credited: i64 = sqlx::query_scalar(emptied).fetch_one(&self.receiver.pool).await?;
@@ -209,14 +237,14 @@ impl Stage {
             let ledger = sqlx::query_as("select count(*), max(at) from ledger");
             let (effects, last): (i64, Option<Time>) =
                 ledger.fetch_one(&self.receiver.pool).await?;
-            if effects >= healthy && self.is_quiet().await? {
+            if effects >= healthy && (!self.contender.has_receipts() || self.is_quiet().await?) {
                 return last.context("a load with no effect");
             }
             ensure!(asked < deadline, "only {effects} of {healthy} effects after {TIMEOUT:?}");
             self.workers.iter_mut().try_for_each(Process::check_alive)?;
             // The times come from the tables, so polling rarely does not make them less accurate.
             tokio::time::sleep(
-                (asked.elapsed() * 50).clamp(Duration::from_millis(200), Duration::from_secs(4)),
+                (asked.elapsed() * 50).clamp(Duration::from_millis(200), Duration::from_secs(2)),
             )
             .await;
         }

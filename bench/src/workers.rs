@@ -12,9 +12,10 @@ use sqlx::postgres::PgPoolOptions;
 use crate::contender::Contender;
 
 /// The configuration with which the `onceward` binary does the same work.
-pub(crate) const SQL_HANDLER: &str = r#"
-    sql = "insert into ledger (n, total) values (($2->>'n')::bigint, ($2->>'total')::int)"
-    group = 64"#;
+pub(crate) fn sql_handler(group: Option<u32>) -> String {
+    let sql = "insert into ledger (n, total) values (($2->>'n')::bigint, ($2->>'total')::int)";
+    format!("sql = {sql:?}\n{}", group.map(|size| format!("group = {size}")).unwrap_or_default())
+}
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub(crate) enum Side {
@@ -30,6 +31,8 @@ pub(crate) async fn run(side: Side, contender: Contender) -> Result<()> {
         (Contender::Textbook, side) => textbook::run(side, pool, &url).await,
         (Contender::Onceward(mode), Side::Relay) => onceward::relay(mode, pool, &url).await,
         (Contender::Onceward(mode), Side::Consumer) => onceward::consume(mode, pool, &url).await,
-        (Contender::Hexeract | Contender::Binary, _) => bail!("it has a program of its own"),
+        (Contender::Hexeract | Contender::River | Contender::Binary { .. }, _) => {
+            bail!("it has a program of its own")
+        }
     }
 }

@@ -11,27 +11,31 @@ use crate::Bench;
 use crate::work::{Order, payload};
 use crate::workers::plain;
 
-const BATCH: usize = 1000;
-const ACK_EVERY: i64 = 250;
-
-pub(super) async fn rate(bench: &Bench, count: i64) -> Result<f64> {
+/// Operations a second, when each message carries `pack` of them.
+pub(super) async fn rate(bench: &Bench, count: i64, pack: usize) -> Result<f64> {
+    let batch = if pack == 1 { 1000 } else { 64 };
     let (scratch, url) = (bench.servers.scratch(), bench.servers.amqp_url());
     let queue = scratch.broker_name("bare");
     plain::declare(url, &queue).await?;
     let (out, back) = (plain::connect(url).await?, plain::connect(url).await?);
     let channel = plain::confirming(&out).await?;
-    let mut deliveries = plain::subscribe(&back, &queue, 2 * BATCH as u16).await?;
-    let orders: Vec<_> = (1..=count).map(|n| (format!("order-{n}"), payload(n))).collect();
+    let mut deliveries = plain::subscribe(&back, &queue, 2 * batch as u16).await?;
+    let message = |first: i64| {
+        let members: Vec<_> = (first..=count).take(pack).map(payload).collect();
+        (format!("order-{first}"), members.concat())
+    };
+    let messages: Vec<_> = (1..=count).step_by(pack).map(message).collect();
 
     let started = Instant::now();
     let consuming = tokio::spawn(async move {
-        for n in 1..=count {
+        let mut last = 0;
+        while last < count {
             let delivery = deliveries.try_next().await?.context("the queue has gone")?;
-            ensure!(
-                serde_json::from_slice::<Order>(&delivery.data)?.n == n,
-                "order {n} is missing"
-            );
-            if n % ACK_EVERY == 0 || n == count {
+            for order in serde_json::Deserializer::from_slice(&delivery.data).into_iter::<Order>() {
+                last += 1;
+                ensure!(order?.n == last, "order {last} is missing");
+            }
+            if delivery.delivery_tag % (batch as u64 / 4) == 0 || last == count {
                 delivery.ack(BasicAckOptions { multiple: true }).await?;
             }
         }
@@ -39,7 +43,7 @@ pub(super) async fn rate(bench: &Bench, count: i64) -> Result<f64> {
     });
     // One batch is published while the one before is confirmed.
     let mut unconfirmed = Vec::new();
-    for batch in orders.chunks(BATCH).chain([&[][..]]) {
+    for batch in messages.chunks(batch).chain([&[][..]]) {
         let publishes = batch.iter().map(|(id, body)| plain::publish(&channel, &queue, id, body));
         let earlier = std::mem::replace(&mut unconfirmed, try_join_all(publishes).await?);
         let confirms = try_join_all(earlier).await?;

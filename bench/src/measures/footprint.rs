@@ -13,10 +13,21 @@ use crate::stage::{Load, Stage};
 
 const WORKERS: [&str; 2] = ["relay", "consumer"];
 
-pub(super) async fn take(bench: &Bench, figures: &mut Figures) -> Result<()> {
-    let mut stage = Stage::new(bench, Contender::Binary).await?;
-    stage.start().await?;
+pub(super) const LINES: [&str; 2] = ["idle", "memory"];
 
+pub(super) async fn take(bench: &Bench, figures: &mut Figures) -> Result<()> {
+    let mut stage = Stage::new(bench, Contender::SQL_GROUP).await?;
+    stage.start().await?;
+    if bench.wants("idle") {
+        idle(bench, &stage, figures).await?;
+    }
+    if bench.wants("memory") {
+        memory(bench, &mut stage, figures).await?;
+    }
+    Ok(())
+}
+
+async fn idle(bench: &Bench, stage: &Stage, figures: &mut Figures) -> Result<()> {
     let idle = Duration::from_millis(bench.scaled(10_000) as u64);
     let before: Vec<_> = stage.workers.iter().map(Process::cpu).collect::<Result<_>>()?;
     sleep(idle).await;
@@ -24,8 +35,11 @@ pub(super) async fn take(bench: &Bench, figures: &mut Figures) -> Result<()> {
         let share = worker.cpu()?.saturating_sub(before).div_duration_f64(idle);
         figures.add(&format!("idle {name}"), "% of a core", share * 100.0);
     }
+    Ok(())
+}
 
-    // Memory is flat if ten times the backlog adds little to its peak.
+/// Memory is flat if ten times the backlog adds little to its peak.
+async fn memory(bench: &Bench, stage: &mut Stage, figures: &mut Figures) -> Result<()> {
     let (tenth, all) = (bench.scaled(100_000), bench.scaled(1_000_000));
     for (suffix, orders) in [("/a tenth", 1..=tenth), ("", tenth + 1..=tenth + all)] {
         stage.drain(&Load::of(orders)).await?;

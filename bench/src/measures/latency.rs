@@ -14,11 +14,12 @@ use crate::stage::{Load, Stage, Time};
 
 const RATE: f64 = 200.0;
 
+pub(super) const CASES: [(&str, Contender); 2] =
+    [("latency/defaults", Contender::DEFAULTS), ("latency/hexeract", Contender::Hexeract)];
+
 pub(super) async fn take(bench: &Bench, figures: &mut Figures) -> Result<()> {
     for round in 0..bench.options.rounds {
-        for (name, contender) in
-            [("defaults", Contender::DEFAULTS), ("hexeract", Contender::Hexeract)]
-        {
+        for (name, contender) in CASES.into_iter().filter(|(name, _)| bench.wants(name)) {
             let waits = waits(bench, contender, round as u64).await?;
             figures.add(&format!("{name} p50"), "ms", quantile(waits.clone(), 0.5));
             figures.add(&format!("{name} p99"), "ms", quantile(waits, 0.99));

@@ -10,23 +10,39 @@ use crate::contender::Contender;
 use crate::figures::Figures;
 use crate::stage::{Load, Stage};
 
+const USUAL: &str = "usual";
+const RETAINED: &str = "5 million retained";
+const STUCK: &str = "100000 stuck";
+const TENFOLD: &str = "ten times the backlog";
+
+pub(super) const LINES: [&str; 4] = [USUAL, RETAINED, STUCK, TENFOLD];
+
 pub(super) async fn take(bench: &Bench, figures: &mut Figures) -> Result<()> {
-    let usual = bench.scaled(25_000);
-    let mut retained = with_retained(bench, bench.scaled(5_000_000)).await?;
-    let mut stuck = with_stuck(bench, bench.scaled(100_000)).await?;
+    let usual = bench.scaled(30_000);
+    // These take long to set up, so all rounds share them.
+    let mut large = Vec::new();
+    if bench.wants(RETAINED) {
+        large.push((RETAINED, with_retained(bench, bench.scaled(5_000_000)).await?));
+    }
+    if bench.wants(STUCK) {
+        large.push((STUCK, with_stuck(bench, bench.scaled(100_000)).await?));
+    }
     for round in 0..bench.options.rounds as i64 {
         let load = |count| Load::of(round * count + 1..=(round + 1) * count);
-        let fresh = async || Stage::new(bench, Contender::GROUP).await;
         let mut run = async |name, stage: &mut Stage, count| {
             stage.start().await?;
             figures.add(name, "a second", stage.drain(&load(count)).await?);
             stage.workers.clear();
             anyhow::Ok(())
         };
-        run("usual", &mut fresh().await?, usual).await?;
-        run("5 million retained", &mut retained, usual).await?;
-        run("100,000 stuck", &mut stuck, usual).await?;
-        run("ten times the backlog", &mut fresh().await?, 10 * usual).await?;
+        for (name, count) in [(TENFOLD, 10 * usual), (USUAL, usual)] {
+            if bench.wants(name) {
+                run(name, &mut Stage::new(bench, Contender::GROUP).await?, count).await?;
+            }
+        }
+        for (name, stage) in &mut large {
+            run(name, stage, usual).await?;
+        }
     }
     Ok(())
 }
@@ -70,7 +86,7 @@ async fn with_stuck(bench: &Bench, count: i64) -> Result<Stage> {
     stage.start().await?;
     let first = 1_000_000_000;
     let orders = first..=first + count;
-    stage.commit(&Load { orders, poison_every: Some(first), ordering_key: Some("stuck") }).await?;
+    stage.commit(&Load { orders, poison_every: Some(first), ordering_keys: Some(1) }).await?;
     while !stage.is_quiet().await? {
         tokio::time::sleep(Duration::from_millis(200)).await;
     }
