@@ -33,12 +33,15 @@ enum Sending {
     Nothing,
     Textbook,
     Enqueue,
+    EnqueueMany,
 }
 
 pub(super) struct Case {
     pub(super) name: String,
     statements: &'static [&'static str],
     writers: i64,
+    /// How many orders each transaction has.
+    orders: i64,
     sending: Sending,
 }
 
@@ -52,10 +55,23 @@ pub(super) fn cases() -> Vec<Case> {
             name: format!("{name}{way}"),
             statements,
             writers,
+            orders: 1,
             sending,
         })
     };
-    transactions.into_iter().flat_map(each_way).collect()
+    let in_bulk = [
+        ("100 orders/textbook", Sending::Textbook),
+        ("100 orders/enqueue", Sending::Enqueue),
+        ("100 orders/enqueue_many", Sending::EnqueueMany),
+    ]
+    .map(|(name, sending)| Case {
+        name: name.to_owned(),
+        statements: &[],
+        writers: 4,
+        orders: 100,
+        sending,
+    });
+    transactions.into_iter().flat_map(each_way).chain(in_bulk).collect()
 }
 
 pub(super) async fn take(bench: &Bench, figures: &mut Figures) -> Result<()> {
@@ -69,8 +85,9 @@ pub(super) async fn take(bench: &Bench, figures: &mut Figures) -> Result<()> {
     Ok(())
 }
 
+/// Orders a second.
 async fn rate(bench: &Bench, case: &Case) -> Result<f64> {
-    let &Case { statements, writers, sending, .. } = case;
+    let &Case { statements, writers, orders, sending, .. } = case;
     let stage = Stage::new(bench, Contender::DEFAULTS).await?;
     let pool = &stage.sender.pool;
     sqlx::raw_sql(TABLES).execute(pool).await?;
@@ -78,22 +95,22 @@ async fn rate(bench: &Bench, case: &Case) -> Result<f64> {
     for _ in 0..writers {
         connections.push(pool.acquire().await?);
     }
-    let outbox = Outbox::new(&stage.sender.name);
+    let writer = Writer { outbox: Outbox::new(&stage.sender.name), statements, orders, sending };
     // A new session loads its catalogs and plans its statements once, which is not what is measured.
     for db in &mut connections {
         let mut tx = db.begin().await?;
-        transact(&mut tx, statements, sending, &outbox, 0).await?;
+        writer.transact(&mut tx, 0).await?;
         tx.rollback().await?;
     }
 
     let (span, started) = (Duration::from_millis(bench.scaled(2000) as u64), Instant::now());
     let mut running = JoinSet::new();
     for (first, mut db) in (0..).zip(connections) {
-        let outbox = outbox.clone();
+        let writer = writer.clone();
         running.spawn(async move {
             for n in (first..).step_by(writers as usize).take_while(|_| started.elapsed() < span) {
                 let mut tx = db.begin().await?;
-                transact(&mut tx, statements, sending, &outbox, n).await?;
+                writer.transact(&mut tx, n * orders).await?;
                 tx.commit().await?;
             }
             anyhow::Ok(())
@@ -110,7 +127,7 @@ async fn rate(bench: &Bench, case: &Case) -> Result<f64> {
     let expected = match sending {
         Sending::Nothing => (0, 0),
         Sending::Textbook => (orders, 0),
-        Sending::Enqueue => (0, orders),
+        Sending::Enqueue | Sending::EnqueueMany => (0, orders),
     };
     ensure!(
         (rows, operations) == expected,
@@ -119,29 +136,53 @@ async fn rate(bench: &Bench, case: &Case) -> Result<f64> {
     Ok(orders as f64 / seconds)
 }
 
-async fn transact(
-    tx: &mut Tx<'_>,
-    statements: &[&'static str],
+#[derive(Clone)]
+struct Writer {
+    outbox: Outbox,
+    statements: &'static [&'static str],
+    orders: i64,
     sending: Sending,
-    outbox: &Outbox,
-    n: i64,
-) -> Result<()> {
-    let (id, body) = (format!("order-{n}"), payload(n));
-    let order = sqlx::query("insert into orders values ($1, $2)");
-    order.bind(n).bind(&body).execute(&mut **tx).await?;
-    for statement in statements {
-        sqlx::query(*statement).bind(n).execute(&mut **tx).await?;
-    }
-    match sending {
-        Sending::Nothing => {}
-        Sending::Textbook => {
-            let row = sqlx::query("insert into outbox (id, payload) values ($1, $2)");
-            row.bind(id).bind(body).execute(&mut **tx).await?;
+}
+
+impl Writer {
+    async fn transact(&self, tx: &mut Tx<'_>, first: i64) -> Result<()> {
+        let numbers: Vec<_> = (first..first + self.orders).collect();
+        let ids: Vec<_> = numbers.iter().map(|n| format!("order-{n}")).collect();
+        let bodies: Vec<_> = numbers.iter().copied().map(payload).collect();
+        let insert = match self.orders {
+            1 => sqlx::query("insert into orders values ($1, $2)").bind(first).bind(&bodies[0]),
+            _ => sqlx::query("insert into orders select * from unnest($1, $2)")
+                .bind(numbers)
+                .bind(&bodies),
+        };
+        insert.execute(&mut **tx).await?;
+        for statement in self.statements {
+            sqlx::query(*statement).bind(first).execute(&mut **tx).await?;
         }
-        Sending::Enqueue => {
-            let order = Operation::bytes(KIND, id, body).content_type("application/json");
-            outbox.enqueue(tx, order).await?;
+
+        let operation = |(id, body): (String, Vec<u8>)| {
+            Operation::bytes(KIND, id, body).content_type("application/json")
+        };
+        match self.sending {
+            Sending::Nothing => {}
+            Sending::Textbook if self.orders == 1 => {
+                let row = sqlx::query("insert into outbox (id, payload) values ($1, $2)");
+                row.bind(&ids[0]).bind(&bodies[0]).execute(&mut **tx).await?;
+            }
+            Sending::Textbook => {
+                let rows =
+                    sqlx::query("insert into outbox (id, payload) select * from unnest($1, $2)");
+                rows.bind(ids).bind(bodies).execute(&mut **tx).await?;
+            }
+            Sending::Enqueue => {
+                for order in ids.into_iter().zip(bodies) {
+                    self.outbox.enqueue(tx, operation(order)).await?;
+                }
+            }
+            Sending::EnqueueMany => {
+                self.outbox.enqueue_many(tx, ids.into_iter().zip(bodies).map(operation)).await?;
+            }
         }
+        Ok(())
     }
-    Ok(())
 }
