@@ -20,4 +20,5 @@ pub(crate) mod serve;
 pub(crate) mod status;
 pub(crate) mod token;
 pub(crate) mod topology;
+mod waiting;
 pub(crate) mod workers;

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use onceward_admin::{Error as AdminError, session};
 use onceward_broker::BrokerError;
-use onceward_producer::{EnqueueError, SchemaError, StartError};
+use onceward_producer::{EnqueueError, OutcomeError, SchemaError, StartError};
 use onceward_protocol::text;
 use onceward_runtime::advice;
 use onceward_runtime::decision::DecisionError;
@@ -66,7 +66,10 @@ fn database(error: &anyhow::Error) -> Option<&sqlx::Error> {
         | (_, Some(EnqueueError::Database(error)), ..)
         | (.., Some(DecisionError::Database(error)), _)
         | (.., Some(AdminError::Database(error))) => Some(error),
-        _ => error.downcast_ref(),
+        _ => match error.downcast_ref() {
+            Some(OutcomeError::Database(error)) => Some(error),
+            _ => error.downcast_ref(),
+        },
     }
 }
 

@@ -5,6 +5,7 @@ mod export;
 mod intake;
 mod openapi;
 mod threads;
+mod waiting;
 
 use axum::routing::{get, post};
 use axum::{Extension, Json, Router};
@@ -53,9 +54,10 @@ fn table() -> Vec<Endpoint> {
             .summary("Enqueue the body as an operation. The answer to a repeat has `Idempotent-Replayed: true`")
             .query(Shape::of::<intake::Query>())
             .payload_with_headers(&intake::HEADERS)
+            .answers::<Operation>(200)
             .answers::<Operation>(202),
         Endpoint::get(AnyToken, "/v1/operations/{sender}/{*id}", get(endpoints::operation))
-            .summary("An operation with every attempt, check and decision. A sender's token sees only its own")
+            .summary("An operation with every attempt, check and decision. A sender's token sees only its own. It takes `Prefer: wait=SECONDS`")
             .answers::<Operation>(200),
         Endpoint::get(Readers, "/v1/inbox/{sender}/{*id}", get(endpoints::inbox))
             .summary("Where an operation stands at this receiver")

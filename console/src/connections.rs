@@ -34,6 +34,8 @@ pub(crate) enum Workload {
     /// Reads with a `contains` filter, which may have to look through every payload.
     Searches,
     Decisions,
+    /// The repeated looks at an operation for which a caller waits.
+    Waits,
 }
 
 impl Workload {
@@ -46,7 +48,7 @@ impl Workload {
         match self {
             Self::Intake => 8,
             Self::Reads | Self::Decisions => 4,
-            Self::Searches => 2,
+            Self::Searches | Self::Waits => 2,
         }
     }
 }
@@ -68,16 +70,20 @@ impl Connections {
         Self(Workload::VARIANTS.iter().map(pool).collect())
     }
 
+    pub(crate) fn pool(&self, workload: Workload) -> &PgPool {
+        &self.0[workload as usize]
+    }
+
     pub(crate) async fn get(&self, workload: Workload) -> Result<Connection> {
         let waiting = match workload {
             Workload::Reads => Some(WAITING_READS.try_acquire()),
             Workload::Searches => Some(WAITING_SEARCHES.try_acquire()),
-            Workload::Intake | Workload::Decisions => None,
+            Workload::Intake | Workload::Decisions | Workload::Waits => None,
         };
         let _waiting = waiting.transpose().map_err(|_| {
             Problem::unavailable(format!("{MAX_WAITING} {workload} are already waiting for the database. Try again in a moment."))
         })?;
-        let (pool, size) = (&self.0[workload as usize], workload.pool_size());
+        let (pool, size) = (self.pool(workload), workload.pool_size());
         pool.acquire().await.map_err(|error| match error {
             sqlx::Error::PoolTimedOut if pool.size() == size => Problem::unavailable(format!(
                 "None of this server's {size} database connections for {workload} came free within {CONNECTION_WAIT:?}. \

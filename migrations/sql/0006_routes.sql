@@ -21,14 +21,14 @@ create table onceward.relay (
     refused jsonb not null default '{}'
 );
 
--- Operations that were cancelled before they were routed. A relay removes each row when it has
--- handed the cancellation to `on_outcome`, or has found that the type's terms have none.
+-- Deliveries that were cancelled before they were routed, or by `onceward.cancel`. A relay removes
+-- each row when it has handed the cancellation to `on_outcome`, or has found that there is none.
 create table onceward.unannounced (
     sender text collate "C" not null,
     type text collate "C" not null,
     operation bigint not null,
     route integer not null,
-    primary key (sender, type, operation)
+    primary key (sender, type, operation, route)
 );
 
 -- True if the operation's text was not valid UTF-8, and a relay has replaced it with escapes.

@@ -220,11 +220,185 @@ create function onceward.enqueue_many(
 ) returns boolean[]
 language sql as $$ select onceward.enqueue_many($1, $2, $3, $4::text[], $5, $6, $7, $8) $$;
 
+-- A result as jsonb, which refuses a NUL, half a surrogate pair and very deep nesting. Such a result
+-- becomes a string that holds its JSON text, as it does for `on_outcome`.
+create function onceward._result_as_jsonb(result text) returns jsonb
+language plpgsql stable strict as $$
+begin
+    return result::jsonb;
+exception when data_exception or program_limit_exceeded or feature_not_supported then
+    return to_jsonb(result);
+end
+$$;
+
+-- Where an operation stands at each destination. Until a relay has routed it, it has one row with
+-- no destination.
+create function onceward.outcome(sender text, id text)
+returns table (destination text, state text, reason text, result jsonb, result_cut boolean)
+language plpgsql stable security definer set search_path = pg_catalog, pg_temp as $$
+#variable_conflict use_column
+begin
+    return query
+    select r.destination, coalesce(d.state, 'pending') collate "default",
+        case when d.operation is not null then onceward._delivery_reason(d, onceward._route_hold(r))
+            when onceward._terms_in_force(o.sender, o.type) is null then 'no_agreement' end,
+        onceward._result_as_jsonb(d.result), coalesce(d.result_cut, false)
+    from onceward.operation o
+        left join onceward.delivery d on d.operation = o.key
+        left join onceward.route r on r.key = d.route
+    where o.sender = outcome.sender and o.id = outcome.id
+    order by 1;
+end
+$$;
+
+-- Gives each of these operations that is still unrouted one cancelled delivery to "nowhere".
+create function onceward._cancel_unrouted(operations bigint[])
+returns table (operation bigint, route integer)
+language plpgsql as $$
+#variable_conflict use_column
+declare
+    -- Every route needs a retry policy, but nothing is ever sent on this one.
+    unused constant jsonb := '{"medium": "exchange", "timeout": {"secs": 0, "nanos": 0}, "retry": {
+        "max_attempts": 1, "deadline": {"secs": 1, "nanos": 0},
+        "backoff_min": {"secs": 1, "nanos": 0}, "backoff_max": {"secs": 1, "nanos": 0}}}';
+    taken onceward.unrouted[];
+begin
+    with deleted as (
+        delete from onceward.unrouted u using onceward.operation o
+        where o.key = any(operations) and (u.sender, u.type, u.operation) = (o.sender, o.type, o.key)
+        returning u
+    )
+    select array_agg(u) into taken from deleted;
+    if taken is null then
+        return;
+    end if;
+
+    -- A route that exists is not locked, so that callers who cancel do not wait for each other.
+    insert into onceward.route (sender, type, lane, destination, terms)
+    select distinct sender, type, ':none', 'nowhere', unused from unnest(taken) t
+    where not exists (select from onceward.route r where (r.sender, r.type, r.lane) = (t.sender, t.type, ':none'))
+    order by sender, type
+    on conflict do nothing;
+
+    return query
+    with cancelled as (
+        select t.*, (select key from onceward.route r
+                     where (r.sender, r.type, r.lane) = (t.sender, t.type, ':none')) as route
+        from unnest(taken) t
+    ), changed_keys as (
+        insert into onceward.moved_key (sender, ordering_key)
+        select distinct sender, ordering_key from cancelled where ordering_key is not null
+    ), deliveries as (
+        insert into onceward.delivery (operation, route, state, why)
+        select operation, route, 'cancelled', 'by_hand' from cancelled
+    ), notes as (
+        insert into onceward.unannounced (sender, type, operation, route)
+        select sender, type, operation, route from cancelled
+    )
+    select operation, route from cancelled;
+end
+$$;
+
+-- Whether it is certain that this delivery has never left.
+create function onceward._has_not_left(d onceward.delivery) returns boolean
+language sql immutable
+return d.attempt = 0 and d.state in ('pending', 'failed') and not d.in_doubt;
+
+-- A cancellation that a person has forced proves nothing.
+create function onceward._is_surely_cancelled(d onceward.delivery) returns boolean
+language sql immutable
+return d.state = 'cancelled' and d.why is distinct from 'unverified';
+
+-- Cancels an operation in the caller's transaction, at all of its destinations or at none. True
+-- means that it will never take effect.
+--
+-- A relay commits an attempt before it sends anything, and to do so it must first delete the row in
+-- `unrouted` or lock the delivery. This does the same, so exactly one of the two wins.
+create function onceward.cancel(sender text, id text) returns boolean
+language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
+#variable_conflict use_column
+declare
+    wanted record;
+    routes integer[];
+begin
+    -- A history that this database has forgotten may have sent it.
+    select key, type, ordering_key, onceward._doubt_of_operation(o, onceward._went_back_at()) is not null as is_in_doubt
+    into wanted from onceward.operation o where o.sender = cancel.sender and o.id = cancel.id;
+    if not found then
+        return false;
+    end if;
+    if not wanted.is_in_doubt then
+        routes := array(select route from onceward._cancel_unrouted(array[wanted.key]));
+    end if;
+
+    if routes is null or routes = '{}' then
+        -- An answer of false must leave no lock behind, which would hold up the receipts. So the
+        -- deliveries are read first without one, and the block undoes any that it took too late.
+        case (
+            select case when bool_and(onceward._is_surely_cancelled(d)) then 'cancelled'
+                when bool_and(onceward._is_surely_cancelled(d) or onceward._has_not_left(d)) then 'waiting' end
+            from onceward.delivery d where operation = wanted.key)
+        when 'cancelled' then
+            return true;
+        when 'waiting' then
+            if wanted.is_in_doubt then
+                return false;
+            end if;
+        else
+            return false;
+        end case;
+
+        begin
+            perform from onceward.delivery where operation = wanted.key order by route for update;
+            if (select bool_and(onceward._is_surely_cancelled(d) or onceward._has_not_left(d))
+                from onceward.delivery d where operation = wanted.key) is not true
+            then
+                raise object_not_in_prerequisite_state;
+            end if;
+        exception when object_not_in_prerequisite_state then
+            return false;
+        end;
+
+        with cancelled as (
+            update onceward.delivery
+            set state = 'cancelled', why = 'by_hand', due_at = null, turn = null, changed_at = now()
+            where operation = wanted.key and state <> 'cancelled'
+            returning route
+        ), changed_key as (
+            insert into onceward.moved_key (sender, ordering_key)
+            select cancel.sender, wanted.ordering_key where wanted.ordering_key is not null
+        ), notes as (
+            insert into onceward.unannounced (sender, type, operation, route)
+            select cancel.sender, wanted.type, wanted.key, route from cancelled
+        )
+        select array_agg(route) into routes from cancelled;
+    end if;
+
+    insert into onceward.decision (service, action, decided_by, operation, route, sender, id, detail)
+    select cancel.sender, 'cancel', 'database role ' || session_user, wanted.key, route,
+        cancel.sender, cancel.id, 'in the application''s own transaction'
+    from unnest(routes) route;
+    return true;
+end
+$$;
+
+-- As with `enqueue`, an ID may be of any type.
+create function onceward.outcome(sender onceward._text, id anycompatible)
+returns table (destination text, state text, reason text, result jsonb, result_cut boolean)
+language sql stable as $$ select * from onceward.outcome($1::text, $2::text) $$;
+
+create function onceward.cancel(sender onceward._text, id anycompatible) returns boolean
+language sql as $$ select onceward.cancel($1::text, $2::text) $$;
+
+-- Results are only for the roles that are granted them.
+revoke execute on function onceward.outcome(text, text) from public;
+
 -- Whoever may enqueue gets the rest of a producer's rights.
 do $$
 declare
     functions constant text :=
-        'onceward.enqueue_many(text, text[], text[], bytea[], text[], timestamptz[], jsonb[], text[])';
+        'onceward.enqueue_many(text, text[], text[], bytea[], text[], timestamptz[], jsonb[], text[]),
+         onceward.cancel(text, text)';
     producer text;
 begin
     execute format('revoke execute on function %s from public', functions);

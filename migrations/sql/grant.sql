@@ -1,4 +1,4 @@
--- Gives a role the rights of a producer, a worker or an operator.
+-- Gives a role the rights of a producer, a reader, a worker or an operator.
 do $$
 declare
     rights constant text := '{rights}';
@@ -16,9 +16,14 @@ begin
     end if;
 
     execute format('grant usage on schema onceward to %I', grantee);
+    if rights = 'reader' then
+        execute format('grant execute on function onceward.outcome(text, text) to %I', grantee);
+        return;
+    end if;
     execute format('grant execute on function
         onceward.enqueue(text, text, text, bytea, text, timestamptz, jsonb, text),
-        onceward.enqueue_many(text, text[], text[], bytea[], text[], timestamptz[], jsonb[], text[])
+        onceward.enqueue_many(text, text[], text[], bytea[], text[], timestamptz[], jsonb[], text[]),
+        onceward.cancel(text, text)
         to %I', grantee);
     if rights = 'producer' then
         return;

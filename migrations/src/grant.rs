@@ -8,7 +8,7 @@ use crate::SchemaError;
 
 const SCRIPT: &str = include_str!("../sql/grant.sql");
 
-/// Rights for an existing role, written `producer=ROLE`, `worker=ROLE` or `operator=ROLE`.
+/// Rights for an existing role, written as `producer`, `reader`, `worker` or `operator`, and `=ROLE`.
 #[derive(Clone, Debug)]
 pub struct Grant {
     rights: String,
@@ -30,7 +30,7 @@ impl Grant {
         Ok(())
     }
 
-    /// `producer`, `worker` or `operator`.
+    /// `producer`, `reader`, `worker` or `operator`.
     pub fn rights(&self) -> &str {
         &self.rights
     }
@@ -45,9 +45,10 @@ impl FromStr for Grant {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let Some((rights @ ("producer" | "worker" | "operator"), role)) = text.split_once('=')
+        let Some((rights @ ("producer" | "reader" | "worker" | "operator"), role)) =
+            text.split_once('=')
         else {
-            return Err("write producer=ROLE, worker=ROLE or operator=ROLE");
+            return Err("write producer=ROLE, reader=ROLE, worker=ROLE or operator=ROLE");
         };
         // The name goes into a string literal inside dollar quotes, and must not close either.
         let is_unsafe = |c: char| c.is_control() || matches!(c, '\'' | '"' | '\\' | '$');

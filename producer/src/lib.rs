@@ -31,6 +31,7 @@
 
 mod operation;
 mod outbox;
+mod progress;
 #[doc(hidden)]
 pub mod recorded;
 
@@ -52,8 +53,10 @@ mod store;
 
 pub use onceward_migrations::enqueue_error::EnqueueError;
 pub use onceward_migrations::{SchemaError, migrate};
+pub use onceward_protocol::rule::State;
 pub use operation::Operation;
 pub use outbox::{Enqueued, Outbox};
+pub use progress::{Delivery, OutcomeError, Progress};
 pub use sqlx;
 #[cfg(feature = "relay")]
 pub use {

@@ -145,6 +145,18 @@ impl Outbox {
         }
     }
 
+    /// Cancels an operation that has not left, as part of the transaction.
+    ///
+    /// If this returns true and the transaction commits, the operation will never take effect at any
+    /// destination. False means that nothing was changed: the operation has left, a restore has made
+    /// that uncertain, or the outbox has no such ID.
+    pub async fn cancel(&self, tx: &mut Tx<'_>, id: &str) -> sqlx::Result<bool> {
+        let cancel = sqlx::query_scalar("select onceward.cancel($1, $2)");
+        let cancel = cancel.persistent(may_name_statements(tx)).bind(&self.sender);
+        // No operation has an ID with a NUL, which PostgreSQL would refuse.
+        cancel.bind((!id.contains('\0')).then_some(id)).fetch_one(&mut **tx).await
+    }
+
     /// Refuses what PostgreSQL would reject without naming the field.
     fn check_sendable(&self, operation: &Operation) -> Result<(), EnqueueError> {
         let names = [("sender", &self.sender), ("type", &operation.kind), ("id", &operation.id)];
@@ -180,7 +192,7 @@ fn enqueued(is_new: bool) -> Enqueued {
 
 /// Behind a transaction pooler, a statement's name may stand for another client's SQL. So our
 /// statements are named only if the caller's own are.
-pub(crate) fn may_name_statements(tx: &Tx<'_>) -> bool {
+fn may_name_statements(tx: &Tx<'_>) -> bool {
     tx.cached_statements_size() > 0
 }
 

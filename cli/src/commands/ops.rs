@@ -12,6 +12,7 @@ use onceward_admin::operations;
 use onceward_admin::values::Rate;
 
 use self::filter::FilterArgs;
+use super::waiting::{self, Wait};
 use crate::context::Context;
 use crate::options::{Limit, one_of};
 
@@ -29,6 +30,8 @@ pub(crate) enum Ops {
     Show {
         /// The operation's ID
         id: String,
+        #[command(flatten)]
+        wait: Wait,
     },
     /// Send stopped deliveries again with the same ID and bytes. Their attempts and deadline start afresh
     #[command(
@@ -82,9 +85,14 @@ impl Ops {
                     })
                     .await
             }
-            Self::Show { id } => {
-                let operation = operations::find(db, context.scope(), &id).await?;
-                context.out.show(&operation, || view::words(&operation))
+            Self::Show { id, wait } => {
+                let mut operation = operations::find(db, context.scope(), &id).await?;
+                let progress = wait.until_settled(context, &operation.sender, &id).await?;
+                if progress.is_some() {
+                    operation = operations::find(db, Some(&operation.sender), &id).await?;
+                }
+                context.out.show(&operation, || view::words(&operation))?;
+                progress.as_ref().map_or(Ok(()), waiting::verdict)
             }
             Self::Replay { force, rate, deliveries } => {
                 // IDs that were typed one by one count as checked, however many there are.

@@ -5,7 +5,7 @@ mod repeats;
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context as _, Result};
 use clap::Args;
 use onceward_admin::values::Span;
 use onceward_producer::{Enqueued, Operation, Outbox};
@@ -13,11 +13,13 @@ use serde_json::json;
 use sqlx::Connection;
 
 use self::repeats::{BEGIN, Repeats};
+use super::waiting::{self, Wait};
 use crate::context::Context;
 use crate::input;
 
 const EXAMPLES: &str = r#"Examples:
   echo '{"total": 12}' | onceward send order.submit order-014
+  echo '{"total": 12}' | onceward send order.submit order-014 --wait --timeout 30s
   echo '{"type": "order.submit", "id": "order-015", "payload": {"total": 7}}' | onceward send --lines -"#;
 
 #[derive(Args)]
@@ -44,11 +46,13 @@ pub(crate) struct Send {
     #[arg(long)]
     raw: bool,
     /// Enqueue a file of {"type", "id", "payload"} objects, as JSON Lines or an array, in one transaction
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["kind", "ordering_key", "delay", "content_type", "raw"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["kind", "ordering_key", "delay", "content_type", "raw", "wait"])]
     lines: Option<PathBuf>,
     /// With --lines: commit after every N operations, and not only at the end
     #[arg(long, value_name = "N", conflicts_with = "kind", value_parser = clap::value_parser!(u64).range(1..))]
     commit_every: Option<u64>,
+    #[command(flatten)]
+    wait: Wait,
 }
 
 impl Send {
@@ -67,6 +71,7 @@ impl Send {
         if let Some(delay) = self.delay {
             operation = operation.delay(delay.0);
         }
+        self.wait.check_rights(&outbox, &mut db, &id).await?;
         let mut tx = db.begin_with(BEGIN).await?;
         let mut repeats = Repeats::default();
         if is_json && !self.raw {
@@ -76,13 +81,22 @@ impl Send {
         repeats.report(enqueued.as_ref().err());
         let is_new = enqueued? == Enqueued::New;
         tx.commit().await?;
-        context.out.show(&json!({"new": u8::from(is_new), "repeated": u8::from(!is_new)}), || {
-            match is_new {
-                true => format!("Enqueued {id}."),
-                false => {
-                    format!("{id} was already enqueued with this payload. Nothing was added.")
-                }
-            }
-        })
+        drop(db);
+
+        let mut report = json!({"new": u8::from(is_new), "repeated": u8::from(!is_new)});
+        let mut words = match is_new {
+            true => format!("Enqueued {id}."),
+            false => format!("{id} was already enqueued with this payload. Nothing was added."),
+        };
+        let progress = self.wait.until_settled(context, context.service()?, &id).await;
+        let progress =
+            progress.with_context(|| format!("{id} is enqueued, but the wait for it failed"))?;
+        if let Some(progress) = &progress {
+            report["state"] = json!(progress.state());
+            report["deliveries"] = json!(progress.deliveries());
+            words = format!("{words}\n{}", waiting::words(progress));
+        }
+        context.out.show(&report, || words)?;
+        progress.as_ref().map_or(Ok(()), waiting::verdict)
     }
 }

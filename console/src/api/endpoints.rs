@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use axum::body::Bytes;
 use axum::extract::{Path, State};
-use axum::http::StatusCode;
 use axum::http::header::LOCATION;
-use axum::response::{IntoResponse, Response};
+use axum::http::{HeaderMap, StatusCode};
+use axum::response::{AppendHeaders, IntoResponse, Response};
 use axum::{Extension, Json};
 use onceward_admin::bulk::Counts;
 use onceward_admin::inbox::{self, OperationAt, Standing};
@@ -17,6 +17,7 @@ use onceward_migrations::SchemaError;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::waiting::Wait;
 use crate::access::LoggedIn;
 use crate::app::App;
 use crate::catalog::DecisionKind;
@@ -95,9 +96,16 @@ pub(super) async fn operation(
     State(app): State<App>,
     Extension(caller): LoggedIn,
     Path((sender, id)): Path<(String, String)>,
-) -> Result<Json<Operation>> {
-    let db = &mut *app.db_for(Workload::Intake).await?;
-    Ok(Json(lookup::operation(db, &caller, &sender, &id).await?))
+    headers: HeaderMap,
+) -> Result<impl IntoResponse> {
+    let (wait, intake) = (Wait::preferred(&headers), || app.db_for(Workload::Intake));
+    // This comes first, so that nobody waits for an operation that they may not see.
+    let mut operation = lookup::operation(&mut *intake().await?, &caller, &sender, &id).await?;
+    if let Some(wait) = &wait {
+        wait.until_settled(&app, &sender, &id).await;
+        operation = lookup::operation(&mut *intake().await?, &caller, &sender, &id).await?;
+    }
+    Ok((AppendHeaders(wait.as_ref().map(Wait::header)), Json(operation)))
 }
 
 pub(super) async fn inbox(

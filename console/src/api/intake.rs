@@ -22,6 +22,7 @@ use serde::Deserialize;
 use sqlx::Connection;
 
 use super::openapi::Header;
+use super::waiting::Wait;
 use crate::access::LoggedIn;
 use crate::app::App;
 use crate::connections::Workload;
@@ -33,7 +34,7 @@ use crate::problem::{Problem, Result};
 const KEY: &str = "Idempotency-Key";
 const ORDERING_KEY: &str = "Onceward-Ordering-Key";
 
-pub(super) const HEADERS: [Header; 2] = [
+pub(super) const HEADERS: [Header; 3] = [
     Header {
         name: KEY,
         is_required: true,
@@ -43,6 +44,11 @@ pub(super) const HEADERS: [Header; 2] = [
         name: ORDERING_KEY,
         is_required: false,
         meaning: "This caller's operations with the same ordering key take effect in order",
+    },
+    Header {
+        name: "Prefer",
+        is_required: false,
+        meaning: "With `wait=SECONDS`, the answer waits for the outcome, and is a 200 if it comes in time",
     },
 ];
 
@@ -68,6 +74,7 @@ pub(super) async fn accept(
     body: Body,
 ) -> Result<Response> {
     let service = one_service(&caller, "service", params.read::<Query>()?.service.as_deref())?;
+    let wait = Wait::preferred(&headers);
     let missing = || {
         Problem::invalid(format!(
             "This needs an {KEY} header: a name for the operation, the same on every retry."
@@ -75,7 +82,7 @@ pub(super) async fn accept(
     };
     let id = scoped(&headers, KEY, &caller.name)?.ok_or_else(missing)?;
     let ordering_key = scoped(&headers, ORDERING_KEY, &caller.name)?;
-    let (payload, _memory) = payload::read(&headers, body).await?;
+    let (payload, memory) = payload::read(&headers, body).await?;
 
     let text = |name| headers.get(name).map(|value| String::from_utf8_lossy(value.as_bytes()));
     let mut operation = Operation::bytes(kind, &id, payload);
@@ -96,6 +103,16 @@ pub(super) async fn accept(
     let mut tx = db.begin_with(sqlx::AssertSqlSafe(begin)).await?;
     let enqueued = Outbox::new(&service).enqueue(&mut tx, operation).await.map_err(refusal)?;
     tx.commit().await?;
+    drop(memory);
+    let (mut status, mut applied) = (StatusCode::ACCEPTED, None);
+    if let Some(wait) = wait {
+        drop(db);
+        if wait.until_settled(&app, &service, &id).await {
+            status = StatusCode::OK;
+        }
+        applied = Some(wait.header());
+        db = app.db_for(Workload::Intake).await?;
+    }
     let location = (
         LOCATION.as_str(),
         format!("/v1/operations/{service}/{}", utf8_percent_encode(&id, ESCAPED_IN_PATH)),
@@ -104,8 +121,8 @@ pub(super) async fn accept(
         (enqueued == Enqueued::Repeat).then(|| ("idempotent-replayed", "true".to_owned()));
     let operation = lookup::operation(&mut db, &caller, &service, &id).await?;
     Ok((
-        StatusCode::ACCEPTED,
-        AppendHeaders([location].into_iter().chain(replayed)),
+        status,
+        AppendHeaders([location].into_iter().chain(replayed).chain(applied)),
         Json(operation),
     )
         .into_response())

@@ -1,19 +1,15 @@
-//! Operations that are cancelled before a relay has routed them.
+//! Cancellations that SQL functions carry out, without the rule.
 //!
-//! Such an operation gets one delivery, to "nowhere", which is created as cancelled. The command
-//! cannot know whether its type will have an `on_outcome`, because no relay may have posted terms
-//! yet. So it leaves a note, and a relay enqueues the outcome once the type has terms in force.
-
-use std::time::Duration;
+//! An operation that no relay has routed gets one delivery, to "nowhere", which is created as
+//! cancelled. `onceward.cancel` also cancels deliveries that have never left. Neither can know
+//! whether the type will have an `on_outcome`, because no relay may have posted terms yet. So they
+//! leave a note, and a relay enqueues the outcome once the type has terms in force.
 
 use onceward_protocol::names::ANY_TYPE;
-use onceward_protocol::policy::{DestinationKind, Retry, RetryPolicy};
 use onceward_runtime::row::column;
-use sqlx::types::Json;
 use sqlx::{Connection, PgConnection};
 
 use super::deliveries::{Key, Selection};
-use super::routes::NOWHERE_KEY;
 use super::terms::TermsInForce;
 use super::transitions::LockedDeliveries;
 
@@ -25,14 +21,11 @@ pub(crate) async fn cancel_unrouted(
     tx: &mut PgConnection,
     operations: &[i64],
 ) -> sqlx::Result<Vec<(i64, i32, String, String)>> {
-    // Every route needs a policy, but nothing is ever sent on this one.
-    let unused = RetryPolicy {
-        destination_kind: DestinationKind::Exchange,
-        retry: Retry::default(),
-        timeout: Duration::ZERO,
-    };
-    let cancel = sqlx::query_as(include_str!("sql/cancel_unrouted.sql"));
-    cancel.bind(operations).bind(NOWHERE_KEY).bind(Json(unused)).fetch_all(tx).await
+    let cancel = sqlx::query_as(
+        "select c.operation, c.route, o.sender, o.id
+         from onceward._cancel_unrouted($1) c join onceward.operation o on o.key = c.operation",
+    );
+    cancel.bind(operations).fetch_all(tx).await
 }
 
 /// Enqueues the outcomes of a batch of these cancellations, and returns whether there were any.

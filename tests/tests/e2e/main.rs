@@ -3,6 +3,7 @@
 mod agreements;
 mod audit;
 mod broker_trouble;
+mod cancel;
 mod chaos;
 mod charge_example;
 mod command_line;
@@ -62,6 +63,7 @@ mod telemetry;
 mod testkit;
 mod transaction_guard;
 mod transfer;
+mod waiting;
 mod without_a_broker;
 
 /// The program under test.

@@ -39,6 +39,7 @@ async fn migrating_and_enqueueing_work_in_transaction_mode() {
             );
             let row = sqlx::raw_sql(AssertSqlSafe(sql)).fetch_one(&mut db).await.unwrap();
             assert_eq!([is_new, row.get(0)], [round % 2 == 0; 2], "{id}");
+            assert!(outbox.outcome(&mut db, &id).await.unwrap().is_some());
         }
     };
     join_all((0..8).map(client)).await;

@@ -14,6 +14,8 @@ with taken as (
         select oldest.ctid from unnest($2::text[], $3::bigint[]) start (type, first), lateral (
             select u.ctid from onceward.unrouted u
             where u.sender = $1 and u.type = start.type and u.operation >= start.first
+                -- An application may be cancelling it, and its transaction must hold up no other.
+                and (u.xmax = '0' or exists (select from onceward.unrouted where ctid = u.ctid for update skip locked))
             order by u.operation limit $4
         ) oldest
         -- Only types that have a route are taken. Any other operation would be deleted from

@@ -191,3 +191,28 @@ async fn only_bytes_that_have_arrived_take_up_room() {
     let large = async || submit(&intake, "large", vec![b'x'; 1 << 20]).await.status;
     eventually_eq("the answer once there is room", 202, large).await;
 }
+
+#[tokio::test]
+async fn a_caller_that_prefers_to_wait_gets_the_outcome_or_else_the_usual_answer() {
+    let pair = Pair::new(ONCEWARD).await;
+    let intake = intake(&pair.sender, "shop").await;
+    let preferring = async |method, path: &str, wait: &str| {
+        let request = intake.anonymous(method, path).bearer_auth(&intake.token).body(ORDER);
+        send(request.header("idempotency-key", "k").header("prefer", wait)).await
+    };
+    let path = format!("/v1/operations/{KIND}");
+    let early = preferring(Method::POST, &path, "wait=1").await.is(202);
+    assert_eq!(early.header("preference-applied"), "wait=1");
+    assert_eq!(early.json()["deliveries"][0]["state"], "pending");
+
+    let (repeat, followed, _workers) = tokio::join!(
+        preferring(Method::POST, &path, "respond-async, wait=600"),
+        preferring(Method::GET, early.header("location"), "wait=600"),
+        pair.start(),
+    );
+    for reply in [repeat.is(200), followed.is(200)] {
+        assert_eq!(reply.header("preference-applied"), "wait=20");
+        let delivery = reply.json()["deliveries"][0].take();
+        assert_eq!((&delivery["state"], &delivery["result"]), (&"completed".into(), &1.into()));
+    }
+}

@@ -312,3 +312,24 @@ async fn a_restored_sender_does_not_pass_off_as_new_what_its_receiver_has_purged
     assert_eq!(sender.wait_for_state("op-1", "uncertain").await["reason"], "too_old");
     assert_eq!(receiver.effects().await, ["op-1"]);
 }
+
+#[tokio::test]
+async fn the_application_cannot_cancel_what_a_forgotten_history_may_have_sent() {
+    let pair = Pair::new(ONCEWARD).await;
+    let sender = &pair.sender;
+    sender.cli(&["pause"]).await.success();
+    let mut relay = sender.start("relay").await;
+    super::enqueue(sender, (1, 1), "null").await;
+    super::enqueue(sender, (2, 2), "now() + interval '1 day'").await;
+    sender.wait_for_deliveries("pending", 2).await;
+    eventually_eq("both are routed", 0, async || sender.count("onceward.unrouted").await).await;
+    relay.terminate().await;
+    super::enqueue(sender, (3, 3), "null").await;
+    super::enqueue(sender, (4, 4), "now() + interval '1 day'").await;
+    restore(sender, &dump(sender).await).await;
+
+    let cancel =
+        "select array_agg(onceward.cancel($1, 'op-' || n) order by n) from generate_series(1, 4) n";
+    let answers = sqlx::query_scalar::<_, Vec<bool>>(cancel).bind(sender.name());
+    assert_eq!(answers.fetch_one(sender.pool()).await.unwrap(), [false, true, false, true]);
+}
