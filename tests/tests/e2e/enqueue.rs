@@ -256,7 +256,8 @@ fn a_service_that_only_enqueues_builds_no_broker_or_http_client() {
             .unwrap();
         assert!(tree.status.success(), "{tree:?}");
         let tree = String::from_utf8(tree.stdout).unwrap();
-        ["lapin ", "reqwest ", "hyper "].map(|name| tree.lines().any(|line| line.starts_with(name)))
+        ["lapin ", "hyper-rustls ", "hyper "]
+            .map(|name| tree.lines().any(|line| line.starts_with(name)))
     };
     assert_eq!(clients("opentelemetry"), [false; 3]);
     assert_eq!(clients("relay"), [true; 3]);
