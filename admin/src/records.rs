@@ -88,7 +88,8 @@ impl ImportRequest<'_> {
     /// Checks the request, and counts the messages that it would import.
     pub async fn count(&self, broker: &Broker) -> Result<u64> {
         let Self { receiver, queue, listens, like } = self;
-        if [names::inbox(receiver), names::receipts(receiver)].iter().any(|live| live == queue) {
+        let live = [names::inbox, names::packs, names::receipts].map(|name| name(receiver));
+        if live.iter().any(|live| live == queue) {
             return Err(Error::Invalid(format!(
                 "{queue} is one of this service's live queues; name a dead-letter queue"
             )));

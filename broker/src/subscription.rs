@@ -106,13 +106,12 @@ pub struct Subscription {
 
 impl Subscription {
     /// Declares the topology, which brings a deleted queue back, and subscribes. Each queue
-    /// delivers at most `prefetch` messages that have not been acknowledged.
+    /// comes with its prefetch limit: the most messages that it delivers before one is acknowledged.
     pub async fn open(
         broker: &Broker,
         name: &str,
         topology: &Topology,
-        queues: &[String],
-        prefetch: u16,
+        queues: &[(String, u16)],
     ) -> Result<Self, BrokerError> {
         let connection = broker.connect(name).await?;
         topology.declare(&connection).await?;
@@ -128,7 +127,7 @@ impl Subscription {
             progress: Arc::default(),
             acks,
         };
-        match this.subscribe(queues, prefetch).await {
+        match this.subscribe(queues).await {
             Ok(()) => Ok(this),
             Err(error) => {
                 this.connection.close().await;
@@ -137,10 +136,12 @@ impl Subscription {
         }
     }
 
-    async fn subscribe(&mut self, queues: &[String], prefetch: u16) -> Result<(), BrokerError> {
+    async fn subscribe(&mut self, queues: &[(String, u16)]) -> Result<(), BrokerError> {
         let (connection, channel) = (&self.connection, &self.channel);
-        connection.request(channel.basic_qos(prefetch, BasicQosOptions::default())).await?;
-        for (index, queue) in queues.iter().enumerate() {
+        // The probes count the whole channel's deliveries, so they go by the lowest limit.
+        let prefetch = queues.iter().map(|(_, prefetch)| *prefetch).min().unwrap_or(1);
+        for (index, (queue, limit)) in queues.iter().enumerate() {
+            connection.request(channel.basic_qos(*limit, BasicQosOptions::default())).await?;
             let tag = format!("onceward-{index}");
             // 0 is the default priority. It is stated so that a stream refuses the consumer.
             let consumer = consume(connection, channel, queue, &tag, 0).await?;

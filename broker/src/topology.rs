@@ -57,6 +57,12 @@ impl Topology {
         self.queue(dead_letters.clone(), None).queue(names::inbox(service), Some(dead_letters))
     }
 
+    /// Adds a service's queue of packs. It has no dead-letter exchange, because older consumers read
+    /// that one. If a policy drops a pack, status checks bring its members back.
+    pub fn packs(self, service: &str) -> Self {
+        self.queue(names::packs(service), None)
+    }
+
     /// Adds the queue for a sender's receipts.
     pub fn receipts(self, service: &str) -> Self {
         self.queue(names::receipts(service), None)

@@ -263,7 +263,7 @@ impl Consumer {
         if !self.own_queue {
             return Topology::default();
         }
-        let inbox = Topology::default().inbox(&self.service);
+        let inbox = Topology::default().inbox(&self.service).packs(&self.service);
         self.handlers
             .keys()
             .fold(inbox, |topology, kind| topology.subscription(&self.service, kind))

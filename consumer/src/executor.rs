@@ -18,7 +18,7 @@ mod transaction;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use onceward_protocol::receipt::{Answer, Database, Reason, Receipt};
+use onceward_protocol::receipt::{Answer, Database, Reason, Status};
 use onceward_runtime::{Pace, Session, Task, TaskError};
 
 pub(crate) use self::connection::session;
@@ -29,8 +29,8 @@ pub(crate) use self::outages::{Interruptions, LastingErrors};
 use self::transaction::{Outcome, Transaction};
 use crate::Failure;
 use crate::jobs::{Job, JobSource};
-use crate::receipts::{ReceiptBuffer, Unsent};
-use crate::scheduler::{Group, GroupResult, LONG_GROUP, Next};
+use crate::receipts::ReceiptBuffer;
+use crate::scheduler::{Group, GroupResult, LONG_GROUP, Limits, Next, Schedulable};
 use crate::shared::Shared;
 use crate::store::{self, deferred};
 
@@ -48,6 +48,8 @@ pub(crate) struct Executor {
     group: Option<Group<Job>>,
     /// The database that the consumer had when that work began.
     database: Option<Arc<Database>>,
+    /// The handler that the work is for, when it began, and how many jobs it has settled.
+    turn: Option<(Limits, Instant, u32)>,
     found_writable_at: Instant,
 }
 
@@ -75,8 +77,14 @@ impl Task for Executor {
         }
         self.database = self.shared.jobs.database();
         let result = match self.shared.jobs.next() {
-            Next::Single(job) => self.execute(db, *job).await,
-            Next::Group(group) => self.execute_group(db, group).await,
+            Next::Single(job) => {
+                self.turn = Some((job.limits, Instant::now(), 0));
+                self.execute(db, *job).await
+            }
+            Next::Group(group) => {
+                self.turn = Some((group.limits, Instant::now(), 0));
+                self.execute_group(db, group).await
+            }
             Next::Wait(wait) => return Ok(Pace::After(wait)),
             Next::Idle => return Ok(IDLE),
         };
@@ -110,8 +118,9 @@ impl Task for Executor {
 
 impl Executor {
     pub(crate) fn new(shared: &Arc<Shared>, receipts: ReceiptBuffer) -> Self {
-        let (job, group, found_writable_at) = (None, None, Instant::now());
-        Self { shared: shared.clone(), receipts, job, group, database: None, found_writable_at }
+        let (job, group, database, turn) = (None, None, None, None);
+        let found_writable_at = Instant::now();
+        Self { shared: shared.clone(), receipts, job, group, database, turn, found_writable_at }
     }
 
     /// Takes one message all the way. If it returns early, the job is tried again later.
@@ -163,19 +172,9 @@ impl Executor {
         Ok(())
     }
 
-    /// Sends the receipt, if the sender wants one, and acknowledges the message to the broker.
-    fn acknowledge(&self, Job { message, origin, .. }: Job, answer: Option<Answer>) {
-        let envelope = &message.envelope;
-        if let Some(answer) = answer.filter(|_| envelope.sender_owns_retries) {
-            let attempt = envelope.attempt.unwrap_or(0);
-            let receipts = vec![Receipt::new(&envelope.id, &envelope.fingerprint, attempt, answer)];
-            let (sender, database) = (envelope.sender.clone(), self.database.clone());
-            self.receipts.put(Unsent { sender, check: None, origin: None, database, receipts });
-        }
-        if let JobSource::Broker(ack) = origin {
-            ack.send();
-        }
-        self.shared.jobs.note_settled();
+    fn acknowledge(&mut self, job: Job, answer: Option<Answer>) {
+        self.turn.iter_mut().for_each(|(.., settled)| *settled += 1);
+        acknowledge(&self.shared, &self.receipts, &self.database, job, answer);
     }
 
     /// Returns whatever is unsettled to the scheduler, so that it holds up no other message.
@@ -186,7 +185,40 @@ impl Executor {
         if let Some(group) = self.group.take() {
             self.shared.jobs.end_group(group, GroupResult::Inconclusive);
         }
+        if let Some((limits, began, settled)) = self.turn.take() {
+            self.shared.jobs.finish(limits, began.elapsed().checked_div(settled));
+        }
     }
+}
+
+/// Sends the receipt, if the sender wants one, and acknowledges the message to the broker.
+///
+/// If the job leads a run, the rest may go on only if its operation is now in the inbox. Otherwise
+/// their sender is told that they are absent, and sends them again when their turn has come.
+pub(crate) fn acknowledge(
+    shared: &Shared,
+    receipts: &ReceiptBuffer,
+    database: &Option<Arc<Database>>,
+    mut job: Job,
+    answer: Option<Answer>,
+) {
+    let is_settled = answer.as_ref().is_some_and(|answer| answer.status.is_settled());
+    let next = is_settled.then(|| job.take_follower()).flatten();
+    let skipped = std::mem::take(&mut job.followers).into_iter();
+    let skipped = skipped.map(|job| (job, Some(Status::Absent.into())));
+    for (Job { message, origin, .. }, answer) in [(job, answer)].into_iter().chain(skipped) {
+        let envelope = &message.envelope;
+        if let Some(answer) = answer.filter(|_| envelope.sender_owns_retries) {
+            receipts.put_one(envelope, database.clone(), answer);
+        }
+        match origin {
+            JobSource::Broker(ack) => ack.send(),
+            JobSource::Pack(share) => share.send(),
+            JobSource::ErrorStore(_) | JobSource::Deferred(_) | JobSource::Rehearsal => {}
+        }
+    }
+    shared.jobs.note_settled();
+    next.into_iter().for_each(|next| shared.jobs.resume(next));
 }
 
 /// Runs the message's handler in a transaction of its own.

@@ -7,22 +7,26 @@
 //! Each existing queue has an intake and a broker connection of its own, so that a missing queue
 //! stops no other.
 
+pub(crate) mod packs;
 pub(crate) mod replays;
+mod set_aside;
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-use onceward_broker::{Broker, Delivery, Subscription, Topology};
+use onceward_broker::{Broker, BrokerError, Delivery, Subscription, Topology};
 use onceward_protocol::admission::Source;
 use onceward_protocol::envelope::Defect;
-use onceward_protocol::names;
+use onceward_protocol::properties::Arrival;
 use onceward_protocol::receipt::{CANCEL_TYPE, CHECK_TYPE, Check, Reason};
+use onceward_protocol::{names, pack};
 use onceward_runtime::{Pace, Session, Task, TaskError, lineage};
 use tokio::sync::mpsc::UnboundedSender;
 
 use crate::checks::PendingCheck;
 use crate::executor::cause;
-use crate::jobs::JobSource;
+use crate::jobs::{JobSource, NewJob};
 use crate::message::Incoming;
 use crate::shared::Shared;
 
@@ -30,13 +34,21 @@ const PING_EVERY: Duration = Duration::from_secs(1);
 const PREFETCH_PER_HANDLER: usize = 8;
 /// The subscription also limits the total size of the messages that it holds.
 const MAX_PREFETCH: usize = 2048;
+/// Each pack has up to a tenth of a second's work for all the handlers together.
+const PACK_PREFETCH: usize = 16;
+
+/// What an intake subscribes to.
+pub(crate) enum Queues {
+    /// The service's own queues, with whatever this consumer is to declare.
+    Own(Topology),
+    Existing(String),
+}
 
 pub(crate) struct Intake {
     shared: Arc<Shared>,
     broker: Broker,
     connection_name: String,
-    queues: Vec<String>,
-    topology: Topology,
+    queues: Queues,
     checks: UnboundedSender<PendingCheck>,
     subscription: Option<Subscription>,
     pinged_at: Instant,
@@ -54,7 +66,7 @@ impl Task for Intake {
         }
         let mut subscription = match self.subscription.take() {
             Some(subscription) => subscription,
-            None => self.subscribe().await?,
+            None => self.subscribe().await.map_err(TaskError::elsewhere)?,
         };
         for delivery in subscription.take(usize::MAX).map_err(TaskError::elsewhere)? {
             self.accept(delivery);
@@ -81,33 +93,69 @@ impl Intake {
         shared: &Arc<Shared>,
         broker: Broker,
         connection_name: String,
-        queues: Vec<String>,
-        topology: Topology,
+        queues: Queues,
         checks: UnboundedSender<PendingCheck>,
     ) -> Self {
         let (shared, subscription, pinged_at) = (shared.clone(), None, Instant::now());
-        Self { shared, broker, connection_name, queues, topology, checks, subscription, pinged_at }
+        Self { shared, broker, connection_name, queues, checks, subscription, pinged_at }
     }
 
-    async fn subscribe(&mut self) -> Result<Subscription, TaskError> {
-        let Self { shared, broker, connection_name, topology, queues, .. } = &*self;
-        let sizes = shared.settings.handlers.values().map(|config| config.grouping.max_size);
-        let at_once = sizes.fold(shared.settings.concurrency, usize::max);
+    async fn subscribe(&mut self) -> Result<Subscription, BrokerError> {
+        let (broker, name) = (&self.broker, &self.connection_name);
+        let Shared { settings, reads_packs, .. } = &*self.shared;
+        let sizes = settings.handlers.values().map(|config| config.limits.group);
+        let at_once = sizes.fold(settings.concurrency, usize::max);
         let prefetch = (at_once * PREFETCH_PER_HANDLER).min(MAX_PREFETCH) as u16;
-        Subscription::open(broker, connection_name, topology, queues, prefetch)
-            .await
-            .map_err(TaskError::elsewhere)
+        let topology = match &self.queues {
+            Queues::Own(topology) => topology,
+            Queues::Existing(queue) => {
+                let queue = [(queue.clone(), prefetch)];
+                return Subscription::open(broker, name, &Topology::default(), &queue).await;
+            }
+        };
+        let receiver = &settings.receiver;
+        let packs = (names::packs(receiver), PACK_PREFETCH.max(settings.concurrency) as u16);
+        let [dead_letters, inbox] =
+            [names::dead_letters, names::inbox].map(|name| (name(receiver), prefetch));
+        // The busy queues come last, so that a failure to subscribe is seen before any work starts.
+        let all = [dead_letters.clone(), packs, inbox.clone()];
+        let why = match Subscription::open(broker, name, topology, &all).await {
+            Err(BrokerError::Refused(why)) => why,
+            other => return other.inspect(|_| reads_packs.store(true, Ordering::Relaxed)),
+        };
+        // Permissions that were set for an earlier release do not cover the queue of packs.
+        let topology = topology.clone().without(&Topology::default().packs(receiver));
+        let subscription =
+            Subscription::open(broker, name, &topology, &[dead_letters, inbox]).await?;
+        if reads_packs.swap(false, Ordering::Relaxed) {
+            tracing::info!(
+                why,
+                "cannot read the queue of packs, so operations will come alone, which is slower"
+            );
+        }
+        Ok(subscription)
     }
 
-    /// Passes a status check to the task that answers it, and makes any other message a job.
+    /// Passes a status check to the task that answers it, and makes jobs of any other message.
     fn accept(&self, Delivery { arrival, ack }: Delivery) {
-        let Shared { settings, jobs, .. } = &*self.shared;
-        // A message that the broker has dead-lettered has usually been delivered before.
-        let redelivered =
-            arrival.redelivered || arrival.queue == names::dead_letters(&settings.receiver);
-        let mut message = Incoming::read(arrival, &settings.listens);
+        let Shared { settings, jobs, reads_packs, .. } = &*self.shared;
+        let is_from_packs = arrival.queue == names::packs(&settings.receiver);
+        if is_from_packs
+            && arrival.properties.kind.as_deref() == Some(pack::TYPE)
+            && let Ok(members) = pack::read(&arrival.properties, &arrival.body)
+        {
+            for run in packs::unpack(&settings.receiver, members, arrival.redelivered, ack) {
+                let job = |(member, share)| self.job(self.read(member), JobSource::Pack(share));
+                jobs.push_run(Vec::from_iter(run.into_iter().map(job)));
+            }
+            return;
+        }
+        let mut message = self.read(arrival);
         if let kind @ (CHECK_TYPE | CANCEL_TYPE) = message.envelope.fingerprint.kind.as_str() {
             match Check::parse(&message.arrival.body) {
+                Ok(check) if check.is_copy && reads_packs.load(Ordering::Relaxed) => {
+                    return ack.send();
+                }
                 Ok(check) => {
                     let is_cancel = kind == CANCEL_TYPE;
                     let pending = PendingCheck::new(check, is_cancel, ack, jobs.next_sequence());
@@ -119,12 +167,22 @@ impl Intake {
                 }
             }
         }
-        // A redelivered message may be what crashed the last process, so it joins no group.
-        let grouping = (settings.handler_for(&message.envelope.fingerprint.kind))
-            .map(|config| config.grouping)
-            .filter(|grouping| grouping.max_size > 1 && !redelivered && message.defect.is_none());
-        // A batch is in doubt as a whole, so one doubtful message would put new ones in doubt too.
-        let grouping = grouping.filter(|it| !it.is_batch || cause::doubt_since(&message).is_none());
-        jobs.push(message, Source::Broker { redelivered }, JobSource::Broker(ack), grouping);
+        jobs.push(self.job(message, JobSource::Broker(ack)));
+    }
+
+    fn read(&self, arrival: Arrival) -> Incoming {
+        Incoming::read(arrival, &self.shared.settings.listens)
+    }
+
+    fn job(&self, message: Incoming, origin: JobSource) -> NewJob {
+        let (settings, arrival) = (&self.shared.settings, &message.arrival);
+        // A message that the broker has dead-lettered has usually been delivered before.
+        let redelivered =
+            arrival.redelivered || arrival.queue == names::dead_letters(&settings.receiver);
+        let job = settings.job(message, Source::Broker { redelivered }, origin);
+        // A redelivered message may be what crashed the last process, so it joins no group. A batch
+        // is in doubt as a whole, so one doubtful message would put new ones in doubt too.
+        let is_doubtful = job.limits.is_batch && cause::doubt_since(&job.message).is_some();
+        NewJob { is_groupable: !redelivered && !is_doubtful, ..job }
     }
 }

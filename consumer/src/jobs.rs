@@ -1,7 +1,7 @@
 //! The messages that this process holds, from their intake until they are settled. This wraps the
 //! [`Scheduler`] in a lock, and wakes the executors when there is work.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashSet, VecDeque};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -13,8 +13,9 @@ use tokio::sync::Notify;
 
 use crate::Failure;
 use crate::executor::{Interruptions, RunMark};
+use crate::intake::packs::AckShare;
 use crate::message::Incoming;
-use crate::scheduler::{Group, GroupResult, Grouping, Next, Schedulable, Scheduler};
+use crate::scheduler::{Group, GroupResult, Limits, Next, Schedulable, Scheduler};
 use crate::store::deferred::DeferredRow;
 use crate::store::errors::RecordVersion;
 
@@ -28,6 +29,12 @@ pub(crate) struct Job {
     pub(crate) failure: Option<Failure>,
     pub(crate) interruptions: Option<Interruptions>,
     pub(crate) max_group_size: usize,
+    pub(crate) limits: Limits,
+    /// It has come back from an executor, or could not be set aside, so it stays in memory.
+    pub(crate) must_stay: bool,
+    /// The sequence number of the first job in its run, if it is in one.
+    run: Option<u64>,
+    pub(crate) followers: VecDeque<Job>,
     backoff: Backoff,
     registration: Registration,
 }
@@ -35,9 +42,11 @@ pub(crate) struct Job {
 /// Where a message came from. It stays there too, until its job is settled.
 pub(crate) enum JobSource {
     Broker(Ack),
+    /// The broker, in a pack.
+    Pack(AckShare),
     /// Settling the message updates this record.
     ErrorStore(RecordVersion),
-    /// A pause set it aside in this row, which is deleted once the message is settled.
+    /// It was set aside in this row, which is deleted once the message is settled.
     Deferred(DeferredRow),
     /// The testkit, which has nothing to release.
     Rehearsal,
@@ -52,6 +61,10 @@ impl Schedulable for Job {
         &self.message.envelope.id
     }
 
+    fn limits(&self) -> Limits {
+        self.limits
+    }
+
     fn max_group_size(&self) -> usize {
         self.max_group_size
     }
@@ -59,21 +72,36 @@ impl Schedulable for Job {
     /// A job that has a run mark is finished all the same. A mark that stayed would count as a crash.
     fn is_withdrawn(&self) -> bool {
         self.run_mark == RunMark::None
-            && matches!(&self.origin, JobSource::Broker(ack) if !ack.is_usable())
+            && match &self.origin {
+                JobSource::Broker(ack) => !ack.is_usable(),
+                JobSource::Pack(share) => !share.is_usable(),
+                _ => false,
+            }
+    }
+
+    fn may_be_set_aside(&self) -> bool {
+        !self.must_stay && matches!(self.origin, JobSource::Broker(_) | JobSource::Pack(_))
+    }
+
+    fn run(&self) -> Option<u64> {
+        self.run
+    }
+
+    fn followers(&mut self) -> &mut VecDeque<Self> {
+        &mut self.followers
     }
 }
 
 /// All the jobs of one consumer. The prefetch count and one batch of replays bound their number.
-#[derive(Default)]
 pub(crate) struct Jobs {
     queue: Mutex<Queue>,
     arrived: Notify,
+    emptied: Notify,
     registry: Arc<Mutex<Registry>>,
     /// The database as the intake last saw it.
     database: Mutex<Option<Arc<Database>>>,
 }
 
-#[derive(Default)]
 struct Queue {
     scheduler: Scheduler<Job>,
     next_sequence: u64,
@@ -114,48 +142,83 @@ impl Drop for Registration {
     }
 }
 
+/// A message that is to become a job.
+pub(crate) struct NewJob {
+    pub(crate) message: Incoming,
+    pub(crate) source: Source,
+    pub(crate) origin: JobSource,
+    pub(crate) limits: Limits,
+    /// Whether it may share a transaction with other jobs of its handler.
+    pub(crate) is_groupable: bool,
+}
+
 impl Jobs {
-    /// Adds a job. With a `grouping`, it may share a transaction with other jobs of its handler.
-    pub(crate) fn push(
-        &self,
-        mut message: Incoming,
-        source: Source,
-        origin: JobSource,
-        grouping: Option<Grouping>,
-    ) {
-        let lease = match &origin {
-            JobSource::Broker(_) | JobSource::Rehearsal => None,
-            JobSource::ErrorStore(record) => Some(Lease::ErrorRecord(*record)),
-            JobSource::Deferred(row) => Some(Lease::Deferred(row.key)),
-        };
-        // The database hands a row out again when its lease ends. If we still hold it, that has
-        // only renewed the lease.
-        if lease.is_some() && lock(&self.registry).by_sequence.values().any(|it| it.lease == lease)
-        {
-            return;
-        }
-        message.delivered_at = lease.is_none().then(Instant::now);
-        let (message, mut queue) = (Arc::new(message), lock(&self.queue));
-        let sequence = queue.next_sequence;
-        queue.next_sequence += 1;
+    pub(crate) fn new(executors: usize, handlers: usize) -> Self {
+        let scheduler = Scheduler::new(executors, handlers);
+        let queue = Mutex::new(Queue { scheduler, next_sequence: 0, is_closed: false });
+        let (arrived, emptied, registry, database) = Default::default();
+        Self { queue, arrived, emptied, registry, database }
+    }
+
+    pub(crate) fn push(&self, job: NewJob) {
+        self.push_run([job]);
+    }
+
+    /// Adds jobs that must run in this order, each only once the one before it is settled.
+    pub(crate) fn push_run(&self, run: impl IntoIterator<Item = NewJob>) {
+        let mut queue = lock(&self.queue);
         if queue.is_closed {
             return;
         }
-        let entry =
-            Entry { message: message.clone(), lease, arrived_at: Instant::now(), error: None };
-        lock(&self.registry).by_sequence.insert(sequence, entry);
-        let job = Job {
+        let first = queue.next_sequence;
+        let mut jobs = run.into_iter().filter_map(|new| self.register(&mut queue, new));
+        let Some(mut leader) = jobs.next() else { return };
+        leader.followers.extend(jobs.map(|job| Job { run: Some(first), ..job }));
+        leader.run = (!leader.followers.is_empty()).then_some(first);
+        if queue.scheduler.push(leader) {
+            self.arrived.notify_one();
+        }
+    }
+
+    fn register(&self, queue: &mut Queue, new: NewJob) -> Option<Job> {
+        let NewJob { mut message, source, origin, limits, is_groupable } = new;
+        let lease = match &origin {
+            JobSource::Broker(_) | JobSource::Pack(_) | JobSource::Rehearsal => None,
+            JobSource::ErrorStore(record) => Some(Lease::ErrorRecord(*record)),
+            JobSource::Deferred(row) => Some(Lease::Deferred(row.key)),
+        };
+        let (mut registry, now) = (lock(&self.registry), Instant::now());
+        // The database hands a row out again when its lease ends. If we still hold it, that has
+        // only renewed the lease.
+        if lease.is_some() && registry.by_sequence.values().any(|it| it.lease == lease) {
+            return None;
+        }
+        message.delivered_at = lease.is_none().then_some(now);
+        let (message, sequence) = (Arc::new(message), queue.next_sequence);
+        queue.next_sequence += 1;
+        let entry = Entry { message: message.clone(), lease, arrived_at: now, error: None };
+        registry.by_sequence.insert(sequence, entry);
+        Some(Job {
             message,
             source,
             origin,
             run_mark: RunMark::None,
             failure: None,
             interruptions: None,
-            max_group_size: grouping.map_or(1, |grouping| grouping.max_size),
+            max_group_size: if is_groupable { limits.group } else { 1 },
+            limits,
+            must_stay: false,
+            run: None,
+            followers: VecDeque::new(),
             backoff: Backoff::millis(20, 1000),
             registration: Registration { registry: self.registry.clone(), sequence },
-        };
-        if queue.scheduler.push(job, grouping) {
+        })
+    }
+
+    /// Gives the scheduler a job that it has had before, or the next one of a run.
+    pub(crate) fn resume(&self, job: Job) {
+        let mut queue = lock(&self.queue);
+        if !queue.is_closed && queue.scheduler.push(job) {
             self.arrived.notify_one();
         }
     }
@@ -185,6 +248,7 @@ impl Jobs {
             let since = entry.error.as_ref().map_or_else(Instant::now, |(since, _)| *since);
             entry.error = error.map(|error| (since, error));
         }
+        job.must_stay = true;
         let (until, mut queue) = (Instant::now() + job.backoff.wait(), lock(&self.queue));
         queue.scheduler.postpone(job, until);
         self.arrived.notify_one();
@@ -195,6 +259,32 @@ impl Jobs {
         lock(&self.queue).scheduler.end_group(group, result, Instant::now());
         if has_members_left {
             self.arrived.notify_one();
+        }
+    }
+
+    /// Notes that an executor is done with its job or group. See [`Scheduler::finish`].
+    pub(crate) fn finish(&self, limits: Limits, per_job: Option<Duration>) {
+        lock(&self.queue).scheduler.finish(limits, per_job, Instant::now());
+        if !self.holds_any_before(u64::MAX) {
+            self.emptied.notify_waiters();
+        }
+    }
+
+    /// How long one job of this handler usually takes, once some have run.
+    pub(crate) fn usual_time(&self, limits: Limits) -> Option<Duration> {
+        lock(&self.queue).scheduler.usual_time(limits.handler)
+    }
+
+    /// See [`Scheduler::take_slow_backlog`].
+    pub(crate) fn take_slow_backlog(&self) -> Vec<Job> {
+        lock(&self.queue).scheduler.take_slow_backlog(Instant::now())
+    }
+
+    /// Resolves when every job has been settled.
+    pub(crate) async fn all_settled(&self) {
+        let emptied = self.emptied.notified();
+        if self.holds_any_before(u64::MAX) {
+            emptied.await;
         }
     }
 
@@ -226,9 +316,21 @@ impl Jobs {
         lock(&self.registry).by_sequence.range(..sequence).next().is_some()
     }
 
-    /// How many of the jobs came from the database.
-    pub(crate) fn leased(&self) -> usize {
-        lock(&self.registry).by_sequence.values().filter(|entry| entry.lease.is_some()).count()
+    /// How many of the jobs are replays from the error store.
+    pub(crate) fn replays(&self) -> usize {
+        let is_replay = |entry: &&Entry| matches!(entry.lease, Some(Lease::ErrorRecord(_)));
+        lock(&self.registry).by_sequence.values().filter(is_replay).count()
+    }
+
+    /// For each type, how many of the jobs had been set aside.
+    pub(crate) fn deferred_by_type(&self) -> BTreeMap<String, usize> {
+        let mut counts = BTreeMap::new();
+        for Entry { message, lease, .. } in lock(&self.registry).by_sequence.values() {
+            if let Some(Lease::Deferred(_)) = lease {
+                *counts.entry(message.envelope.fingerprint.kind.clone()).or_default() += 1;
+            }
+        }
+        counts
     }
 
     /// The IDs of one sender's unsettled messages.

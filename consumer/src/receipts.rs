@@ -1,20 +1,24 @@
 //! Sends receipts, in batches, after the commits that they report. A receipt that is lost is not
 //! sent again, because the sender's next status check gets the same answer.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use onceward_broker::{Outgoing, PublishResult, Publisher};
-use onceward_protocol::receipt::{Database, Origin, RECEIPTS_TYPE, Receipt, Receipts, VERSION};
-use onceward_protocol::{envelope, names};
+use onceward_protocol::envelope::Envelope;
+use onceward_protocol::receipt::{
+    Answer, Database, Origin, RECEIPTS_TYPE, Receipt, Receipts, VERSION,
+};
+use onceward_protocol::{envelope, names, pack};
 use onceward_runtime::{Pace, Session, Task, TaskError};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 
-use crate::shared::{Settings, Shared};
+use crate::shared::Shared;
 
 const BATCH: usize = 1024;
-/// While messages wait for a handler, receipts are gathered for this long. Each message of receipts
+/// While other messages are unsettled, receipts are gathered for this long. Each message of receipts
 /// costs the broker a write and the sender a commit, so fewer and larger ones are cheaper.
 const GATHER: Duration = Duration::from_millis(20);
 /// A message of receipts is closed once it has grown past this size.
@@ -51,6 +55,18 @@ impl ReceiptBuffer {
         (Self { held, room: Arc::new(Semaphore::new(BUFFER_BYTES)) }, arriving)
     }
 
+    /// Adds the receipt for one message.
+    pub(crate) fn put_one(
+        &self,
+        message: &Envelope,
+        database: Option<Arc<Database>>,
+        answer: Answer,
+    ) {
+        let (sender, attempt) = (message.sender.clone(), message.attempt.unwrap_or(0));
+        let receipts = vec![Receipt::new(&message.id, &message.fingerprint, attempt, answer)];
+        self.put(Unsent { sender, check: None, origin: None, database, receipts });
+    }
+
     /// Adds receipts. If there is no room they are dropped, and their sender will ask again.
     pub(crate) fn put(&self, unsent: Unsent) {
         let bytes =
@@ -75,13 +91,13 @@ impl Task for ReceiptPublisher {
 
     async fn run_once(&mut self, _: &mut Session) -> Result<Pace, TaskError> {
         self.publisher.ready().await.map_err(TaskError::elsewhere)?;
-        if self.shared.jobs.has_backlog() && self.batch.len() + self.arriving.len() < BATCH {
-            tokio::time::sleep(GATHER).await;
+        if (1..BATCH).contains(&(self.batch.len() + self.arriving.len())) {
+            let _ = tokio::time::timeout(GATHER, self.shared.jobs.all_settled()).await;
         }
         let room = BATCH.saturating_sub(self.batch.len());
         self.batch.extend(std::iter::from_fn(|| self.arriving.try_recv().ok()).take(room));
         let batch = self.batch.drain(..).map(|(unsent, _)| unsent).collect();
-        let messages = messages(&self.shared.settings, batch).map_err(TaskError::elsewhere)?;
+        let messages = messages(&self.shared, batch).map_err(TaskError::elsewhere)?;
         for result in self.publisher.publish(&messages).await {
             if let PublishResult::NeverArrived(why) | PublishResult::Refused(why) = result
                 && self.last_refusal.as_ref() != Some(&why)
@@ -124,11 +140,9 @@ impl ReceiptPublisher {
     }
 }
 
-/// Packs receipts into as few messages as their size allows.
-pub(crate) fn messages(
-    settings: &Settings,
-    batch: Vec<Unsent>,
-) -> serde_json::Result<Vec<Outgoing>> {
+/// Puts receipts into as few messages as their size allows.
+pub(crate) fn messages(shared: &Shared, batch: Vec<Unsent>) -> serde_json::Result<Vec<Outgoing>> {
+    let settings = &shared.settings;
     let mut by_sender = BTreeMap::<_, Vec<Receipt>>::new();
     for Unsent { sender, check, origin, database, receipts } in batch {
         by_sender.entry((sender, check, origin, database)).or_default().extend(receipts);
@@ -145,6 +159,7 @@ pub(crate) fn messages(
                 inbox_window_seconds,
                 database: database.as_deref().cloned(),
                 origin: origin.clone(),
+                packs: wanted_packs(shared, &receipts),
                 receipts,
             };
             messages.push(Outgoing {
@@ -160,6 +175,18 @@ pub(crate) fn messages(
         }
     }
     Ok(messages)
+}
+
+/// How large a pack this consumer wants of each type that these receipts are about.
+fn wanted_packs(shared: &Shared, receipts: &[Receipt]) -> Option<BTreeMap<String, u32>> {
+    let Shared { settings, jobs, reads_packs, .. } = shared;
+    let size = |kind: &String| {
+        let limits = settings.handler_for(kind)?.limits;
+        let handlers = limits.concurrency.min(settings.concurrency);
+        Some((kind.clone(), pack::wanted_size(jobs.usual_time(limits)?, handlers) as u32))
+    };
+    let kinds = BTreeSet::from_iter(receipts.iter().map(|receipt| &receipt.kind));
+    reads_packs.load(Ordering::Relaxed).then(|| kinds.into_iter().filter_map(size).collect())
 }
 
 fn split(receipts: Vec<Receipt>) -> Vec<Vec<Receipt>> {
@@ -179,7 +206,7 @@ fn split(receipts: Vec<Receipt>) -> Vec<Vec<Receipt>> {
 #[cfg(test)]
 mod tests {
     use onceward_protocol::identity::{Fingerprint, Hash};
-    use onceward_protocol::receipt::{Answer, Status};
+    use onceward_protocol::receipt::Status;
     use onceward_protocol::result::StoredResult;
 
     use super::*;

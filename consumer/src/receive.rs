@@ -21,6 +21,7 @@ const MAX_GROUP: usize = 1000;
 pub struct Receive {
     pub(crate) retry: Option<Retry>,
     pub(crate) group: Option<usize>,
+    pub(crate) concurrency: Option<usize>,
 }
 
 impl Receive {
@@ -52,7 +53,17 @@ impl Receive {
         self
     }
 
+    /// Lets this type use at most this many of each consumer's handlers at a time. A group counts
+    /// as one. By default it may use them all.
+    pub fn concurrency(mut self, handlers: usize) -> Self {
+        self.concurrency = Some(handlers);
+        self
+    }
+
     pub(crate) fn check(&self) -> Result<(), String> {
+        if self.concurrency == Some(0) {
+            return Err("concurrency must be at least 1; to hold a type back, pause it".to_owned());
+        }
         if self.group.is_some_and(|group| !(1..=MAX_GROUP).contains(&group)) {
             return Err(format!("group must be between 1 and {MAX_GROUP}"));
         }

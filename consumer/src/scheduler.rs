@@ -1,44 +1,72 @@
 //! Decides which waiting job runs next, and which jobs share a transaction.
 //!
-//! The scheduler is pure: it does no I/O, takes no lock and is told the time. It alone decides what
-//! may start, so this is also the place for any limit on a type.
+//! The scheduler is pure: it does no I/O, takes no lock and is told the time. Each handler has a
+//! queue of its own, so that a backlog for one does not hold up the others.
 
 mod group_sizing;
+mod handler_queue;
 #[cfg(test)]
 mod tests;
 
-use std::collections::{BTreeMap, HashSet, VecDeque};
+use std::collections::{BTreeMap, VecDeque};
 use std::time::{Duration, Instant};
 
-use self::group_sizing::GroupSizing;
 pub(crate) use self::group_sizing::{GroupResult, LONG_GROUP};
+use self::handler_queue::HandlerQueue;
 
 /// What the scheduler needs to know about a job.
-pub(crate) trait Schedulable {
+pub(crate) trait Schedulable: Sized {
     /// Its number in the order of arrival.
     fn sequence(&self) -> u64;
 
     /// The ID of its operation.
     fn id(&self) -> &str;
 
+    fn limits(&self) -> Limits;
+
     /// The size of the largest group that may start with this job. At 1 or less, it runs alone.
     fn max_group_size(&self) -> usize;
 
     /// Whether the broker has taken the message back, so that there is nothing left to do.
     fn is_withdrawn(&self) -> bool;
+
+    /// Whether it may be moved to the database, to make room for other types' messages.
+    fn may_be_set_aside(&self) -> bool;
+
+    /// The run that it belongs to, if any. A run is a key's consecutive operations in one pack.
+    fn run(&self) -> Option<u64>;
+
+    /// The rest of its run, which may start only once this job is settled.
+    fn followers(&mut self) -> &mut VecDeque<Self>;
+
+    /// Takes out the next job of its run, which then carries the rest.
+    fn take_follower(&mut self) -> Option<Self> {
+        let mut next = self.followers().pop_front()?;
+        std::mem::swap(next.followers(), self.followers());
+        Some(next)
+    }
 }
 
-/// How the jobs of one handler may be grouped.
+/// How the jobs of one handler may run.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Grouping {
+pub(crate) struct Limits {
     /// Tells this handler from the consumer's others.
     pub(crate) handler: usize,
-    pub(crate) max_size: usize,
+    /// The most jobs that may share a transaction.
+    pub(crate) group: usize,
     /// Whether the handler is called once for a whole group.
     pub(crate) is_batch: bool,
+    /// The most transactions that may run at a time.
+    pub(crate) concurrency: usize,
 }
 
-/// What an executor is to do next.
+impl Limits {
+    /// For messages that no handler will get. They are only put in the error store.
+    pub(crate) const UNHANDLED: Self =
+        Self { handler: usize::MAX, group: 1, is_batch: false, concurrency: usize::MAX };
+}
+
+/// What an executor is to do next. After a job or a group, it must call [`Scheduler::finish`].
 pub(crate) enum Next<J> {
     Single(Box<J>),
     /// The executor must give the group back with [`Scheduler::end_group`].
@@ -48,9 +76,9 @@ pub(crate) enum Next<J> {
     Idle,
 }
 
-/// Jobs that are to share a transaction.
+/// Jobs that are to share a transaction. The members of a run are next to each other, in order.
 pub(crate) struct Group<J> {
-    grouping: Grouping,
+    pub(crate) limits: Limits,
     pub(crate) members: Vec<J>,
     /// No other group of this handler may run at the same time, in any consumer.
     pub(crate) is_exclusive: bool,
@@ -58,48 +86,24 @@ pub(crate) struct Group<J> {
 
 /// The jobs that wait for an executor.
 pub(crate) struct Scheduler<J> {
-    /// Jobs that each get a transaction of their own.
-    singles: VecDeque<J>,
-    /// Jobs that may share a transaction, by handler.
-    groupable: BTreeMap<usize, GroupQueue<J>>,
-    /// Jobs that could not be settled, each with the time at which it joins `singles` again.
+    queues: BTreeMap<usize, HandlerQueue<J>>,
+    /// Jobs that could not be settled, each with the time at which it joins its queue again.
     postponed: Vec<(Instant, J)>,
-}
-
-struct GroupQueue<J> {
-    grouping: Grouping,
-    jobs: VecDeque<J>,
-    sizing: GroupSizing,
-}
-
-impl<J: Schedulable> GroupQueue<J> {
-    fn next_size(&self) -> usize {
-        self.jobs.front().map_or(0, |first| first.max_group_size().min(self.sizing.size()))
-    }
-
-    /// The sequence number of the first job, if a group may start now.
-    fn ready(&self, now: Instant) -> Option<u64> {
-        let is_full = self.jobs.len() >= self.next_size();
-        self.jobs.front().filter(|_| self.sizing.may_start(is_full, now)).map(J::sequence)
-    }
-}
-
-impl<J> Default for Scheduler<J> {
-    fn default() -> Self {
-        Self { singles: VecDeque::new(), groupable: BTreeMap::new(), postponed: Vec::new() }
-    }
+    executors: usize,
+    /// Whether handlers take turns. With one handler there is nobody to be fair to, and with one
+    /// executor the messages run in the order in which they arrived.
+    is_shared: bool,
 }
 
 impl<J: Schedulable> Scheduler<J> {
+    pub(crate) fn new(executors: usize, handlers: usize) -> Self {
+        let is_shared = executors > 1 && handlers > 1;
+        Self { queues: BTreeMap::new(), postponed: Vec::new(), executors, is_shared }
+    }
+
     /// Adds a job, and returns whether that could give an idle executor something to do.
-    pub(crate) fn push(&mut self, job: J, grouping: Option<Grouping>) -> bool {
-        let Some(grouping) = grouping else {
-            self.singles.push_back(job);
-            return true;
-        };
-        let queue = self.queue(grouping);
-        queue.jobs.push_back(job);
-        queue.jobs.len() == 1 || queue.jobs.len() == queue.next_size()
+    pub(crate) fn push(&mut self, job: J) -> bool {
+        self.queue(job.limits()).push(job)
     }
 
     /// Takes back a job that could not be settled. Until the given time, other jobs overtake it.
@@ -107,87 +111,72 @@ impl<J: Schedulable> Scheduler<J> {
         self.postponed.push((until, job));
     }
 
-    /// Hands out the oldest work that may start.
+    /// Hands out work of the handler that has the least running, and among those the oldest.
+    ///
+    /// The last free executor is kept from a handler that is already running and not known to be
+    /// quick. Otherwise calls that hang could take every executor until they time out.
     pub(crate) fn next(&mut self, now: Instant) -> Next<J> {
         self.drop_withdrawn();
-        let due = self.postponed.extract_if(.., |(until, _)| *until <= now);
-        self.singles.extend(due.map(|(_, job)| job));
-
-        let first_single = self.singles.front().map_or(u64::MAX, J::sequence);
-        let ready =
-            self.groupable.values_mut().filter_map(|queue| Some((queue.ready(now)?, queue)));
-        let oldest =
-            ready.filter(|(first, _)| *first < first_single).min_by_key(|(first, _)| *first);
-        let Some((_, queue)) = oldest else {
-            return match self.singles.pop_front() {
-                Some(job) => Next::Single(Box::new(job)),
-                None => self.wait(now).map_or(Next::Idle, Next::Wait),
-            };
-        };
-
-        let (size, mut members, mut ids) = (queue.next_size(), Vec::new(), HashSet::new());
-        while members.len() < size
-            && let Some(job) = queue.jobs.pop_front()
-        {
-            // Two copies of one operation must not share a transaction. The second would get past
-            // the operation's lock, because its own transaction holds that lock.
-            match ids.insert(job.id().to_owned()) {
-                true => members.push(job),
-                false => self.singles.push_back(job),
-            }
+        for (_, job) in Vec::from_iter(self.postponed.extract_if(.., |(until, _)| *until <= now)) {
+            self.queue(job.limits()).push_single(job);
         }
-        queue.sizing.start(now);
-        let is_exclusive = queue.sizing.is_exclusive(now);
-        Next::Group(Group { grouping: queue.grouping, members, is_exclusive })
+        let running: usize = self.queues.values().map(HandlerQueue::running).sum();
+        let is_last = self.is_shared && running + 1 >= self.executors;
+        let ready = (self.queues.values_mut())
+            .filter(|queue| !is_last || queue.running() == 0 || queue.is_quick(now))
+            .filter_map(|queue| Some(((queue.running(), queue.oldest_ready(now)?), queue)));
+        match ready.min_by_key(|(rank, _)| *rank) {
+            Some((_, queue)) => queue.start(now),
+            None => self.wait(now).map_or(Next::Idle, Next::Wait),
+        }
+    }
+
+    /// Notes that an executor is done with what [`next`](Self::next) gave it. `per_job` is the time
+    /// that each job took, if any were settled.
+    pub(crate) fn finish(&mut self, limits: Limits, per_job: Option<Duration>, now: Instant) {
+        self.queue(limits).finish(per_job, now);
     }
 
     /// Takes back the members that a group has not settled. They go ahead of all later arrivals.
     pub(crate) fn end_group(&mut self, group: Group<J>, result: GroupResult, now: Instant) {
-        self.queue(group.grouping).sizing.end(result, now);
-        for job in group.members.into_iter().rev() {
-            match job.max_group_size() {
-                0 | 1 => self.singles.push_front(job),
-                _ => self.queue(group.grouping).jobs.push_front(job),
-            }
-        }
+        self.queue(group.limits).end_group(group.members, result, now);
     }
 
-    /// Drops withdrawn jobs as they reach the front. A closed channel withdraws all of its jobs at
-    /// once, so those are nearly always the oldest.
+    /// How long one job of this handler usually takes, once some have run.
+    pub(crate) fn usual_time(&self, handler: usize) -> Option<Duration> {
+        self.queues.get(&handler)?.usual_time()
+    }
+
+    /// Removes the backlog of each slow handler. Those messages fill the prefetch limit, and so
+    /// keep the broker from delivering the other types' messages that are queued behind them.
+    pub(crate) fn take_slow_backlog(&mut self, now: Instant) -> Vec<J> {
+        let (keep, queues) = (self.executors, self.queues.values_mut().filter(|_| self.is_shared));
+        queues.flat_map(|queue| queue.take_slow_backlog(keep, now)).collect()
+    }
+
     pub(crate) fn drop_withdrawn(&mut self) {
-        let groupable = self.groupable.values_mut().map(|queue| &mut queue.jobs);
-        for jobs in groupable.chain([&mut self.singles]) {
-            while jobs.pop_front_if(|job| job.is_withdrawn()).is_some() {}
-        }
+        self.queues.values_mut().for_each(HandlerQueue::drop_withdrawn);
         self.postponed.retain(|(_, job)| !job.is_withdrawn());
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.singles.is_empty() && self.postponed.is_empty() && !self.has_groupable()
+        self.postponed.is_empty() && self.queues.values().all(HandlerQueue::is_empty)
     }
 
     /// Removes and returns every waiting job.
     pub(crate) fn take_all(&mut self) -> Vec<J> {
-        let groupable = self.groupable.values_mut().flat_map(|queue| queue.jobs.drain(..));
         let postponed = self.postponed.drain(..).map(|(_, job)| job);
-        self.singles.drain(..).chain(groupable).chain(postponed).collect()
-    }
-
-    fn has_groupable(&self) -> bool {
-        self.groupable.values().any(|queue| !queue.jobs.is_empty())
+        self.queues.values_mut().flat_map(HandlerQueue::take_all).chain(postponed).collect()
     }
 
     /// How long it will be until a job that may not start now is worth another look.
     fn wait(&self, now: Instant) -> Option<Duration> {
         let postponed = self.postponed.iter().map(|(until, _)| *until - now);
-        postponed.chain(self.has_groupable().then_some(LONG_GROUP / 2)).min()
+        let has_waiting = !self.queues.values().all(HandlerQueue::is_empty);
+        postponed.chain(has_waiting.then_some(LONG_GROUP / 2)).min()
     }
 
-    fn queue(&mut self, grouping: Grouping) -> &mut GroupQueue<J> {
-        self.groupable.entry(grouping.handler).or_insert_with(|| GroupQueue {
-            grouping,
-            jobs: VecDeque::new(),
-            sizing: GroupSizing::new(grouping.max_size, grouping.is_batch),
-        })
+    fn queue(&mut self, limits: Limits) -> &mut HandlerQueue<J> {
+        self.queues.entry(limits.handler).or_insert_with(|| HandlerQueue::new(limits))
     }
 }

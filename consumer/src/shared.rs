@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
+use onceward_protocol::admission::Source;
 use onceward_protocol::listen::Listens;
 use onceward_protocol::names::ANY_TYPE;
 use onceward_protocol::policy::{Retry, Windows};
@@ -12,8 +13,9 @@ use onceward_protocol::policy::{Retry, Windows};
 use crate::Receive;
 use crate::executor::LastingErrors;
 use crate::handler::ErasedHandler;
-use crate::jobs::Jobs;
-use crate::scheduler::Grouping;
+use crate::jobs::{JobSource, Jobs, NewJob};
+use crate::message::Incoming;
+use crate::scheduler::Limits;
 use crate::telemetry::Meters;
 
 /// The size of a batch whose terms give none.
@@ -24,7 +26,7 @@ pub(crate) struct HandlerConfig {
     pub(crate) kind: String,
     pub(crate) handler: ErasedHandler,
     pub(crate) terms: Receive,
-    pub(crate) grouping: Grouping,
+    pub(crate) limits: Limits,
     /// Set once the handler has enqueued something in a group. From then on the database is told
     /// the cause before each member, which costs a round trip that other handlers are spared.
     pub(crate) enqueues: AtomicBool,
@@ -35,10 +37,11 @@ impl HandlerConfig {
     /// `index` tells this handler from the consumer's others.
     pub(crate) fn new(index: usize, kind: String, handler: ErasedHandler, terms: Receive) -> Self {
         let is_batch = matches!(handler, ErasedHandler::Batch(_));
-        let max_size = terms.group.unwrap_or(if is_batch { DEFAULT_BATCH_SIZE } else { 1 });
-        let grouping = Grouping { handler: index, max_size, is_batch };
+        let group = terms.group.unwrap_or(if is_batch { DEFAULT_BATCH_SIZE } else { 1 });
+        let concurrency = terms.concurrency.unwrap_or(usize::MAX);
+        let limits = Limits { handler: index, group, is_batch, concurrency };
         let lasting_errors = LastingErrors::default();
-        Self { kind, handler, terms, grouping, enqueues: false.into(), lasting_errors }
+        Self { kind, handler, terms, limits, enqueues: false.into(), lasting_errors }
     }
 }
 
@@ -58,6 +61,14 @@ impl Settings {
         self.handlers.get(kind).or_else(|| self.handlers.get(ANY_TYPE))
     }
 
+    /// A job that runs this message in a transaction of its own.
+    pub(crate) fn job(&self, message: Incoming, source: Source, origin: JobSource) -> NewJob {
+        let config = self.handler_for(&message.envelope.fingerprint.kind);
+        let limits = config.filter(|_| message.defect.is_none()).map(|config| config.limits);
+        let limits = limits.unwrap_or(Limits::UNHANDLED);
+        NewJob { message, source, origin, limits, is_groupable: false }
+    }
+
     /// How this consumer retries a type, if it owns that type's retries.
     pub(crate) fn retry(&self, kind: &str) -> Option<&Retry> {
         self.handler_for(kind)?.terms.retry.as_ref()
@@ -69,10 +80,14 @@ pub(crate) struct Shared {
     pub(crate) settings: Settings,
     pub(crate) jobs: Jobs,
     pub(crate) meters: Meters,
+    /// Cleared if the broker does not let this consumer read its queue of packs.
+    pub(crate) reads_packs: AtomicBool,
 }
 
 impl Shared {
     pub(crate) fn new(settings: Settings) -> Arc<Self> {
-        Arc::new(Self { meters: Meters::new(&settings.receiver), jobs: Jobs::default(), settings })
+        let jobs = Jobs::new(settings.concurrency, settings.handlers.len());
+        let (meters, reads_packs) = (Meters::new(&settings.receiver), settings.own_queue.into());
+        Arc::new(Self { meters, jobs, reads_packs, settings })
     }
 }

@@ -8,15 +8,14 @@
 use std::time::Duration;
 
 use onceward_broker::{Broker, Publisher, Topology};
-use onceward_protocol::names;
 use onceward_runtime::{Health, Supervisor, worker_name};
 use sqlx::PgPool;
 use tokio::sync::mpsc;
 
 use crate::checks::Checks;
 use crate::executor::{self, Executor};
-use crate::intake::Intake;
 use crate::intake::replays::Replays;
+use crate::intake::{Intake, Queues};
 use crate::maintenance::{ErrorStoreReview, Notices, ProgressMonitor, Purge, TermsReport};
 use crate::receipts::{ReceiptBuffer, ReceiptPublisher};
 use crate::shared::{Settings, Shared};
@@ -37,20 +36,17 @@ pub(crate) fn start(
     let (receipts, unsent) = ReceiptBuffer::new();
     // The prefetch count bounds this channel.
     let (checks, unanswered) = mpsc::unbounded_channel();
-    let intake = |queues, topology| {
-        Intake::new(&shared, broker.clone(), name("deliveries"), queues, topology, checks.clone())
-    };
+    let intake =
+        |queues| Intake::new(&shared, broker.clone(), name("deliveries"), queues, checks.clone());
 
     let mut supervisor = Supervisor::new(pool, health);
     if shared.settings.own_queue {
-        // The busy queue comes last, so that a failure to subscribe is seen before any work starts.
-        let queues = vec![names::dead_letters(receiver), names::inbox(receiver)];
-        supervisor.spawn(intake(queues, topology));
+        supervisor.spawn(intake(Queues::Own(topology)));
     }
     for queue in shared.settings.listens.queues() {
-        supervisor.spawn(intake(vec![queue.to_owned()], Topology::default()));
+        supervisor.spawn(intake(Queues::Existing(queue.to_owned())));
     }
-    supervisor.spawn(Replays::new(&shared));
+    supervisor.spawn(Replays::new(&shared, receipts.clone()));
     for _ in 0..*concurrency {
         let session = executor::session(pool, *handler_timeout);
         supervisor.spawn_with(session, Executor::new(&shared, receipts.clone()));

@@ -34,6 +34,7 @@ pub(crate) struct RouteConfig {
     /// The exchange's name on the broker, if one of the destinations is an exchange.
     pub(crate) exchange: Option<String>,
     pub(crate) routing_key: Option<String>,
+    pub(crate) may_pack: bool,
     /// The URL with its secrets, or the function, if one of the destinations is such.
     pub(crate) target: Option<Arc<Target>>,
 }
@@ -167,6 +168,7 @@ impl RouteConfig {
             compensators: step.compensators.clone(),
             exchange: step.exchange.clone(),
             routing_key: step.routing_key.clone(),
+            may_pack: step.may_pack,
             target,
         })
     }

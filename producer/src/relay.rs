@@ -6,6 +6,7 @@
 mod checks;
 pub(crate) mod http;
 mod maintenance;
+mod packs;
 mod publish;
 mod receipts;
 mod restores;
@@ -27,10 +28,11 @@ use sqlx::{PgConnection, PgPool};
 use tokio::sync::{Notify, watch};
 use tracing::Instrument;
 
+use self::packs::PackPaths;
 use self::stalls::Stalls;
 use self::terms::CurrentTerms;
 use crate::config::RelayConfig;
-use crate::store::routes::{DueGroup, DueSearch};
+use crate::store::routes::{DueGroup, DueSearch, Route};
 use crate::store::terms::Destination;
 use crate::store::transitions::{LockedDeliveries, Unsaved};
 use crate::store::unreadable;
@@ -188,6 +190,7 @@ pub(crate) struct Shared {
     /// Whether the publisher has declared the destinations' queues since it last connected.
     is_declared: AtomicBool,
     stalls: Stalls,
+    pack_paths: PackPaths,
     /// Whether the router should search for unreadable operations.
     suspects_unreadable: AtomicBool,
     // These save a task the wait for its next poll. Nothing is lost if a wake-up is missed.
@@ -207,6 +210,7 @@ impl Shared {
             refusals: watch::Sender::default(),
             is_declared: AtomicBool::new(false),
             stalls: Stalls::default(),
+            pack_paths: PackPaths::default(),
             suspects_unreadable: AtomicBool::new(true),
             wake_terms: Notify::new(),
             wake_router: Notify::new(),
@@ -235,6 +239,13 @@ impl Shared {
                 && !self.refusals.borrow().contains_key(&to.name)
         };
         self.config.can_serve(kind, to) && (to.is_http() || is_declared())
+    }
+
+    /// The most operations that this relay may put in one pack on a route.
+    fn pack_size(&self, route: &Route) -> usize {
+        let is_allowed = || self.config.step(&route.kind).is_some_and(|step| step.may_pack);
+        let wanted = route.pack_size.filter(|size| *size > 1 && is_allowed());
+        wanted.filter(|_| self.pack_paths.is_open(&route.destination)).unwrap_or(1) as usize
     }
 
     /// The groups of due deliveries that this relay can serve. The rest is left to other relays.

@@ -28,6 +28,7 @@ pub struct Step {
     pub(crate) timeout: Duration,
     pub(crate) on_outcome: Option<String>,
     pub(crate) compensators: Vec<String>,
+    pub(crate) may_pack: bool,
 }
 
 impl Default for Step {
@@ -49,6 +50,7 @@ impl Step {
             timeout: Duration::from_secs(30),
             on_outcome: None,
             compensators: Vec::new(),
+            may_pack: true,
         }
     }
 
@@ -100,6 +102,13 @@ impl Step {
     /// for the given type.
     pub fn on_outcome(mut self, kind: impl Into<String>) -> Self {
         self.on_outcome = Some(kind.into());
+        self
+    }
+
+    /// Whether operations that are ready together may travel to a receiver in one broker message,
+    /// as they do by default. Turn it off if other programs need to see each one on the broker.
+    pub fn pack(mut self, pack: bool) -> Self {
+        self.may_pack = pack;
         self
     }
 

@@ -14,6 +14,7 @@ pub(crate) mod completions;
 pub(crate) mod deliveries;
 pub(crate) mod doubt;
 pub(crate) mod outcomes;
+pub(crate) mod packs;
 pub(crate) mod purge;
 pub(crate) mod rate_limit;
 pub(crate) mod receivers;

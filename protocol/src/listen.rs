@@ -137,7 +137,7 @@ pub struct Listens(Vec<Listen>);
 impl Listens {
     /// Validates each queue's settings, and checks that no queue is named twice.
     pub fn new(service: &str, listens: Vec<Listen>) -> Result<Self, String> {
-        let own = [names::inbox(service), names::dead_letters(service), names::receipts(service)];
+        let own = names::own_queues(service);
         for (index, Listen { queue, error, .. }) in listens.iter().enumerate() {
             let error = if queue.is_empty() {
                 Some("give the name of an existing queue".to_owned())

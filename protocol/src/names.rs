@@ -16,6 +16,16 @@ pub fn receipts(service: &str) -> String {
     format!("onceward.{service}.receipts")
 }
 
+/// The queue in which a service receives packs. Only consumers that can read packs subscribe to it.
+pub fn packs(service: &str) -> String {
+    format!("onceward.{service}.packs")
+}
+
+/// All the queues that a service can have.
+pub fn own_queues(service: &str) -> [String; 4] {
+    [inbox, packs, dead_letters, receipts].map(|name| name(service))
+}
+
 /// The queue that catches messages which a broker policy would otherwise drop from the inbox queue.
 pub fn dead_letters(service: &str) -> String {
     format!("onceward.{service}.dead")

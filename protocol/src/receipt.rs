@@ -5,6 +5,7 @@
 mod answer;
 mod database;
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use serde::de::DeserializeOwned;
@@ -63,6 +64,10 @@ pub struct Check {
     /// Which database asks, and when.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub origin: Option<Origin>,
+    /// The same check is in the queue of packs, behind the packs that it asks about. This copy is
+    /// only for a consumer that does not read that queue.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_copy: bool,
 }
 
 impl Check {
@@ -180,6 +185,9 @@ pub struct Receipts {
     /// The origin of the check that this answers.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub origin: Option<Origin>,
+    /// Present if the consumer reads packs. For some types, it says how many members it wants in one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub packs: Option<BTreeMap<String, u32>>,
     /// One for each delivery.
     pub receipts: Vec<Receipt>,
 }
@@ -191,6 +199,9 @@ impl Receipts {
         identity::check_service(&message.receiver)?;
         message.database.take_if(|database| !database.is_well_formed());
         message.origin.take_if(|origin| !origin.is_well_formed());
+        if let Some(sizes) = &mut message.packs {
+            sizes.retain(|kind, _| identity::check_name("type", kind).is_ok());
+        }
         for receipt in &message.receipts {
             identity::check_name("ID", &receipt.id)?;
         }

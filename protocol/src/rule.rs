@@ -21,6 +21,8 @@ pub use self::state::{DeliveryState, State, StateReason};
 use crate::Time;
 use crate::policy::{DestinationKind, Replay, RetryPolicy, after};
 
+const MOST_PACKED_ATTEMPTS: i32 = 3;
+
 /// What to do for a delivery that has come due.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
@@ -73,6 +75,23 @@ impl Rule<'_> {
             _ if self.is_to_receiver() => check(self.now),
             _ => check(self.answer_overdue_at()),
         }
+    }
+
+    /// Whether the next attempt of a pending delivery may travel in a pack. One that has failed
+    /// travels alone, and so does one that has been skipped three times, which keeps its log short.
+    ///
+    /// With `max_attempts = 1` nothing is packed. A relay of release 0.1.0 would count a skipped
+    /// attempt, and stop the delivery.
+    pub fn may_pack(&self, delivery: &DeliveryState) -> bool {
+        self.is_to_receiver()
+            && self.policy.retry.max_attempts > 1
+            && delivery.state == State::Pending
+            && delivery.spent == 0
+            && delivery.attempt < MOST_PACKED_ATTEMPTS
+            && matches!(
+                delivery.reason,
+                None | Some(StateReason::Absent | StateReason::NeverArrived)
+            )
     }
 
     /// Applies an event about the given attempt. The caller has checked that the event is about
@@ -161,6 +180,9 @@ impl Rule<'_> {
                 self.check_again(delivery, self.policy.timeout.min(self.wait_for_check(delivery)))
             }
             DeliveryEvent::Absent { as_of } => self.after_absence(&delivery.doubted(), as_of),
+            // Only a delivery that had spent nothing is packed, so a new budget is a refund. It
+            // stays in doubt, because a second copy of the pack could still run it.
+            DeliveryEvent::Skipped => self.requeue(&delivery.doubted(), StateReason::Absent),
             DeliveryEvent::NeverArrived => {
                 self.repeat(&delivery.refunded(), StateReason::NeverArrived, None)
             }
@@ -292,6 +314,7 @@ impl Rule<'_> {
         match event {
             DeliveryEvent::InProgress => delivery.due(after(self.now, self.policy.timeout)),
             DeliveryEvent::Absent { .. }
+            | DeliveryEvent::Skipped
             | DeliveryEvent::Transient { .. }
             | DeliveryEvent::Parked
             | DeliveryEvent::Held => self.requeue(delivery, StateReason::LostByReceiver),

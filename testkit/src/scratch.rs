@@ -55,8 +55,7 @@ impl Scratch {
     /// A new service name, such as `billing-k3x9q2`. Clean-up deletes its queues and exchanges.
     pub fn service(&self, label: &str) -> String {
         let name = format!("{}-{}", legal(label, '-'), unique::suffix());
-        let queues = [names::inbox(&name), names::receipts(&name), names::dead_letters(&name)];
-        self.made().broker_names.extend(queues);
+        self.made().broker_names.extend(names::own_queues(&name));
         name
     }
 

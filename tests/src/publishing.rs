@@ -59,7 +59,9 @@ impl Service {
     pub async fn assert_all_acknowledged(&self) {
         let (amqp, queue) = (self.amqp().await, self.queue());
         eventually_eq("no consumer is left", Some(0), async || amqp.consumers(&queue).await).await;
-        assert_eq!(amqp.depth(&queue).await, Some(0), "messages went back to the queue");
+        for queue in [queue, self.packs_queue()] {
+            assert_eq!(amqp.depth(&queue).await, Some(0), "messages went back to {queue}");
+        }
     }
 }
 

@@ -79,6 +79,11 @@ impl Service {
         &self.name
     }
 
+    /// The queue on which the service receives packs.
+    pub fn packs_queue(&self) -> String {
+        format!("{}.packs", self.queue())
+    }
+
     /// The queue on which the service receives.
     pub fn queue(&self) -> String {
         format!("onceward.{}", self.name)

@@ -11,6 +11,7 @@ use super::builders::{With, retry};
 pub(super) struct ReceiveTable {
     pub(super) sql: String,
     group: Option<usize>,
+    concurrency: Option<usize>,
     #[serde(default)]
     retry_owner: RetryOwner,
     max_attempts: Option<u32>,
@@ -31,6 +32,7 @@ impl ReceiveTable {
     pub(super) fn terms(&self) -> Result<Receive, &'static str> {
         let spans = [self.backoff_min, self.backoff_max, self.deadline];
         let terms = Receive::new().with(self.group, Receive::group);
+        let terms = terms.with(self.concurrency, Receive::concurrency);
         match self.retry_owner {
             RetryOwner::Receiver => Ok(terms.own_retries(retry(self.max_attempts, spans))),
             RetryOwner::Sender

@@ -33,6 +33,7 @@ pub(super) struct SendTable {
     deadline: Option<Span>,
     pub(super) on_outcome: Option<String>,
     compensators: Vec<String>,
+    pack: Option<bool>,
     url: Option<String>,
     method: Option<Method>,
     key_header: Option<String>,
@@ -105,6 +106,7 @@ impl SendTable {
             .with::<String>(self.routing_key.as_ref(), Step::routing_key)
             .with::<String>(self.on_outcome.as_ref(), Step::on_outcome)
             .with(self.timeout, Step::timeout)
+            .with(self.pack, Step::pack)
             .with(http, Step::http))
     }
 

@@ -170,10 +170,9 @@ impl Story {
 
     /// Takes a message out of billing's queue, and throws it away.
     async fn steal(&self, id: &str) -> Result<()> {
-        let queue = [names::inbox(&self.billing.name)];
+        let queue = [(names::inbox(&self.billing.name), 500)];
         let mut subscription =
-            Subscription::open(&self.broker, "onceward demo", &Topology::default(), &queue, 500)
-                .await?;
+            Subscription::open(&self.broker, "onceward demo", &Topology::default(), &queue).await?;
         let message = loop {
             tokio::time::timeout(TIMEOUT, subscription.wait()).await?;
             let mut deliveries = subscription.take(usize::MAX)?.into_iter();

@@ -26,7 +26,9 @@ pub async fn erase(
 ) -> Result<Erased, DecisionError> {
     inbox::wait_for_locks(tx, &[(receiver, sender, id)]).await?;
     if inbox::peek(tx, receiver, sender, id).await?.1.deferred {
-        return refuse(format!("{id:?} waits for a pause to end; resume, and then erase it"));
+        return refuse(format!(
+            "{id:?} waits for a pause to end, or in the backlog of a slow type; erase it once it has run"
+        ));
     }
     let forget_result = "update onceward.inbox set result = null, result_cut = false where (receiver, sender, id) = ($1, $2, $3)";
     let inbox = sqlx::query(forget_result)

@@ -51,8 +51,7 @@ impl Import {
             broker,
             "onceward import",
             &Topology::default(),
-            &[queue.to_owned()],
-            PREFETCH,
+            &[(queue.to_owned(), PREFETCH)],
         )
         .await?;
         Ok(Self {

@@ -96,7 +96,7 @@ pub(super) fn is_usable(time: &Time) -> bool {
 /// Whether the message is an outcome that this service's own relay sent in a history which the
 /// database has forgotten. The relay will announce the outcome again, perhaps under another ID, so
 /// handling this one would run the `on_outcome` handler twice for one outcome.
-pub(super) async fn is_forgotten_outcome(
+pub(crate) async fn is_forgotten_outcome(
     tx: &mut PgConnection,
     receiver: &str,
     message: &Incoming,

@@ -81,7 +81,7 @@ async fn try_record(
         (Admission::Defer, _) => {
             // A replay needs no copy. Its record stays due, and is taken again after the pause.
             if let Source::Broker { redelivered } = job.source {
-                deferred::insert(&mut tx, receiver, &job.message, redelivered).await?;
+                deferred::insert(&mut tx, receiver, &[(&job.message, redelivered)]).await?;
             }
             (None, None)
         }

@@ -31,7 +31,8 @@ pub async fn rehearse(consumer: &Consumer, arrival: Arrival) -> Result<(Answer, 
     let before = before.await.map_err(text)?;
 
     let shared = Shared::new(settings);
-    shared.jobs.push(message, Source::Broker { redelivered: false }, JobSource::Rehearsal, None);
+    let source = Source::Broker { redelivered: false };
+    shared.jobs.push(shared.settings.job(message, source, JobSource::Rehearsal));
     let (receipts, mut unsent) = ReceiptBuffer::new();
     let mut executor = Executor::new(&shared, receipts);
     while shared.jobs.has_backlog() {

@@ -35,7 +35,7 @@ use crate::Failure;
 use crate::failure::Delay;
 use crate::jobs::{Job, lock};
 use crate::message::Incoming;
-use crate::scheduler::Group;
+use crate::scheduler::{Group, Schedulable};
 use crate::shared::{HandlerConfig, Shared};
 use crate::sql::Prepared;
 use crate::store::inbox::Lookup;
@@ -86,6 +86,8 @@ pub(super) struct Transaction {
     members: Vec<Member>,
     /// Whether it waits until no other group of its handler is running.
     is_exclusive: bool,
+    /// Whether some members may run only after the one before them.
+    has_runs: bool,
     /// Its handler is known to enqueue, so each member is named as the cause before it runs.
     names_each_cause: bool,
     phase: Mutex<Phase>,
@@ -130,6 +132,7 @@ impl Transaction {
                 has_run_mark: job.run_mark != RunMark::None,
             }),
             is_exclusive: false,
+            has_runs: jobs.iter().any(|job| job.run().is_some()),
             names_each_cause: jobs.len() > 1 && config.enqueues.load(Ordering::Relaxed),
             phase: Mutex::new(Phase::Admitting),
             admitted_at: OnceLock::new(),
@@ -227,7 +230,7 @@ impl Transaction {
     /// are kept out of those, which would copy them several times.
     async fn prepare(&self, db: &mut HandlerConnection) -> sqlx::Result<Option<Prepared>> {
         match self.config.handler.sql().filter(|_| !self.is_large()) {
-            Some(statement) => db.prepare(self.config.grouping.handler, statement).await,
+            Some(statement) => db.prepare(self.config.limits.handler, statement).await,
             None => Ok(None),
         }
     }
@@ -278,6 +281,10 @@ impl Transaction {
                 },
                 // The row cannot be read. `failures::record` finds that too, and parks the message.
                 Err(_) => refusal = Refusal::MustBeRecorded,
+            }
+            // The members of a run must not overtake one that has to run alone.
+            if self.has_runs && admitted.len() <= index {
+                break;
             }
         }
         Ok(if admitted.is_empty() { Err(refusal) } else { Ok(admitted) })
@@ -344,7 +351,7 @@ impl Transaction {
     /// A batch handler gets no short `lock_timeout`. It could catch that error, and since a batch
     /// may take any time, its run time would not show that it had.
     fn has_short_lock_timeout(&self) -> bool {
-        self.members.len() > 1 && !self.config.grouping.is_batch
+        self.members.len() > 1 && !self.config.limits.is_batch
     }
 
     fn is_large(&self) -> bool {

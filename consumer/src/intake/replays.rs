@@ -1,5 +1,6 @@
-//! Makes jobs of the error records that are due to be replayed, and of the messages whose pause has
-//! ended. It takes a small batch at a time, so that live traffic keeps its share of the executors.
+//! Makes jobs of the error records that are due to be replayed, and of the messages that were set
+//! aside. It takes a small batch at a time, so that live traffic keeps its share of the executors.
+//! The same task sets a slow type's backlog aside.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -12,8 +13,10 @@ use onceward_protocol::receipt::Reason;
 use onceward_runtime::{Backoff, Pace, Session, Task, TaskError};
 use sqlx::PgConnection;
 
+use super::set_aside::SetAside;
 use crate::jobs::JobSource;
 use crate::message::Incoming;
+use crate::receipts::ReceiptBuffer;
 use crate::shared::{Settings, Shared};
 use crate::store::errors::{Replay, ReplayCursor};
 use crate::store::identities::{self, Change};
@@ -22,8 +25,11 @@ use crate::store::{self, deferred, errors};
 /// How often a search goes back to the earliest due record while it keeps finding later ones.
 const RESTART_SEARCH_EVERY: Duration = Duration::from_secs(5);
 
+const WHILE_FULL: Duration = Duration::from_millis(10);
+
 pub(crate) struct Replays {
     shared: Arc<Shared>,
+    set_aside: SetAside,
     poll: Backoff,
     /// Where the last batch ended. The next one goes on from there, so that it does not read again
     /// all the due records that it cannot take, such as those of a paused type.
@@ -32,9 +38,10 @@ pub(crate) struct Replays {
 }
 
 impl Replays {
-    pub(crate) fn new(shared: &Arc<Shared>) -> Self {
+    pub(crate) fn new(shared: &Arc<Shared>, receipts: ReceiptBuffer) -> Self {
+        let set_aside = SetAside::new(shared, receipts);
         let (poll, search_started_at) = (Backoff::millis(20, 250), Instant::now());
-        Self { shared: shared.clone(), poll, cursor: None, search_started_at }
+        Self { shared: shared.clone(), set_aside, poll, cursor: None, search_started_at }
     }
 }
 
@@ -42,10 +49,23 @@ impl Task for Replays {
     const NAME: &'static str = "replays";
 
     async fn run_once(&mut self, db: &mut Session) -> Result<Pace, TaskError> {
+        let has_moved = self.set_aside.run(db).await?;
+        let (has_replays, has_deferred) =
+            (self.take_replays(db).await?, self.take_deferred(db).await?);
+        // While many such jobs are held, there will soon be room for more.
+        let is_full = has_replays.is_none() || has_deferred.is_none();
+        let pace = self.poll.pace(has_moved || [has_replays, has_deferred].contains(&Some(true)));
+        Ok(if is_full && !matches!(pace, Pace::Again) { Pace::After(WHILE_FULL) } else { pace })
+    }
+}
+
+impl Replays {
+    /// Returns whether any replay was due, or None if there was no room for one.
+    async fn take_replays(&mut self, db: &mut Session) -> Result<Option<bool>, TaskError> {
         let Shared { settings, jobs, .. } = &*self.shared;
-        let room = (2 * settings.concurrency).saturating_sub(jobs.leased());
+        let room = (2 * settings.concurrency).saturating_sub(jobs.replays());
         if room < settings.concurrency {
-            return Ok(Pace::After(Duration::from_millis(5)));
+            return Ok(None);
         }
         if self.cursor.is_none() || self.search_started_at.elapsed() > RESTART_SEARCH_EVERY {
             (self.cursor, self.search_started_at) = (None, Instant::now());
@@ -56,8 +76,7 @@ impl Task for Replays {
         let (db, receiver) = (db.connection().await?, &settings.receiver);
 
         let due = errors::lease_replays(db, receiver, kinds, listens, self.cursor, room).await?;
-        let room_left = room - due.len();
-        self.cursor = due.last().filter(|_| room_left == 0).map(|(replay, _)| replay.position);
+        self.cursor = due.last().filter(|_| due.len() == room).map(|(replay, _)| replay.position);
         let mut found_any = false;
         for (replay, arrival) in due {
             let Some(mut message) = read_again(db, settings, &replay, arrival).await? else {
@@ -68,15 +87,29 @@ impl Task for Replays {
             message.envelope.attempt = replay.attempt;
             let source =
                 Source::Replay { key: replay.record.key, failures: replay.record.failures };
-            jobs.push(message, source, JobSource::ErrorStore(replay.record), None);
+            jobs.push(settings.job(message, source, JobSource::ErrorStore(replay.record)));
         }
-        for (row, arrival) in deferred::lease(db, receiver, room_left).await? {
-            found_any = true;
+        Ok(Some(found_any))
+    }
+
+    /// Takes messages that were set aside, of the types that are not well supplied already. Returns
+    /// whether there were any, or None if there were none and some type had no room.
+    async fn take_deferred(&mut self, db: &mut Session) -> Result<Option<bool>, TaskError> {
+        let Shared { settings, jobs, .. } = &*self.shared;
+        let held = jobs.deferred_by_type();
+        let room = (4 * settings.concurrency).saturating_sub(held.values().sum());
+        let room = room.min(settings.concurrency);
+        let supplied = held.iter().filter(|(_, count)| **count > settings.concurrency);
+        let supplied = Vec::from_iter(supplied.map(|(kind, _)| kind.as_str()));
+        let due =
+            deferred::lease(db.connection().await?, &settings.receiver, &supplied, room).await?;
+        let found_any = !due.is_empty();
+        for (row, arrival) in due {
             let source = Source::Broker { redelivered: arrival.redelivered };
             let message = Incoming::read_stored(arrival, &settings.listens);
-            jobs.push(message, source, JobSource::Deferred(row), None);
+            jobs.push(settings.job(message, source, JobSource::Deferred(row)));
         }
-        Ok(self.poll.pace(found_any))
+        Ok((found_any || supplied.is_empty() && room > 0).then_some(found_any))
     }
 }
 

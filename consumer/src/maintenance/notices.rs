@@ -36,7 +36,7 @@ impl Task for Notices {
             return Ok(Pace::After(Duration::from_millis(500)));
         }
         self.publisher.ready().await.map_err(TaskError::elsewhere)?;
-        let messages = messages(settings, waiting.iter().filter_map(receipt).collect())
+        let messages = messages(&self.shared, waiting.iter().filter_map(receipt).collect())
             .map_err(TaskError::elsewhere)?;
         // A sender whose queue is gone must not hold up the notices for the others.
         if self

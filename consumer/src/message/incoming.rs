@@ -4,7 +4,9 @@ use std::time::Instant;
 
 use onceward_protocol::envelope::{Defect, Envelope};
 use onceward_protocol::listen::{Inner, Listens, Reading};
+use onceward_protocol::pack;
 use onceward_protocol::properties::Arrival;
+use onceward_protocol::receipt::Reason;
 use onceward_protocol::text::without_bom;
 use onceward_runtime::trace::TraceContext;
 use serde::de::IgnoredAny;
@@ -30,6 +32,8 @@ impl Incoming {
     pub(crate) fn read(arrival: Arrival, listens: &Listens) -> Self {
         let Reading { envelope, defect, inner, trace: (parent, state) } = listens.read(&arrival);
         let trace = TraceContext::parse(parent, state);
+        let is_pack = envelope.fingerprint.kind == pack::TYPE && arrival.undecodable.is_none();
+        let defect = if is_pack { Some(unusable_pack(&arrival)) } else { defect };
         Self { arrival, envelope, defect, delivered_at: None, inner, trace }
     }
 
@@ -96,6 +100,18 @@ impl Incoming {
     pub(crate) fn trace(&self) -> Option<TraceContext> {
         self.trace.clone()
     }
+}
+
+/// The intake opens every sound pack, so one that gets here is damaged or in the wrong queue.
+fn unusable_pack(arrival: &Arrival) -> Defect {
+    let problem = pack::read(&arrival.properties, &arrival.body).err();
+    let problem =
+        problem.unwrap_or_else(|| "it did not come through the queue of packs".to_owned());
+    let error = format!(
+        "a pack of operations cannot be used, because {problem}; its sender's status checks bring \
+         those operations back, so discard this record once you know the cause"
+    );
+    Defect { reason: Reason::Invalid, error }
 }
 
 #[cfg(test)]

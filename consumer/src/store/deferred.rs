@@ -1,34 +1,35 @@
-//! Messages of a paused type. They wait here, so that the queue moves on for the other types.
+//! Messages of a paused type, and the backlog of a slow one. They wait here, so that the queue moves on for the other types.
 
 use onceward_protocol::properties::Arrival;
-use onceward_runtime::row::interval;
+use onceward_runtime::row::{column, interval};
 use sqlx::postgres::PgRow;
 use sqlx::{Connection, FromRow, PgConnection, Row};
 
 use super::errors::{LEASE, read_arrival};
 use crate::message::Incoming;
 
+/// Stores messages, each with whether it may have been given to a handler before.
 pub(crate) async fn insert(
     tx: &mut PgConnection,
     receiver: &str,
-    message: &Incoming,
-    redelivered: bool,
+    messages: &[(&Incoming, bool)],
 ) -> sqlx::Result<()> {
-    let Incoming { arrival, envelope, .. } = message;
+    let (envelopes, arrivals) =
+        (column(messages, |(it, _)| &it.envelope), column(messages, |(it, _)| &it.arrival));
     sqlx::query(
         "insert into onceward.deferred (receiver, sender, id, type, taken, queue, exchange, routing_key, properties, body)
-         values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)",
+         select $1, * from unnest($2, $3, $4, $5, $6, $7, $8, $9, $10)",
     )
     .bind(receiver)
-    .bind(&envelope.sender)
-    .bind(&envelope.id)
-    .bind(&envelope.fingerprint.kind)
-    .bind(i32::from(redelivered))
-    .bind(&arrival.queue)
-    .bind(arrival.exchange.as_bytes())
-    .bind(arrival.routing_key.as_bytes())
-    .bind(arrival.properties.to_json())
-    .bind(&arrival.body)
+    .bind(column(&envelopes, |envelope| &envelope.sender))
+    .bind(column(&envelopes, |envelope| &envelope.id))
+    .bind(column(&envelopes, |envelope| &envelope.fingerprint.kind))
+    .bind(column(messages, |(_, redelivered)| i32::from(*redelivered)))
+    .bind(column(&arrivals, |arrival| &arrival.queue))
+    .bind(column(&arrivals, |arrival| arrival.exchange.as_bytes()))
+    .bind(column(&arrivals, |arrival| arrival.routing_key.as_bytes()))
+    .bind(column(&arrivals, |arrival| arrival.properties.to_json()))
+    .bind(column(&arrivals, |arrival| arrival.body.as_slice()))
     .execute(tx)
     .await?;
     Ok(())
@@ -45,16 +46,18 @@ pub(crate) struct DeferredRow {
     body_sha256: Vec<u8>,
 }
 
-/// Leases messages whose pause has ended, oldest first.
+/// Leases messages whose type is neither paused nor among `except`, oldest first.
 pub(crate) async fn lease(
     db: &mut PgConnection,
     receiver: &str,
+    except: &[&str],
     limit: usize,
 ) -> sqlx::Result<Vec<(DeferredRow, Arrival)>> {
     sqlx::query(include_str!("sql/lease_deferred.sql"))
         .bind(receiver)
         .bind(limit as i64)
         .bind(interval(LEASE))
+        .bind(except)
         .try_map(|row: PgRow| {
             let redelivered = row.try_get::<i32, _>("taken")? > 1;
             Ok((DeferredRow::from_row(&row)?, Arrival { redelivered, ..read_arrival(&row)? }))

@@ -1,6 +1,9 @@
 //! The checks task: asks receivers about deliveries for which no receipt has come in time. Only the
 //! answer can lead to a replay. Silence alone never does.
 //!
+//! A check must not overtake what it asks about, so questions about packed attempts go to the queue
+//! of packs. A copy goes to the receiver's main queue, in case no consumer reads packs any more.
+//!
 //! It also sends the probes and rechecks by which a receiver's restore is noticed.
 
 use std::collections::BTreeMap;
@@ -20,7 +23,7 @@ use crate::meters;
 use crate::store::deliveries::Selection;
 use crate::store::routes::{DueGroup, DueSearch};
 use crate::store::transitions::LockedDeliveries;
-use crate::store::{receivers, rechecks};
+use crate::store::{packs, receivers, rechecks};
 
 /// How many overdue deliveries one check lists.
 const OVERDUE: usize = 500;
@@ -58,22 +61,28 @@ impl Task for ChecksTask {
             let timeouts =
                 current.iter().flat_map(|it| it.terms.policies_for(&receiver)).map(|it| it.timeout);
             let timeout = timeouts.min().unwrap_or_default();
-            for (kind, check) in
+            for ((kind, is_about_packs), check) in
                 prepare_check(db, &config.sender, &receiver, timeout, groups).await?
             {
                 meters::checks(&config.sender, &receiver).increment(1);
-                checks.push((receiver.clone(), kind, check));
+                // If this relay may not write there, the check that it can send is no mere copy.
+                let is_copy = is_about_packs && !self.shared.pack_paths.is_closed(&receiver);
+                if is_about_packs {
+                    checks.push((names::packs(&receiver), kind, check.clone()));
+                }
+                checks.push((names::inbox(&receiver), kind, Check { is_copy, ..check }));
             }
         }
         for (receiver, origin, deliveries) in rechecks::ask(db, &config.sender).await? {
             let (sender, origin) = (config.sender.clone(), Some(origin));
-            let check = Check { v: VERSION, check: RECHECK, sender, deliveries, origin };
-            checks.push((receiver, CHECK_TYPE, check));
+            let check =
+                Check { v: VERSION, check: RECHECK, sender, deliveries, origin, is_copy: false };
+            checks.push((names::inbox(&receiver), CHECK_TYPE, check));
         }
         let mut messages = Vec::new();
-        for (receiver, kind, check) in checks {
+        for (exchange, kind, check) in checks {
             messages.push(Outgoing {
-                exchange: names::inbox(&receiver),
+                exchange,
                 routing_key: kind.to_owned(),
                 properties: envelope::persistent(&config.sender, kind, "application/json"),
                 body: serde_json::to_vec(&check).map_err(TaskError::elsewhere)?,
@@ -103,15 +112,15 @@ impl ChecksTask {
     }
 }
 
-/// Commits the next check for a receiver, unless one is outstanding. Returns the check, and a
-/// second message if people have asked to cancel deliveries at that receiver.
+/// Commits the next check for a receiver, unless one is outstanding. Returns its messages, each
+/// with its AMQP type and whether it asks about packed attempts. Requests to cancel are one of them.
 async fn prepare_check(
     db: &mut PgConnection,
     sender: &str,
     receiver: &str,
     timeout: Duration,
     mut groups: Vec<DueGroup>,
-) -> sqlx::Result<Vec<(&'static str, Check)>> {
+) -> sqlx::Result<Vec<((&'static str, bool), Check)>> {
     let mut tx = db.begin().await?;
     let Some(check) = receivers::begin_check(&mut tx, sender, receiver, timeout).await? else {
         return tx.rollback().await.map(|()| Vec::new());
@@ -124,11 +133,16 @@ async fn prepare_check(
     if locked.deliveries.is_empty() {
         return locked.tx.rollback().await.map(|()| Vec::new());
     }
-    let mut questions = BTreeMap::<&str, Vec<Question>>::new();
+    let in_flight = locked.deliveries.iter().filter(|it| it.current.state == State::Sent);
+    let packed = packs::carriages(&mut locked.tx, &Vec::from_iter(in_flight)).await?;
+    let mut questions = BTreeMap::<(&str, bool), Vec<Question>>::new();
     for index in 0..locked.deliveries.len() {
         locked.apply_due(index);
         let delivery = &locked.deliveries[index];
-        let kind = if delivery.current.awaits_tombstone() { CANCEL_TYPE } else { CHECK_TYPE };
+        let kind = match delivery.current.awaits_tombstone() {
+            true => (CANCEL_TYPE, false),
+            false => (CHECK_TYPE, packed.contains_key(&delivery.key)),
+        };
         questions.entry(kind).or_default().push(Question {
             reopens: delivery.current.reopened_after,
             id: delivery.id.clone(),
@@ -139,7 +153,8 @@ async fn prepare_check(
     }
     locked.commit().await?;
     let message = |(kind, deliveries)| {
-        (kind, Check { v: VERSION, check, sender: sender.to_owned(), deliveries, origin: None })
+        let sender = sender.to_owned();
+        (kind, Check { v: VERSION, check, sender, deliveries, origin: None, is_copy: false })
     };
     Ok(questions.into_iter().map(message).collect())
 }

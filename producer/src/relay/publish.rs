@@ -11,22 +11,26 @@ use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use onceward_broker::{BrokerError, Outgoing, PublishResult, Publisher, Topology};
+use onceward_protocol::pack::Member;
 use onceward_protocol::policy::DestinationKind;
 use onceward_protocol::rule::{DeliveryEvent, State};
 use onceward_protocol::{names, text};
+use onceward_runtime::row::column;
 use onceward_runtime::{Backoff, Pace, Session, Task, TaskError, trace};
 use sqlx::PgConnection;
 use tokio::sync::mpsc;
 use tracing::Span;
 
-use super::Shared;
 use super::router::PublisherChannel;
+use super::{Shared, packs};
 use crate::store::attempts::{Attempt, Via};
-use crate::store::deliveries::Selection;
-use crate::store::routes::DueSearch;
+use crate::store::deliveries::{Key, Selection};
+use crate::store::routes::{DueSearch, Route};
 use crate::store::transitions::{AttemptReport, LockedDeliveries, Unsaved};
 
 const BATCH: usize = 500;
+/// How many deliveries a batch may add behind the heads of ordering keys, for each of its size.
+const FOLLOWERS_PER_DELIVERY: usize = 4;
 /// A batch ends with the payload that takes it past this many bytes.
 const BATCH_BYTES: usize = 4 << 20;
 /// How often to look for other due work while the router keeps sending first attempts.
@@ -42,8 +46,8 @@ pub(super) struct PublishTask {
     /// What the broker has said that is not in the database yet.
     unsaved: Vec<Unsaved>,
     from_router: mpsc::Receiver<Vec<Attempt>>,
-    /// Attempts that are in the log and have not been published.
-    logged: Vec<Attempt>,
+    /// Batches of attempts that are in the log and have not been published.
+    logged: Vec<Vec<Attempt>>,
     search: DueSearch,
     /// Halved whenever a batch fails or runs out of time, so that some batch always gets through.
     batch_size: usize,
@@ -59,7 +63,7 @@ impl Task for PublishTask {
         self.shared.save_reports(db, &mut self.unsaved).await?;
         let ready = self.connect().await;
         if self.logged.is_empty() {
-            self.logged.extend(self.from_router.try_recv().into_iter().flatten());
+            self.logged.extend(self.from_router.try_recv());
         }
         let mut pace = Pace::After(LOOK_EVERY);
         if ready.is_ok() && self.nothing_due_at.is_none_or(|at| at.elapsed() >= LOOK_EVERY) {
@@ -67,9 +71,12 @@ impl Task for PublishTask {
             let attempts = attempts.inspect_err(|error| self.shared.notice(error))?;
             self.nothing_due_at = attempts.is_none().then(Instant::now);
             pace = self.poll.pace(attempts.is_some());
-            self.logged.extend(attempts.into_iter().flatten());
+            self.logged.extend(attempts);
         }
         self.publish().await;
+        if ready.is_ok() {
+            self.try_pack_paths().await;
+        }
         self.shared.save_reports(db, &mut self.unsaved).await?;
         ready.map(|()| pace).map_err(TaskError::elsewhere)
     }
@@ -77,14 +84,14 @@ impl Task for PublishTask {
     async fn woken(&mut self) {
         tokio::select! {
             () = self.shared.wake_publisher.notified() => self.nothing_due_at = None,
-            Some(attempts) = self.from_router.recv() => self.logged.extend(attempts),
+            Some(attempts) = self.from_router.recv() => self.logged.push(attempts),
         }
     }
 
     async fn drain(&mut self, db: &mut Session) {
         self.from_router.close();
         while let Some(attempts) = self.from_router.recv().await {
-            self.logged.extend(attempts);
+            self.logged.push(attempts);
         }
         self.publish().await;
         let _ = self.shared.save_reports(db, &mut self.unsaved).await;
@@ -189,6 +196,7 @@ impl PublishTask {
         groups.truncate(size);
         let shares: Vec<_> = groups.iter().map(|group| (group, size / groups.len())).collect();
         self.batch_size = (size / 2).max(1);
+        let pack_size = |route: &Route| self.shared.pack_size(route);
         let mut locked = LockedDeliveries::open(db, Selection::Due(&shares)).await?;
         self.shared.stalls.record_groups(&shares, &locked.deliveries);
         let (found_any, mut bytes) = (!locked.deliveries.is_empty(), 0);
@@ -199,42 +207,90 @@ impl PublishTask {
                 break;
             }
         }
+        locked.pack(&pack_size, size * FOLLOWERS_PER_DELIVERY).await?;
         let attempts = locked.commit().await?.attempts;
         self.batch_size = (size * 2).min(BATCH);
         Ok(found_any.then_some(attempts))
     }
 
+    /// Publishes what has been logged, and notes whatever the broker's answers prove.
     async fn publish(&mut self) {
-        let (overdue, attempts): (Vec<_>, Vec<_>) =
-            self.logged.drain(..).partition(Attempt::is_overdue);
-        for Attempt { key, number, envelope, .. } in overdue {
-            let why = Some("the relay was held up until the attempt had timed out".to_owned());
-            self.unsaved.push((
-                key,
-                envelope.id,
-                AttemptReport::new(number, Via::Attempt, DeliveryEvent::NeverArrived, why),
-            ));
+        let (mut messages, mut contents, mut spans) = (Vec::new(), Vec::new(), Vec::new());
+        for attempts in std::mem::take(&mut self.logged).into_iter().flat_map(by_message) {
+            let sent = column(&attempts, |it| (it.key, it.envelope.id.clone(), it.number));
+            let (route, is_pack) = (attempts[0].route.clone(), attempts[0].pack.is_some());
+            if attempts.iter().any(Attempt::is_overdue) {
+                let why = "the relay was held up until the attempt had timed out".to_owned();
+                self.report(sent, DeliveryEvent::NeverArrived, Some(why));
+                continue;
+            }
+            let mut members = Vec::new();
+            for attempt in attempts {
+                let follows = attempt.follows;
+                let (message, span) = self.message(attempt);
+                spans.push(span);
+                match is_pack {
+                    true => members.push(Member {
+                        properties: message.properties,
+                        body: message.body,
+                        follows,
+                    }),
+                    false => messages.push(message),
+                }
+            }
+            if is_pack {
+                messages.push(packs::message(&route.sender, &route.destination, &members));
+            }
+            contents.push((route, is_pack, sent));
         }
-        let sent: Vec<_> = attempts
-            .iter()
-            .map(|it| (it.key, it.envelope.id.clone(), it.number, it.envelope.sender_owns_retries))
-            .collect();
-        let (messages, _spans): (Vec<_>, Vec<_>) =
-            attempts.into_iter().map(|attempt| self.message(attempt)).unzip();
         let results = self.publisher.publish(&messages).await;
-        for ((key, id, attempt, awaits_receipt), result) in sent.into_iter().zip(results) {
+        for ((route, is_pack, sent), result) in contents.into_iter().zip(results) {
+            if is_pack {
+                self.record_pack(&route.destination, &result);
+            }
             let (event, detail) = match result {
                 // Only the receipt finishes such a delivery, so the confirm is not written down.
-                PublishResult::Confirmed if awaits_receipt => continue,
+                PublishResult::Confirmed if route.is_to_receiver() => continue,
                 PublishResult::Confirmed => (DeliveryEvent::Published, None),
                 PublishResult::NeverArrived(why) => (DeliveryEvent::NeverArrived, Some(why)),
+                // The broker may well take each member when it comes alone.
+                PublishResult::Refused(why) if is_pack => (DeliveryEvent::NeverArrived, Some(why)),
                 PublishResult::Refused(why) => (DeliveryEvent::Refused, Some(why)),
                 PublishResult::Unknown(why) => (DeliveryEvent::Interrupted, Some(why)),
             };
-            self.unsaved.push((key, id, AttemptReport::new(attempt, Via::Attempt, event, detail)));
+            self.report(sent, event, detail);
         }
     }
 
+    /// Notes one event for all the attempts in a message, each given with its ID and number.
+    fn report(
+        &mut self,
+        sent: Vec<(Key, String, i32)>,
+        event: DeliveryEvent,
+        detail: Option<String>,
+    ) {
+        for (key, id, attempt) in sent {
+            let report = AttemptReport::new(attempt, Via::Attempt, event, detail.clone());
+            self.unsaved.push((key, id, report));
+        }
+    }
+
+    /// Sends an empty pack to each receiver that wants packs and is not known to be able to get them.
+    async fn try_pack_paths(&mut self) {
+        for receiver in self.shared.pack_paths.to_try() {
+            let empty = [packs::message(&self.shared.config.sender, &receiver, &[])];
+            for result in self.publisher.publish(&empty).await {
+                self.record_pack(&receiver, &result);
+            }
+        }
+    }
+
+    fn record_pack(&self, receiver: &str, result: &PublishResult) {
+        let is_connected = self.publisher.readiness().is_ready();
+        self.shared.pack_paths.record(receiver, is_connected.then_some(result));
+    }
+
+    /// The message that would carry this attempt alone.
     fn message(&self, attempt: Attempt) -> (Outgoing, Span) {
         let Attempt { route, envelope, content, .. } = attempt;
         // The relay's own step has the exchange of the terms in force, or it would not be sending.
@@ -265,4 +321,17 @@ impl PublishTask {
         }
         (Outgoing { exchange, routing_key, properties, body: content.payload }, span)
     }
+}
+
+/// Splits a batch into the attempts of each message, and keeps their order within a pack.
+fn by_message(attempts: Vec<Attempt>) -> Vec<Vec<Attempt>> {
+    let (mut messages, mut packs) = (Vec::new(), BTreeMap::<usize, Vec<Attempt>>::new());
+    for attempt in attempts {
+        match attempt.pack {
+            Some(number) => packs.entry(number).or_default().push(attempt),
+            None => messages.push(vec![attempt]),
+        }
+    }
+    messages.extend(packs.into_values());
+    messages
 }

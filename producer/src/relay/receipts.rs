@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use onceward_broker::{Ack, Broker, Subscription, Topology};
 use onceward_protocol::receipt::{Owner, RECHECK, Receipt, Receipts, Status};
@@ -15,12 +15,21 @@ use sqlx::{Connection, PgConnection};
 use super::Shared;
 use crate::store::attempts::Via;
 use crate::store::deliveries::Selection;
+use crate::store::packs::{self, Carriage};
 use crate::store::transitions::{AttemptReport, LockedDeliveries};
 use crate::store::{completions, receivers, rechecks};
 
 const PREFETCH: u16 = 128;
 /// A batch ends with the message that takes it past this many receipts.
 const BATCH: usize = 1000;
+/// For how long a receiver's unchanged wish for packs is not compared with the database, where
+/// another relay may have stored a different one.
+const TRUST_PACK_SIZES_FOR: Duration = Duration::from_secs(1);
+
+const SKIPPED: &str = "it was in a pack and did not get to run, which spends no attempt";
+
+/// By type, how many operations a receiver wants in a pack. None if it reads no packs.
+type PackSizes = Option<BTreeMap<String, u32>>;
 
 pub(super) struct ReceiptsTask {
     shared: Arc<Shared>,
@@ -32,6 +41,8 @@ pub(super) struct ReceiptsTask {
     unacknowledged: Vec<(Receipts, Ack)>,
     /// The inbox window that each receiver last reported.
     windows: HashMap<String, Option<u32>>,
+    /// What this task last stored of each receiver's wish for packs, and when.
+    pack_sizes: HashMap<String, (PackSizes, Instant)>,
 }
 
 impl Task for ReceiptsTask {
@@ -45,6 +56,7 @@ impl Task for ReceiptsTask {
         if self.unacknowledged.is_empty() {
             return Ok(Pace::After(Duration::from_secs(1)));
         }
+        self.store_pack_sizes(db).await?;
         self.apply(db).await?;
         let messages: Vec<&Receipts> =
             self.unacknowledged.iter().map(|(message, _)| message).collect();
@@ -77,7 +89,7 @@ impl ReceiptsTask {
         name: String,
         topology: Topology,
     ) -> Self {
-        let (unacknowledged, windows) = Default::default();
+        let (unacknowledged, windows, pack_sizes) = Default::default();
         Self {
             shared: shared.clone(),
             broker,
@@ -86,6 +98,7 @@ impl ReceiptsTask {
             subscription: None,
             unacknowledged,
             windows,
+            pack_sizes,
         }
     }
 
@@ -94,11 +107,9 @@ impl ReceiptsTask {
             Some(subscription) => subscription,
             None => {
                 db.ping().await?;
-                let queue = [names::receipts(&self.shared.config.sender)];
-                let opened =
-                    Subscription::open(&self.broker, &self.name, &self.topology, &queue, PREFETCH)
-                        .await;
-                opened.map_err(TaskError::elsewhere)?
+                let queue = [(names::receipts(&self.shared.config.sender), PREFETCH)];
+                let opened = Subscription::open(&self.broker, &self.name, &self.topology, &queue);
+                opened.await.map_err(TaskError::elsewhere)?
             }
         };
         let mut count = 0;
@@ -124,13 +135,42 @@ impl ReceiptsTask {
         Ok(())
     }
 
+    /// Stores each receiver's wish for packs. If any of its consumers reads none, it gets none.
+    async fn store_pack_sizes(&mut self, db: &mut PgConnection) -> sqlx::Result<()> {
+        let mut wishes = BTreeMap::<&String, PackSizes>::new();
+        for (Receipts { receiver, packs, .. }, _) in &self.unacknowledged {
+            match (wishes.entry(receiver).or_insert(Some(BTreeMap::new())), packs) {
+                (Some(sizes), Some(more)) => sizes.extend(more.clone()),
+                (wish, _) => *wish = None,
+            }
+        }
+        for (receiver, sizes) in wishes {
+            let is_stored = (self.pack_sizes.get(receiver)).is_some_and(|(stored, at)| {
+                *stored == sizes && at.elapsed() < TRUST_PACK_SIZES_FOR
+            });
+            if is_stored || sizes.as_ref().is_some_and(BTreeMap::is_empty) {
+                continue;
+            }
+            packs::store_sizes(db, &self.shared.config.sender, receiver, sizes.as_ref()).await?;
+            let may_pack = |kind| self.shared.config.step(kind).is_some_and(|step| step.may_pack);
+            if sizes.iter().flatten().any(|(kind, size)| *size > 1 && may_pack(kind)) {
+                // The publisher tries the way now, so that it is open when the next burst comes.
+                self.shared.pack_paths.is_open(receiver);
+            }
+            self.pack_sizes.insert(receiver.clone(), (sizes, Instant::now()));
+        }
+        Ok(())
+    }
+
     async fn apply(&mut self, db: &mut PgConnection) -> sqlx::Result<()> {
         let sender = &self.shared.config.sender;
         let mut receipts: Vec<(&Receipts, &Receipt)> = (self.unacknowledged.iter())
             .filter(|(message, _)| message.check != Some(RECHECK))
             .flat_map(|(message, _)| message.receipts.iter().map(move |receipt| (message, receipt)))
             .collect();
-        completions::record(db, sender, &mut receipts).await?;
+        if completions::record(db, sender, &mut receipts).await? {
+            self.shared.wake_router.notify_one();
+        }
         let updates = self.receiver_updates();
         if receipts.is_empty() && updates.is_empty() {
             return Ok(());
@@ -152,6 +192,9 @@ impl ReceiptsTask {
                 true => receivers::latest_checks(&mut locked.tx, sender).await?,
                 false => Vec::new(),
             };
+        let has_absence = receipts.iter().any(|(_, it)| it.answer().status == Status::Absent);
+        let asked: Vec<_> = locked.deliveries.iter().filter(|_| has_absence).collect();
+        let carriages = packs::carriages(&mut locked.tx, &asked).await?;
         for (message, receipt) in receipts {
             let Some(&index) = indexes.get(&(message.receiver.clone(), receipt.id.clone())) else {
                 continue;
@@ -175,7 +218,9 @@ impl ReceiptsTask {
             }
             // A receipt for another payload under this ID says nothing about our operation.
             if receipt.sha256 == delivery.sha256 && receipt.kind == delivery.route.kind {
-                locked.apply_report(index, &report(message, receipt, locked.now));
+                let carriage = carriages.get(&delivery.key).copied();
+                let carriage = carriage.filter(|_| receipt.attempt == delivery.current.attempt);
+                locked.apply_report(index, &report(message, receipt, carriage, locked.now));
             }
         }
 
@@ -228,7 +273,12 @@ impl ReceiptsTask {
     }
 }
 
-fn report(message: &Receipts, receipt: &Receipt, now: Time) -> AttemptReport {
+fn report(
+    message: &Receipts,
+    receipt: &Receipt,
+    carriage: Option<Carriage>,
+    now: Time,
+) -> AttemptReport {
     let answer = receipt.answer();
     let via = if message.check.is_some() { Via::Check } else { Via::Attempt };
     let mut detail: Vec<String> = answer.reason.iter().map(ToString::to_string).collect();
@@ -236,6 +286,9 @@ fn report(message: &Receipts, receipt: &Receipt, now: Time) -> AttemptReport {
     let retry_owner =
         receipt.owner.filter(|owner| *owner != Owner::Sender && answer.status != Status::Held);
     detail.extend(retry_owner.map(|owner| format!("owner: {owner}")));
+    let is_skipped = answer.status == Status::Absent
+        && carriage.is_some_and(|it| it == Carriage::Run || message.packs.is_none());
+    detail.extend(is_skipped.then(|| SKIPPED.to_owned()));
     let detail = (!detail.is_empty()).then(|| detail.join(", "));
     let error = answer.error.as_ref().map(|error| match answer.reason {
         Some(reason) => format!("{reason}: {error}"),
@@ -243,6 +296,8 @@ fn report(message: &Receipts, receipt: &Receipt, now: Time) -> AttemptReport {
     });
     let event = if receipt.restored {
         DeliveryEvent::Restored
+    } else if is_skipped {
+        DeliveryEvent::Skipped
     } else {
         DeliveryEvent::from_answer(&answer, now)
     };

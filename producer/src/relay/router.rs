@@ -17,9 +17,10 @@ use super::Shared;
 use super::stalls::Work;
 use crate::config::RelayConfig;
 use crate::store::attempts::Attempt;
+use crate::store::routes::Route;
 use crate::store::routing::{self, Batch, Routed, Skipped};
 use crate::store::terms::{self, Destination, TermsInForce};
-use crate::store::unreadable;
+use crate::store::{packs, unreadable};
 
 /// The most deliveries that one transaction creates.
 const BATCH: usize = 1000;
@@ -91,7 +92,8 @@ impl RouterTask {
         let (size, has_slot) = (self.batch_size, slot.is_some());
         let will_publish =
             |kind: &str, to: &Destination| has_slot && !to.is_http() && shared.can_send(kind, to);
-        let batch = Batch { sender, terms, starts: &starts, size, will_publish: &will_publish };
+        let (will_publish, pack_size) = (&will_publish, &|route: &Route| shared.pack_size(route));
+        let batch = Batch { sender, terms, starts: &starts, size, will_publish, pack_size };
         self.batch_size = (size / 2).max(1);
         let result = routing::route(db, &batch).await?;
         self.batch_size = (size * 2).min(BATCH);
@@ -190,7 +192,8 @@ pub(crate) async fn route_all(db: &mut PgConnection, config: &RelayConfig) -> sq
             if let Some(starts) = position.next(db, sender, terms, has_terms).await? {
                 is_round_empty = false;
                 let will_publish = &|_: &str, _: &Destination| false;
-                let batch = Batch { sender, terms, starts: &starts, size: BATCH, will_publish };
+                let (size, pack_size) = (BATCH, packs::ALONE);
+                let batch = Batch { sender, terms, starts: &starts, size, will_publish, pack_size };
                 match routing::route(db, &batch).await? {
                     Ok(routed) => position.advance(starts, &routed),
                     Err(Skipped::Locked) => sleep(Duration::from_millis(10)).await,

@@ -16,6 +16,7 @@ use sqlx::{FromRow, PgConnection, Row};
 
 use super::deliveries::{Delivery, Key};
 use super::doubt;
+use super::packs::{self, Carriage, PackSize};
 use super::routes::Route;
 use super::unreadable::Headers;
 
@@ -26,6 +27,11 @@ pub(crate) struct Attempt {
     pub(crate) route: Arc<Route>,
     pub(crate) envelope: Envelope,
     pub(crate) content: Content,
+    /// Attempts that were logged together and have the same number here share a broker message.
+    pub(crate) pack: Option<usize>,
+    /// It is in a run, behind the attempt that comes before it in the list.
+    pub(crate) follows: bool,
+    pub(super) may_be_packed: bool,
     /// Why the delivery is being repeated. None for a first attempt.
     reason: Option<StateReason>,
     logged_at: Instant,
@@ -57,9 +63,16 @@ impl Attempt {
             route: route.clone(),
             envelope,
             content,
+            pack: None,
+            follows: false,
+            may_be_packed: false,
             reason: None,
             logged_at: Instant::now(),
         }
+    }
+
+    fn carriage(&self) -> Option<Carriage> {
+        self.pack.map(|_| if self.follows { Carriage::Run } else { Carriage::Pack })
     }
 
     /// Whether it has waited here for so long that another relay may have seen it time out.
@@ -82,6 +95,11 @@ impl Content {
         self.headers.iter().flat_map(|headers| &headers.0)
     }
 
+    /// The size of the payload and the headers together.
+    pub(super) fn bytes(&self) -> usize {
+        self.headers().fold(self.payload.len(), |sum, (name, value)| sum + name.len() + value.len())
+    }
+
     /// Adds a header to this one attempt, unless the operation has it already.
     pub(super) fn add_header(&mut self, name: &str, value: String) {
         self.headers.get_or_insert_default().0.entry(name.to_owned()).or_insert(value);
@@ -93,10 +111,12 @@ impl Content {
     }
 }
 
-/// Logs the attempt that each delivery has just started, and returns it with its content.
+/// Logs the attempt that each delivery has just started, and returns it with its content. A
+/// delivery that is behind another must come directly after that one in the list.
 pub(super) async fn start(
     tx: &mut PgConnection,
     started: &[&Delivery],
+    pack_size: PackSize<'_>,
 ) -> sqlx::Result<Vec<Attempt>> {
     let rows = sqlx::query(
         "select key, enqueued_at, content_type, headers, payload from onceward.operation where key = any($1)",
@@ -107,22 +127,31 @@ pub(super) async fn start(
     let rows: HashMap<i64, _> =
         rows.iter().map(|row| Ok((row.try_get("key")?, row))).collect::<sqlx::Result<_>>()?;
     let mut attempts = Vec::new();
-    for Delivery { key: (operation, _), route, id, sha256, current, stored, .. } in started {
+    for delivery in started {
+        let Delivery { key: (operation, _), route, id, sha256, current, stored, .. } = delivery;
         let content = Content::from_row(*rows.get(operation).ok_or(sqlx::Error::RowNotFound)?)?;
         let mut attempt = Attempt::new(*operation, route, (id.clone(), *sha256), current, content);
         attempt.reason = stored.reason;
+        (attempt.may_be_packed, attempt.follows) = (delivery.may_pack(), delivery.is_follower);
         attempt.envelope.despite_age = stored.reason == Some(StateReason::OperatorDespiteAge);
         attempts.push(attempt);
     }
-    self::log(tx, &mut attempts).await?;
+    self::log(tx, &mut attempts, pack_size).await?;
     Ok(attempts)
 }
 
-/// Writes attempts to the log, each citing the post whose terms its route has.
-pub(super) async fn log(tx: &mut PgConnection, attempts: &mut [Attempt]) -> sqlx::Result<()> {
+/// Decides how the attempts travel, and writes them to the log. Each cites the post whose terms its
+/// route has.
+pub(super) async fn log(
+    tx: &mut PgConnection,
+    attempts: &mut [Attempt],
+    pack_size: PackSize<'_>,
+) -> sqlx::Result<()> {
+    packs::plan(attempts, pack_size);
     sqlx::query(
-        "insert into onceward.attempt (at, worker, operation, route, number, post, sha256, reason, destination)
-         select now(), $1, * from unnest($2, $3, $4, $5, $6, $7, $8)",
+        "insert into onceward.attempt
+            (at, worker, operation, route, number, post, sha256, reason, destination, carriage)
+         select now(), $1, * from unnest($2, $3, $4, $5, $6, $7, $8, $9)",
     )
     .bind(worker_name())
     .bind(column(attempts, |attempt| attempt.key.0))
@@ -132,6 +161,7 @@ pub(super) async fn log(tx: &mut PgConnection, attempts: &mut [Attempt]) -> sqlx
     .bind(column(attempts, |attempt| attempt.envelope.fingerprint.sha256.0))
     .bind(column(attempts, |attempt| attempt.reason.map(<&str>::from)))
     .bind(column(attempts, |attempt| attempt.route.logged_destination()))
+    .bind(column(attempts, |attempt| attempt.carriage().map(<&str>::from)))
     .execute(&mut *tx)
     .await?;
     doubt::add_headers(tx, attempts).await

@@ -1,7 +1,7 @@
 //! Records the commonest receipt, which says that a first attempt has completed, in one statement.
 //!
 //! The retry rule answers that receipt in the same way whatever state the delivery is in. So if the
-//! delivery has no ordering key and no `on_outcome`, it can be written without being read first.
+//! delivery has no `on_outcome`, it can be written without being read first.
 //! An end-to-end test compares what this writes with what the rule writes.
 
 use std::collections::{BTreeMap, HashSet};
@@ -24,14 +24,17 @@ struct Written {
     indexes: Option<Vec<i32>>,
     /// The operations whose attempt has got its outcome.
     logged: Vec<i64>,
+    /// Whether some ordering key may have a new head.
+    has_changed_keys: bool,
 }
 
 /// Records the receipts that it can. The others stay in `receipts`, in their order, for the rule.
+/// Returns whether some ordering key may have a new head.
 pub(crate) async fn record(
     db: &mut PgConnection,
     sender: &str,
     receipts: &mut Vec<(&Receipts, &Receipt)>,
-) -> sqlx::Result<()> {
+) -> sqlx::Result<bool> {
     let mut by_route = BTreeMap::<(&str, &str), Vec<_>>::new();
     for (index, &(message, receipt)) in (0..).zip(&*receipts) {
         let answer = receipt.answer();
@@ -49,12 +52,12 @@ pub(crate) async fn record(
                 .push((index, receipt, result));
         }
     }
-    let mut recorded = HashSet::<i32>::new();
+    let (mut recorded, mut has_work_for_router) = (HashSet::<i32>::new(), false);
     // Each route costs a commit here, so with many types one transaction for them all is quicker.
     let mut by_route = Vec::from_iter(by_route);
     by_route.sort_by_key(|(_, plain)| std::cmp::Reverse(plain.len()));
     for ((kind, receiver), plain) in by_route.into_iter().take(MOST_ROUTES) {
-        let Written { completed, operations, indexes, logged } =
+        let Written { completed, operations, indexes, logged, has_changed_keys } =
             sqlx::query_as(include_str!("sql/complete_first_attempts.sql"))
                 .bind(sender)
                 .bind(kind)
@@ -65,6 +68,7 @@ pub(crate) async fn record(
                 .bind(column(&plain, |(.., result)| result.as_deref()))
                 .fetch_one(&mut *db)
                 .await?;
+        has_work_for_router |= has_changed_keys;
         if completed > 0 {
             meters::outcomes(sender, kind, State::Completed).increment(completed as u64);
         }
@@ -77,5 +81,5 @@ pub(crate) async fn record(
     }
     let mut indexes = 0..;
     receipts.retain(|_| indexes.next().is_some_and(|index| !recorded.contains(&index)));
-    Ok(())
+    Ok(has_work_for_router)
 }

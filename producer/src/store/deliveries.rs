@@ -1,12 +1,12 @@
 //! Locks deliveries, reads them and writes them back. [`super::transitions`] decides what changes.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use onceward_protocol::Time;
 use onceward_protocol::identity::{Fingerprint, Hash};
 use onceward_protocol::result::StoredResult;
-use onceward_protocol::rule::DeliveryState;
+use onceward_protocol::rule::{DeliveryState, Rule};
 use onceward_runtime::pause::Pause;
 use onceward_runtime::row::{column, parsed, parsed_if_set};
 use sqlx::postgres::{PgArguments, PgRow};
@@ -31,6 +31,8 @@ pub(crate) struct Delivery {
     pub(super) was_escaped: bool,
     /// Whether to enqueue its outcome although its state has not changed.
     pub(super) is_outcome_late: bool,
+    /// Whether this transaction sends it in a run, behind another.
+    pub(super) is_follower: bool,
     /// Its state with the changes that this transaction has made.
     pub(crate) current: DeliveryState,
     /// Its state as the database has it.
@@ -66,6 +68,23 @@ impl Delivery {
         self.position == Some(Position::Waiting)
     }
 
+    /// Whether it is the first unfinished delivery with its ordering key.
+    pub(super) fn is_head(&self) -> bool {
+        self.position == Some(Position::Head)
+    }
+
+    /// Whether an attempt that this transaction starts may travel in a pack.
+    pub(super) fn may_pack(&self) -> bool {
+        let rule = Rule { policy: &self.route.policy, now: Time::default(), jitter: 0.0 };
+        rule.may_pack(&self.stored)
+    }
+
+    /// Its due time after this change. No search for due work should meet one that waits its turn.
+    fn next_due_at(&self) -> Option<Time> {
+        let waits = self.next_position() == Some(Position::Waiting);
+        self.current.due_at.filter(|_| !waits || self.current.is_checked_out_of_turn())
+    }
+
     /// Whether the router should look at its partition. A head that has stopped may be demoted.
     fn may_change_head(&self) -> bool {
         let has_stopped = self.current.state.is_stopped() && !self.stored.state.is_stopped();
@@ -87,6 +106,8 @@ pub(crate) enum Selection<'a> {
     Due(&'a [(&'a DueGroup, usize)]),
     /// The ones with these keys.
     Keys(&'a [Key]),
+    /// The ones with these keys that nobody else has locked.
+    Free(&'a [Key]),
     /// For each ID, the delivery to the receiver at the same index.
     Ids { sender: &'a str, ids: &'a [&'a str], receivers: &'a [&'a str] },
 }
@@ -106,6 +127,9 @@ impl<'a> Selection<'a> {
                 .bind(column(groups, |(group, _)| <&str>::from(group.state)))
                 .bind(column(groups, |(_, share)| *share as i64)),
             Self::Keys(keys) => sqlx::query(with_operations!("sql/lock_by_key.sql"))
+                .bind(column(keys, |key| key.0))
+                .bind(column(keys, |key| key.1)),
+            Self::Free(keys) => sqlx::query(with_operations!("sql/lock_followers.sql"))
                 .bind(column(keys, |key| key.0))
                 .bind(column(keys, |key| key.1)),
             Self::Ids { sender, ids, receivers } => {
@@ -147,6 +171,7 @@ pub(super) async fn lock(
             is_erased: erased.contains(&key.0),
             was_escaped: row.try_get::<Option<bool>, _>("was_escaped")?.is_some(),
             is_outcome_late: false,
+            is_follower: false,
             stored: current.clone(),
             current,
             detail: row.try_get("detail")?,
@@ -182,8 +207,9 @@ fn read_state(row: &PgRow) -> sqlx::Result<DeliveryState> {
 
 /// Writes the deliveries back, and returns whether any ordering key may have a new head.
 pub(super) async fn save(tx: &mut PgConnection, changed: &[&Delivery]) -> sqlx::Result<bool> {
-    let changed_keys: Vec<_> =
-        changed.iter().filter(|delivery| delivery.may_change_head()).collect();
+    let moved = changed.iter().filter(|delivery| delivery.may_change_head());
+    let changed_keys = moved.map(|it| (it.route.sender.as_str(), it.ordering_key.as_deref()));
+    let changed_keys = Vec::from_iter(HashSet::<_>::from_iter(changed_keys));
     sqlx::query(include_str!("sql/save_deliveries.sql"))
         .bind(column(changed, |delivery| delivery.key.0))
         .bind(column(changed, |delivery| delivery.key.1))
@@ -194,7 +220,7 @@ pub(super) async fn save(tx: &mut PgConnection, changed: &[&Delivery]) -> sqlx::
         .bind(column(changed, |delivery| delivery.current.first_sent_at))
         .bind(column(changed, |delivery| delivery.current.budget_from))
         .bind(column(changed, |delivery| delivery.current.lease_ends_at))
-        .bind(column(changed, |delivery| delivery.current.due_at))
+        .bind(column(changed, |delivery| delivery.next_due_at()))
         .bind(column(changed, |delivery| delivery.current.reason.map(<&str>::from)))
         .bind(column(changed, |delivery| delivery.detail.as_deref()))
         .bind(column(changed, |delivery| delivery.outcomes))
@@ -204,8 +230,8 @@ pub(super) async fn save(tx: &mut PgConnection, changed: &[&Delivery]) -> sqlx::
         }))
         .bind(column(changed, |delivery| delivery.result.as_ref().is_some_and(|result| result.cut)))
         .bind(column(changed, |delivery| delivery.current.reopened_after))
-        .bind(column(&changed_keys, |delivery| delivery.route.sender.as_str()))
-        .bind(column(&changed_keys, |delivery| delivery.ordering_key.as_deref()))
+        .bind(column(&changed_keys, |(sender, _)| *sender))
+        .bind(column(&changed_keys, |(_, ordering_key)| *ordering_key))
         .execute(tx)
         .await?;
     Ok(!changed_keys.is_empty())

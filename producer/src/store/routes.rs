@@ -51,6 +51,8 @@ pub(crate) struct Route {
     /// The post that the terms were copied from.
     pub(crate) post: Option<i64>,
     pub(crate) on_outcome: Option<String>,
+    /// How many operations its receiver wants in a pack, if it has asked for packs.
+    pub(crate) pack_size: Option<i32>,
     /// Only [`ensure`] reads this.
     #[sqlx(default)]
     pub(super) is_paused: bool,
@@ -116,10 +118,13 @@ pub(super) async fn load(
 ) -> sqlx::Result<HashMap<i32, Arc<Route>>> {
     keys.sort_unstable();
     keys.dedup();
-    let routes: Vec<Route> = sqlx::query_as("select * from onceward.route where key = any($1)")
-        .bind(keys)
-        .fetch_all(db)
-        .await?;
+    let routes: Vec<Route> = sqlx::query_as(
+        "select *, (select members from onceward.pack_size where route = r.key) as pack_size
+         from onceward.route r where key = any($1)",
+    )
+    .bind(keys)
+    .fetch_all(db)
+    .await?;
     Ok(routes.into_iter().map(|route| (route.key, Arc::new(route))).collect())
 }
 

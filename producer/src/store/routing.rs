@@ -16,6 +16,7 @@ use onceward_runtime::row::column;
 use sqlx::{Connection, FromRow, PgConnection, Row};
 
 use super::attempts::{self, Attempt, Content};
+use super::packs::PackSize;
 use super::routes::{self, EXCHANGE_KEY, Route, URL_KEY};
 use super::terms::{self, Destination, TermsInForce};
 use crate::meters;
@@ -67,6 +68,7 @@ pub(crate) struct Batch<'a> {
     pub(crate) size: usize,
     /// Whether the caller will at once publish a first attempt of this type to this destination.
     pub(crate) will_publish: &'a (dyn Fn(&str, &Destination) -> bool + Sync),
+    pub(crate) pack_size: PackSize<'a>,
 }
 
 /// Why a batch was not routed.
@@ -119,7 +121,11 @@ pub(crate) async fn route(
         routed.has_pending = true;
     }
     if !routed.attempts.is_empty() {
-        attempts::log(&mut tx, &mut routed.attempts).await?;
+        for attempt in &mut routed.attempts {
+            let rule = Rule { policy: &attempt.route.policy, now, jitter: 0.0 };
+            attempt.may_be_packed = rule.may_pack(&DeliveryState::new(now));
+        }
+        attempts::log(&mut tx, &mut routed.attempts, batch.pack_size).await?;
     } else {
         // If a crash loses this commit, the batch is simply routed again. No attempt leaves before
         // a later, synchronous commit has flushed this one too.

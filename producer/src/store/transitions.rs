@@ -1,17 +1,21 @@
 //! Changes the state of deliveries: locks them, applies the retry rule, and commits the new states
 //! together with their log entries and outcomes.
 
+use std::collections::HashMap;
+
 use onceward_protocol::policy::DestinationKind;
 use onceward_protocol::receipt::Owner;
 use onceward_protocol::result::StoredResult;
 use onceward_protocol::rule::{Action, DeliveryEvent, DeliveryState, Rule, State, StateReason};
 use onceward_protocol::{Time, text};
 use onceward_runtime::decision::{self, Signature, Subject};
+use onceward_runtime::row::column;
 use onceward_runtime::worker_name;
 use sqlx::{Connection, PgConnection};
 
 use super::attempts::{self, Attempt, LogEntry, Via};
 use super::deliveries::{self, Delivery, Key, Selection};
+use super::packs::{self, PackSize};
 use super::{doubt, outcomes};
 use crate::{Tx, meters};
 
@@ -55,6 +59,7 @@ pub(crate) struct LockedDeliveries<'c> {
     log_entries: Vec<LogEntry>,
     /// The indexes of the deliveries that have started an attempt.
     started: Vec<usize>,
+    pack_size: PackSize<'c>,
 }
 
 /// What the caller should do after a commit.
@@ -83,6 +88,7 @@ impl<'c> LockedDeliveries<'c> {
             now: now.unwrap_or_default(),
             log_entries: Vec::new(),
             started: Vec::new(),
+            pack_size: packs::ALONE,
         };
         locked.apply_doubts(is_by_key).await?;
         Ok(locked)
@@ -190,6 +196,45 @@ impl<'c> LockedDeliveries<'c> {
         action
     }
 
+    /// Lets the attempts that have started travel in packs. Behind each head of an ordering key,
+    /// it also starts the deliveries that can follow it in a run, about `most` of them in all.
+    pub(crate) async fn pack(&mut self, pack_size: PackSize<'c>, most: usize) -> sqlx::Result<()> {
+        self.pack_size = pack_size;
+        let may_lead = |it: &Delivery| it.is_head() && it.may_pack() && pack_size(&it.route) > 1;
+        let (heads, others): (Vec<usize>, _) =
+            self.started.iter().partition(|&&index| may_lead(&self.deliveries[index]));
+        if heads.is_empty() {
+            return Ok(());
+        }
+        let wanted = column(&heads, |&index| {
+            let head = &self.deliveries[index];
+            (head, (pack_size(&head.route) - 1).min(most.div_ceil(heads.len())))
+        });
+        let runs = packs::followers(&mut self.tx, &wanted).await?;
+        let mut free = HashMap::new();
+        if runs.iter().any(|run| !run.is_empty()) {
+            let (locked, _) =
+                deliveries::lock(&mut self.tx, Selection::Free(&runs.concat())).await?;
+            free.extend(locked.into_iter().map(|delivery| (delivery.key, delivery)));
+        }
+        self.started = others;
+        for (head, run) in heads.into_iter().zip(runs) {
+            self.started.push(head);
+            // The run ends before the first that has changed since it was listed, or is unfit.
+            let is_fit = |it: &Delivery| {
+                it.is_behind_another() && it.may_pack() && !it.is_erased && !it.was_escaped
+            };
+            for mut follower in run.iter().map_while(|key| free.remove(key).filter(is_fit)) {
+                // A run has the terms of its head, also if they have just changed.
+                (follower.route, follower.is_follower) =
+                    (self.deliveries[head].route.clone(), true);
+                self.deliveries.push(follower);
+                self.apply_due(self.deliveries.len() - 1);
+            }
+        }
+        Ok(())
+    }
+
     /// Applies the rule to a due delivery whose last request went to another URL than the terms in
     /// force have. Returns whether that has stopped it.
     pub(crate) fn stop_if_in_doubt(&mut self, index: usize) -> bool {
@@ -292,7 +337,7 @@ impl<'c> LockedDeliveries<'c> {
             attempts::record(&mut self.tx, &self.log_entries).await?;
         }
         if !started.is_empty() {
-            committed.attempts = attempts::start(&mut self.tx, &started).await?;
+            committed.attempts = attempts::start(&mut self.tx, &started, self.pack_size).await?;
         }
         if !announced.is_empty() {
             outcomes::announce(&mut self.tx, &announced).await?;

@@ -80,6 +80,13 @@ pub enum Status {
     Absent,
 }
 
+impl Status {
+    /// Whether the inbox has the operation, so that the next one with its ordering key may run.
+    pub fn is_settled(self) -> bool {
+        matches!(self, Self::Completed | Self::Rejected | Self::Cancelled)
+    }
+}
+
 /// Who retries a failed message.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, IntoStaticStr,

@@ -44,6 +44,10 @@ pub enum DeliveryEvent {
         /// A time just before the destination looked.
         as_of: Time,
     },
+    /// The receiver has no trace of an attempt that was in a pack, and the operation is not the
+    /// cause: it was behind one that did not settle, or the consumer that answers reads no packs.
+    #[strum(serialize = "absent")]
+    Skipped,
     /// The connection was refused, or the broker nacked or returned the message.
     NeverArrived,
     /// An endpoint or a function did not apply this request, but may apply a later one. Unlike

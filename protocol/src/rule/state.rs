@@ -159,6 +159,12 @@ impl DeliveryState {
         matches!(self.reason, Some(StateReason::Cancelling | StateReason::Resolving))
     }
 
+    /// Whether it keeps its due time while it is behind another delivery with its ordering key.
+    /// It then starts no attempt, but the receiver is still asked about a copy that has left.
+    pub fn is_checked_out_of_turn(&self) -> bool {
+        self.state == State::Sent || self.awaits_tombstone()
+    }
+
     /// How long ago the lease of the latest attempt ended.
     pub(super) fn overdue_by(&self, now: Time) -> Duration {
         self.lease_ends_at.and_then(|ended| (now - ended).to_std().ok()).unwrap_or_default()
@@ -197,7 +203,8 @@ impl DeliveryState {
 /// relays can read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Phase {
-    /// It is `pending` with a fresh budget: new, replayed by a person, or lost by its receiver.
+    /// It is `pending` with a fresh budget: new, skipped in a run, replayed by a person, or lost by
+    /// its receiver.
     Queued,
     /// It is `pending` between two attempts.
     BackingOff,

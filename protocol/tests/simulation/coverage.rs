@@ -46,7 +46,8 @@ const WANTED: [(&str, &str); 8] = [
     ("command", "replay cancel reopen resolve force"),
     (
         "occurrence",
-        "Ran Applied Rejected Failed Closed Forgotten Vouched LeftToRival RivalApplied RivalForgotten",
+        "Ran Applied Rejected Failed Closed Forgotten Vouched LeftToRival RivalApplied RivalForgotten \
+         Followed Skipped",
     ),
 ];
 

@@ -45,6 +45,10 @@ pub(crate) enum Occurrence {
     Ran(RunBy),
     Applied(RunBy),
     Rejected,
+    /// Its turn came in a run, because the operation before it was in the inbox.
+    Followed,
+    /// It was in a run, behind an operation that did not settle.
+    Skipped,
     /// The receiver committed a failure of this attempt.
     Failed(i32),
     /// The receiver's operator made a decision on its record.

@@ -10,6 +10,7 @@ mod endpoint;
 mod inbox;
 mod operators;
 mod outbox;
+mod packs;
 mod relay;
 
 use std::collections::BTreeMap;
@@ -42,6 +43,7 @@ enum Event {
     Enqueue(Op),
     Route,
     Publish(Message),
+    PublishPack(Vec<Vec<Message>>),
     /// A relay records what it has learned of an attempt.
     Report(Op, i32, DeliveryEvent),
     /// The broker delivers a message. The number is its queue's purge count when it was published,
@@ -171,6 +173,7 @@ impl World<'_> {
             (Event::OperatorCommand(op), _) => self.give_random_command(op),
             (Event::Decide(op), _) => self.make_random_decision(op),
             (Event::Publish(message), Some(pid)) => self.publish(pid, message),
+            (Event::PublishPack(runs), Some(pid)) => self.publish_pack(pid, runs),
             (Event::Take(queued), Some(pid)) => self.take(pid, queued),
             (Event::Work(job), Some(pid)) => self.work(pid, job),
             (Event::Write(op, attempt, lease), Some(pid)) => self.write(pid, op, attempt, lease),

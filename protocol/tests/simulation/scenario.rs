@@ -35,6 +35,8 @@ pub(crate) enum Fault {
     ReusedId,
     /// The sender's database goes back to a backup, while the endpoint keeps its records.
     SenderRestored,
+    /// A consumer that reads no packs answers the check for an operation that was in one.
+    OldConsumerAnswered,
     SendersCommand,
     ReceiversDecision,
 }
@@ -50,6 +52,8 @@ pub(crate) struct Scenario {
     /// How long inbox rows are kept, or `None` if they are never purged.
     pub(crate) inbox_window: Option<Duration>,
     pub(crate) questions_per_check: usize,
+    /// The longest run of one ordering key. At 1, nothing is packed.
+    pub(crate) pack_size: usize,
     /// For each fault, the chance in 100 that it occurs at each point where it can.
     rates: Vec<(Fault, u8)>,
 }
@@ -86,6 +90,7 @@ impl Scenario {
             faulty_for,
             inbox_window: rng.bool().then_some(inbox_window),
             questions_per_check: rng.choice([1, 2, 500]).unwrap(),
+            pack_size: rng.choice([1, 2, 6, 6]).unwrap(),
             rates,
         }
     }

@@ -31,9 +31,10 @@ pub(crate) use files::Operation;
 pub type Property = fn(&[u8]) -> bool;
 
 /// Each parser has a folder of its name in `samples`.
-pub const PARSERS: [(&str, Property); 15] = [
+pub const PARSERS: [(&str, Property); 16] = [
     ("amqp_frames", frames::delivery),
     ("envelope", messages::envelope),
+    ("pack", messages::pack),
     ("formats", messages::formats),
     ("trace_context", messages::trace_context),
     ("idempotency_key", messages::idempotency_key),

@@ -6,11 +6,11 @@ mod key;
 #[allow(dead_code, unexpected_cfgs, unreachable_pub)]
 mod trace;
 
-use onceward_protocol::dead_letter;
-use onceward_protocol::envelope::{Defect, Envelope};
+use onceward_protocol::envelope::{Defect, Envelope, SHA256};
 use onceward_protocol::identity::{Hash, MAX_NAME_BYTES};
 use onceward_protocol::listen::{FORMATS, Listen, Listens};
 use onceward_protocol::properties::{Arrival, HeaderValue, Properties};
+use onceward_protocol::{dead_letter, pack};
 
 use self::trace::TraceContext;
 
@@ -102,4 +102,19 @@ fn arrival(bytes: &[u8]) -> Arrival {
         }
     }
     arrival
+}
+
+/// The input is the body of a pack whose hash is right.
+pub(crate) fn pack(bytes: &[u8]) -> bool {
+    let mut properties = Properties::default();
+    properties.set_header(SHA256, Hash::of(bytes));
+    let Ok(members) = pack::read(&properties, bytes) else { return false };
+    assert!(members.len() <= pack::MAX_MEMBERS);
+    let (properties, again) = pack::write("orders", &members);
+    assert_eq!(pack::read(&properties, &again).as_ref(), Ok(&members));
+    for pack::Member { properties, body, .. } in members {
+        let (read, defect) = Envelope::read(&Arrival { properties, body, ..Arrival::default() });
+        assert!(!read.id.contains('\0') && (defect.is_some() || !read.id.is_empty()));
+    }
+    true
 }

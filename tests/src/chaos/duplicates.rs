@@ -1,6 +1,6 @@
-//! Taps some of the messages to the first receiver, and publishes two exact copies of each. One copy
-//! races its original, and the other comes late. A sample of the tapped attempts is kept, so that
-//! the report can look for them in the sender's attempt log.
+//! Taps some of the messages to the first receiver, packs among them, and publishes two exact copies
+//! of each. One copy races its original, and the other comes late. A sample of the tapped attempts
+//! is kept, so that the report can look for them in the sender's attempt log.
 
 use std::convert::Infallible;
 use std::time::Duration;
@@ -42,7 +42,8 @@ impl SeenAttempt {
 }
 
 pub(super) async fn run(testbed: &Testbed, progress: &Progress) -> Infallible {
-    let (exchange, mut earlier) = (testbed.billing().service.queue(), Vec::new());
+    let service = &testbed.billing().service;
+    let (exchanges, mut earlier) = ([service.queue(), service.packs_queue()], Vec::new());
     loop {
         sleep(Duration::from_millis(500)).await;
         if progress.duplicates.get() * OPERATIONS_PER_COPY > progress.intended.get() {
@@ -51,10 +52,10 @@ pub(super) async fn run(testbed: &Testbed, progress: &Progress) -> Infallible {
         let round = async {
             let connection = testbed.broker.connect().await?;
             let channel = connection.create_channel().await?;
-            let tapped = tap(&connection, &exchange).await?;
+            let tapped = tap(&connection, &exchanges).await?;
             let attempts = tapped.iter().filter_map(SeenAttempt::of);
             progress.seen_attempts.borrow_mut().extend(attempts.max_by_key(|it| it.attempt));
-            let copies = publish(&channel, &exchange, tapped.iter().chain(&earlier)).await?;
+            let copies = publish(&channel, tapped.iter().chain(&earlier)).await?;
             progress.duplicates.update(|duplicates| duplicates + copies);
             earlier = tapped;
             anyhow::Ok(connection.close(200, "done".into()).await?)
@@ -64,7 +65,7 @@ pub(super) async fn run(testbed: &Testbed, progress: &Progress) -> Infallible {
     }
 }
 
-async fn tap(connection: &Connection, exchange: &str) -> lapin::Result<Vec<Delivery>> {
+async fn tap(connection: &Connection, exchanges: &[String]) -> lapin::Result<Vec<Delivery>> {
     let channel = connection.create_channel().await?;
     let exclusive = QueueDeclareOptions { exclusive: true, ..Default::default() };
     let queue =
@@ -72,33 +73,29 @@ async fn tap(connection: &Connection, exchange: &str) -> lapin::Result<Vec<Deliv
     let no_ack = BasicConsumeOptions { no_ack: true, ..Default::default() };
     let tapped =
         channel.basic_consume(queue.clone(), "".into(), no_ack, Default::default()).await?;
-    channel
-        .queue_bind(
-            queue.clone(),
-            exchange.into(),
-            "".into(),
-            Default::default(),
-            Default::default(),
-        )
-        .await?;
+    for exchange in exchanges {
+        let (queue, exchange) = (queue.clone(), exchange.as_str().into());
+        channel
+            .queue_bind(queue, exchange, "".into(), Default::default(), Default::default())
+            .await?;
+    }
     let tapped: Vec<_> =
         tapped.take(MESSAGES_PER_ROUND).take_until(sleep(Duration::from_secs(2))).collect().await;
-    channel.queue_unbind(queue, exchange.into(), "".into(), Default::default()).await?;
+    channel.queue_delete(queue, Default::default()).await?;
     tapped.into_iter().collect()
 }
 
 /// Returns how many the broker confirmed.
 async fn publish(
     channel: &Channel,
-    exchange: &str,
     messages: impl Iterator<Item = &Delivery>,
 ) -> lapin::Result<u32> {
     channel.confirm_select(Default::default()).await?;
     let (mut confirms, mut confirmed) = (Vec::new(), 0);
-    for Delivery { routing_key, data, properties, .. } in messages {
+    for Delivery { exchange, routing_key, data, properties, .. } in messages {
         let (key, properties) = (routing_key.clone(), properties.clone());
         let publish =
-            channel.basic_publish(exchange.into(), key, Default::default(), data, properties);
+            channel.basic_publish(exchange.clone(), key, Default::default(), data, properties);
         confirms.push(publish.await?);
     }
     for confirm in confirms {

@@ -128,9 +128,11 @@ async fn wait_until_workers_leave(testbed: &Testbed, node: usize) -> bool {
 /// A purge does not remove messages that a reader already holds. If it finds no others, the readers
 /// are kept away from the broker until some have piled up.
 async fn purge(testbed: &Testbed, deployment: &Deployment, side: Side) -> bool {
-    let suffix = if side == Side::Sender { ".receipts" } else { "" };
-    let queue = format!("{}{suffix}", deployment.service.queue());
-    if testbed.broker.purge(&queue).await {
+    let suffixes = if side == Side::Sender { &[".receipts"][..] } else { &["", ".packs"] };
+    let queues = Vec::from_iter(suffixes.iter().map(|end| deployment.service.queue() + end));
+    let purge =
+        async || join_all(queues.iter().map(|it| testbed.broker.purge(it))).await.contains(&true);
+    if purge().await {
         return true;
     }
     let links = || deployment.workers_on(side).iter().map(|slot| &slot.broker);
@@ -139,7 +141,7 @@ async fn purge(testbed: &Testbed, deployment: &Deployment, side: Side) -> bool {
     let (started, mut has_hit) = (Instant::now(), false);
     while !has_hit && started.elapsed() < TRAP_TIMEOUT / 2 {
         sleep(Duration::from_millis(200)).await;
-        has_hit = testbed.broker.purge(&queue).await;
+        has_hit = purge().await;
     }
     links().for_each(|link| link.each(Proxy::heal));
     has_hit

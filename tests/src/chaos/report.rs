@@ -219,7 +219,7 @@ async fn history(testbed: &Testbed, order: &str) -> String {
 /// never get its chance to double an effect.
 async fn drain(Deployment { service, worker_database_url, .. }: &Deployment) {
     let amqp = service.amqp().await;
-    for queue in [service.queue(), format!("{}.dead", service.queue())] {
+    for queue in [service.queue(), service.packs_queue(), format!("{}.dead", service.queue())] {
         loop {
             // The depth leaves out what a consumer holds, so wait until the broker has taken that back.
             while amqp.consumers(&queue).await != Some(0) {

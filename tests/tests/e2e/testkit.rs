@@ -99,7 +99,8 @@ async fn borrowed_servers_lose_the_scratch_names_and_nothing_else() {
         let database_url = owner.reported("database_url");
         let _still_open = PgConnection::connect(&database_url).await.unwrap();
         let service = owner.reported("service");
-        let names = ["", ".receipts", ".dead"].map(|end| format!("onceward.{service}{end}"));
+        let names =
+            ["", ".receipts", ".dead", ".packs"].map(|end| format!("onceward.{service}{end}"));
         for name in &names {
             amqp.declare_queue(name, table(&[("x-queue-type", "quorum")])).await;
             amqp.declare_exchange(name, ExchangeKind::Fanout).await;

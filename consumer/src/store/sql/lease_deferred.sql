@@ -1,5 +1,5 @@
--- Leases the messages whose pause has ended, oldest first.
--- $1 receiver, $2 how many, $3 the length of the lease.
+-- Leases the messages that were set aside and whose type is not paused, oldest first.
+-- $1 receiver, $2 how many, $3 the length of the lease, $4 types to leave out.
 --
 -- `due_at > '-infinity'` is always true. It is the condition of the index `deferred_due`, which the
 -- planner may use only for statements that repeat it.
@@ -18,7 +18,7 @@ with recursive kind (type) as (
             where w.receiver = $1 and w.type = kind.type and w.due_at > '-infinity' and w.due_at <= now()
             order by w.due_at, w.key limit $2 for update skip locked
         ) due
-        where not array[kind.type, '*'] && array(
+        where kind.type <> all($4::text[]) and not array[kind.type, '*'] && array(
             select p.type from onceward.pause p where p.service = $1 and p.side = 'receive')
         limit $2))
     returning *

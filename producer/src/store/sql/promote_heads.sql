@@ -27,7 +27,9 @@ with partition as (
 )
 update onceward.delivery d
 set turn = 'holding',
-    due_at = greatest(now(), (select not_before from onceward.operation where key = d.operation))
+    -- One that has left in a run has a due time already, at which its receipt is overdue.
+    due_at = coalesce(
+        d.due_at, greatest(now(), (select not_before from onceward.operation where key = d.operation)))
 from head
 -- `= any` visits the rows in key order, which is the order in which everyone waits for their locks.
 -- `|| ''` hides the condition from the index delivery_waiting, which would be read in full.

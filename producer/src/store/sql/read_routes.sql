@@ -2,7 +2,9 @@
 -- $1 sender, $2 types, $3 destination keys, $4 posts
 select route.*
 from unnest($2::text[], $3::text[], $4::bigint[]) with ordinality wanted (type, lane, post, index), lateral (
-    select *, onceward._route_is_paused(r) as is_paused from onceward.route r
+    select *, onceward._route_is_paused(r) as is_paused,
+        (select members from onceward.pack_size where route = r.key) as pack_size
+    from onceward.route r
     where r.sender = $1 and r.type = wanted.type and r.lane = wanted.lane
     -- The limit stops the planner from flattening this into a join that reads every route.
     limit 1

@@ -1,5 +1,4 @@
 -- Writes back locked deliveries, and tells the router which ordering keys may have a new head.
--- A delivery that waits behind another has no due time, so no search for due work ever meets it.
 -- $1 to $17 the columns of `n`, $18 and $19 the senders and ordering keys that have changed
 with moved as (
     insert into onceward.moved_key (sender, ordering_key) select * from unnest($18::text[], $19::text[])
@@ -7,8 +6,8 @@ with moved as (
 update onceward.delivery d
 set state = n.state, attempt = n.attempt, spent = n.spent, in_doubt = n.in_doubt,
     first_sent_at = n.first_sent_at, budget_from = n.budget_from, lease_ends_at = n.lease_ends_at,
-    due_at = case when n.turn is distinct from 'waiting' then n.due_at end,
-    why = n.why, detail = n.detail, outcomes = n.outcomes, turn = n.turn, reopened_after = n.reopened_after,
+    due_at = n.due_at, why = n.why, detail = n.detail, outcomes = n.outcomes, turn = n.turn,
+    reopened_after = n.reopened_after,
     result = case when n.state = d.state then d.result else n.result end,
     result_cut = case when n.state = d.state then d.result_cut else n.result_cut end,
     changed_at = case when n.state = d.state then d.changed_at else now() end

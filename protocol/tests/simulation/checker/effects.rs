@@ -83,7 +83,8 @@ impl Effects {
                 (self.is_held, self.is_restored, self.knows_of_restore) = (true, true, false);
             }
             Occurrence::Decided(Decision::Amend) => self.is_amended = true,
-            Occurrence::Decided(Decision::Discard) => {}
+            Occurrence::Decided(Decision::Discard) | Occurrence::Followed | Occurrence::Skipped => {
+            }
             Occurrence::Forgotten => self.is_forgotten = true,
             Occurrence::Vouched => self.is_vouched_for = true,
         }

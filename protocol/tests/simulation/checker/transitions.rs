@@ -42,8 +42,10 @@ impl Transitions {
         };
         let is_settled_by_hand =
             matches!(before.reason, Some(StateReason::Cancelling | StateReason::Resolving));
-        if matches!(event, Some(DeliveryEvent::NeverArrived | DeliveryEvent::Interrupted))
-            && !is_settled_by_hand
+        if matches!(
+            event,
+            Some(DeliveryEvent::NeverArrived | DeliveryEvent::Interrupted | DeliveryEvent::Skipped)
+        ) && !is_settled_by_hand
         {
             self.charged -= 1;
         }
@@ -137,7 +139,12 @@ impl Transitions {
         let is_outage = matches!(
             cause,
             Cause::Due
-                | Cause::Learned(_, DeliveryEvent::NeverArrived | DeliveryEvent::Interrupted)
+                | Cause::Learned(
+                    _,
+                    DeliveryEvent::NeverArrived
+                        | DeliveryEvent::Interrupted
+                        | DeliveryEvent::Skipped
+                )
         );
         ensure(
             scenario.policy.destination_kind != DestinationKind::Receiver || !is_outage,
@@ -152,7 +159,7 @@ fn may_repeat(destination_kind: DestinationKind, event: DeliveryEvent) -> bool {
     match (event, destination_kind) {
         (DeliveryEvent::NeverArrived | DeliveryEvent::Transient { .. }, _) => true,
         (_, DestinationKind::Http { replay: Replay::Never, .. }) => false,
-        (DeliveryEvent::Absent { .. }, _) => true,
+        (DeliveryEvent::Absent { .. } | DeliveryEvent::Skipped, _) => true,
         (DeliveryEvent::Unknown { .. } | DeliveryEvent::Interrupted, _) => {
             !can_be_asked(destination_kind)
         }

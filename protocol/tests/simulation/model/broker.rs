@@ -26,6 +26,7 @@ pub(super) struct Message {
 #[derive(Clone, Debug)]
 pub(super) enum BrokerMessage {
     Operation { message: Message, redelivered: bool },
+    Pack { runs: Vec<Vec<Message>>, redelivered: bool },
     Check { number: i64, is_cancel: bool, about: Vec<Message> },
     Receipts { check: Option<i64>, receipts: Vec<(Op, Receipt)> },
 }
@@ -53,9 +54,9 @@ impl BrokerMessage {
 }
 
 impl World<'_> {
-    /// Publishes an attempt, and reports the broker's answer as a relay does.
-    pub(super) fn publish(&mut self, relay: Pid, message: Message) {
-        let (result, arrives) = if self.inject(Fault::NeverArrived) {
+    /// What the relay learns of a message that it publishes, and whether the message arrives.
+    pub(super) fn broker_answer(&mut self) -> (DeliveryEvent, bool) {
+        if self.inject(Fault::NeverArrived) {
             (DeliveryEvent::NeverArrived, false)
         } else if self.inject(Fault::Refused) {
             (DeliveryEvent::Refused, false)
@@ -63,7 +64,12 @@ impl World<'_> {
             (DeliveryEvent::Interrupted, self.rng.bool())
         } else {
             (DeliveryEvent::Published, true)
-        };
+        }
+    }
+
+    /// Publishes an attempt, and reports the broker's answer as a relay does.
+    pub(super) fn publish(&mut self, relay: Pid, message: Message) {
+        let (result, arrives) = self.broker_answer();
         let is_for_exchange = self.scenario.policy.destination_kind == DestinationKind::Exchange;
         if arrives && is_for_exchange {
             self.happen(message.op, Occurrence::Applied(RunBy::Attempt(message.attempt)));
@@ -88,7 +94,9 @@ impl World<'_> {
 
     /// Requeues a message that was delivered and not acknowledged.
     pub(super) fn requeue(&mut self, mut queued: BrokerMessage) {
-        if let BrokerMessage::Operation { redelivered, .. } = &mut queued {
+        if let BrokerMessage::Operation { redelivered, .. }
+        | BrokerMessage::Pack { redelivered, .. } = &mut queued
+        {
             *redelivered = true;
         }
         self.push_to_queue(queued);
@@ -113,8 +121,9 @@ impl World<'_> {
     pub(super) fn take(&mut self, pid: Pid, queued: BrokerMessage) {
         match queued {
             BrokerMessage::Operation { message, redelivered } => {
-                self.intake(pid, message, redelivered)
+                self.intake(pid, message, redelivered, None)
             }
+            BrokerMessage::Pack { runs, redelivered } => self.unpack(pid, runs, redelivered),
             BrokerMessage::Check { number, is_cancel, about } => {
                 self.answer_check(pid, number, is_cancel, &about);
             }

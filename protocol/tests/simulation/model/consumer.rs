@@ -6,6 +6,7 @@ use onceward_protocol::receipt::{Answer, Reason, Receipt, Status};
 
 use super::broker::{BrokerMessage, Message, fingerprint};
 use super::inbox::{ClosedBy, StoredRecord};
+use super::packs::Place;
 use super::{CONSUMERS, Event, Pid, World};
 use crate::history::{Occurrence, Op, RunBy};
 use crate::scenario::Fault;
@@ -15,6 +16,7 @@ pub(super) struct Job {
     message: Message,
     source: Source,
     is_deferred: bool,
+    place: Option<Place>,
     stage: Stage,
 }
 
@@ -37,11 +39,17 @@ enum Failure {
 }
 
 impl World<'_> {
-    pub(super) fn intake(&mut self, consumer: Pid, message: Message, redelivered: bool) {
+    pub(super) fn intake(
+        &mut self,
+        consumer: Pid,
+        message: Message,
+        redelivered: bool,
+        place: Option<Place>,
+    ) {
         if self.inbox.paused_until <= self.now && self.inject(Fault::TypePaused) {
             self.inbox.paused_until = self.much_later();
         }
-        self.push_job(consumer, message, Source::Broker { redelivered }, false);
+        self.push_job(consumer, message, Source::Broker { redelivered }, false, place);
     }
 
     /// Takes a record that is marked for replay, and takes it again whenever the lease on it ends.
@@ -54,7 +62,7 @@ impl World<'_> {
         let message = Message { attempt: record.attempt.unwrap_or(0), ..*message };
         let source = Source::Replay { key, failures: record.failures };
         if self.inbox.ids[op].held_copies[consumer.process] == 0 {
-            self.push_job(consumer, message, source, false);
+            self.push_job(consumer, message, source, false, None);
         }
         let lease_end = self.in_millis(5000..=20_000).max(self.inbox.paused_until);
         self.at(lease_end, None, Event::TakeReplay(op, key));
@@ -62,21 +70,31 @@ impl World<'_> {
 
     pub(super) fn take_deferred(&mut self, message: Message) {
         let consumer = self.pick(CONSUMERS);
-        self.push_job(consumer, message, Source::Broker { redelivered: true }, true);
+        self.push_job(consumer, message, Source::Broker { redelivered: true }, true, None);
     }
 
-    fn push_job(&mut self, consumer: Pid, message: Message, source: Source, is_deferred: bool) {
+    fn push_job(
+        &mut self,
+        consumer: Pid,
+        message: Message,
+        source: Source,
+        is_deferred: bool,
+        place: Option<Place>,
+    ) {
         self.inbox.ids[message.op].held_copies[consumer.process] += 1;
-        let job = Job { message, source, is_deferred, stage: Stage::Admit };
+        let job = Job { message, source, is_deferred, place, stage: Stage::Admit };
         self.soon(Some(consumer), Event::Work(job));
     }
 
     /// Rolls back the job of a dead consumer, and returns its message to where it came from.
     pub(super) fn abandon(&mut self, consumer: Pid, job: Job) {
-        let Job { message, source, is_deferred, stage } = job;
+        let Job { message, source, is_deferred, place, stage } = job;
         let id = &mut self.inbox.ids[message.op];
         id.held_copies[consumer.process] -= 1;
         id.is_locked &= !matches!(stage, Stage::Handle);
+        if let Some(place) = place {
+            return self.abandon_pack(consumer, &place);
+        }
         match source {
             _ if is_deferred => self.soon(None, Event::TakeDeferred(message)),
             Source::Broker { redelivered } => {
@@ -109,6 +127,9 @@ impl World<'_> {
             Stage::Acknowledge(answer) => {
                 self.inbox.ids[op].held_copies[consumer.process] -= 1;
                 self.inbox.ids[op].deferred -= u32::from(job.is_deferred);
+                if let Some(place) = job.place {
+                    self.go_on(consumer, place, answer.as_ref());
+                }
                 if let Some(answer) = answer {
                     let receipts = vec![receipt(&message, answer)];
                     self.post(BrokerMessage::Receipts { check: None, receipts });
@@ -221,6 +242,6 @@ impl World<'_> {
     }
 }
 
-fn receipt(message: &Message, answer: Answer) -> (Op, Receipt) {
+pub(super) fn receipt(message: &Message, answer: Answer) -> (Op, Receipt) {
     (message.op, Receipt::new("", &fingerprint(message.is_rival), message.attempt, answer))
 }

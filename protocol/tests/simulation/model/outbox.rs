@@ -8,6 +8,7 @@ use onceward_protocol::policy::DestinationKind;
 use onceward_protocol::rule::{DeliveryEvent, DeliveryState, Rule, State};
 
 use super::broker::{BrokerMessage, Message};
+use super::packs::Carriage;
 use super::{Event, RELAYS, World};
 use crate::history::{Cause, Fact, Op};
 use crate::scenario::Fault;
@@ -28,7 +29,15 @@ pub(super) struct Delivery {
     pub(super) stored: DeliveryState,
     /// The last event in its attempt log, which is what a person would look at.
     pub(super) last_event: Option<DeliveryEvent>,
+    pub(super) carriage: Carriage,
     key_status: Option<KeyStatus>,
+}
+
+impl Delivery {
+    fn new(now: Time) -> Self {
+        let stored = DeliveryState::new(now);
+        Self { stored, last_event: None, carriage: Carriage::Alone, key_status: None }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -47,13 +56,8 @@ impl<'a> World<'a> {
     }
 
     pub(super) fn enqueue(&mut self, op: Op) {
-        let stored = DeliveryState::new(self.now);
-        self.outbox.deliveries.push(Delivery {
-            stored: stored.clone(),
-            last_event: None,
-            key_status: None,
-        });
-        self.commit(op, Cause::Enqueued, stored);
+        self.outbox.deliveries.push(Delivery::new(self.now));
+        self.commit(op, Cause::Enqueued, self.stored(op));
         if self.scenario.policy.destination_kind == DestinationKind::Receiver
             && self.inject(Fault::ReusedId)
         {
@@ -92,7 +96,7 @@ impl<'a> World<'a> {
         let has_stopped = stored.state.is_stopped() && !delivery.stored.state.is_stopped();
         let must_route = key_status != delivery.key_status || (has_stopped && key_status.is_some());
         let has_changed = stored.state != delivery.stored.state || cause == Cause::Enqueued;
-        if key_status == Some(KeyStatus::Waiting) {
+        if key_status == Some(KeyStatus::Waiting) && !stored.is_checked_out_of_turn() {
             stored.due_at = None;
         }
         (delivery.stored, delivery.key_status) = (stored.clone(), key_status);
@@ -115,9 +119,7 @@ impl<'a> World<'a> {
     /// Operations that the backup lacks are enqueued again, as if their handlers ran a second time.
     pub(super) fn restore_sender(&mut self) {
         let Some((since, mut deliveries)) = self.outbox.backup.take() else { return };
-        let new =
-            Delivery { stored: DeliveryState::new(self.now), last_event: None, key_status: None };
-        deliveries.resize(self.outbox.deliveries.len(), new);
+        deliveries.resize(self.outbox.deliveries.len(), Delivery::new(self.now));
         self.outbox.deliveries = deliveries;
         for relay in RELAYS {
             self.processes[relay].generation += 1;
@@ -153,10 +155,18 @@ impl<'a> World<'a> {
 
     fn set_key_status(&mut self, op: Op, key_status: KeyStatus) {
         self.outbox.deliveries[op].key_status = Some(key_status);
-        self.commit(
-            op,
-            Cause::OrderingKey,
-            DeliveryState { due_at: Some(self.now), ..self.stored(op) },
-        );
+        let stored = self.stored(op);
+        let due_at = stored.due_at.or(Some(self.now));
+        self.commit(op, Cause::OrderingKey, DeliveryState { due_at, ..stored });
+    }
+
+    /// The deliveries that wait for the ordering key which this one holds, in commit order.
+    pub(super) fn waiting_behind(&self, holder: Op) -> Vec<Op> {
+        let Outbox { deliveries, .. } = &self.outbox;
+        let waits = |op: &Op| {
+            self.scenario.keys[*op] == self.scenario.keys[holder]
+                && deliveries[*op].key_status == Some(KeyStatus::Waiting)
+        };
+        (0..deliveries.len()).filter(waits).collect()
     }
 }

@@ -8,6 +8,7 @@ use onceward_protocol::receipt::{Receipt, Status};
 use onceward_protocol::rule::{Action, DeliveryEvent, DeliveryState, State, StateReason};
 
 use super::broker::{BrokerMessage, Message, fingerprint};
+use super::packs::Carriage;
 use super::{Event, RELAYS, World};
 use crate::history::{Cause, Op};
 
@@ -35,7 +36,7 @@ impl World<'_> {
         self.outbox.next_poll_at = self.now + POLL;
         let relay = Some(self.pick(RELAYS));
         let is_http = matches!(self.scenario.policy.destination_kind, DestinationKind::Http { .. });
-        let mut overdue = Vec::new();
+        let (mut overdue, mut runs) = (Vec::new(), Vec::new());
         for op in 0..self.outbox.deliveries.len() {
             let before = self.stored(op);
             let Some(due_at) = before.due_at.filter(|due| *due <= self.now) else { continue };
@@ -50,18 +51,22 @@ impl World<'_> {
                     let lease = self.now + self.scenario.policy.timeout;
                     self.soon(relay, Event::Write(op, message.attempt, lease));
                 }
+                Action::Attempt if self.scenario.pack_size > 1 && self.rule().may_pack(&before) => {
+                    runs.push(self.start_run(message));
+                }
                 Action::Attempt => self.soon(relay, Event::Publish(message)),
                 Action::Check => self.soon(relay, Event::Ask(op, message.attempt, self.now)),
                 Action::None => {}
             }
         }
+        self.send_runs(relay, runs);
         if !overdue.is_empty() && self.outbox.next_check_at <= self.now {
             overdue.sort();
             self.check(overdue.into_iter().map(|(_, op)| op).collect());
         }
     }
 
-    fn come_due(&mut self, op: Op) -> (Action, Message) {
+    pub(super) fn come_due(&mut self, op: Op) -> (Action, Message) {
         let before = self.stored(op);
         let (action, stored) = self.rule().on_due(&before);
         let message = Message {
@@ -72,6 +77,9 @@ impl World<'_> {
             despite_age: before.reason == Some(StateReason::OperatorDespiteAge),
             reopens: stored.reopened_after,
         };
+        if action == Action::Attempt {
+            self.outbox.deliveries[op].carriage = Carriage::Alone;
+        }
         self.commit(op, Cause::Due, stored);
         (action, message)
     }
@@ -118,6 +126,12 @@ impl World<'_> {
             if !is_no_promise && receipt.sha256 == fingerprint(false).sha256 {
                 let event = match receipt.restored {
                     true => DeliveryEvent::Restored,
+                    false
+                        if answer.status == Status::Absent
+                            && self.was_skipped(*op, receipt.attempt) =>
+                    {
+                        DeliveryEvent::Skipped
+                    }
                     false => DeliveryEvent::from_answer(&answer, self.now),
                 };
                 self.learn(*op, receipt.attempt, event);

@@ -128,7 +128,7 @@ impl Shop {
         let amqp = self.amqp().await;
         amqp.delete_queue(EVENTS).await;
         for name in [NAME, WAREHOUSE].map(|service| format!("onceward.{service}")) {
-            for name in [format!("{name}.receipts"), format!("{name}.dead"), name] {
+            for name in ["", ".receipts", ".dead", ".packs"].map(|end| format!("{name}{end}")) {
                 amqp.delete_queue(&name).await;
                 amqp.delete_exchange(&name).await;
             }

@@ -1,0 +1,49 @@
+//! No type starves another at a receiver, however slow it is and however long its backlog.
+
+use onceward_tests::{BOOK, FUSSY, KIND, Pair, eventually_eq, properties};
+
+use crate::ONCEWARD;
+
+/// A pair whose receiver also handles `report`, with [`FUSSY`], and has a backlog of 200 of those.
+async fn with_reports(terms: &str) -> Pair {
+    let pair = Pair::new(ONCEWARD).await;
+    let receiver = &pair.receiver;
+    receiver.install_fussy().await;
+    receiver.configure(&format!(
+        "[receive.'{KIND}']\nsql = '''{BOOK}'''\n[receive.report]\nsql = '{FUSSY}'\n{terms}"
+    ));
+    receiver.cli(&["topology"]).await.success();
+    let report = |n| (properties("shop", "report", &format!("report-{n}")), "{}");
+    receiver.publish_all((1..=200).map(report)).await;
+    pair
+}
+
+#[tokio::test]
+async fn a_quick_type_passes_a_backlog_whose_handlers_hang() {
+    let pair = with_reports("").await;
+    let receiver = &pair.receiver;
+    let gate = receiver.close_gate().await;
+    let _workers = pair.start().await;
+    pair.enqueue(1..=10).await;
+    pair.completed(10).await;
+    receiver.wait_for_blocked(7).await;
+
+    drop(gate);
+    receiver.wait_for_effects(210).await;
+    let set_aside = async || receiver.count("onceward.deferred").await;
+    eventually_eq("messages that are set aside", 0, set_aside).await;
+    receiver.assert_nothing_ever_failed().await;
+}
+
+#[tokio::test]
+async fn a_type_uses_no_more_handlers_than_its_concurrency() {
+    let pair = with_reports("concurrency = 2").await;
+    let receiver = &pair.receiver;
+    let gate = receiver.close_gate().await;
+    let _workers = pair.start().await;
+    pair.enqueue(1..=10).await;
+    pair.completed(10).await;
+    assert_eq!(receiver.runs().await, 2);
+    drop(gate);
+    receiver.wait_for_effects(210).await;
+}
