@@ -244,7 +244,7 @@ impl<'c> LockedDeliveries<'c> {
         self.deliveries[index].current != before
     }
 
-    /// If the due delivery has an attempt in flight, logs that its outcome is unknown.
+    /// If the delivery has an attempt in flight that has no outcome yet, logs it as unknown.
     fn log_silence(&mut self, index: usize) {
         let Delivery { key, current, .. } = &self.deliveries[index];
         if current.state == State::Sent {
@@ -264,6 +264,10 @@ impl<'c> LockedDeliveries<'c> {
     /// Logs a report, and applies the rule to it. An erased delivery keeps no result or error text.
     pub(crate) fn apply_report(&mut self, index: usize, report: &AttemptReport) {
         let before = self.deliveries[index].current.clone();
+        // Making a check ends the attempt in the log, but a restore can have undone that since.
+        if report.via == Via::Check && report.attempt == before.attempt {
+            self.log_silence(index);
+        }
         self.apply(index, |rule, current| rule.on_event(current, report.attempt, report.event));
         let delivery = &mut self.deliveries[index];
         let detail =

@@ -211,6 +211,18 @@ async fn absence_proves_nothing_so_stopping_on_it_is_uncertain_until_a_failure_i
     assert_eq!(say_late(&fake, &attempt, "transient").await["state"], "failed");
 }
 
+/// A sender that is restored can get the answer to a check that it no longer knows of.
+#[tokio::test]
+async fn an_answer_to_a_forgotten_check_ends_the_attempt_in_the_log() {
+    let fake = FakeReceiver::start(ONCEWARD, "backoff_min = '20ms'", silence).await;
+    fake.sender.enqueue(KIND, "op-1", "{}").await;
+    let question = Asked { check: Some(7), ..fake.attempt("op-1", 1).await };
+    fake.say(&[(&question, state("absent"))]).await;
+    fake.attempt("op-1", 2).await;
+    assert_eq!(fake.sender.delivery("op-1").await["attempts"][0]["outcome"], "unknown");
+    fake.sender.cli(&["audit"]).await.success();
+}
+
 #[tokio::test]
 async fn an_answer_to_an_earlier_attempt_is_logged_and_starts_nothing_unless_it_is_a_result() {
     let fails_once =
