@@ -86,9 +86,9 @@ language plpgsql as $$
 begin
     -- An older row whose hash is damaged can still be erased.
     if octet_length(new.sha256) <> 32 and not new.erased then
-        raise exception 'an operation''s sha256 must have 32 bytes' using errcode = 'check_violation';
+        raise check_violation using message = 'an operation''s sha256 must have 32 bytes';
     elsif jsonb_typeof(new.headers) <> 'object' or new.headers @? 'strict $.* ? (@.type() != "string")' then
-        raise exception 'an operation''s headers must be a JSON object of strings' using errcode = 'check_violation';
+        raise check_violation using message = 'an operation''s headers must be a JSON object of strings';
     end if;
     return new;
 end
