@@ -42,12 +42,14 @@ impl Transitions {
         };
         let is_settled_by_hand =
             matches!(before.reason, Some(StateReason::Cancelling | StateReason::Resolving));
-        if matches!(
-            event,
-            Some(DeliveryEvent::NeverArrived | DeliveryEvent::Interrupted | DeliveryEvent::Skipped)
-        ) && !is_settled_by_hand
-        {
-            self.charged -= 1;
+        match event.filter(|_| !is_settled_by_hand) {
+            Some(DeliveryEvent::NeverArrived | DeliveryEvent::Interrupted) => self.charged -= 1,
+            Some(DeliveryEvent::Skipped) => {
+                ensure(self.charged <= 1, "it was packed although it had spent an attempt")?;
+                ensure(after.spent == 0, "it was skipped, and that cost it an attempt")?;
+                *self = Self::default();
+            }
+            _ => {}
         }
         if after.attempt != before.attempt {
             self.may_attempt(scenario, now, before, cause, after)?;
