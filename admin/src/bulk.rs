@@ -10,6 +10,8 @@ use std::time::Duration;
 use onceward_consumer::admin::decisions as receiving;
 pub use onceward_producer::admin::decisions::Resolution;
 use onceward_producer::admin::decisions::{self as sending, OperatorCommand};
+use onceward_protocol::result::{MAX_RESULT_BYTES, StoredResult};
+use serde_json::value::RawValue;
 use sqlx::PgConnection;
 
 use crate::decisions::Signature;
@@ -94,6 +96,40 @@ impl BulkDecision {
         Ok(Self { request, batches, matched, not_eligible: (named - matched).max(0) })
     }
 
+    /// Has the decision store a result that a person has found, if one is given as JSON.
+    pub fn with_result(mut self, json: Option<&str>) -> Result<Self> {
+        let Some(json) = json else { return Ok(self) };
+        let refuse = |why: String| Err(Error::Invalid(why));
+        let (
+            Request::Deliveries(
+                filter,
+                DeliveryAction::Resolve { resolution: Resolution::Applied, .. },
+            ),
+            Batches::Deliveries(run),
+        ) = (&self.request, &mut self.batches)
+        else {
+            return refuse("only what is resolved as applied has a result".to_owned());
+        };
+        if filter.ids.len() != 1 || self.matched > 1 {
+            return refuse(
+                "a result belongs to one delivery; name one ID, and its destination if it has several".to_owned(),
+            );
+        }
+        if let Err(error) = serde_json::from_str::<&RawValue>(json) {
+            return refuse(format!(
+                "the result is not JSON ({error}); text needs double quotes around it"
+            ));
+        }
+        if json.len() > MAX_RESULT_BYTES {
+            return refuse(format!(
+                "the result has {} bytes; the limit is {MAX_RESULT_BYTES}",
+                json.len()
+            ));
+        }
+        run.result = Some(StoredResult::new(json.trim().to_owned()));
+        Ok(self)
+    }
+
     pub fn request(&self) -> &Request {
         &self.request
     }
@@ -104,6 +140,9 @@ impl BulkDecision {
         let Batches::Deliveries(mut rehearsal) = self.request.batches(db).await? else {
             return Ok(Counts { changed: self.matched, ..self.counts() });
         };
+        if let Batches::Deliveries(run) = &self.batches {
+            rehearsal.result.clone_from(&run.result);
+        }
         if !rehearsal.rehearse(db, most).await? {
             rehearsal.done = self.matched - rehearsal.skipped.values().sum::<i64>();
         }

@@ -32,6 +32,7 @@ const CHANNELS: usize = 8;
 /// The bytes that a header frame needs besides the properties.
 const HEADER_FRAME_OVERHEAD: u64 = 20;
 const NACKED: &str = "nacked: a queue is full or has no leader";
+const UNROUTABLE: &str = "unroutable: no queue is bound";
 
 /// A message to publish.
 #[derive(Clone, Debug)]
@@ -58,6 +59,13 @@ pub enum PublishResult {
     Refused(String),
     /// The confirm was lost. It may or may not be in a queue.
     Unknown(String),
+}
+
+impl PublishResult {
+    /// Whether the exchange took the message, and had no queue to give it to.
+    pub fn is_unroutable(&self) -> bool {
+        matches!(self, Self::NeverArrived(why) if why.starts_with(UNROUTABLE))
+    }
 }
 
 /// An exchange and a routing key.
@@ -413,9 +421,7 @@ fn read_confirms(sent: &[&Outgoing], confirmations: Vec<Confirmation>) -> Vec<Pu
     let result = |(message, is_acked): (&&Outgoing, bool)| {
         let Outgoing { exchange, routing_key, properties, .. } = message;
         if returned.contains(&properties.message_id) {
-            PublishResult::NeverArrived(format!(
-                "unroutable: no queue is bound to {exchange:?} for {routing_key:?}"
-            ))
+            PublishResult::NeverArrived(format!("{UNROUTABLE} to {exchange:?} for {routing_key:?}"))
         } else if is_acked {
             PublishResult::Confirmed
         } else {

@@ -45,6 +45,8 @@ struct ConsumeTable {
     concurrency: Option<usize>,
     handler_timeout: Option<Span>,
     own_queue: Option<bool>,
+    #[serde(default)]
+    propagate: Vec<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -110,7 +112,8 @@ impl Config {
             .with(self.declare, Consumer::declare)
             .with(self.consume.concurrency, Consumer::concurrency)
             .with(self.consume.handler_timeout, Consumer::handler_timeout)
-            .with(self.consume.own_queue, Consumer::own_queue);
+            .with(self.consume.own_queue, Consumer::own_queue)
+            .propagate(&self.consume.propagate);
         let consumer =
             self.listen.iter().map(listen::ListenTable::listen).fold(consumer, Consumer::listen);
         self.receive.iter().try_fold(consumer, |consumer, (kind, table)| {

@@ -86,7 +86,7 @@ impl DecisionKind {
         let own = match self {
             Self::ReplayRecords => Shape::of::<ReplayRate>(),
             Self::ReplayDeliveries => Shape::of::<ReplayRate>().and::<ReplayRisk>(),
-            Self::Resolve => Shape::of::<Resolve>(),
+            Self::Resolve => Shape::of::<Resolve>().and::<FoundResult>(),
             Self::Amend => Shape::of::<Amend>().and::<NewPayload>(),
             Self::Compensate => Shape::of::<Compensate>().and::<NewPayload>(),
             Self::Pause | Self::Resume => Shape::of::<Traffic>(),
@@ -202,6 +202,12 @@ pub(crate) struct Resolve {
     /// Do not wait for the receiver. The outcome is labelled unverified.
     #[serde(default)]
     pub(crate) force: bool,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(crate) struct FoundResult {
+    /// For one delivery that is resolved as applied: the result that you found, as JSON text.
+    pub(crate) result: Option<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]

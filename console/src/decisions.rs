@@ -16,8 +16,8 @@ use serde::Serialize;
 
 use crate::app::App;
 use crate::catalog::{
-    Amend, Common, Compensate, Consent, DecisionKind, HeldOperation, NewPayload, OneRecord,
-    ReplayRate, ReplayRisk, Resolve, SentOperation, Traffic,
+    Amend, Common, Compensate, Consent, DecisionKind, FoundResult, HeldOperation, NewPayload,
+    OneRecord, ReplayRate, ReplayRisk, Resolve, SentOperation, Traffic,
 };
 use crate::connections::Workload;
 use crate::filters::one_service;
@@ -155,8 +155,9 @@ impl Decision<'_> {
 
     /// Counting may read a large table, so it does not take a connection from other decisions.
     async fn count(&self, request: bulk::Request) -> Result<(BulkDecision, Counts)> {
+        let FoundResult { result } = self.body.read()?;
         let db = &mut *self.app.db_for(Workload::reading(self.query.get("contains"))).await?;
-        let run = BulkDecision::begin(db, request).await?;
+        let run = BulkDecision::begin(db, request).await?.with_result(result.as_deref())?;
         let forecast = run.forecast(db, MAX_EXAMINED).await?;
         Ok((run, forecast))
     }

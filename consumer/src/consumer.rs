@@ -8,6 +8,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use onceward_broker::{Broker, Topology};
+use onceward_protocol::envelope::{TRACEPARENT, TRACESTATE};
 use onceward_protocol::identity::{check_name, check_service};
 use onceward_protocol::listen::{Listen, Listens};
 use onceward_protocol::policy::{Retention, Windows, check_span};
@@ -18,10 +19,13 @@ use tracing::Instrument;
 
 use crate::handler::{ErasedHandler, Typed};
 use crate::maintenance::TermsReport;
+use crate::middleware::ErasedMiddleware;
 use crate::shared::{HandlerConfig, Settings};
 use crate::sql::{self, Statement};
 use crate::tasks;
-use crate::{BatchResults, Failure, Handler, Message, Payload, Receive, Tx};
+use crate::{
+    BatchResults, Failure, Handled, Handler, Message, Middleware, Next, Payload, Raw, Receive, Tx,
+};
 
 const MAX_CONCURRENCY: usize = 1000;
 
@@ -34,6 +38,8 @@ pub struct Consumer {
     service: String,
     pub(crate) pool: PgPool,
     handlers: BTreeMap<String, Arc<HandlerConfig>>,
+    middleware: Vec<Arc<dyn ErasedMiddleware>>,
+    propagated: Vec<String>,
     listens: Vec<Listen>,
     own_queue: bool,
     /// The first mistake in a builder call, which `run` reports.
@@ -52,6 +58,8 @@ impl Consumer {
             service: service.into(),
             pool,
             handlers: BTreeMap::new(),
+            middleware: Vec::new(),
+            propagated: Vec::new(),
             listens: Vec::new(),
             own_queue: true,
             mistake: None,
@@ -125,6 +133,43 @@ impl Consumer {
     /// the first row, if there is one, is the result.
     pub fn handle_sql(self, kind: impl Into<String>, terms: Receive, sql: &str) -> Self {
         self.add(kind.into(), terms, Statement::new(sql).map(ErasedHandler::Sql))
+    }
+
+    /// Runs code around every handler of this consumer, in the handler's transaction. The middleware
+    /// that is added first is the outermost.
+    ///
+    /// It may fail or reject in place of the handler, and may change the handler's failure. After
+    /// any failure its own writes are rolled back too.
+    ///
+    /// ```
+    /// # use onceward_consumer::{Consumer, Failure};
+    /// # fn example(consumer: Consumer) -> Consumer {
+    /// consumer.around(async |tx, message, next| {
+    ///     let tenant = message.header("tenant").ok_or_else(|| Failure::invalid("no tenant"))?;
+    ///     let set = sqlx::query("select set_config('app.tenant', $1, true)");
+    ///     set.bind(tenant).execute(&mut **tx).await?;
+    ///     next.run(tx).await
+    /// })
+    /// # }
+    /// ```
+    ///
+    /// A batch is split into runs of messages that have the same sender, type and headers of their
+    /// own. The middleware wraps each run, and is given its first message.
+    pub fn around<F>(mut self, middleware: F) -> Self
+    where
+        F: AsyncFnOnce(&mut Tx<'_>, Message<Raw>, Next) -> Result<Handled, Failure> + Middleware,
+    {
+        self.middleware.push(Arc::new(middleware));
+        self
+    }
+
+    /// Copies these headers of a message to every operation that its handler enqueues, unless the
+    /// handler gives that operation a header of the same name.
+    ///
+    /// A batch is split into runs of messages that agree in these headers.
+    pub fn propagate(mut self, headers: impl IntoIterator<Item: Into<String>>) -> Self {
+        self.propagated.extend(headers.into_iter().map(Into::into));
+        self
     }
 
     /// Also takes messages from an existing queue, at the cost of one more connection to each
@@ -247,10 +292,13 @@ impl Consumer {
         if !self.own_queue && self.listens.is_empty() {
             return Err("with own_queue off, the consumer needs a queue to listen to".to_owned());
         }
+        self.propagated.iter().try_for_each(|name| check_propagated(name))?;
         check_span("handler_timeout", self.handler_timeout)?;
         Ok(Settings {
             receiver: self.service.clone(),
             handlers: self.handlers.clone(),
+            middleware: self.middleware.as_slice().into(),
+            propagated: self.propagated.clone(),
             listens: Listens::new(&self.service, self.listens.clone())?,
             own_queue: self.own_queue,
             concurrency: self.concurrency.min(self.pool.options().get_max_connections() as usize),
@@ -268,6 +316,20 @@ impl Consumer {
             .keys()
             .fold(inbox, |topology, kind| topology.subscription(&self.service, kind))
     }
+}
+
+/// Refuses the names that `onceward.enqueue` would, and those of the trace, which is passed on anyway.
+fn check_propagated(name: &str) -> Result<(), String> {
+    let reserved = ["CC", "BCC", "x-death", "x-delivery-count", TRACEPARENT, TRACESTATE];
+    if name.is_empty()
+        || reserved.contains(&name)
+        || name.to_ascii_lowercase().starts_with("onceward-")
+    {
+        return Err(format!(
+            "propagate: {name:?} is empty or reserved; name only your own headers"
+        ));
+    }
+    check_name("a header in propagate", name)
 }
 
 impl fmt::Debug for Consumer {

@@ -5,8 +5,10 @@ use std::time::Duration;
 
 use onceward_migrations::enqueue_error::EnqueueError;
 use onceward_protocol::receipt::Reason;
+use onceward_protocol::result::StoredResult;
 use onceward_protocol::{policy, text};
 use onceward_runtime::TaskError;
+use serde::Serialize;
 use sqlx::postgres::PgDatabaseError;
 
 const MADE_READ_ONLY: &str = "the handler made its transaction read-only, so the operation cannot be \
@@ -25,6 +27,8 @@ pub struct Failure {
     /// `None` for a rejection, which is an outcome and not an error.
     pub(crate) reason: Option<Reason>,
     pub(crate) text: String,
+    /// A rejection's result, if that is not its text.
+    pub(crate) body: Option<StoredResult>,
     pub(crate) retry_after: Option<Duration>,
     /// The connection that it happened on should not be used again.
     pub(crate) spoils_connection: bool,
@@ -32,6 +36,20 @@ pub struct Failure {
     pub(crate) is_refused_write: bool,
     pub(crate) delay: Option<Delay>,
     pub(crate) outage: Option<Outage>,
+}
+
+/// What follows from a [`Failure`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FailureKind {
+    /// The business says no, and that is final.
+    Rejected,
+    /// It may work later, and is tried again.
+    Transient,
+    /// The message is at fault, and is parked.
+    Invalid,
+    /// The handler is at fault, and the message is parked.
+    Error,
 }
 
 /// A failure that came from waiting. In a group, it may say more about the group than about the
@@ -63,11 +81,21 @@ impl Failure {
         Self {
             reason: None,
             text: text::error(&why.to_string()),
+            body: None,
             retry_after: None,
             spoils_connection: false,
             is_refused_write: false,
             delay: None,
             outage: None,
+        }
+    }
+
+    /// Like [`reject`](Self::reject), but the sender gets this value as JSON, and so can act on a
+    /// code or an amount in it.
+    pub fn reject_with(body: impl Serialize) -> Self {
+        match serde_json::to_string(&body) {
+            Ok(json) => Self::reject_with_json(json),
+            Err(error) => Self::error(format!("the rejection's body has no JSON form: {error}")),
         }
     }
 
@@ -89,6 +117,36 @@ impl Failure {
     /// The handler is at fault. The message is parked, to be replayed once that is fixed.
     pub fn error(why: impl fmt::Display) -> Self {
         Self::new(Reason::HandlerError, why)
+    }
+
+    /// What follows from it.
+    pub fn kind(&self) -> FailureKind {
+        match self.reason {
+            None => FailureKind::Rejected,
+            Some(reason) if reason.is_transient() => FailureKind::Transient,
+            Some(Reason::Invalid) => FailureKind::Invalid,
+            Some(_) => FailureKind::Error,
+        }
+    }
+
+    /// Why it failed, or the JSON of a rejection's body, up to 4 KiB. It may quote the payload.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The wait that it asks for before the next attempt.
+    pub fn retry_after(&self) -> Option<Duration> {
+        self.retry_after
+    }
+
+    /// What is stored, and sent back, if this is a rejection.
+    pub(crate) fn result(&self) -> StoredResult {
+        self.body.clone().unwrap_or_else(|| StoredResult::string(&self.text))
+    }
+
+    fn reject_with_json(json: String) -> Self {
+        let rejection = Self::reject(&json);
+        Self { body: Some(StoredResult::new(json)), ..rejection }
     }
 
     pub(crate) fn new(reason: Reason, why: impl fmt::Display) -> Self {
@@ -143,6 +201,9 @@ impl Failure {
             });
         let cause = || format!("PostgreSQL: {}", error.message());
         match error.code() {
+            "OW010" if error.data_type() == Some("json") => {
+                Self::reject_with_json(error.message().to_owned())
+            }
             "OW010" => Self::reject(error.message()),
             "OW011" => match error.detail().and_then(|millis| millis.parse::<u128>().ok()) {
                 Some(millis) => Self::retry_later(

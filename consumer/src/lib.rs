@@ -47,6 +47,8 @@ mod intake;
 mod jobs;
 mod maintenance;
 mod message;
+mod middleware;
+mod outcome;
 mod receipts;
 mod receive;
 mod scheduler;
@@ -57,13 +59,15 @@ mod tasks;
 mod telemetry;
 
 pub use consumer::Consumer;
-pub use failure::Failure;
+pub use failure::{Failure, FailureKind};
 pub use handler::{BatchResults, Handler};
 pub use message::{Message, Payload, Raw};
+pub use middleware::{Handled, Middleware, Next};
 pub use onceward_migrations::{SchemaError, migrate};
 pub use onceward_protocol::listen::{Format, Listen};
 pub use onceward_protocol::policy::{Retention, Retry};
 pub use onceward_runtime::{Health, StartError};
+pub use outcome::{Outcome, OutcomeState};
 pub use receive::Receive;
 pub use sqlx;
 

@@ -15,6 +15,7 @@ use crate::executor::LastingErrors;
 use crate::handler::ErasedHandler;
 use crate::jobs::{JobSource, Jobs, NewJob};
 use crate::message::Incoming;
+use crate::middleware::Chain;
 use crate::scheduler::Limits;
 use crate::telemetry::Meters;
 
@@ -49,6 +50,9 @@ impl HandlerConfig {
 pub(crate) struct Settings {
     pub(crate) receiver: String,
     pub(crate) handlers: BTreeMap<String, Arc<HandlerConfig>>,
+    pub(crate) middleware: Chain,
+    /// The names of the headers that follow-ups inherit.
+    pub(crate) propagated: Vec<String>,
     pub(crate) listens: Listens,
     pub(crate) own_queue: bool,
     pub(crate) concurrency: usize,

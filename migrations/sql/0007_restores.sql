@@ -311,6 +311,7 @@ create function onceward._headers_to_store(headers jsonb, not_before timestamptz
 language plpgsql as $$
 declare
     all_headers jsonb := nullif(headers, 'null');
+    cause jsonb;
     doubt jsonb;
 begin
     if all_headers is not null then
@@ -324,7 +325,16 @@ begin
     end if;
     if current_setting('onceward.cause', true) <> '' then
         perform set_config('onceward.has_enqueued', 'on', true);
-        doubt := onceward._doubt_headers(current_setting('onceward.cause')::jsonb, not_before);
+        cause := current_setting('onceward.cause');
+        -- The operation inherits these headers, unless it has its own of the same name.
+        if cause ? 'headers' then
+            all_headers := (cause -> 'headers') || coalesce(all_headers, '{}');
+            -- A message's headers may be of any size. An outcome's were checked with its operation.
+            if cause ? 'receiver' then
+                perform onceward._check_headers(all_headers - array['traceparent', 'tracestate']);
+            end if;
+        end if;
+        doubt := onceward._doubt_headers(cause, not_before);
         all_headers := coalesce(all_headers || doubt, doubt, all_headers);
     end if;
     return all_headers;
@@ -442,10 +452,10 @@ language sql stable as $$
         where a.operation = $1 and a.route = $2 and a.reason = 'lost_by_receiver')
 $$;
 
--- Enqueues a delivery's outcome for `on_outcome`, in the operation's trace and with the operation
+-- Enqueues a delivery's outcome for `on_outcome`, with the operation's headers and with the operation
 -- as its cause. The outcome is in doubt if its handler may have heard of the same state before.
 create function onceward._enqueue_outcome(
-    operation bigint, route integer, type text, id text, payload text, ordering_key text
+    operation bigint, route integer, type text, id text, payload bytea, ordering_key text
 ) returns void
 language plpgsql as $$
 declare
@@ -462,11 +472,15 @@ begin
                 case when onceward._doubt_of_operation(o, went_back_at, true) is not null then went_back_at end)
         end as doubt_until
     into ended from onceward.operation o where o.key = _enqueue_outcome.operation;
-    perform set_config('onceward.cause', jsonb_build_object(
+    perform set_config('onceward.cause', jsonb_strip_nulls(jsonb_build_object(
         'sender', ended.sender, 'id', ended.id, 'may_repeat', false,
-        'doubt_since', ended.doubt_since, 'doubt_until', ended.doubt_until)::text, true);
-    perform onceward.enqueue(ended.sender, type, id, payload, ordering_key, headers => jsonb_strip_nulls(
-        jsonb_build_object('traceparent', ended.headers -> 'traceparent', 'tracestate', ended.headers -> 'tracestate')));
+        'doubt_since', ended.doubt_since, 'doubt_until', ended.doubt_until,
+        -- An old row may have damaged headers, which must not stop the relay.
+        'headers', (
+            select jsonb_object_agg(key, value)
+            from jsonb_each(case when jsonb_typeof(ended.headers) = 'object' then ended.headers end)
+            where jsonb_typeof(value) = 'string' and not starts_with(key, 'onceward-'))))::text, true);
+    perform onceward.enqueue(ended.sender, type, id, payload, ordering_key, content_type => 'application/json');
     perform set_config('onceward.cause', '', true);
 end
 $$;

@@ -17,8 +17,9 @@ set jit = off
 as $$
 #variable_conflict use_variable
 begin
-    -- The statements below need a snapshot from after the lock, which only this level gives them.
-    if current_setting('transaction_isolation') <> 'read committed'
+    -- An earlier handler may have changed the session's defaults. The statements below need a
+    -- snapshot from after the lock, which only this isolation level gives them.
+    if current_setting('transaction_isolation') <> 'read committed' or current_setting('transaction_read_only') = 'on'
         or set_config('onceward.cause', cause, true) is null
         or (traceparent is not null and set_config('onceward.traceparent', traceparent, true)
             || set_config('onceward.tracestate', coalesce(tracestate, ''), true) is null)
@@ -123,7 +124,7 @@ begin
     then
         -- Deferred triggers run under the role that the handler chose, as they would at its commit.
         set constraints all immediate;
-        perform set_config('role', own_role, true);
+        perform set_config('role', own_role, false);
         -- This fails if the handler has made the transaction read-only.
         set transaction read write;
         if octet_length(result) > 65536 then
@@ -186,3 +187,18 @@ begin
     is_slow := clock_timestamp() - started >= time_limit;
 end
 $$;
+
+-- The data type in the error tells the consumer that its message is JSON. Release 0.1.0 stores it as
+-- a string.
+create function onceward.reject(body json) returns void
+language plpgsql as $$
+begin
+    raise exception using errcode = 'OW010', message = coalesce(body::text, '"rejected"'), datatype = 'json';
+end
+$$;
+
+create function onceward.reject(body jsonb) returns void
+language sql as $$ select onceward.reject($1::json) $$;
+
+comment on function onceward.reject(json) is 'In a handler: rejects the operation, with this body as its result.';
+comment on function onceward.reject(jsonb) is 'In a handler: rejects the operation, with this body as its result.';

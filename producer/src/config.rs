@@ -16,6 +16,7 @@ use onceward_protocol::policy::{self, DestinationKind, RetryPolicy, Windows};
 
 use crate::Step;
 use crate::relay::http::Target;
+use crate::store::routes::Route;
 use crate::store::terms::{Destination, Setup};
 
 /// All the steps in one relay's configuration.
@@ -34,6 +35,7 @@ pub(crate) struct RouteConfig {
     /// The exchange's name on the broker, if one of the destinations is an exchange.
     pub(crate) exchange: Option<String>,
     pub(crate) routing_key: Option<String>,
+    pub(crate) optional_subscribers: bool,
     pub(crate) may_pack: bool,
     /// The URL with its secrets, or the function, if one of the destinations is such.
     pub(crate) target: Option<Arc<Target>>,
@@ -79,6 +81,12 @@ impl RelayConfig {
     /// Whether this relay is equipped to send a type to a destination of the terms in force.
     pub(crate) fn can_serve(&self, kind: &str, agreed: &Destination) -> bool {
         self.step(kind).is_some_and(|step| step.destinations.iter().any(|own| own.matches(agreed)))
+    }
+
+    /// Whether a message on this route counts as published if no queue gets it.
+    pub(crate) fn has_optional_subscribers(&self, route: &Route) -> bool {
+        !route.is_to_receiver()
+            && self.step(&route.kind).is_some_and(|step| step.optional_subscribers)
     }
 
     pub(crate) fn destinations(&self) -> impl Iterator<Item = &Destination> {
@@ -143,10 +151,16 @@ impl RouteConfig {
         if let Some(exchange) = &step.exchange {
             check_name("exchange", exchange)?;
             check_name("routing_key", step.routing_key.as_deref().unwrap_or_default())?;
-            let setup = Setup { routing_key: step.routing_key.clone(), ..Setup::default() };
+            let setup = Setup {
+                routing_key: step.routing_key.clone(),
+                optional_subscribers: step.optional_subscribers,
+                ..Setup::default()
+            };
             add(format!("exchange:{exchange}"), DestinationKind::Exchange, setup);
         } else if step.routing_key.is_some() {
             return Err("routing_key needs an exchange".to_owned());
+        } else if step.optional_subscribers {
+            return Err("subscribers needs an exchange".to_owned());
         }
         let target = Target::of(kind, step)?.map(Arc::new);
         if let Some(Target { name, kind, setup, .. }) = target.as_deref() {
@@ -168,6 +182,7 @@ impl RouteConfig {
             compensators: step.compensators.clone(),
             exchange: step.exchange.clone(),
             routing_key: step.routing_key.clone(),
+            optional_subscribers: step.optional_subscribers,
             may_pack: step.may_pack,
             target,
         })

@@ -22,6 +22,7 @@ pub struct Step {
     pub(crate) receivers: Vec<String>,
     pub(crate) exchange: Option<String>,
     pub(crate) routing_key: Option<String>,
+    pub(crate) optional_subscribers: bool,
     pub(crate) http: Option<Http>,
     pub(crate) call: Option<Call>,
     pub(crate) retry: Retry,
@@ -44,6 +45,7 @@ impl Step {
             receivers: Vec::new(),
             exchange: None,
             routing_key: None,
+            optional_subscribers: false,
             http: None,
             call: None,
             retry: Retry::default(),
@@ -70,6 +72,13 @@ impl Step {
     /// The routing key for the exchange. The default is the operation's type.
     pub fn routing_key(mut self, key: impl Into<String>) -> Self {
         self.routing_key = Some(key.into());
+        self
+    }
+
+    /// Whether a message that the exchange routes to no queue counts as `published`. By default it
+    /// does not, and is tried again until a subscriber appears or its deadline passes.
+    pub fn optional_subscribers(mut self, are_optional: bool) -> Self {
+        self.optional_subscribers = are_optional;
         self
     }
 

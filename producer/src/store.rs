@@ -13,6 +13,7 @@ pub(crate) mod cancellations;
 pub(crate) mod completions;
 pub(crate) mod deliveries;
 pub(crate) mod doubt;
+pub(crate) mod found_results;
 pub(crate) mod outcomes;
 pub(crate) mod packs;
 pub(crate) mod purge;

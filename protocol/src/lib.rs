@@ -12,6 +12,7 @@ pub mod http;
 pub mod identity;
 pub mod listen;
 pub mod names;
+pub mod outcome;
 pub mod pack;
 pub mod policy;
 pub mod properties;

@@ -19,7 +19,7 @@ use crate::error::{Error, TryingTo};
 pub enum Outcome {
     /// The handler's effects are committed, with this result, or `null` if it returned none.
     Completed(JsonValue),
-    /// The handler rejected the operation, with this message.
+    /// The handler rejected the operation, with this message, or with a body that has this JSON text.
     Rejected(String),
     /// The inbox had settled the operation already, so the handler did not run.
     Duplicate,
@@ -58,7 +58,9 @@ pub async fn deliver(consumer: &Consumer, sent: &Sent) -> Result<Outcome, Error>
     Ok(match status {
         _ if is_repeat => Outcome::Duplicate,
         Status::Completed => Outcome::Completed(result),
-        Status::Rejected => Outcome::Rejected(result.as_str().unwrap_or_default().to_owned()),
+        Status::Rejected => {
+            Outcome::Rejected(result.as_str().map_or_else(|| result.to_string(), Into::into))
+        }
         _ => Outcome::Failed {
             reason: reason.map_or(status.to_string(), |reason| reason.to_string()),
             error: error.unwrap_or_default(),

@@ -2,6 +2,7 @@
 //!
 //! - [`enqueued`] reads back what a service has enqueued.
 //! - [`deliver`] and [`deliver_twice`] run a consumer's handlers with no broker.
+//! - [`Sent::outcome`] makes the message for a handler of `on_outcome`.
 //! - [`Servers`] gives real PostgreSQL and RabbitMQ servers, with nothing left behind:
 //!
 //! ```no_run
@@ -29,6 +30,7 @@ mod cluster;
 #[cfg(feature = "containers")]
 mod container;
 mod deliver;
+mod ending;
 mod error;
 mod folder;
 mod installed;
@@ -44,6 +46,7 @@ mod unique;
 mod watchdog;
 
 pub use deliver::{Outcome, deliver, deliver_twice};
+pub use ending::Ending;
 pub use error::Error;
 pub use scratch::Scratch;
 pub use sent::{Sent, enqueued};

@@ -17,7 +17,7 @@ use anyhow::{Result, ensure};
 use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode};
 use axum::{Json, Router, routing};
-use onceward_consumer::{Consumer, Failure, Message, Tx};
+use onceward_consumer::{Consumer, Failure, Message, Outcome, Tx};
 use onceward_producer::{Http, Operation, Outbox, Relay, Step, migrate};
 use onceward_testkit::Servers;
 use serde::{Deserialize, Serialize};
@@ -32,14 +32,6 @@ const DAY: Duration = Duration::from_secs(24 * 3600);
 #[derive(Serialize, Deserialize)]
 struct Order {
     cents: i64,
-}
-
-/// What `on_outcome` hands to a handler. `result` is the body of the API's response.
-#[derive(Deserialize)]
-struct Outcome {
-    id: String,
-    state: String,
-    result: Value,
 }
 
 /// Billing's first handler. The invoice and the intention to charge commit together.
@@ -59,7 +51,7 @@ async fn invoice(outbox: &Outbox, tx: &mut Tx<'_>, order: Message<Order>) -> Res
 async fn note_charge(tx: &mut Tx<'_>, outcome: Message<Outcome>) -> Result<(), Failure> {
     sqlx::query("update invoices set state = $2, charge = $3 where payment = $1")
         .bind(&outcome.id)
-        .bind(&outcome.state)
+        .bind(outcome.state.to_string())
         .bind(outcome.result["charge"].as_str())
         .execute(&mut **tx)
         .await?;

@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use onceward_consumer::sqlx::postgres::PgConnectOptions;
 use onceward_consumer::sqlx::{self, PgPool};
-use onceward_consumer::{Consumer, Failure, Format, Listen, Message, Receive, Tx};
+use onceward_consumer::{Consumer, Failure, FailureKind, Format, Listen, Message, Receive, Tx};
 use onceward_producer::{Attempt, Call, Check, Effect, Status};
 use onceward_producer::{Http, Operation, Outbox, Relay, Retry, Step};
-use onceward_testkit::{Outcome, Sent, Servers, deliver_twice, enqueued};
+use onceward_testkit::{Ending, Outcome, Sent, Servers, deliver, deliver_twice, enqueued};
 
 #[derive(serde::Serialize, serde::Deserialize)]
 struct Order {

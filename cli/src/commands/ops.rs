@@ -58,6 +58,9 @@ pub(crate) enum Ops {
         /// Do not wait for the receiver. The result is labelled unverified
         #[arg(long)]
         force: bool,
+        /// With --as applied and one ID: the result that you found, which `on_outcome` gets too
+        #[arg(long, value_name = "JSON", allow_negative_numbers = true)]
+        result: Option<String>,
         #[command(flatten)]
         deliveries: decide::Deliveries,
     },
@@ -99,7 +102,8 @@ impl Ops {
                 let force = force || !deliveries.all;
                 deliveries.decide(context, db, DeliveryAction::Replay { rate, force }).await
             }
-            Self::Resolve { resolution, force, deliveries } => {
+            Self::Resolve { resolution, force, result, mut deliveries } => {
+                deliveries.found = result;
                 deliveries.decide(context, db, DeliveryAction::Resolve { resolution, force }).await
             }
             Self::Cancel(deliveries) => {

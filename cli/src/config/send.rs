@@ -26,6 +26,7 @@ pub(super) struct SendTable {
     to: Vec<String>,
     exchange: Option<String>,
     routing_key: Option<String>,
+    subscribers: Option<Subscribers>,
     max_attempts: Option<u32>,
     backoff_min: Option<Span>,
     backoff_max: Option<Span>,
@@ -88,6 +89,13 @@ impl From<Response> for Meaning {
     }
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Subscribers {
+    Required,
+    Optional,
+}
+
 impl SendTable {
     pub(super) fn needs_broker(&self) -> bool {
         !self.to.is_empty() || self.exchange.is_some() || self.on_outcome.is_some()
@@ -104,6 +112,7 @@ impl SendTable {
             .retry(retry(self.max_attempts, [self.backoff_min, self.backoff_max, self.deadline]))
             .with::<String>(self.exchange.as_ref(), Step::exchange)
             .with::<String>(self.routing_key.as_ref(), Step::routing_key)
+            .optional_subscribers(self.subscribers == Some(Subscribers::Optional))
             .with::<String>(self.on_outcome.as_ref(), Step::on_outcome)
             .with(self.timeout, Step::timeout)
             .with(self.pack, Step::pack)
@@ -173,6 +182,7 @@ impl SendTable {
         }
         let url = ("a url", self.url.is_some());
         let needs = [
+            ("subscribers", self.subscribers.is_some(), ("an exchange", self.exchange.is_some())),
             ("method", self.method.is_some(), url),
             ("key_header", self.key_header.is_some(), url),
             ("key", self.key.is_some(), url),

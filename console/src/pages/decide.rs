@@ -25,9 +25,10 @@ const SAMPLE: i64 = 3;
 const MAX_EDITED_BYTES: usize = 1 << 20;
 
 /// The fields that a form can have, from top to bottom.
-const FORM_ORDER: [&str; 11] = [
+const FORM_ORDER: [&str; 12] = [
     "rate",
     "as",
+    "result",
     "force",
     "service",
     "side",
@@ -261,6 +262,7 @@ fn field(name: &str, kind: DecisionKind, form: &Params, caller: &Caller) -> Mark
         @match name {
             "note" => (text_box("Note", &format!("Why you decided this. It goes into the decision log with your name, {}.", caller.name), false)),
             "rate" => (text_box("Rate", "For example 50/s. Leave it blank to go as fast as the workers can.", false)),
+            "result" => (text_box("Result", "For one applied delivery: the result that you found, as JSON. You may leave it blank.", false)),
             "new_id" => (text_box("New ID", "An ID that has not been used before.", true)),
             "type" if is_pause => (text_box("Type", "Leave it blank for every type.", false)),
             "type" if kind == DecisionKind::Amend => (text_box("Type", "Leave it blank to keep the original's.", false)),

@@ -1,17 +1,19 @@
 //! Tells the database which message a handler runs for. `onceward.enqueue` records that as the
 //! cause of whatever the handler enqueues, and judges from it whether the run is in doubt.
 
+use std::collections::BTreeMap;
 use std::time::Instant;
 
 use onceward_protocol::Time;
 use onceward_protocol::identity::MAX_NAME_BYTES;
 use onceward_protocol::receipt::{DOUBT_SINCE, DOUBT_UNTIL, MAYBE_SENT_SINCE};
+use onceward_protocol::text;
 use serde::Serialize;
 use sqlx::PgConnection;
 
 use crate::message::Incoming;
 
-/// The value of the setting `onceward.cause`, which `onceward._doubt_headers` reads.
+/// The value of the setting `onceward.cause`, which `onceward.enqueue` reads.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub(crate) struct Cause<'a> {
     receiver: &'a str,
@@ -26,6 +28,9 @@ pub(crate) struct Cause<'a> {
     sent_at: Option<Time>,
     may_repeat: bool,
     held_seconds: Option<f64>,
+    /// Those of the message's headers that its follow-ups inherit.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) headers: BTreeMap<&'a str, String>,
 }
 
 impl<'a> Cause<'a> {
@@ -49,6 +54,7 @@ impl<'a> Cause<'a> {
                 || envelope.attempt > Some(1)
                 || maybe_sent_since.is_some(),
             held_seconds: delivered_at.map(|at| began.duration_since(at).as_secs_f64()),
+            headers: BTreeMap::new(),
         }
     }
 
@@ -70,6 +76,12 @@ impl<'a> Cause<'a> {
             ..self
         }
     }
+}
+
+/// Those of the named headers that the message has as text.
+pub(super) fn headers<'a>(names: &'a [String], message: &Incoming) -> BTreeMap<&'a str, String> {
+    let value = |name| Some(text::storable(&message.arrival.properties.header(name)?, usize::MAX));
+    names.iter().filter_map(|name| Some((name.as_str(), value(name)?))).collect()
 }
 
 /// The doubt that the message has inherited, if any.

@@ -119,11 +119,12 @@ impl HandlerConnection {
         &self.role
     }
 
-    /// The statement that takes the session's own role again, whichever the handler has chosen.
+    /// The statement that takes the session's own role again, whichever the handler has chosen. It
+    /// lasts beyond the commit, in case the handler's choice would have.
     pub(super) fn restore_role(&self) -> String {
         match self.role.as_str() {
-            "none" => "set local role none".to_owned(),
-            role => format!("select set_config('role', {}, true)", Literal(Some(role))),
+            "none" => "set role none".to_owned(),
+            role => format!("select set_config('role', {}, false)", Literal(Some(role))),
         }
     }
 

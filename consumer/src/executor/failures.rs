@@ -9,7 +9,6 @@ use std::time::Duration;
 use onceward_protocol::admission::{Admission, Record, Source};
 use onceward_protocol::envelope::Defect;
 use onceward_protocol::receipt::{Answer, Owner, Reason, Status};
-use onceward_protocol::result::StoredResult;
 use onceward_runtime::{Session, TaskError};
 use sqlx::Connection;
 
@@ -62,7 +61,7 @@ async fn try_record(
             return park(shared, tx, job, record, (reason, error, None)).await;
         }
         (Admission::Run, Some(rejection)) => {
-            let result = StoredResult::string(&rejection.text);
+            let result = rejection.result();
             inbox::settle(&mut tx, receiver, envelope, Status::Rejected, Some(&result)).await?;
             let answer = Answer { result: Some(result), ..Status::Rejected.into() };
             (Some(answer), Some(&shared.meters.rejected))

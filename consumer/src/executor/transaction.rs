@@ -226,10 +226,11 @@ impl Transaction {
         })
     }
 
-    /// The handler's statement, if it is SQL that can run inside one of our functions. Large payloads
-    /// are kept out of those, which would copy them several times.
+    /// The handler's statement, if it is SQL that can run inside one of our functions and has no
+    /// middleware around it. Large payloads are kept out of those functions, which copy them.
     async fn prepare(&self, db: &mut HandlerConnection) -> sqlx::Result<Option<Prepared>> {
-        match self.config.handler.sql().filter(|_| !self.is_large()) {
+        let is_bare = self.shared.settings.middleware.is_empty();
+        match self.config.handler.sql().filter(|_| is_bare && !self.is_large()) {
             Some(statement) => db.prepare(self.config.limits.handler, statement).await,
             None => Ok(None),
         }
@@ -252,8 +253,15 @@ impl Transaction {
     async fn lock(&self, tx: &mut PgConnection, began: Instant) -> sqlx::Result<Vec<Lookup>> {
         let receiver = &self.shared.settings.receiver;
         let envelopes = column(&self.members, |member| &member.message.envelope);
-        let cause = Cause::of(receiver, &self.members[0].message, began);
-        inbox::lock_all(tx, receiver, &envelopes, &cause).await
+        inbox::lock_all(tx, receiver, &envelopes, &self.cause(&self.members[0].message, began))
+            .await
+    }
+
+    fn cause<'a>(&'a self, message: &'a Incoming, began: Instant) -> Cause<'a> {
+        let settings = &self.shared.settings;
+        let mut cause = Cause::of(&settings.receiver, message, began);
+        cause.headers = cause::headers(&settings.propagated, message);
+        cause
     }
 
     /// Applies the admission rule to each member, and returns those whose handler may run. If there

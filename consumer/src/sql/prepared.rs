@@ -101,10 +101,11 @@ impl Prepared {
         &self,
         db: &mut PgConnection,
         delivery: &FirstDelivery<'_>,
+        cause: &str,
         arguments: &Arguments<'_>,
         role: &str,
     ) -> sqlx::Result<Option<Applied>> {
-        let FirstDelivery { receiver, message, cause, trace } = delivery;
+        let FirstDelivery { receiver, message, trace } = delivery;
         let apply = "select onceward._apply($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)";
         let applied: Option<[Option<String>; 3]> = sqlx::query_scalar(apply)
             .bind(receiver)

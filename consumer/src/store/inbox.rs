@@ -68,19 +68,17 @@ pub(crate) async fn lock_known(
 pub(crate) struct FirstDelivery<'a> {
     pub(crate) receiver: &'a str,
     pub(crate) message: &'a Envelope,
-    /// The value for the setting `onceward.cause`.
-    pub(crate) cause: String,
     pub(crate) trace: Option<&'a TraceContext>,
 }
 
 impl FirstDelivery<'_> {
     /// The statement that takes the operation's lock, sets the cause and the trace, and says whether
     /// the handler may run. With `writes_row`, it then writes the inbox row too.
-    pub(crate) fn claim(&self, writes_row: bool) -> String {
+    pub(crate) fn claim(&self, cause: &str, writes_row: bool) -> String {
         format!(
             "select onceward._claim_one({}, {}, {}, {})",
             self.identity(writes_row),
-            Literal(Some(&self.cause)),
+            Literal(Some(cause)),
             Literal(self.trace.map(TraceContext::traceparent)),
             Literal(self.trace.and_then(TraceContext::short_tracestate)),
         )
@@ -242,8 +240,8 @@ pub(crate) async fn settle(
     result: Option<&StoredResult>,
 ) -> sqlx::Result<()> {
     sqlx::query(
-        "insert into onceward.inbox (receiver, sender, id, type, sha256, first_sent_at, state, result, attempt)
-         values ($1, $2, $3, $4, $5, $6, $7, $8, $9)",
+        "insert into onceward.inbox (receiver, sender, id, type, sha256, first_sent_at, state, result, attempt, result_cut)
+         values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)",
     )
     .bind(receiver)
     .bind(&message.sender)
@@ -254,6 +252,7 @@ pub(crate) async fn settle(
     .bind(<&str>::from(status))
     .bind(result.map(|result| &result.json))
     .bind(message.attempt.filter(|_| status == Status::Rejected))
+    .bind(result.is_some_and(|result| result.cut))
     .execute(tx)
     .await?;
     Ok(())

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use onceward_protocol::Time;
 use onceward_protocol::policy;
+use onceward_protocol::result::StoredResult;
 use onceward_protocol::rule::State;
 pub use onceward_protocol::rule::{OperatorCommand, Resolution};
 use onceward_runtime::decision::{self, Signature, Subject};
@@ -17,7 +18,7 @@ use super::operations::Filter;
 use crate::store::deliveries::{Key, Selection};
 use crate::store::routes::NOWHERE_KEY;
 use crate::store::transitions::LockedDeliveries;
-use crate::store::{cancellations, receivers};
+use crate::store::{cancellations, found_results, receivers};
 
 const BATCH: i64 = 500;
 
@@ -31,6 +32,8 @@ pub struct DeliveryDecision {
     last_operation: i64,
     after: Key,
     is_rehearsal: bool,
+    /// The result to store for what it resolves as applied.
+    pub result: Option<StoredResult>,
     /// The deliveries that it has changed.
     pub done: i64,
     /// How many of those become final only when their receiver has answered.
@@ -71,6 +74,7 @@ impl DeliveryDecision {
             last_operation,
             after: (0, 0),
             is_rehearsal: false,
+            result: None,
             done: 0,
             asking: 0,
             skipped: BTreeMap::new(),
@@ -148,7 +152,13 @@ impl DeliveryDecision {
         let mut asked = BTreeSet::new();
         for index in 0..locked.deliveries.len() {
             match self.apply(&mut locked, index) {
-                Ok(()) => self.done += 1,
+                Ok(()) => {
+                    self.done += 1;
+                    if let Some(result) = &self.result {
+                        found_results::set(&mut locked.tx, &mut locked.deliveries[index], result)
+                            .await?;
+                    }
+                }
                 Err(why) => *self.skipped.entry(why).or_default() += 1,
             }
             let delivery = &locked.deliveries[index];
@@ -187,6 +197,9 @@ impl DeliveryDecision {
         let delivery = &locked.deliveries[index];
         if sends_again && delivery.is_erased {
             return Err("its payload has been erased");
+        }
+        if self.result.is_some() && delivery.is_erased {
+            return Err("it has been erased, and so keeps no result; resolve it without one");
         }
         if delivery.is_behind_another()
             && matches!(

@@ -95,11 +95,21 @@ fn describe(destination: &Destination) -> String {
 }
 
 fn describe_setup(setup: &Setup) -> impl Iterator<Item = String> {
-    let Setup { routing_key, headers, status_url, rate_limit, request, responses } = setup;
+    let Setup {
+        routing_key,
+        optional_subscribers,
+        headers,
+        status_url,
+        rate_limit,
+        request,
+        responses,
+    } = setup;
     let meanings =
         Vec::from_iter(responses.iter().map(|(status, it)| format!("{status} means {it}")));
     let sentences = [
         routing_key.as_ref().map(|key| format!("The routing key is {key:?}.")),
+        optional_subscribers
+            .then(|| "It is also done if nobody subscribes, so that no queue gets it.".to_owned()),
         (!headers.is_empty())
             .then(|| format!("Each request carries these headers: {}.", headers.join(", "))),
         request.as_ref().map(|RequestForm { method, key_header, key, .. }| {

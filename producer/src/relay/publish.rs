@@ -252,6 +252,11 @@ impl PublishTask {
                 // Only the receipt finishes such a delivery, so the confirm is not written down.
                 PublishResult::Confirmed if route.is_to_receiver() => continue,
                 PublishResult::Confirmed => (DeliveryEvent::Published, None),
+                _ if result.is_unroutable()
+                    && self.shared.config.has_optional_subscribers(&route) =>
+                {
+                    (DeliveryEvent::Published, Some("nobody subscribes to it".to_owned()))
+                }
                 PublishResult::NeverArrived(why) => (DeliveryEvent::NeverArrived, Some(why)),
                 // The broker may well take each member when it comes alone.
                 PublishResult::Refused(why) if is_pack => (DeliveryEvent::NeverArrived, Some(why)),

@@ -58,6 +58,8 @@ pub(crate) struct Destination {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Setup {
     pub(crate) routing_key: Option<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) optional_subscribers: bool,
     /// Only the names. The values may be secret, so they are never stored.
     pub(crate) headers: Vec<String>,
     pub(crate) status_url: Option<String>,

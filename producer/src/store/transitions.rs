@@ -16,7 +16,7 @@ use sqlx::{Connection, PgConnection};
 use super::attempts::{self, Attempt, LogEntry, Via};
 use super::deliveries::{self, Delivery, Key, Selection};
 use super::packs::{self, PackSize};
-use super::{doubt, outcomes};
+use super::{doubt, found_results, outcomes};
 use crate::{Tx, meters};
 
 const MAX_DETAIL_BYTES: usize = 512;
@@ -319,6 +319,7 @@ impl<'c> LockedDeliveries<'c> {
     }
 
     async fn write(&mut self) -> sqlx::Result<Committed> {
+        found_results::carry_over(&mut self.tx, &mut self.deliveries).await?;
         let is_announced =
             |it: &Delivery| (has_ended(it) || it.is_outcome_late) && it.route.on_outcome.is_some();
         for delivery in self.deliveries.iter_mut().filter(|delivery| is_announced(delivery)) {

@@ -58,6 +58,7 @@ async fn a_handler_may_take_a_role_that_knows_nothing_of_onceward() {
     let setup = format!(
         "create role {worker}; create role {tenant};
          grant all on ledger, ledger_id_seq to {tenant};
+         alter table ledger add session int default pg_backend_pid();
          alter table onceward.inbox add check (current_user = '{worker}');
          create function become_tenant() returns void language sql as 'set local role {tenant}';
          create function book(op text) returns text language plpgsql as $$ begin
@@ -92,7 +93,7 @@ async fn a_handler_may_take_a_role_that_knows_nothing_of_onceward() {
             .handle("rust", in_rust)
             .handle_with("rust-group", grouped(), in_rust)
             .handle_sql("no-result", alone(), "select from book($1)")
-            .handle_sql("sql", alone(), "select book($1)")
+            .handle_sql("sql", alone(), "select set_config('role', book($1), false)")
             .handle_sql("sql-group", grouped(), "select book($1)");
     let consumer = Running::consumer(consumer, service.amqp_url()).await;
     let kinds = ["unit", "rust", "rust-group", "no-result", "sql", "sql-group"];
@@ -105,6 +106,8 @@ async fn a_handler_may_take_a_role_that_knows_nothing_of_onceward() {
     assert_eq!(service.count("ledger").await, 6 * EACH);
     let groups = "(select distinct type from onceward.inbox group by type, settled_at having count(*) > 1) t";
     assert_eq!(service.count(groups).await, 2);
+    let sessions = service.count("(select distinct session from ledger) s").await;
+    assert_eq!(sessions, 1, "a role outlasted its handler, and cost the connection");
     service.assert_nothing_ever_failed().await;
     consumer.stop().await;
     service

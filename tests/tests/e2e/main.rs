@@ -1,6 +1,7 @@
 //! The end-to-end tests, one module to a topic. They form one binary so that they share servers.
 
 mod agreements;
+mod around_handlers;
 mod audit;
 mod broker_trouble;
 mod cancel;
@@ -42,6 +43,7 @@ mod old_databases;
 mod operator_load;
 mod ordering;
 mod outages;
+mod outcomes;
 mod owner_rule;
 mod packs;
 mod pause;

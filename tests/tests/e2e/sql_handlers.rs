@@ -234,6 +234,19 @@ async fn reject_and_retry_later_roll_back_and_reach_the_sender() {
 }
 
 #[tokio::test]
+async fn a_handler_that_changes_its_sessions_defaults_does_not_harm_the_next() {
+    let pair = Pair::new(ONCEWARD).await;
+    let meddles = "insert into ledger (op) values ($1 || current_setting('transaction_isolation'))
+        returning case when $1 = 'op-1' then set_config('default_transaction_read_only', 'on', false)
+            else set_config('default_transaction_isolation', 'serializable', false) end";
+    pair.receive_with(meddles, "[consume]\nconcurrency = 1");
+    let _consumer = pair.receiver.start("consume").await;
+    pair.receiver.publish_many(4).await;
+    pair.receiver.wait_for_effects(4).await;
+    assert_eq!(pair.receiver.count("ledger where op like '%read committed'").await, 4);
+}
+
+#[tokio::test]
 async fn a_column_that_changes_its_type_under_a_running_consumer_parks_nothing() {
     let pair = Pair::new(ONCEWARD).await;
     pair.receive_with(BOOK, "[consume]\nconcurrency = 1");

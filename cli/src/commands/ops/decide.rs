@@ -30,6 +30,9 @@ pub(crate) struct Deliveries {
     filter: FilterArgs,
     #[command(flatten)]
     decide: Decide,
+    /// The result that `resolve` was given.
+    #[arg(skip)]
+    pub(super) found: Option<String>,
 }
 
 impl Deliveries {
@@ -42,7 +45,8 @@ impl Deliveries {
         let filter = Filter { ids: self.ids, ..self.filter.resolve(context, db).await? };
         let request = Request::Deliveries(filter, action);
         request.check_each_name(db).await?;
-        let (name, mut run) = (request.name(), BulkDecision::begin(db, request).await?);
+        let name = request.name();
+        let mut run = BulkDecision::begin(db, request).await?.with_result(self.found.as_deref())?;
         if self.decide.dry_run {
             let forecast = run.forecast(db, i64::MAX).await?;
             return context.out.show(&report(&forecast, None, true), || {

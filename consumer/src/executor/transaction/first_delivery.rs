@@ -44,11 +44,11 @@ impl Transaction {
         let delivery = FirstDelivery {
             receiver,
             message: &member.message.envelope,
-            cause: Cause::of(receiver, &member.message, began).to_json(),
             trace: traced.context.as_ref(),
         };
+        let mut cause = self.cause(&member.message, began);
         let admitted = [Admitted { index: 0, member, known: InboxState::default() }];
-        match self.apply_in_one_call(db, &delivery, &traced).await? {
+        match self.apply_in_one_call(db, &delivery, &cause, &traced).await? {
             Some(Ok(result)) => return Ok(self.settled(&admitted, vec![result])),
             Some(Err(failure)) => {
                 telemetry::record_failure(&traced.span, &failure);
@@ -58,7 +58,13 @@ impl Transaction {
         }
 
         let writes_row_first = !self.config.handler.may_have_result();
-        let claim = db.begin(&delivery.claim(writes_row_first)).await?;
+        // Headers must stay out of a statement's text, so they follow as a parameter.
+        let headers = std::mem::take(&mut cause.headers);
+        let claim = db.begin(&delivery.claim(&cause.to_json(), writes_row_first)).await?;
+        if !headers.is_empty() {
+            cause.headers = headers;
+            inbox::set_cause(db.connection(), &cause).await?;
+        }
         if !claim.ok_or(sqlx::Error::RowNotFound)?.try_get::<bool, _>(0)? {
             let found = inbox::lock_known(db.connection(), receiver, &[delivery.message]).await?;
             return self.go_on(db, found, began, None, Some(&traced)).await;
@@ -84,6 +90,7 @@ impl Transaction {
         &self,
         db: &mut HandlerConnection,
         delivery: &FirstDelivery<'_>,
+        cause: &Cause<'_>,
         traced: &Traced,
     ) -> sqlx::Result<Option<Result<Option<StoredResult>, Failure>>> {
         let (Some(statement), Some(prepared)) =
@@ -92,13 +99,13 @@ impl Transaction {
             return Ok(None);
         };
         let Ok(arguments) = statement.arguments(&self.members[0].message) else { return Ok(None) };
-        let role = db.role().to_owned();
+        let (role, cause) = (db.role().to_owned(), cause.to_json());
         let connection = db.unguarded().await?;
 
         self.admitted_at.get_or_init(Instant::now);
         self.enter(Phase::Handling(Some(0)));
         self.is_in_one_call.store(true, Ordering::Relaxed);
-        let apply = prepared.apply(connection, delivery, &arguments, &role);
+        let apply = prepared.apply(connection, delivery, &cause, &arguments, &role);
         let applied = apply.instrument(traced.span.clone()).await;
         self.is_in_one_call.store(false, Ordering::Relaxed);
         Ok(match applied {

@@ -10,15 +10,16 @@ use onceward_runtime::trace::TraceContext;
 use tracing::{Instrument, Span};
 
 use super::{Admitted, Phase, Transaction};
-use crate::executor::cause::Cause;
+use crate::executor::cause::{self, Cause};
 use crate::executor::connection::HandlerConnection;
 use crate::failure::Delay;
 use crate::handler::ErasedHandler;
 use crate::message::Incoming;
 use crate::scheduler::LONG_GROUP;
+use crate::shared::Settings;
 use crate::sql::{self, GroupMember, Prepared, Statement};
 use crate::store::inbox;
-use crate::{Failure, telemetry};
+use crate::{Failure, Handled, Next, middleware, telemetry};
 
 /// How long one member of a group may keep the others, and their locks, waiting.
 const MEMBER_TIMEOUT: Duration = Duration::from_secs(1);
@@ -112,18 +113,32 @@ impl Transaction {
         traced: Option<&Traced>,
     ) -> Results {
         let messages = column(admitted, |it| &it.member.message);
-        let causes = messages.iter().filter_map(|message| self.own_cause(message, began));
-        if let Some(cause) = causes.reduce(Cause::and) {
-            inbox::set_cause(db.connection(), &cause).await.map_err(Failure::of_own_statement)?;
-        }
         // One call for many messages belongs to no single trace, so it shows in each.
         let spans = match traced {
             Some(only) => vec![only.span.clone()],
             None => column(&messages, |message| telemetry::span(message).0),
         };
-        self.call(db, &messages).await.inspect_err(|failure| {
-            spans.iter().for_each(|span| telemetry::record_failure(span, failure));
-        })
+        let mut results = Vec::with_capacity(messages.len());
+        for run in messages.chunk_by(|a, b| self.may_share_a_call(a, b)) {
+            let causes = run.iter().filter_map(|message| self.own_cause(message, began));
+            if let Some(cause) = causes.reduce(Cause::and) {
+                inbox::set_cause(db.connection(), &cause)
+                    .await
+                    .map_err(Failure::of_own_statement)?;
+            }
+            let spans = &spans[results.len()..][..run.len()];
+            results.extend(self.call(db, run).await.inspect_err(|failure| {
+                spans.iter().for_each(|span| telemetry::record_failure(span, failure));
+            })?);
+        }
+        Ok(results)
+    }
+
+    /// What one call enqueues inherits one set of headers, and its middleware sees one message.
+    fn may_share_a_call(&self, a: &Incoming, b: &Incoming) -> bool {
+        let Settings { middleware, propagated, .. } = &self.shared.settings;
+        cause::headers(propagated, a) == cause::headers(propagated, b)
+            && (middleware.is_empty() || middleware::are_alike(a, b))
     }
 
     /// Does what [`handle_each`](Self::handle_each) does, in one call.
@@ -171,12 +186,23 @@ impl Transaction {
     }
 
     async fn call(&self, db: &mut HandlerConnection, messages: &[&Arc<Incoming>]) -> Results {
-        db.with_tx(|tx| self.config.handler.call(tx, messages)).await
+        let chain = &self.shared.settings.middleware;
+        if chain.is_empty() {
+            return db.with_tx(|tx| self.config.handler.call(tx, messages)).await;
+        }
+        let next = Next::new(chain, &self.config, messages);
+        let Handled(results) = db.with_tx(|tx| next.start(tx)).await?;
+        match results.len() == messages.len() {
+            true => Ok(results),
+            false => {
+                Err(Failure::error("middleware returned what the handler gave for another call"))
+            }
+        }
     }
 
     /// The cause to name before this member runs, unless the one that the claim named will do.
     fn own_cause<'a>(&'a self, message: &'a Incoming, began: Instant) -> Option<Cause<'a>> {
-        self.names_each_cause.then(|| Cause::of(&self.shared.settings.receiver, message, began))
+        self.names_each_cause.then(|| self.cause(message, began))
     }
 }
 

@@ -5,7 +5,7 @@
 -- acted on that, so it is not told again. Release 0.1.0 did not note what it had announced.
 with noted as (
     update onceward.delivery d set announced_state = o.state
-    from unnest($1::bigint[], $2::integer[], $3::text[], $4::text[], $5::text[], $6::text[], $7::text[])
+    from unnest($1::bigint[], $2::integer[], $3::text[], $4::text[], $5::bytea[], $6::text[], $7::text[])
         o (operation, route, type, id, payload, ordering_key, state)
     where (d.operation, d.route) = (o.operation, o.route) and (o.state <> 'completed' or case
         when d.announced_state is null then onceward._lost_since(d.operation, d.route) is null

@@ -131,6 +131,16 @@ async fn decisions_on_records_are_counted_first_and_signed_with_the_tokens_name(
 }
 
 #[tokio::test]
+async fn a_sender_can_resolve_with_the_result_that_was_found() {
+    let (Pair { sender, .. }, _workers) = &poisoned(1).await;
+    let (console, resolve) = (Console::of(sender).await, "operations/resolve?id=poison-1");
+    let garbled = json!({"as": "applied", "result": "{"});
+    console.post(&format!("/v1/decisions/{resolve}"), garbled).await.fails_with(400, "not JSON");
+    console.run(resolve, json!({"as": "applied", "result": "[7]"})).await;
+    assert_eq!(sender.wait_for_state("poison-1", "completed").await["result"], json!([7]));
+}
+
+#[tokio::test]
 async fn a_sender_can_replay_resolve_pause_and_cancel() {
     let (Pair { sender, .. }, _workers) = &poisoned(1).await;
     let console = Console::of(sender).await;
