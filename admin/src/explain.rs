@@ -41,6 +41,9 @@ fn cause(reason: &str) -> Option<&'static str> {
         "waiting_for_turn" => {
             "An earlier operation with the same ordering key has to finish first."
         }
+        "held_back" => {
+            "It is due, and waits for its step's limits or circuit breaker to let it go. Waiting costs it no attempts."
+        }
         "overdue" => {
             "No answer came within the timeout. The relay finds out what happened before it sends it again."
         }

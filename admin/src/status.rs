@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use onceward_consumer::admin::records;
+use onceward_producer::admin::breakers::{self, OpenBreakers};
 use onceward_producer::admin::status;
 pub use onceward_producer::admin::status::Holdup;
 use onceward_runtime::pause::{self, Pause};
@@ -26,6 +27,8 @@ pub struct Status {
     pub errors: records::Tally,
     pub workers: Vec<Worker>,
     pub pauses: Vec<Pause>,
+    /// The steps that have an open circuit breaker.
+    pub breakers: Vec<OpenBreakers>,
     /// Whatever else needs a person's attention, each with its remedy.
     #[schemars(with = "Vec<String>")]
     pub warnings: Vec<ServiceWarning>,
@@ -38,12 +41,14 @@ impl Status {
         let errors = records::tally(db, service).await?;
         let workers = presence::workers(db, service).await?;
         let pauses = pause::list(db, service).await?;
+        let breakers = breakers::open(db, service).await?;
         let known = warnings::Known {
             holdups: &holdups,
             has_backlog: outbox.states["pending"] + outbox.states["sent"] > 0,
             replays: errors.replaying,
             workers: &workers,
             pauses: &pauses,
+            breakers: &breakers,
         };
         Ok(Self {
             service: service.map(Into::into),
@@ -54,6 +59,7 @@ impl Status {
             errors,
             workers,
             pauses,
+            breakers,
         })
     }
 }

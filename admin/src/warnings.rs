@@ -5,6 +5,7 @@
 
 use std::collections::BTreeSet;
 
+use onceward_producer::admin::breakers::OpenBreakers;
 use onceward_producer::admin::coverage::{self, Uncovered};
 use onceward_producer::admin::status::{self, Holdup};
 pub use onceward_runtime::Warning;
@@ -43,6 +44,7 @@ pub(crate) struct Known<'a> {
     pub(crate) replays: i64,
     pub(crate) workers: &'a [Worker],
     pub(crate) pauses: &'a [Pause],
+    pub(crate) breakers: &'a [OpenBreakers],
 }
 
 /// All warnings, with the failures first.
@@ -57,6 +59,7 @@ pub(crate) async fn all(
     if known.has_backlog {
         others.extend(without_relay(&coverage::uncovered(db, service).await?, known.workers));
     }
+    others.extend(known.breakers.iter().filter_map(OpenBreakers::warning));
     others.extend(without_consumer(&known));
     others.extend(known.workers.iter().flat_map(unhealthy));
     others.extend(status::likely_typos(db, service).await?);

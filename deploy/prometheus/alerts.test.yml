@@ -110,7 +110,14 @@ tests:
       - {series: 'onceward_lost_by_receiver{service="orders", destination="billing", instance="a"}', values: 0 200x9 0x10}
       - {series: 'onceward_lost_by_receiver{service="orders", destination="billing", instance="b"}', values: 0 200x9 0x10}
       - {series: 'onceward_name_shared{service="orders", destination="billing"}', values: 0 1x9 0x10}
+      - {series: 'onceward_breakers_open{service="orders", type="card.charge"}', values: 0 1x9 0x10}
     alert_rule_test:
+      - alertname: OncewardBreakerOpen
+        eval_time: 8m
+        exp_alerts:
+          - exp_labels: {severity: ticket, service: orders, type: card.charge}
+            exp_annotations:
+              summary: "The destination of card.charge from orders keeps failing. Run: onceward status"
       - alertname: OncewardReceiverLostOperations
         eval_time: 5m
         exp_alerts:

@@ -62,6 +62,13 @@ groups:
         annotations:
           summary: "{{ $labels.service }} has no healthy {{ $labels.role }}. Run: onceward doctor"
 
+      - alert: OncewardBreakerOpen
+        expr: max by (service, type) (onceward_breakers_open) > 0
+        for: 5m
+        labels: {severity: ticket}
+        annotations:
+          summary: "The destination of {{ $labels.type }} from {{ $labels.service }} keeps failing. Run: onceward status"
+
       - alert: OncewardConflict
         expr: sum by (service) (increase(onceward_conflicts_total[1h])) > 0
         labels: {severity: ticket}

@@ -7,6 +7,7 @@
 #![allow(missing_docs)]
 
 pub mod audit;
+pub mod breakers;
 pub mod bulk;
 pub mod chart;
 pub mod compensation;

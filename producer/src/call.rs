@@ -123,7 +123,8 @@ impl Call {
         self
     }
 
-    /// The most calls that one relay has running at a time. The default is 8.
+    /// The most calls that one relay has running at a time. The default is 8, or 64 under
+    /// [`Step::limit_by`](crate::Step::limit_by).
     pub fn concurrency(mut self, calls: usize) -> Self {
         self.concurrency = Some(calls);
         self

@@ -4,12 +4,14 @@
 //! equipped to send to. Where an operation goes is decided only by the terms in force, which are
 //! in the database: see [`crate::store::terms`].
 
+mod limits;
 mod words;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use onceward_broker::Topology;
+use onceward_protocol::flow::Limits;
 use onceward_protocol::identity::{check_name, check_service};
 use onceward_protocol::names::{ANY_TYPE, TOPIC_EXCHANGE};
 use onceward_protocol::policy::{self, DestinationKind, RetryPolicy, Windows};
@@ -89,6 +91,11 @@ impl RelayConfig {
             && self.step(&route.kind).is_some_and(|step| step.optional_subscribers)
     }
 
+    /// The limits that this relay's own step gives a destination of the terms in force.
+    pub(crate) fn own_limits(&self, kind: &str, agreed: &Destination) -> Option<Limits> {
+        self.step(kind)?.destinations.iter().find(|own| own.matches(agreed))?.limits.clone()
+    }
+
     pub(crate) fn destinations(&self) -> impl Iterator<Item = &Destination> {
         self.steps.values().flat_map(|step| &step.destinations)
     }
@@ -140,7 +147,7 @@ impl RouteConfig {
         let mut add = |name, destination_kind, setup| {
             let policy =
                 RetryPolicy { destination_kind, retry: step.retry.clone(), timeout: step.timeout };
-            destinations.push(Destination { name, policy, setup: Some(setup) });
+            destinations.push(Destination { name, policy, limits: None, setup: Some(setup) });
         };
         for (index, receiver) in step.receivers.iter().enumerate() {
             check_service(receiver)?;
@@ -162,16 +169,15 @@ impl RouteConfig {
         } else if step.optional_subscribers {
             return Err("subscribers needs an exchange".to_owned());
         }
-        let target = Target::of(kind, step)?.map(Arc::new);
+        let (limits, concurrency) = limits::at_target(step)?;
+        let target = Target::of(kind, step, concurrency)?.map(Arc::new);
         if let Some(Target { name, kind, setup, .. }) = target.as_deref() {
-            let rate_limit = step.http.as_ref().and_then(|http| http.rate_limit);
-            if let Some((requests, per)) = rate_limit {
-                policy::check_span("the period of rate_limit", per)?;
-                if requests == 0 {
-                    return Err("rate_limit must allow at least 1 request".to_owned());
-                }
-            }
-            add(name.clone(), *kind, Setup { rate_limit, ..setup.clone() });
+            add(name.clone(), *kind, setup.clone());
+        }
+        for destination in &mut destinations {
+            let is_target = destination.is_http();
+            destination.limits =
+                Some(if is_target { limits.clone() } else { limits::at_broker(step)? });
         }
         if destinations.is_empty() {
             return Err("there is no destination; give `to`, `exchange` or `url`".to_owned());

@@ -41,6 +41,11 @@ pub(crate) fn oldest_unresolved(service: &str, seconds: f64) {
     gauge!("onceward_oldest_unresolved_seconds", "service" => service.to_owned()).set(seconds);
 }
 
+pub(crate) fn breakers_open(service: &str, step: &str, count: i64) {
+    gauge!("onceward_breakers_open", "service" => service.to_owned(), "type" => step.to_owned())
+        .set(count as f64);
+}
+
 /// What is known of the database behind a receiver's name.
 pub(crate) fn receiver_database(service: &str, destination: &str, lost: i64, is_doubled: bool) {
     let labels = [("service", service.to_owned()), ("destination", destination.to_owned())];

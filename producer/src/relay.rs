@@ -258,6 +258,10 @@ impl Shared {
         let Some(current) = self.current_terms() else { return Ok(Vec::new()) };
         let mut groups = search.next(db, &self.config.sender, &current.terms, states).await?;
         groups.retain(|group| self.can_send(&group.kind, &group.destination));
+        for group in groups.iter_mut().filter(|group| group.destination.limits.is_none()) {
+            // Release 0.1.0 did not record its rate limit in the terms.
+            group.destination.limits = self.config.own_limits(&group.kind, &group.destination);
+        }
         Ok(groups)
     }
 

@@ -27,6 +27,10 @@ pub struct Step {
     pub(crate) call: Option<Call>,
     pub(crate) retry: Retry,
     pub(crate) timeout: Duration,
+    pub(crate) max_in_flight: Option<u32>,
+    pub(crate) rate_limit: Option<(u32, Duration)>,
+    pub(crate) limit_by: Option<String>,
+    pub(crate) breaker: bool,
     pub(crate) on_outcome: Option<String>,
     pub(crate) compensators: Vec<String>,
     pub(crate) may_pack: bool,
@@ -50,6 +54,10 @@ impl Step {
             call: None,
             retry: Retry::default(),
             timeout: Duration::from_secs(30),
+            max_in_flight: None,
+            rate_limit: None,
+            limit_by: None,
+            breaker: true,
             on_outcome: None,
             compensators: Vec::new(),
             may_pack: true,
@@ -104,6 +112,33 @@ impl Step {
     /// How long to wait for an answer before the outcome counts as unknown. The default is 30 seconds.
     pub fn timeout(mut self, timeout: Duration) -> Self {
         self.timeout = timeout;
+        self
+    }
+
+    /// The most attempts that may be without an outcome at each destination, across all relays
+    /// together. The rest of a backlog waits in the outbox.
+    pub fn max_in_flight(mut self, attempts: u32) -> Self {
+        self.max_in_flight = Some(attempts);
+        self
+    }
+
+    /// Spaces the attempts at each destination evenly, across all relays together. The status checks
+    /// of a URL or a function count too.
+    pub fn rate_limit(mut self, attempts: u32, per: Duration) -> Self {
+        self.rate_limit = Some((attempts, per));
+        self
+    }
+
+    /// Gives each value of a header its own limits and circuit breaker, and has the values take
+    /// turns. Name the header as in `"header:tenant"`.
+    pub fn limit_by(mut self, place: impl Into<String>) -> Self {
+        self.limit_by = Some(place.into());
+        self
+    }
+
+    /// Whether a URL or a function that keeps failing is given a rest. The default is true.
+    pub fn breaker(mut self, is_on: bool) -> Self {
+        self.breaker = is_on;
         self
     }
 
@@ -226,13 +261,15 @@ impl Http {
         self
     }
 
-    /// Spaces requests evenly, status requests included, across all relays together.
+    /// Spaces requests evenly, status requests included, across all relays together. For this URL, it
+    /// takes the place of [`Step::rate_limit`].
     pub fn rate_limit(mut self, requests: u32, per: Duration) -> Self {
         self.rate_limit = Some((requests, per));
         self
     }
 
-    /// The most requests that one relay has open at a time. The default is 8.
+    /// The most requests that one relay has open at a time. The default is 8, or 64 under
+    /// [`Step::limit_by`].
     pub fn concurrency(mut self, requests: usize) -> Self {
         self.concurrency = Some(requests);
         self

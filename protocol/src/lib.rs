@@ -8,6 +8,7 @@
 pub mod admission;
 pub mod dead_letter;
 pub mod envelope;
+pub mod flow;
 pub mod http;
 pub mod identity;
 pub mod listen;

@@ -32,6 +32,9 @@ pub(super) struct SendTable {
     backoff_max: Option<Span>,
     timeout: Option<Span>,
     deadline: Option<Span>,
+    max_in_flight: Option<u32>,
+    rate_limit: Option<Rate>,
+    limit_by: Option<String>,
     pub(super) on_outcome: Option<String>,
     compensators: Vec<String>,
     pack: Option<bool>,
@@ -46,7 +49,7 @@ pub(super) struct SendTable {
     settle: Option<Span>,
     headers_env: BTreeMap<String, String>,
     headers_file: BTreeMap<String, PathBuf>,
-    rate_limit: Option<Rate>,
+    breaker: Option<bool>,
     concurrency: Option<usize>,
 }
 
@@ -116,6 +119,10 @@ impl SendTable {
             .with::<String>(self.on_outcome.as_ref(), Step::on_outcome)
             .with(self.timeout, Step::timeout)
             .with(self.pack, Step::pack)
+            .with(self.max_in_flight, Step::max_in_flight)
+            .with(self.rate_limit, |step, rate: Rate| step.rate_limit(rate.count, rate.per))
+            .with::<String>(self.limit_by.as_ref(), Step::limit_by)
+            .with(self.breaker, Step::breaker)
             .with(http, Step::http))
     }
 
@@ -168,8 +175,7 @@ impl SendTable {
             .with::<String>(self.key_header.as_ref(), Http::key_header)
             .with::<String>(self.key.as_ref(), Http::key)
             .with::<String>(self.status_url.as_ref(), Http::status_url)
-            .with(self.concurrency, Http::concurrency)
-            .with(self.rate_limit, |http, rate: Rate| http.rate_limit(rate.count, rate.per)))
+            .with(self.concurrency, Http::concurrency))
     }
 
     /// Refuses a key that would have no effect, since that is most likely a mistake.
@@ -191,7 +197,7 @@ impl SendTable {
             ("status_url", self.status_url.is_some(), url),
             ("headers_env", !self.headers_env.is_empty(), url),
             ("headers_file", !self.headers_file.is_empty(), url),
-            ("rate_limit", self.rate_limit.is_some(), url),
+            ("breaker", self.breaker.is_some(), url),
             ("concurrency", self.concurrency.is_some(), url),
             (
                 "dedup_window",

@@ -144,7 +144,10 @@ pub async fn list(
 
 const DELIVERIES: &str = "
     select d.operation, d.route, r.destination, d.state, d.detail, d.result, d.result_cut, d.spent,
-        d.changed_at, d.due_at, onceward._delivery_reason(d, onceward._route_hold(r)) as reason,
+        d.changed_at, case when onceward._is_queued_mark(d.due_at) then (
+            select q.due_at from onceward.queued q where (q.operation, q.route) = (d.operation, d.route)
+        ) else d.due_at end as due_at,
+        onceward._delivery_reason(d, onceward._route_hold(r)) as reason,
         case when d.turn = 'waiting' then (
             select first.id from onceward.operation first where first.key = coalesce(
                 (select h.operation from onceward.delivery h where h.turn = 'holding' and h.line = d.line),
@@ -211,7 +214,7 @@ async fn grouped<K: Eq + Hash, T: for<'r> FromRow<'r, PgRow>>(
 
 /// Every reason that `onceward._delivery_reason` can give.
 pub fn reasons() -> impl Iterator<Item = &'static str> {
-    let holdups = ["no_agreement", "paused", "waiting_for_turn", "overdue", "delayed"];
+    let holdups = ["no_agreement", "paused", "waiting_for_turn", "held_back", "overdue", "delayed"];
     <onceward_protocol::rule::StateReason as strum::VariantNames>::VARIANTS
         .iter()
         .copied()

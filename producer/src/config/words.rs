@@ -1,5 +1,6 @@
 //! Puts a step's terms into plain words, for its agreement thread.
 
+use onceward_protocol::flow::Limits;
 use onceward_protocol::names::ANY_TYPE;
 use onceward_protocol::policy::{DestinationKind, Replay, describe_retry, span};
 use onceward_runtime::agreement::{Proposal, Side};
@@ -26,6 +27,7 @@ impl RelayConfig {
         for destination in &step.destinations {
             lines.push(describe(destination));
             lines.extend(destination.setup.iter().flat_map(describe_setup));
+            lines.extend(destination.limits.iter().flat_map(describe_limits));
         }
         lines.extend(step.destinations.first().map(|it| describe_retry(&it.policy.retry)));
         lines.push(
@@ -95,15 +97,8 @@ fn describe(destination: &Destination) -> String {
 }
 
 fn describe_setup(setup: &Setup) -> impl Iterator<Item = String> {
-    let Setup {
-        routing_key,
-        optional_subscribers,
-        headers,
-        status_url,
-        rate_limit,
-        request,
-        responses,
-    } = setup;
+    let Setup { routing_key, optional_subscribers, headers, status_url, request, responses } =
+        setup;
     let meanings =
         Vec::from_iter(responses.iter().map(|(status, it)| format!("{status} means {it}")));
     let sentences = [
@@ -117,8 +112,23 @@ fn describe_setup(setup: &Setup) -> impl Iterator<Item = String> {
         }),
         (!meanings.is_empty()).then(|| format!("At this endpoint, {}.", meanings.join(", and "))),
         status_url.as_ref().map(|url| format!("The status URL is {url}.")),
+    ];
+    sentences.into_iter().flatten()
+}
+
+fn describe_limits(limits: &Limits) -> impl Iterator<Item = String> {
+    let Limits { max_in_flight, rate_limit, limit_by, breaker } = limits;
+    let sentences = [
+        max_in_flight
+            .map(|most| format!("At most {most} attempts there are without an outcome at a time.")),
         rate_limit.map(|(requests, per)| {
             format!("All relays together make at most {requests} requests in {}.", span(per))
+        }),
+        breaker.then(|| {
+            "While it keeps failing, a circuit breaker holds its deliveries back.".to_owned()
+        }),
+        limit_by.as_ref().map(|header| {
+            format!("The values of the header {header} take turns, and each has limits of its own.")
         }),
     ];
     sentences.into_iter().flatten()

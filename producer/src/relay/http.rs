@@ -16,6 +16,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 use std::time::Duration;
 
+use onceward_protocol::flow::Verdict;
 use onceward_protocol::rule::{Action, State};
 use onceward_runtime::{Backoff, Pace, Session, Task, TaskError};
 use sqlx::PgConnection;
@@ -27,20 +28,22 @@ pub(crate) use self::target::{Outbound, Target};
 use super::Shared;
 use crate::meters;
 use crate::store::attempts::Via;
-use crate::store::deliveries::Selection;
+use crate::store::flow::{self, Admitted, Ended, Scope};
+use crate::store::requests;
 use crate::store::routes::{DueGroup, DueSearch};
-use crate::store::transitions::{LockedDeliveries, Unsaved};
-use crate::store::{rate_limit, requests};
+use crate::store::transitions::Unsaved;
 
 const SERVED: [State; 4] = [State::Pending, State::Sent, State::Failed, State::Uncertain];
 
 pub(super) struct HttpTask {
     shared: Arc<Shared>,
-    open: JoinSet<Unsaved>,
-    /// The step of each open request. Each step has its own limit, so a slow endpoint holds up no other.
-    steps: HashMap<task::Id, String>,
-    /// What endpoints have said that is not in the database yet.
+    open: JoinSet<(Unsaved, Ended)>,
+    /// The scope of each open request. Each step has its own limit, so a slow endpoint holds up no other.
+    scopes: HashMap<task::Id, Arc<Scope>>,
+    /// What destinations have said that is not in the database yet.
     unsaved: Vec<Unsaved>,
+    /// For each step, what its flows have not been told yet.
+    unrecorded: BTreeMap<String, (Arc<Scope>, Vec<Ended>)>,
     search: DueSearch,
     poll: Backoff,
 }
@@ -52,22 +55,22 @@ impl Task for HttpTask {
         while let Some(ended) = self.open.try_join_next_with_id() {
             self.collect(ended);
         }
-        self.shared.save_reports(db, &mut self.unsaved).await?;
+        self.save(db).await?;
         let (shared, db) = (self.shared.clone(), db.connection().await?);
-        let mut by_step = BTreeMap::<String, Vec<DueGroup>>::new();
-        for group in shared.due_groups(db, &mut self.search, &SERVED).await? {
-            if group.destination.is_http() {
-                by_step.entry(group.step.clone()).or_default().push(group);
-            }
-        }
+        let mut groups = shared.due_groups(db, &mut self.search, &SERVED).await?;
+        groups.retain(|group| group.destination.is_http());
         let mut wait = self.poll.wait();
-        for (step, groups) in by_step {
-            if let Some(target) = shared.config.step(&step).and_then(|it| it.target.as_ref()) {
-                let started = self.start(db, &step, target, groups).await;
+        for (scope, groups) in Scope::split(&shared.config.sender, groups) {
+            // What has not been recorded may be about to open the breaker.
+            if !self.unrecorded.contains_key(&scope.step)
+                && let Some(target) =
+                    shared.config.step(&scope.step).and_then(|it| it.target.as_ref())
+            {
+                let started = self.start(db, Arc::new(scope), target, &groups).await;
                 wait = wait.min(started.inspect_err(|error| shared.notice(error))?);
             }
         }
-        Ok(Pace::After(wait))
+        Ok(Pace::After(if self.unrecorded.is_empty() { wait } else { flow::WHEN_BUSY }))
     }
 
     async fn woken(&mut self) {
@@ -80,7 +83,7 @@ impl Task for HttpTask {
     async fn drain(&mut self, db: &mut Session) {
         // Open requests are waited for, because one whose outcome is not recorded may end as `uncertain`.
         loop {
-            if let Err(error) = self.shared.save_reports(db, &mut self.unsaved).await {
+            if let Err(error) = self.save(db).await {
                 tracing::warn!(%error, "could not record an HTTP outcome");
                 db.reset();
             }
@@ -92,54 +95,55 @@ impl Task for HttpTask {
 
 impl HttpTask {
     pub(super) fn new(shared: &Arc<Shared>) -> Self {
-        let (open, steps, unsaved, search) = Default::default();
-        Self {
-            shared: shared.clone(),
-            open,
-            steps,
-            unsaved,
-            search,
-            poll: Backoff::millis(20, 250),
+        let (open, scopes, unsaved, unrecorded, search) = Default::default();
+        let (shared, poll) = (shared.clone(), Backoff::millis(20, 250));
+        Self { shared, open, scopes, unsaved, unrecorded, search, poll }
+    }
+
+    /// Records what has ended, first for each delivery and then for its flow.
+    async fn save(&mut self, db: &mut Session) -> Result<(), TaskError> {
+        self.shared.save_reports(db, &mut self.unsaved).await?;
+        for step in Vec::from_iter(self.unrecorded.keys().cloned()) {
+            let (scope, ended) = &self.unrecorded[&step];
+            if flow::record(db.connection().await?, scope, ended).await? {
+                self.unrecorded.remove(&step);
+            }
         }
+        Ok(())
     }
 
     /// Starts as many requests as the step's limits allow, and returns how soon more may be allowed.
     async fn start(
         &mut self,
         db: &mut PgConnection,
-        step: &str,
+        scope: Arc<Scope>,
         target: &Arc<Target>,
-        mut groups: Vec<DueGroup>,
+        groups: &[DueGroup],
     ) -> sqlx::Result<Duration> {
-        let sender = &self.shared.config.sender;
-        let in_use = self.steps.values().filter(|name| *name == step).count();
-        let (mut allowed, mut wait) = (target.concurrency.saturating_sub(in_use), Duration::MAX);
-        if let Some((requests, per)) = target.rate_limit.filter(|_| allowed > 0) {
-            let spacing = (per / requests).max(Duration::from_micros(1));
-            (allowed, wait) = rate_limit::take(db, sender, step, spacing, allowed).await?;
+        let in_use = self.scopes.values().filter(|it| it.step == scope.step).count();
+        let wanted = target.concurrency.saturating_sub(in_use);
+        // Under `limit_by`, new deliveries join their values' queues even while none can start.
+        if wanted == 0 && scope.limits.limit_by.is_none() {
+            return Ok(Duration::MAX);
         }
-        if allowed == 0 {
-            return Ok(wait);
-        }
-        fastrand::shuffle(&mut groups);
-        groups.truncate(allowed);
-        let shares: Vec<_> = groups.iter().map(|group| (group, allowed / groups.len())).collect();
-
         // The lease starts here before it does in the database, so this relay gives up a request
         // before any other relay takes it for timed out.
-        let started = Lease::now();
-        let mut locked = LockedDeliveries::open(db, Selection::Due(&shares)).await?;
-        self.shared.stalls.record_groups(&shares, &locked.deliveries);
+        let lease = Lease::now().lasting(scope.policy.timeout);
+        let Some(Admitted { mut locked, tried, flows, wait }) =
+            flow::admit(db, &scope, groups, wanted).await?
+        else {
+            return Ok(flow::WHEN_BUSY);
+        };
+        self.shared.stalls.record_groups(&tried, &locked.deliveries);
         let sent_elsewhere = requests::sent_elsewhere(&mut locked.tx, &locked.deliveries).await?;
-        let mut checks = Vec::new();
+        let (mut checks, mut untried) = (Vec::new(), Vec::new());
         for index in 0..locked.deliveries.len() {
-            if sent_elsewhere.contains(&locked.deliveries[index].key)
-                && locked.stop_if_in_doubt(index)
-            {
-                continue;
-            }
-            if locked.apply_due(index) == Action::Check {
-                checks.push(index);
+            let key = locked.deliveries[index].key;
+            let has_stopped = sent_elsewhere.contains(&key) && locked.stop_if_in_doubt(index);
+            match if has_stopped { Action::None } else { locked.apply_due(index) } {
+                Action::Attempt => {}
+                Action::Check => checks.push(index),
+                Action::None => untried.push(key),
             }
         }
         let checks = Vec::from_iter(checks.into_iter().map(|index| &locked.deliveries[index]));
@@ -148,33 +152,57 @@ impl HttpTask {
         let (now, found_any) = (locked.now, !locked.deliveries.is_empty());
         let attempts = locked.commit().await?.attempts;
 
-        let (mut tasks, lease) =
-            (Vec::new(), started.lasting(groups[0].destination.policy.timeout));
+        let ended = |key| Ended {
+            flow: flows.get(&key).copied(),
+            operation: key.0,
+            verdict: Verdict::NotTried,
+        };
+        untried.into_iter().for_each(|key| self.note(&scope, ended(key)));
+        let mut tasks = Vec::new();
         for attempt in attempts {
-            let target = target.clone();
             let (key, id, number) = (attempt.key, attempt.envelope.id.clone(), attempt.number);
+            let (target, mut ended) = (target.clone(), ended(key));
             tasks.push(self.open.spawn(async move {
-                (key, id, target.attempt(attempt, lease).await.report(number, Via::Attempt))
+                let answer = target.attempt(attempt, lease).await;
+                if answer.was_tried {
+                    ended.verdict = Verdict::of(number, answer.event);
+                }
+                ((key, id, answer.report(number, Via::Attempt)), ended)
             }));
         }
         for ((key, number), subject) in checks.into_iter().zip(subjects) {
-            meters::checks(sender, &target.name).increment(1);
-            let (target, id) = (target.clone(), subject.id.clone());
+            meters::checks(&self.shared.config.sender, &target.name).increment(1);
+            let (target, id, ended) = (target.clone(), subject.id.clone(), ended(key));
             tasks.push(self.open.spawn(async move {
-                (key, id, target.check(subject, now, lease).await.report(number, Via::Check))
+                let answer = target.check(subject, now, lease).await;
+                ((key, id, answer.report(number, Via::Check)), ended)
             }));
         }
-        self.steps.extend(tasks.iter().map(|task| (task.id(), step.to_owned())));
-        if found_any {
-            self.poll.reset();
-            wait = wait.min(self.poll.wait());
+        self.scopes.extend(tasks.iter().map(|task| (task.id(), scope.clone())));
+        if !found_any {
+            return Ok(wait);
         }
-        Ok(wait)
+        self.poll.reset();
+        Ok(wait.min(self.poll.wait()))
     }
 
     /// A request whose task panicked reports nothing, and so times out as unknown.
-    fn collect(&mut self, ended: Result<(task::Id, Unsaved), JoinError>) {
-        self.steps.remove(&ended.as_ref().map_or_else(JoinError::id, |(task, _)| *task));
-        self.unsaved.extend(ended.map(|(_, report)| report));
+    fn collect(&mut self, joined: Result<(task::Id, (Unsaved, Ended)), JoinError>) {
+        let scope =
+            self.scopes.remove(&joined.as_ref().map_or_else(JoinError::id, |(task, _)| *task));
+        if let (Ok((_, (report, ended))), Some(scope)) = (joined, scope) {
+            self.unsaved.push(report);
+            self.note(&scope, ended);
+        }
+    }
+
+    /// Keeps what a flow should be told. An attempt under earlier terms says nothing of those in force.
+    fn note(&mut self, scope: &Arc<Scope>, ended: Ended) {
+        let is_in_force =
+            self.shared.current_terms().is_some_and(|it| scope.is_in_force(&it.terms));
+        if is_in_force && (scope.limits.breaker || scope.limits.limit_by.is_some()) {
+            let unrecorded = self.unrecorded.entry(scope.step.clone());
+            unrecorded.or_insert_with(|| (scope.clone(), Vec::new())).1.push(ended);
+        }
     }
 }

@@ -5,6 +5,8 @@
 //! while it waits for the broker. If the relay dies after the commit, the attempts time out as
 //! unknown, and another relay takes them up.
 
+mod limited;
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -25,7 +27,7 @@ use super::router::PublisherChannel;
 use super::{Shared, packs};
 use crate::store::attempts::{Attempt, Via};
 use crate::store::deliveries::{Key, Selection};
-use crate::store::routes::{DueSearch, Route};
+use crate::store::routes::{DueGroup, DueSearch, Route};
 use crate::store::transitions::{AttemptReport, LockedDeliveries, Unsaved};
 
 const BATCH: usize = 500;
@@ -53,6 +55,8 @@ pub(super) struct PublishTask {
     batch_size: usize,
     /// When the task last found nothing due. None if it has been woken since.
     nothing_due_at: Option<Instant>,
+    /// How soon the limits of some destination may let more go, as of the last look for due work.
+    limits_allow_in: Duration,
     poll: Backoff,
 }
 
@@ -71,6 +75,10 @@ impl Task for PublishTask {
             let attempts = attempts.inspect_err(|error| self.shared.notice(error))?;
             self.nothing_due_at = attempts.is_none().then(Instant::now);
             pace = self.poll.pace(attempts.is_some());
+            if let Pace::After(wait) = &mut pace {
+                *wait = self.limits_allow_in.min(*wait);
+                self.nothing_due_at.take_if(|_| *wait < LOOK_EVERY);
+            }
             self.logged.extend(attempts);
         }
         self.publish().await;
@@ -131,6 +139,7 @@ impl PublishTask {
             search: DueSearch::default(),
             batch_size: BATCH,
             nothing_due_at: None,
+            limits_allow_in: Duration::MAX,
             poll: Backoff::millis(20, 250),
         };
         (task, channel)
@@ -187,8 +196,12 @@ impl PublishTask {
             is_exchange(group.destination.kind())
                 || group.destination.is_receiver() && group.state == State::Pending
         });
+        let is_limited =
+            |it: &mut DueGroup| it.state == State::Pending && it.destination.is_limited();
+        let limited = groups.extract_if(.., is_limited).collect();
+        let found_limited = self.start_limited(db, limited).await?;
         if groups.is_empty() {
-            return Ok(None);
+            return Ok(found_limited.then(Vec::new));
         }
         // Whichever group comes first may fill the batch with large payloads, so they take turns.
         let size = self.batch_size;
@@ -210,7 +223,7 @@ impl PublishTask {
         locked.pack(&pack_size, size * FOLLOWERS_PER_DELIVERY).await?;
         let attempts = locked.commit().await?.attempts;
         self.batch_size = (size * 2).min(BATCH);
-        Ok(found_any.then_some(attempts))
+        Ok((found_any || found_limited).then_some(attempts))
     }
 
     /// Publishes what has been logged, and notes whatever the broker's answers prove.

@@ -90,8 +90,9 @@ impl RouterTask {
         };
 
         let (size, has_slot) = (self.batch_size, slot.is_some());
-        let will_publish =
-            |kind: &str, to: &Destination| has_slot && !to.is_http() && shared.can_send(kind, to);
+        let will_publish = |kind: &str, to: &Destination| {
+            has_slot && !to.is_http() && !to.is_limited() && shared.can_send(kind, to)
+        };
         let (will_publish, pack_size) = (&will_publish, &|route: &Route| shared.pack_size(route));
         let batch = Batch { sender, terms, starts: &starts, size, will_publish, pack_size };
         self.batch_size = (size / 2).max(1);

@@ -1,28 +1,22 @@
-//! A step's rate limit, which all relays share through the database.
+//! When a step's rate limit allows its next request to a URL. That time has a table of its own,
+//! because relays of release 0.1.0 share the limit through it.
 
-use std::time::Duration;
-
+use onceward_protocol::Time;
 use sqlx::PgConnection;
 
-/// How many seconds of unused rate may be caught up. This covers the time between two runs of the task.
-const CATCH_UP: f64 = 0.05;
+/// Reads the time, and locks it until the transaction ends.
+pub(super) async fn lock(tx: &mut PgConnection, sender: &str, step: &str) -> sqlx::Result<Time> {
+    let lock = "insert into onceward.rate_limit as r (sender, step) values ($1, $2)
+        on conflict (sender, step) do update set next_at = r.next_at returning next_at";
+    sqlx::query_scalar(lock).bind(sender).bind(step).fetch_one(tx).await
+}
 
-/// Takes up to `wanted` requests. Returns how many are allowed now, and the wait until the next is.
-pub(crate) async fn take(
-    db: &mut PgConnection,
+pub(super) async fn save(
+    tx: &mut PgConnection,
     sender: &str,
     step: &str,
-    spacing: Duration,
-    wanted: usize,
-) -> sqlx::Result<(usize, Duration)> {
-    let allowed: Option<(i64, f64)> = sqlx::query_as(include_str!("sql/take_rate.sql"))
-        .bind(sender)
-        .bind(step)
-        .bind(spacing.as_secs_f64())
-        .bind(wanted as i64)
-        .bind(CATCH_UP)
-        .fetch_optional(db)
-        .await?;
-    let (count, wait) = allowed.unwrap_or_default();
-    Ok((count as usize, Duration::from_secs_f64(wait.max(0.001))))
+    next_at: Time,
+) -> sqlx::Result<()> {
+    let save = "update onceward.rate_limit set next_at = $3 where sender = $1 and step = $2";
+    sqlx::query(save).bind(sender).bind(step).bind(next_at).execute(tx).await.map(drop)
 }

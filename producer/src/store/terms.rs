@@ -13,6 +13,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
+use onceward_protocol::flow::Limits;
 use onceward_protocol::names::ANY_TYPE;
 use onceward_protocol::policy::{DestinationKind, RetryPolicy};
 use onceward_runtime::agreement::{self, Proposal};
@@ -52,6 +53,8 @@ pub(crate) struct Destination {
     pub(crate) policy: RetryPolicy,
     /// None in a post from release 0.1.0, which did not record it.
     pub(crate) setup: Option<Setup>,
+    /// None in a post from release 0.1.0 too.
+    pub(crate) limits: Option<Limits>,
 }
 
 /// The settings that a relay must share with the terms in force to send to a destination.
@@ -63,7 +66,6 @@ pub(crate) struct Setup {
     /// Only the names. The values may be secret, so they are never stored.
     pub(crate) headers: Vec<String>,
     pub(crate) status_url: Option<String>,
-    pub(crate) rate_limit: Option<(u32, Duration)>,
     /// None for a POST to a fixed URL, with the ID as its `Idempotency-Key`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) request: Option<RequestForm>,
@@ -97,12 +99,17 @@ impl Destination {
         matches!(self.kind(), DestinationKind::Http { .. })
     }
 
+    /// Whether a due delivery to it may have to wait, and so must go through [`super::flow`].
+    pub(crate) fn is_limited(&self) -> bool {
+        self.limits.as_ref().is_some_and(Limits::are_set)
+    }
+
     pub(crate) fn is_function(&self) -> bool {
         self.name.starts_with(FUNCTION_PREFIX)
     }
 
-    /// Whether a relay that is configured with `self` would send just as `agreed` says. Budgets and
-    /// backoff may differ, because every relay reads those from the terms in force. The timeout
+    /// Whether a relay that is configured with `self` would send just as `agreed` says. Budgets,
+    /// backoff and limits may differ, because every relay reads those from the terms in force. The timeout
     /// matters only for HTTP, where it is built into the client.
     pub(crate) fn matches(&self, agreed: &Self) -> bool {
         self.name == agreed.name
@@ -116,7 +123,7 @@ impl Destination {
 pub(crate) fn encode(step: &RouteConfig) -> Value {
     let destination = |it: &Destination| {
         let lane = routes::destination_key(it);
-        json!({"lane": lane, "destination": it.name, "terms": it.policy, "setup": it.setup})
+        json!({"lane": lane, "destination": it.name, "terms": it.policy, "setup": it.setup, "limits": it.limits})
     };
     json!({
         "destinations": Vec::from_iter(step.destinations.iter().map(destination)),

@@ -2,6 +2,7 @@
 //! code.
 
 mod effects;
+mod flow;
 mod transitions;
 
 use onceward_protocol::Time;
@@ -9,6 +10,7 @@ use onceward_protocol::policy::DestinationKind;
 use onceward_protocol::rule::{DeliveryEvent, DeliveryState, State, StateReason};
 
 use self::effects::Effects;
+use self::flow::Flows;
 use self::transitions::Transitions;
 use crate::history::{Cause, Fact, History, Occurrence, Op};
 use crate::scenario::Scenario;
@@ -27,16 +29,19 @@ struct Tracked<'a> {
 pub(crate) fn judge(scenario: &Scenario, history: &History) -> Result<(), String> {
     let tracked = scenario.keys.iter().map(|_| Tracked::default()).collect();
     let mut checker = Checker { scenario, tracked };
+    let mut flows = Flows::default();
     for (time, fact) in history {
+        let at = || format!("at {} with {fact:?}", time.format("%dd %T%.3f"));
+        flows.follow(scenario, *time, fact).map_err(|breach| format!("{breach}, {}", at()))?;
         let concerned = match fact {
             Fact::Stored(op, ..) | Fact::Happened(op, _) => *op..*op + 1,
             Fact::Healed | Fact::CleanedUp | Fact::Livelock => 0..scenario.keys.len(),
-            Fact::Injected(_) => continue,
+            Fact::Judged(..) | Fact::Breaker(_) | Fact::Injected(_) => continue,
         };
         for op in concerned {
-            checker.read(op, *time, fact).map_err(|breach| {
-                format!("operation {op}: {breach}, at {} with {fact:?}", time.format("%dd %T%.3f"))
-            })?;
+            checker
+                .read(op, *time, fact)
+                .map_err(|breach| format!("operation {op}: {breach}, {}", at()))?;
         }
     }
     Ok(())
@@ -73,7 +78,7 @@ impl<'a> Checker<'a> {
             Fact::Healed => self.needs_no_more_than_a_decision(op)?,
             Fact::CleanedUp => ensure(self.state(op).is_some_and(is_final), "it never finishes")?,
             Fact::Livelock => return Err("the work never ends"),
-            Fact::Injected(_) => {}
+            Fact::Judged(..) | Fact::Breaker(_) | Fact::Injected(_) => {}
         }
         let Tracked { stored, effects, .. } = &self.tracked[op];
         let is_at_rest = matches!(fact, Fact::Healed | Fact::CleanedUp);
@@ -113,6 +118,16 @@ impl<'a> Checker<'a> {
         }
         if matches!(stored.reason, Some(StateReason::Cancelling | StateReason::Resolving)) {
             return ensure(*last_event == Some(DeliveryEvent::TooOld), "its tombstone never comes");
+        }
+        // An attempt whose receiver can give no tombstone keeps its place until a person decides.
+        let waits_for_tombstone = |it: &Tracked| {
+            it.stored.is_some_and(|it| it.state == State::Sent && it.reason.is_some())
+        };
+        if self.scenario.limits.max_in_flight.is_some()
+            && stored.state == State::Pending
+            && self.tracked.iter().any(waits_for_tombstone)
+        {
+            return Ok(());
         }
         ensure(is_stopped(stored.state), "it is still under way, long after the last fault")?;
         ensure(

@@ -15,7 +15,9 @@ type Point = (&'static str, &'static str);
 
 /// What must be reached, besides every fault and decision. Each kind of destination lists its
 /// states and reasons.
-const WANTED: [(&str, &str); 8] = [
+const WANTED: [(&str, &str); 10] = [
+    ("breaker", "opened closed"),
+    ("function", "completed rejected failed uncertain transient exhausted refused absent"),
     (
         "receiver",
         "pending sent completed rejected cancelled failed uncertain transient absent never_arrived \
@@ -41,7 +43,7 @@ const WANTED: [(&str, &str); 8] = [
     (
         "event",
         "completed rejected cancelled published transient parked held restored too_old in_progress \
-         absent never_arrived refused redirected unknown",
+         absent never_arrived not_applied refused redirected unknown",
     ),
     ("command", "replay cancel reopen resolve force"),
     (
@@ -57,6 +59,7 @@ pub(crate) struct Coverage(BTreeMap<Point, u64>);
 impl Coverage {
     pub(crate) fn add(&mut self, scenario: &Scenario, history: &History) {
         let destination = match scenario.policy.destination_kind {
+            _ if scenario.is_function => "function",
             DestinationKind::Receiver => "receiver",
             DestinationKind::Exchange => "exchange",
             DestinationKind::Http { replay: Replay::Never, .. } => "never",
@@ -86,7 +89,8 @@ impl Coverage {
                 }
                 Fact::Happened(_, occurrence) => count(("occurrence", occurrence.into())),
                 Fact::Injected(fault) => count(("fault", fault.into())),
-                Fact::Healed | Fact::CleanedUp | Fact::Livelock => {}
+                Fact::Breaker(change) => count(("breaker", change)),
+                Fact::Judged(..) | Fact::Healed | Fact::CleanedUp | Fact::Livelock => {}
             }
         }
     }

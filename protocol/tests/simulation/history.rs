@@ -17,6 +17,10 @@ pub(crate) enum Fact {
     Stored(Op, Cause, DeliveryState),
     /// This happened to the operation, whether or not its sender ever learns of it.
     Happened(Op, Occurrence),
+    /// A relay has told the breaker whether its attempt at the operation failed.
+    Judged(Op, bool),
+    /// The breaker has opened or closed. Only the coverage reads this.
+    Breaker(&'static str),
     Injected(Fault),
     /// The faults stopped hours ago, and no person has done anything since.
     Healed,

@@ -7,6 +7,7 @@
 mod broker;
 mod consumer;
 mod endpoint;
+mod flow;
 mod inbox;
 mod operators;
 mod outbox;
@@ -46,6 +47,8 @@ enum Event {
     PublishPack(Vec<Vec<Message>>),
     /// A relay records what it has learned of an attempt.
     Report(Op, i32, DeliveryEvent),
+    /// The same for what has come of an HTTP attempt, which the breaker hears of too.
+    Answer(Op, i32, DeliveryEvent),
     /// The broker delivers a message. The number is its queue's purge count when it was published,
     /// and a purge since then has destroyed it.
     Deliver(BrokerMessage, u32),
@@ -163,6 +166,7 @@ impl World<'_> {
             (Event::Enqueue(op), _) => self.enqueue(op),
             (Event::Route, _) => self.route(),
             (Event::Report(op, attempt, event), _) => self.learn(op, attempt, event),
+            (Event::Answer(op, attempt, event), _) => self.learn_answer(op, attempt, event),
             (Event::Deliver(queued, purges), _) => self.deliver(queued, purges),
             (Event::TakeReplay(op, key), _) => self.take_replay(op, key),
             (Event::TakeDeferred(message), _) => self.take_deferred(message),

@@ -6,6 +6,7 @@
 use std::time::Duration;
 
 use fastrand::Rng;
+use onceward_protocol::flow::Limits;
 use onceward_protocol::policy::{DestinationKind, Replay, Retry, RetryPolicy};
 use strum::{IntoStaticStr, VariantArray};
 
@@ -39,6 +40,8 @@ pub(crate) enum Fault {
     OldConsumerAnswered,
     SendersCommand,
     ReceiversDecision,
+    /// The endpoint answers every request with an error for a while.
+    EndpointDown,
 }
 
 #[derive(Debug)]
@@ -46,6 +49,9 @@ pub(crate) struct Scenario {
     pub(crate) seed: u64,
     pub(crate) policy: RetryPolicy,
     pub(crate) max_attempts: u32,
+    pub(crate) limits: Limits,
+    /// Whether an HTTP destination is a function, whose answers are not statuses.
+    pub(crate) is_function: bool,
     /// The ordering key of each operation, in commit order.
     pub(crate) keys: Vec<Option<u8>>,
     pub(crate) faulty_for: Duration,
@@ -79,13 +85,26 @@ impl Scenario {
         let retry =
             Retry::default().max_attempts(max_attempts).backoff_max(backoff_max).deadline(deadline);
         let keys = (0..rng.u8(1..=6)).map(|_| rng.choice([None, Some(0), Some(0), Some(1)]));
-        let keys = keys.flatten().collect();
+        let mut keys: Vec<_> = keys.flatten().collect();
+        let is_http = matches!(destination_kind, DestinationKind::Http { .. });
+        if is_http && rng.bool() {
+            // It takes five operations with one value to open a breaker.
+            keys.extend([None; 12]);
+        }
+        let limits = Limits {
+            max_in_flight: rng.choice([None, None, None, Some(1), Some(3)]).unwrap(),
+            rate_limit: (rng.u8(..5) == 0).then_some((1, Duration::from_secs(2))),
+            limit_by: (rng.u8(..4) == 0).then(|| "tenant".to_owned()),
+            breaker: is_http && rng.u8(..4) > 0,
+        };
         let rate = |&fault| (fault, rng.choice(rates(fault)).unwrap());
         let rates = Fault::VARIANTS.iter().map(rate).collect();
         Self {
             seed,
             policy: RetryPolicy { destination_kind, retry, timeout },
             max_attempts,
+            limits,
+            is_function: is_http && rng.bool(),
             keys,
             faulty_for,
             inbox_window: rng.bool().then_some(inbox_window),
@@ -93,6 +112,11 @@ impl Scenario {
             pack_size: rng.choice([1, 2, 6, 6]).unwrap(),
             rates,
         }
+    }
+
+    /// The index of an operation's flow. Under `limit_by`, there are two.
+    pub(crate) fn flow_of(&self, op: usize) -> usize {
+        usize::from(self.limits.limit_by.is_some() && op % 3 == 1)
     }
 
     pub(crate) fn rate(&self, fault: Fault) -> u8 {
@@ -104,7 +128,7 @@ fn rates(fault: Fault) -> [u8; 4] {
     use Fault::*;
     match fault {
         RelayCrashed | ConsumerCrashed | ConsumerPaused | QueuePurged | TypePaused => [0, 0, 2, 10],
-        RelayPaused | Refused => [0, 0, 5, 20],
+        RelayPaused | Refused | EndpointDown => [0, 0, 5, 20],
         ReusedId => [0, 0, 0, 40],
         SendersCommand | ReceiversDecision => [0, 10, 40, 70],
         _ => [0, 0, 15, 45],

@@ -18,13 +18,13 @@ use crate::ONCEWARD;
 const POISON: &str = r#"{"total": "twelve"}"#;
 
 /// A service's server, and an operator's token for it in the name of on-call.
-struct Console {
+pub(crate) struct Console {
     server: Worker,
     token: String,
 }
 
 impl Console {
-    async fn of(service: &Service) -> Self {
+    pub(crate) async fn of(service: &Service) -> Self {
         let (server, token) =
             tokio::join!(service.start("serve"), token(service, "on-call", "operator"));
         Self { server, token }
@@ -65,6 +65,10 @@ impl Console {
                 .header("cookie", cookie),
         )
         .await
+    }
+
+    pub(crate) async fn front_page(&self) -> String {
+        self.page("/", &self.log_in(&self.token).await).await.is(200).text
     }
 
     /// Makes a decision by filter, and returns its job once that is done.

@@ -25,6 +25,7 @@ mod examples;
 mod existing_queues;
 mod fair_shares;
 mod false_certainty;
+mod flow;
 mod functions;
 mod groups;
 mod handler_statements;

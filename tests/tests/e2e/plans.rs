@@ -11,7 +11,7 @@ use crate::ONCEWARD;
 const OPERATIONS: i64 = 4000;
 
 /// The tables and indexes of which ended sessions have read more than `most` rows.
-async fn overread(service: &Service, most: i64) -> Vec<(String, i64)> {
+pub(crate) async fn overread(service: &Service, most: i64) -> Vec<(String, i64)> {
     let reads = "select * from (
             select indexrelname::text, idx_tup_read as rows from pg_stat_user_indexes
             union all select relname::text, seq_tup_read from pg_stat_user_tables where schemaname = 'onceward'

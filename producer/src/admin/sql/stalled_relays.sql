@@ -11,5 +11,5 @@ where role = 'relay' and service = coalesce($1, service) and seen_at > now() - $
             where d.route = r.key and d.state = s.state and d.due_at < now() - interval '5s'
             order by d.due_at limit 1
         ) due
-        where r.sender = w.service and onceward._route_hold(r) is null))
+        where r.sender = w.service and coalesce(onceward._route_hold(r) = 'held_back', true)))
 order by service, name

@@ -20,16 +20,13 @@ use crate::store::terms::{FUNCTION_PREFIX, Setup};
 use crate::store::transitions::AttemptReport;
 use crate::{Call, Step};
 
-/// How many attempts and checks one relay has open at a time, unless the step says.
-const CONCURRENCY: usize = 8;
-
 pub(crate) struct Target {
     /// The destination's name, which holds no secret.
     pub(crate) name: String,
     pub(crate) kind: DestinationKind,
     pub(crate) setup: Setup,
+    /// How many attempts and checks one relay has open at a time.
     pub(super) concurrency: usize,
-    pub(super) rate_limit: Option<(u32, Duration)>,
     callee: Callee,
 }
 
@@ -76,11 +73,15 @@ impl Answer {
 
 impl Target {
     /// The URL or function of a step, if it has one.
-    pub(crate) fn of(step_name: &str, step: &Step) -> Result<Option<Self>, String> {
-        let (replay, can_be_checked, concurrency) = match (&step.http, &step.call) {
+    pub(crate) fn of(
+        step_name: &str,
+        step: &Step,
+        concurrency: usize,
+    ) -> Result<Option<Self>, String> {
+        let (replay, can_be_checked) = match (&step.http, &step.call) {
             (None, None) => return Ok(None),
-            (Some(http), None) => (http.replay, http.status_url.is_some(), http.concurrency),
-            (None, Some(call)) => (call.replay, call.status.is_some(), call.concurrency),
+            (Some(http), None) => (http.replay, http.status_url.is_some()),
+            (None, Some(call)) => (call.replay, call.status.is_some()),
             (Some(_), Some(_)) => {
                 return Err(
                     "a step has a URL or a function, but not both; use two types".to_owned()
@@ -88,10 +89,6 @@ impl Target {
             }
         };
         check_replay(replay, step.timeout)?;
-        let concurrency = concurrency.unwrap_or(CONCURRENCY);
-        if !(1..=1000).contains(&concurrency) {
-            return Err("concurrency must be between 1 and 1000".to_owned());
-        }
         let (name, setup, callee) = match (&step.http, &step.call) {
             (Some(http), _) => {
                 let (endpoint, setup) = Endpoint::new(http, step.timeout, concurrency)?;
@@ -104,8 +101,7 @@ impl Target {
             _ => return Err("Call::if_absent needs a function for Call::status".to_owned()),
         };
         let kind = DestinationKind::Http { replay, status_url: can_be_checked };
-        let rate_limit = step.http.as_ref().and_then(|http| http.rate_limit);
-        Ok(Some(Self { name, kind, setup, concurrency, rate_limit, callee }))
+        Ok(Some(Self { name, kind, setup, concurrency, callee }))
     }
 
     /// Makes an attempt that is in the log, and gives it up when its lease ends.

@@ -3,7 +3,8 @@
 -- looked up, because a bad deploy can leave a million.
 -- $1 sender or null
 with counted as (
-    select state, count(*), min(coalesce(first_sent_at, due_at)) as due,
+    select state, count(*),
+        min(coalesce(first_sent_at, case when not onceward._is_queued_mark(due_at) then due_at end)) as due,
         min(operation) filter (where attempt > 0 or coalesce(due_at <= now(), true)) as first
     from onceward.delivery
     where route = any(array(select key from onceward.route where sender = coalesce($1, sender)))

@@ -1,5 +1,6 @@
 //! Checks that each change to a delivery's stored state keeps to the retry policy.
 
+use chrono::TimeDelta;
 use onceward_protocol::Time;
 use onceward_protocol::policy::{DestinationKind, Replay};
 use onceward_protocol::rule::{DeliveryEvent, DeliveryState, OperatorCommand, State, StateReason};
@@ -15,6 +16,8 @@ pub(super) struct Transitions {
     /// The number of attempts, leaving out those that were provably lost to an outage.
     charged: u32,
     not_before: Option<Time>,
+    /// How long its attempts have waited after they were due. A breaker's hold excuses that time.
+    waited: TimeDelta,
 }
 
 impl Transitions {
@@ -29,7 +32,7 @@ impl Transitions {
         if cause == Cause::WentBack {
             // The budget goes back too. `Effects` checks that what follows doubles no effect.
             let charged = after.spent.unsigned_abs();
-            *self = Self { first_attempt_at: after.budget_from, charged, not_before: None };
+            *self = Self { first_attempt_at: after.budget_from, charged, ..Self::default() };
             return Ok(());
         }
         let destination_kind = scenario.policy.destination_kind;
@@ -50,6 +53,9 @@ impl Transitions {
                 *self = Self::default();
             }
             _ => {}
+        }
+        if scenario.limits.breaker && cause == Cause::Due && before.state == State::Pending {
+            self.waited += now - before.due_at.unwrap_or(now);
         }
         if after.attempt != before.attempt {
             self.may_attempt(scenario, now, before, cause, after)?;
@@ -97,6 +103,7 @@ impl Transitions {
             (State::Sent, State::Pending, _) => {
                 if let Some(
                     DeliveryEvent::Transient { retry_after }
+                    | DeliveryEvent::NotApplied { retry_after }
                     | DeliveryEvent::Unknown { retry_after },
                 ) = event
                 {
@@ -128,7 +135,7 @@ impl Transitions {
         ensure(self.not_before <= Some(now), "it did not wait as it was asked to")?;
         ensure(
             scenario.policy.destination_kind == DestinationKind::Receiver
-                || now <= first + scenario.policy.deadline(),
+                || now <= first + scenario.policy.deadline() + self.waited,
             "an attempt started past the deadline",
         )
     }
@@ -159,7 +166,12 @@ impl Transitions {
 /// a repeat does no harm.
 fn may_repeat(destination_kind: DestinationKind, event: DeliveryEvent) -> bool {
     match (event, destination_kind) {
-        (DeliveryEvent::NeverArrived | DeliveryEvent::Transient { .. }, _) => true,
+        (
+            DeliveryEvent::NeverArrived
+            | DeliveryEvent::NotApplied { .. }
+            | DeliveryEvent::Transient { .. },
+            _,
+        ) => true,
         (_, DestinationKind::Http { replay: Replay::Never, .. }) => false,
         (DeliveryEvent::Absent { .. } | DeliveryEvent::Skipped, _) => true,
         (DeliveryEvent::Unknown { .. } | DeliveryEvent::Interrupted, _) => {

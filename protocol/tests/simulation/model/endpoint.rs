@@ -7,7 +7,7 @@
 use std::time::Duration;
 
 use onceward_protocol::Time;
-use onceward_protocol::http::ResponseHead;
+use onceward_protocol::http::{Meaning, ResponseHead};
 use onceward_protocol::policy::{DestinationKind, Replay};
 use onceward_protocol::rule::DeliveryEvent;
 
@@ -19,6 +19,7 @@ const UNKNOWN: DeliveryEvent = DeliveryEvent::Unknown { retry_after: None };
 
 pub(super) struct Endpoint {
     pub(super) keys: Vec<Key>,
+    down_until: Time,
 }
 
 #[derive(Clone, Default)]
@@ -43,7 +44,19 @@ pub(super) struct Request {
 
 impl Endpoint {
     pub(super) fn new(operations: usize) -> Self {
-        Self { keys: vec![Key::default(); operations] }
+        Self { keys: vec![Key::default(); operations], down_until: Time::UNIX_EPOCH }
+    }
+}
+
+/// What a function answers that calls this API through an SDK. It knows which errors come before
+/// any effect, and takes every error that it does not recognise for unknown.
+fn as_function_answers(status: u16) -> Meaning {
+    match status {
+        201 => Meaning::Completed,
+        400 | 402 | 422 => Meaning::Rejected,
+        401 | 403 | 404 => Meaning::Refused,
+        423 | 499 => Meaning::NotApplied,
+        _ => Meaning::Unknown,
     }
 }
 
@@ -58,7 +71,7 @@ impl World<'_> {
     pub(super) fn write(&mut self, relay: Pid, op: Op, attempt: i32, lease_end: Time) {
         if self.now >= lease_end || self.inject(Fault::NeverArrived) {
             self.endpoint.keys[op].open_requests -= 1;
-            return self.soon(Some(relay), Event::Report(op, attempt, DeliveryEvent::NeverArrived));
+            return self.soon(Some(relay), Event::Answer(op, attempt, DeliveryEvent::NeverArrived));
         }
         let bound = match self.replay_rule() {
             Replay::Never => Time::MAX_UTC,
@@ -71,7 +84,7 @@ impl World<'_> {
         let caller = Some(relay).filter(|_| !is_cut && arrives_at + takes < lease_end);
         if caller.is_none() {
             let noticed_at = if is_cut { self.much_later().min(lease_end) } else { lease_end };
-            self.at(noticed_at, Some(relay), Event::Report(op, attempt, UNKNOWN));
+            self.at(noticed_at, Some(relay), Event::Answer(op, attempt, UNKNOWN));
         }
         if is_cut && self.rng.bool() {
             self.endpoint.keys[op].open_requests -= 1;
@@ -88,7 +101,12 @@ impl World<'_> {
     pub(super) fn arrive(&mut self, request: Request) {
         let Key { in_progress, remembered, is_applied, .. } = self.endpoint.keys[request.op];
         let deduplicates = matches!(self.replay_rule(), Replay::Idempotent { .. });
-        if self.inject(Fault::Refused) {
+        if self.inject(Fault::EndpointDown) {
+            self.endpoint.down_until = self.much_later();
+        }
+        if self.now < self.endpoint.down_until {
+            self.respond(request, &[499, 503]);
+        } else if self.inject(Fault::Refused) {
             // A gateway may find fault with a repeat, such as a token that has now been used.
             self.respond(
                 request,
@@ -137,8 +155,12 @@ impl World<'_> {
         self.endpoint.keys[op].open_requests -= 1;
         let retry_after = self.rng.bool().then(|| Duration::from_secs(self.rng.u64(..90)));
         if caller.is_some() {
-            let event = ResponseHead { status, retry_after, is_replayed }.attempt_event();
-            self.soon(caller, Event::Report(op, attempt, event));
+            let head = ResponseHead { status, retry_after, is_replayed };
+            let event = match self.scenario.is_function {
+                true => head.event_for(as_function_answers(status)),
+                false => head.attempt_event(),
+            };
+            self.soon(caller, Event::Answer(op, attempt, event));
         }
     }
 

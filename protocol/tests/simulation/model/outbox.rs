@@ -4,6 +4,7 @@
 use std::time::Duration;
 
 use onceward_protocol::Time;
+use onceward_protocol::flow::Flow;
 use onceward_protocol::policy::DestinationKind;
 use onceward_protocol::rule::{DeliveryEvent, DeliveryState, Rule, State};
 
@@ -16,6 +17,7 @@ use crate::scenario::Fault;
 #[derive(Default)]
 pub(super) struct Outbox {
     pub(super) deliveries: Vec<Delivery>,
+    pub(super) flows: [Flow; 2],
     pub(super) next_poll_at: Time,
     pub(super) check_number: i64,
     pub(super) unanswered: u32,

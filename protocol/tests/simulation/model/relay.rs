@@ -18,11 +18,14 @@ const LONGEST_SILENCE: Duration = Duration::from_secs(600);
 impl World<'_> {
     /// When a relay will next find something to do.
     pub(super) fn next_poll(&self) -> Option<Time> {
-        let ready_at = |stored: &DeliveryState| match self.goes_in_check(stored) {
-            true => Some(stored.due_at?.max(self.outbox.next_check_at)),
-            false => stored.due_at,
+        let ready_at = |op: Op| {
+            let stored = &self.outbox.deliveries[op].stored;
+            match self.goes_in_check(stored) {
+                true => Some(stored.due_at?.max(self.outbox.next_check_at)),
+                false => Some(stored.due_at?.max(self.admits_at(op)?)),
+            }
         };
-        let due = self.outbox.deliveries.iter().filter_map(|it| ready_at(&it.stored)).min()?;
+        let due = (0..self.outbox.deliveries.len()).filter_map(ready_at).min()?;
         let [a, b] = RELAYS.map(|relay| self.processes[relay].down_until);
         Some(due.max(self.outbox.next_poll_at).max(a.min(b)))
     }
@@ -37,14 +40,22 @@ impl World<'_> {
         let relay = Some(self.pick(RELAYS));
         let is_http = matches!(self.scenario.policy.destination_kind, DestinationKind::Http { .. });
         let (mut overdue, mut runs) = (Vec::new(), Vec::new());
-        for op in 0..self.outbox.deliveries.len() {
+        let mut longest_due_first = Vec::from_iter(0..self.outbox.deliveries.len());
+        longest_due_first.sort_by_key(|op| self.stored(*op).due_at);
+        for op in longest_due_first {
             let before = self.stored(op);
             let Some(due_at) = before.due_at.filter(|due| *due <= self.now) else { continue };
             if self.goes_in_check(&before) {
                 overdue.push((due_at, op));
                 continue;
             }
+            if !self.admit(op) {
+                continue;
+            }
             let (action, message) = self.come_due(op);
+            if action != Action::Attempt && before.state == State::Pending {
+                self.give_back(op);
+            }
             match action {
                 Action::Attempt if is_http => {
                     self.endpoint.keys[op].open_requests += 1;
@@ -52,7 +63,9 @@ impl World<'_> {
                     self.soon(relay, Event::Write(op, message.attempt, lease));
                 }
                 Action::Attempt if self.scenario.pack_size > 1 && self.rule().may_pack(&before) => {
-                    runs.push(self.start_run(message));
+                    // A destination with limits gets packs, but no runs.
+                    let is_limited = self.scenario.limits.are_set();
+                    runs.push(if is_limited { vec![message] } else { self.start_run(message) });
                 }
                 Action::Attempt => self.soon(relay, Event::Publish(message)),
                 Action::Check => self.soon(relay, Event::Ask(op, message.attempt, self.now)),
