@@ -74,7 +74,7 @@ impl RouterTask {
         }
     }
 
-    /// Routes one batch and passes it on. Returns whether there was one.
+    /// Routes one batch and passes it on. Returns whether that got anything done.
     async fn route_batch(&mut self, db: &mut PgConnection) -> sqlx::Result<bool> {
         let shared = &self.shared;
         let Some(current) = shared.current_terms() else { return Ok(false) };
@@ -112,6 +112,7 @@ impl RouterTask {
             }
         };
         self.position.advance(starts, &routed);
+        let has_progressed = routed.has_progressed();
         if let Some(slot) = slot.filter(|_| !routed.attempts.is_empty()) {
             slot.send(routed.attempts);
         }
@@ -119,7 +120,7 @@ impl RouterTask {
             shared.wake_publisher.notify_one();
             shared.wake_http.notify_one();
         }
-        Ok(true)
+        Ok(has_progressed)
     }
 
     /// Searches one more page for unreadable operations, if a task has reason to suspect one.
@@ -191,11 +192,12 @@ pub(crate) async fn route_all(db: &mut PgConnection, config: &RelayConfig) -> sq
         let (mut position, mut is_round_empty) = (Position::default(), true);
         loop {
             if let Some(starts) = position.next(db, sender, terms, has_terms).await? {
-                is_round_empty = false;
                 let will_publish = &|_: &str, _: &Destination| false;
                 let (size, pack_size) = (BATCH, packs::ALONE);
                 let batch = Batch { sender, terms, starts: &starts, size, will_publish, pack_size };
-                match routing::route(db, &batch).await? {
+                let result = routing::route(db, &batch).await?;
+                is_round_empty &= result.as_ref().is_ok_and(|routed| !routed.has_progressed());
+                match result {
                     Ok(routed) => position.advance(starts, &routed),
                     Err(Skipped::Locked) => sleep(Duration::from_millis(10)).await,
                     Err(Skipped::TermsChanged) => continue 'read_terms,

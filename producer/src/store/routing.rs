@@ -90,6 +90,13 @@ pub(crate) struct Routed {
     pub(crate) unfinished: HashMap<String, i64>,
 }
 
+impl Routed {
+    /// False if all that the batch found was locked by other sessions.
+    pub(crate) fn has_progressed(&self) -> bool {
+        self.has_pending || !self.attempts.is_empty()
+    }
+}
+
 /// Routes one batch, and commits it.
 pub(crate) async fn route(
     db: &mut PgConnection,
@@ -112,13 +119,15 @@ pub(crate) async fn route(
     }
     let (mut routed, ordering_keys) = create_deliveries(&mut tx, batch, &routes).await?;
     if !ordering_keys.is_empty() {
+        let mut locked_keys = 0;
         for statement in
             [include_str!("sql/demote_heads.sql"), include_str!("sql/promote_heads.sql")]
         {
             let query = sqlx::query(statement).bind(batch.sender).bind(&ordering_keys);
-            query.bind([EXCHANGE_KEY, URL_KEY]).execute(&mut *tx).await?;
+            let done = query.bind([EXCHANGE_KEY, URL_KEY]).execute(&mut *tx).await?;
+            locked_keys += done.rows_affected() as usize;
         }
-        routed.has_pending = true;
+        routed.has_pending |= locked_keys < ordering_keys.len();
     }
     if !routed.attempts.is_empty() {
         for attempt in &mut routed.attempts {

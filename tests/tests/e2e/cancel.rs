@@ -131,6 +131,26 @@ async fn an_open_cancellation_holds_up_only_its_own_key_and_a_rollback_undoes_it
 }
 
 #[tokio::test]
+async fn an_open_cancellation_of_the_next_in_line_does_not_hold_up_the_router() {
+    let pair = Pair::new(ONCEWARD).await;
+    let sender = &pair.sender;
+    let _relay = sender.start("relay").await;
+    enqueue(sender, [order("a1").ordering_key("a")]).await;
+    sender.wait_for_state("a1", "sent").await;
+    enqueue(sender, [order("a2").ordering_key("a")]).await;
+    routed(sender).await;
+
+    let (answer, open) = begin_cancel(sender, "a2").await;
+    assert!(answer);
+    let _consumer = pair.receiver.start("consume").await;
+    pair.completed(1).await;
+    enqueue(sender, [order("b1").ordering_key("b")]).await;
+    pair.completed(2).await;
+    open.rollback().await.unwrap();
+    pair.completed(3).await;
+}
+
+#[tokio::test]
 async fn in_a_race_with_the_relay_exactly_those_that_were_too_late_take_effect() {
     let pair = Pair::new(ONCEWARD).await;
     let sender = &pair.sender;

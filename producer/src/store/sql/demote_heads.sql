@@ -5,24 +5,36 @@
 -- because it may be failing for lack of that delivery's effect.
 -- $1 sender, $2 ordering keys, $3 the destination keys that are not receivers' names
 with partition as (
-    select $1 || '/' || lane || '/' || ordering_key as name
+    select ordering_key, $1 || '/' || lane || '/' || ordering_key as name
     from unnest($2::text[]) ordering_key,
         unnest($3::text[] || array(select name collate "default" from onceward.receiver where sender = $1)) lane
 ), overtaken as materialized (
     -- promote_heads.sql says why these two lookups are written as ranges.
-    select head.operation, head.route from partition, lateral (
-        select d.operation, d.route from onceward.delivery d
+    select partition.ordering_key, head.operation, head.route from partition, lateral (
+        select d.operation, d.route, d.state from onceward.delivery d
         where d.turn = 'holding' and d.line between partition.name and partition.name
         order by d.line limit 1
     ) head
-    where head.operation > (
+    where head.state in ('pending', 'failed', 'uncertain') and head.operation > (
         select d.operation from onceward.delivery d
         where d.turn = 'waiting' and d.line between partition.name and partition.name
         order by d.line, d.operation limit 1)
+), locked as materialized (
+    -- The router never waits for a delivery, because an application that is cancelling one holds its
+    -- lock until its own transaction ends. `|| ''` leaves the planner only the primary key.
+    select overtaken.ordering_key, free.* from overtaken left join lateral (
+        select d.operation, d.route from onceward.delivery d
+        where (d.operation, d.route) = (overtaken.operation, overtaken.route) and d.turn || '' = 'holding'
+            and d.state in ('pending', 'failed', 'uncertain')
+        for update skip locked
+    ) free on true
+), changed as (
+    update onceward.delivery d
+    set turn = 'waiting', due_at = null
+    from locked
+    where d.operation = any(array(select operation from locked))
+        and (d.operation, d.route) = (locked.operation, locked.route)
 )
-update onceward.delivery d set turn = 'waiting', due_at = null
-from overtaken
--- `= any` and `|| ''` leave the planner only the primary key, as in promote_heads.sql.
-where d.operation = any(array(select operation from overtaken))
-    and (d.operation, d.route) = (overtaken.operation, overtaken.route)
-    and d.turn || '' = 'holding' and d.state in ('pending', 'failed', 'uncertain')
+-- A key whose delivery was locked is looked at again.
+insert into onceward.moved_key (sender, ordering_key)
+select distinct $1, ordering_key from locked where operation is null

@@ -12,7 +12,7 @@ with partition as (
     from unnest($2::text[]) ordering_key,
         unnest($3::text[] || array(select name collate "default" from onceward.receiver where sender = $1)) lane
 ), head as materialized (
-    select first.* from partition, lateral (
+    select partition.ordering_key, first.* from partition, lateral (
         select d.operation, d.route from onceward.delivery d
         where d.turn = 'waiting' and d.line between partition.name and partition.name
         order by d.line, d.operation limit 1
@@ -24,14 +24,24 @@ with partition as (
             select u.operation from onceward.unrouted u
             where u.sender = $1 and u.ordering_key between partition.ordering_key and partition.ordering_key
             order by u.ordering_key, u.operation limit 1), first.operation + 1)
+), locked as materialized (
+    -- The router never waits for a delivery, because an application that is cancelling one holds its
+    -- lock until its own transaction ends. `|| ''` leaves the planner only the primary key.
+    select head.ordering_key, free.* from head left join lateral (
+        select d.operation, d.route from onceward.delivery d
+        where (d.operation, d.route) = (head.operation, head.route) and d.turn || '' = 'waiting'
+        for update skip locked
+    ) free on true
+), changed as (
+    update onceward.delivery d
+    set turn = 'holding',
+        -- One that has left in a run has a due time already, at which its receipt is overdue.
+        due_at = coalesce(
+            d.due_at, greatest(now(), (select not_before from onceward.operation where key = d.operation)))
+    from locked
+    where d.operation = any(array(select operation from locked))
+        and (d.operation, d.route) = (locked.operation, locked.route)
 )
-update onceward.delivery d
-set turn = 'holding',
-    -- One that has left in a run has a due time already, at which its receipt is overdue.
-    due_at = coalesce(
-        d.due_at, greatest(now(), (select not_before from onceward.operation where key = d.operation)))
-from head
--- `= any` visits the rows in key order, which is the order in which everyone waits for their locks.
--- `|| ''` hides the condition from the index delivery_waiting, which would be read in full.
-where d.operation = any(array(select operation from head))
-    and (d.operation, d.route) = (head.operation, head.route) and d.turn || '' = 'waiting'
+-- A key whose delivery was locked is looked at again.
+insert into onceward.moved_key (sender, ordering_key)
+select distinct $1, ordering_key from locked where operation is null
