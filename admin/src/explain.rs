@@ -130,6 +130,10 @@ pub fn record(record: &Summary) -> (Outlook, String) {
         _ if record.replay_at.is_some() => {
             (Outlook::Replaying, "A consumer that has its handler will run it again.")
         }
+        _ if record.kind == onceward_protocol::pack::TYPE => (
+            Outlook::NeedsDecision,
+            "Its sender sends the operations in this pack again by itself. Find out what damaged it, and discard it.",
+        ),
         _ if is_retried => (
             Outlook::SenderRetries,
             "Its sender retries it until its attempts or its deadline run out. If you decide here, the sender stops retrying.",

@@ -34,8 +34,9 @@ const PING_EVERY: Duration = Duration::from_secs(1);
 const PREFETCH_PER_HANDLER: usize = 8;
 /// The subscription also limits the total size of the messages that it holds.
 const MAX_PREFETCH: usize = 2048;
-/// Each pack has up to a tenth of a second's work for all the handlers together.
-const PACK_PREFETCH: usize = 16;
+/// How many packs are prefetched beyond one for each handler. A pack has up to a tenth of a second's
+/// work for all the handlers together, but a run in it keeps only one of them busy.
+const SPARE_PACKS: usize = 8;
 
 /// What an intake subscribes to.
 pub(crate) enum Queues {
@@ -114,7 +115,7 @@ impl Intake {
             }
         };
         let receiver = &settings.receiver;
-        let packs = (names::packs(receiver), PACK_PREFETCH.max(settings.concurrency) as u16);
+        let packs = (names::packs(receiver), (settings.concurrency + SPARE_PACKS) as u16);
         let [dead_letters, inbox] =
             [names::dead_letters, names::inbox].map(|name| (name(receiver), prefetch));
         // The busy queues come last, so that a failure to subscribe is seen before any work starts.

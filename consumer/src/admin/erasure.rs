@@ -1,6 +1,7 @@
 //! Erases what a receiver holds of an operation: bodies, properties, results and error text. Its
 //! ID, type and hash stay, so that a repeat is still dropped.
 
+use onceward_protocol::pack;
 use onceward_runtime::decision::{self, DecisionError, Signature, Subject, refuse};
 use serde::Serialize;
 use sqlx::PgConnection;
@@ -38,9 +39,15 @@ pub async fn erase(
         .execute(&mut *tx)
         .await?
         .rows_affected();
-    let find = "select key from onceward.error_record where (receiver, sender, id) = ($1, $2, $3)";
-    let keys: Vec<i64> =
-        sqlx::query_scalar(find).bind(receiver).bind(sender).bind(id).fetch_all(&mut *tx).await?;
+    // A damaged pack cannot be taken apart, so one that has the ID anywhere in it is erased whole.
+    let find = sqlx::query_scalar(
+        "select key from onceward.error_record where (receiver, sender, id) = ($1, $2, $3)
+         union
+         select key from onceward.error_record e where (receiver, sender, id) = ($1, $2, $4) and (
+            select position(convert_to($3, 'UTF8') in body) > 0 from onceward.error_message where record = e.key)",
+    );
+    let find = find.bind(receiver).bind(sender).bind(id).bind(pack::TYPE);
+    let keys: Vec<i64> = find.fetch_all(&mut *tx).await?;
     let discarded = discards::discard(tx, &keys, "erase").await?.len() as u64;
     sqlx::query(
         r#"with messages as (

@@ -15,6 +15,7 @@ pub async fn all(db: &mut PgConnection, service: Option<&str>) -> sqlx::Result<V
     let mut warnings = Vec::from_iter(read_only(db).await?);
     warnings.extend(stuck_consumers(db, service).await?);
     warnings.extend(unserved_replays(db, service).await?);
+    warnings.extend(set_aside(db, service).await?);
     warnings.extend(left_behind(db, service).await?);
     Ok(warnings)
 }
@@ -53,6 +54,42 @@ async fn stuck_consumers(
         ))
     });
     Ok(warnings.collect())
+}
+
+/// The backlog of a slow type shows in no queue's depth, so it is reported here.
+async fn set_aside(db: &mut PgConnection, service: Option<&str>) -> sqlx::Result<Vec<Warning>> {
+    let find = sqlx::query_as(
+        "select receiver, type, count(*) from (
+            select receiver, type from onceward.deferred where receiver = coalesce($1, receiver) limit $2
+         ) d
+         where not exists (
+            select from onceward.pause p
+            where p.service = d.receiver and p.side = 'receive' and p.type in (d.type, '*'))
+         group by 1, 2 order by 1, 2",
+    );
+    let found: Vec<(String, String, i64)> =
+        find.bind(service).bind(COUNT_LIMIT).fetch_all(&mut *db).await?;
+    if found.is_empty() {
+        return Ok(Vec::new());
+    }
+    let workers = presence::workers(db, service).await?;
+    let warning = |(receiver, kind, count): (String, String, i64)| {
+        let backlog = format!(
+            "{receiver} has set aside a backlog of {} of {kind:?}",
+            counted(count, "message")
+        );
+        match workers.iter().any(|it| it.role == "consumer" && it.service == receiver) {
+            true => Warning::new(
+                backlog,
+                "its consumers are working that off; add some if it keeps growing",
+            ),
+            false => Warning::failure(
+                format!("{backlog}, and no consumer is running"),
+                "start the consumer",
+            ),
+        }
+    };
+    Ok(found.into_iter().map(warning).collect())
 }
 
 async fn unserved_replays(

@@ -30,9 +30,14 @@ pub(crate) struct Incoming {
 
 impl Incoming {
     pub(crate) fn read(arrival: Arrival, listens: &Listens) -> Self {
-        let Reading { envelope, defect, inner, trace: (parent, state) } = listens.read(&arrival);
+        let Reading { mut envelope, defect, inner, trace: (parent, state) } =
+            listens.read(&arrival);
         let trace = TraceContext::parse(parent, state);
         let is_pack = envelope.fingerprint.kind == pack::TYPE && arrival.undecodable.is_none();
+        if is_pack {
+            // An erasure finds the records of all packs by this ID, which is indexed.
+            envelope.id = pack::TYPE.to_owned();
+        }
         let defect = if is_pack { Some(unusable_pack(&arrival)) } else { defect };
         Self { arrival, envelope, defect, delivered_at: None, inner, trace }
     }

@@ -11,6 +11,9 @@ const SLOW_JOB: Duration = Duration::from_millis(100);
 /// It is also slow if it is running and no call has ended for this long.
 const STALL: Duration = Duration::from_secs(1);
 
+/// Fewer than the packs that a consumer prefetches beyond one for each executor.
+const BACKLOG_OF_RUNS: usize = 4;
+
 pub(super) struct HandlerQueue<J> {
     limits: Limits,
     /// Jobs that each get a transaction of their own.
@@ -139,19 +142,27 @@ impl<J: Schedulable> HandlerQueue<J> {
         has_stalled || self.usual_time.is_some_and(|usual| usual >= SLOW_JOB)
     }
 
-    /// If the handler is slow and has a backlog, removes all of it but the oldest `keep` jobs.
+    /// If the handler is slow and has a backlog, removes all of it but the oldest `keep` jobs. A run
+    /// holds its whole pack while it waits, so a few of those are a backlog too, and none is kept.
+    ///
     /// What is set aside comes back one message at a time, which would ruin a slow batch handler.
     pub(super) fn take_slow_backlog(&mut self, keep: usize, now: Instant) -> Vec<J> {
-        let has_backlog = self.singles.len() + self.groupable.len() >= 2 * keep;
-        let mut taken = Vec::new();
-        if has_backlog && self.is_slow(now) && !self.limits.is_batch {
-            let groupable = (self.sizing.size() == 1).then_some(&mut self.groupable);
-            for jobs in groupable.into_iter().chain([&mut self.singles]) {
-                let later = jobs.split_off(keep.min(jobs.len()));
-                let (movable, rest): (Vec<J>, Vec<J>) =
-                    later.into_iter().partition(J::may_be_set_aside);
-                jobs.extend(rest);
-                taken.extend(movable);
+        if !self.is_slow(now) || self.limits.is_batch {
+            return Vec::new();
+        }
+        let waiting = || self.singles.iter().chain(&self.groupable);
+        let runs = waiting().filter(|job| job.run().is_some()).count();
+        if waiting().count() < 2 * keep && runs < BACKLOG_OF_RUNS {
+            return Vec::new();
+        }
+        let (groupable, mut taken) =
+            ((self.sizing.size() == 1).then_some(&mut self.groupable), Vec::new());
+        for jobs in groupable.into_iter().chain([&mut self.singles]) {
+            for (index, job) in std::mem::take(jobs).into_iter().enumerate() {
+                match job.may_be_set_aside() && (index >= keep || job.run().is_some()) {
+                    true => taken.push(job),
+                    false => jobs.push_back(job),
+                }
             }
         }
         taken

@@ -216,3 +216,12 @@ fn only_a_slow_handlers_backlog_is_set_aside() {
     scheduler.finish(OTHERS, Some(Duration::from_millis(5)), later);
     assert_eq!(sequences(&scheduler.take_slow_backlog(later)), Vec::from_iter(12..30));
 }
+
+#[test]
+fn a_few_waiting_runs_of_a_slow_handler_are_a_backlog() {
+    let (mut scheduler, now) = scheduler_with(&[]);
+    (0..11).for_each(|key| _ = scheduler.push(run(10 * key..10 * key + 10, ONES)));
+    assert_eq!(start_all(&mut scheduler, now).len(), EXECUTORS - 1);
+    let taken = scheduler.take_slow_backlog(now + Duration::from_secs(2));
+    assert_eq!(sequences(&taken), [70, 80, 90, 100]);
+}

@@ -55,7 +55,7 @@ impl Task for ChecksTask {
                 by_receiver.entry(group.destination.name.clone()).or_default().push(group);
             }
         }
-        let mut checks = Vec::new();
+        let (mut checks, mut behind_packs) = (Vec::new(), Vec::new());
         for (receiver, groups) in by_receiver {
             // All types share one check, so the shortest timeout decides when it is repeated.
             let timeouts =
@@ -68,6 +68,7 @@ impl Task for ChecksTask {
                 // If this relay may not write there, the check that it can send is no mere copy.
                 let is_copy = is_about_packs && !self.shared.pack_paths.is_closed(&receiver);
                 if is_about_packs {
+                    behind_packs.push((checks.len(), receiver.clone()));
                     checks.push((names::packs(&receiver), kind, check.clone()));
                 }
                 checks.push((names::inbox(&receiver), kind, Check { is_copy, ..check }));
@@ -88,8 +89,13 @@ impl Task for ChecksTask {
                 body: serde_json::to_vec(&check).map_err(TaskError::elsewhere)?,
             });
         }
-        // The results are not needed, because a lost check is repeated like an unanswered one.
-        self.publisher.publish(&messages).await;
+        // A lost check is repeated like an unanswered one. But if the broker turns it away from the
+        // queue of packs, the repeat must not be a mere copy, which the consumer would drop.
+        let results = self.publisher.publish(&messages).await;
+        let is_connected = self.publisher.readiness().is_ready();
+        for (index, receiver) in behind_packs {
+            self.shared.pack_paths.record(&receiver, is_connected.then_some(&results[index]));
+        }
         Ok(Pace::After(Duration::from_millis(250)))
     }
 

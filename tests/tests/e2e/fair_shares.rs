@@ -1,6 +1,6 @@
 //! No type starves another at a receiver, however slow it is and however long its backlog.
 
-use onceward_tests::{BOOK, FUSSY, KIND, Pair, eventually_eq, properties};
+use onceward_tests::{BOOK, FUSSY, KIND, Pair, assert_contains, eventually_eq, properties};
 
 use crate::ONCEWARD;
 
@@ -27,6 +27,7 @@ async fn a_quick_type_passes_a_backlog_whose_handlers_hang() {
     pair.enqueue(1..=10).await;
     pair.completed(10).await;
     receiver.wait_for_blocked(7).await;
+    assert_contains!(receiver.json(&["status"]).await["warnings"][0], "has set aside a backlog");
 
     drop(gate);
     receiver.wait_for_effects(210).await;

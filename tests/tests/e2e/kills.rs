@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use anyhow::ensure;
-use onceward_tests::{Pair, Service, eventually_within};
+use onceward_tests::{BOOK, Pair, Service, eventually_within};
 
 use crate::ONCEWARD;
 
@@ -25,6 +25,9 @@ async fn twenty_thousand_operations_take_effect_once_through_twenty_kills() {
     const BATCH: i64 = 1000;
     let pair = Pair::new(ONCEWARD).await;
     pair.send_with("timeout = '3s'\nbackoff_min = '50ms'\nbackoff_max = '1s'");
+    // A SQL handler that runs alone is one call, which the server finishes after a kill. In a group
+    // the kill rolls it back, and so leaves the gap in the ledger's numbers that is asserted below.
+    pair.receive_with(BOOK, "group = 8");
     let roles = [(&pair.sender, "relay"), (&pair.receiver, "consume")];
     let start = |place: usize| roles[place % 2].0.spawn(&[roles[place % 2].1]);
     let mut workers = [0, 1, 2, 3].map(start);

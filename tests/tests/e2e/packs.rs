@@ -147,6 +147,9 @@ async fn a_damaged_pack_is_kept_whole_and_checks_bring_its_members_back() {
     let [record] = &receiver.errors().await[..] else { panic!("not one record") };
     assert_eq!(receiver.body(record).await, pack.body);
     assert_contains!(receiver.record(record).await["error"], "a pack of operations cannot be used");
+
+    receiver.cli(&["erase", sender.name(), "op-7"]).await.success();
+    assert_eq!(receiver.count("onceward.error_message where body <> ''").await, 0);
 }
 
 #[tokio::test]
@@ -185,7 +188,25 @@ async fn after_a_rollback_the_packed_backlog_comes_again_alone_and_has_spent_not
     assert_eq!(in_order, ["a1", "a2", "a3", "a4", "a5"]);
     assert_eq!(sender.count("onceward.attempt where number = 2 and carriage is null").await, 25);
     assert_eq!(sender.count("onceward.delivery where spent <> 1").await, 0);
+    let doctor = receiver.cli(&["doctor"]).await.success();
+    assert_contains!(doctor.stdout, "operations travel alone");
     receiver.assert_nothing_ever_failed().await;
+}
+
+#[tokio::test]
+async fn checks_still_get_an_answer_when_the_relay_can_no_longer_reach_the_queue_of_packs() {
+    let (pair, _relay) = packing(QUICK, "", 256).await;
+    let Pair { sender, receiver } = &pair;
+    receiver.configure(&format!("declare = false\n[receive.'{KIND}']\nsql = '{FUSSY}'"));
+    pair.enqueue(1..=20).await;
+    take_pack(receiver).await;
+    let amqp = receiver.amqp().await;
+    amqp.delete_exchange(&receiver.packs_queue()).await;
+    amqp.purge(&receiver.packs_queue()).await;
+
+    let _consumer = receiver.start("consume").await;
+    receiver.wait_for_effects(20).await;
+    wait_until_finished(sender).await;
 }
 
 #[tokio::test]

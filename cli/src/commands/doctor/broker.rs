@@ -75,7 +75,17 @@ pub(super) fn report_missing(
         true => (Level::Warning, "start the workers, or run `onceward topology`"),
         false => (Level::Failed, "run `onceward topology` with an account that may declare"),
     };
-    if !missing.is_empty() {
+    // Everything works without the queue of packs, so that is never a failure.
+    let is_for_packs = |what: &&str| {
+        what.split(' ').any(|name| name.starts_with("onceward.") && name.ends_with(".packs"))
+    };
+    let (for_packs, needed): (Vec<_>, Vec<_>) =
+        missing.iter().map(String::as_str).partition(is_for_packs);
+    if !needed.is_empty() {
         findings.add(level, check, format!("missing: {}", missing.join(", ")), remedy);
+    } else if !for_packs.is_empty() {
+        let slower =
+            format!("operations travel alone, which is slower; missing: {}", for_packs.join(", "));
+        findings.add(Level::Warning, check, slower, remedy);
     }
 }
