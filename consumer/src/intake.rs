@@ -130,9 +130,10 @@ impl Intake {
             Subscription::open(broker, name, &topology, &[dead_letters, inbox]).await?;
         if reads_packs.swap(false, Ordering::Relaxed) {
             tracing::info!(
-                why,
-                "cannot read the queue of packs, so operations will come alone, which is slower"
+                queue = names::packs(receiver),
+                "the queue of packs is missing or closed to this account, so operations will come alone, which is slower"
             );
+            tracing::debug!(why, "RabbitMQ's reason for refusing the queue of packs");
         }
         Ok(subscription)
     }
