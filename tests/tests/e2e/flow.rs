@@ -158,6 +158,25 @@ async fn tenants_take_turns_and_one_that_hangs_delays_no_other() {
 }
 
 #[tokio::test]
+async fn an_open_cancellation_does_not_hold_up_the_rest_of_its_tenant() {
+    let pair = Pair::new(ONCEWARD).await;
+    pair.send_with(&format!("max_in_flight = 1\n{BY_TENANT}"));
+    let sender = &pair.sender;
+    enqueue_for(sender, "a", 3).await;
+    let _relay = sender.start("relay").await;
+    sender.wait_for_state("a-1", "sent").await;
+    wait_for_count(sender, "onceward.queued", 2).await;
+
+    let mut tx = sender.pool().begin().await.unwrap();
+    let cancel = sqlx::query_scalar::<_, bool>("select onceward.cancel($1, 'a-2')");
+    assert!(cancel.bind(sender.name()).fetch_one(&mut *tx).await.unwrap());
+    let _consumer = pair.receiver.start("consume").await;
+    sender.wait_for_state("a-3", "completed").await;
+    tx.rollback().await.unwrap();
+    pair.completed(3).await;
+}
+
+#[tokio::test]
 async fn what_is_queued_survives_cancellations_a_pause_and_every_change_of_terms() {
     let api = HttpServer::answering([Answer::status(201)]).await;
     let sender = Service::new(ONCEWARD, "shop").await.install().await;

@@ -127,6 +127,34 @@ async fn under_if_absent_the_status_function_decides_whether_to_call_again() {
 }
 
 #[tokio::test]
+async fn a_call_whose_relay_dies_is_uncertain_and_is_not_made_again() {
+    let (sender, calls) = (shipping().await, Arc::new(Mutex::new(0)));
+    let counted = calls.clone();
+    let hangs = Call::raw(async move |_| {
+        *counted.lock().unwrap() += 1;
+        pending::<Effect>().await
+    });
+    let step = || step(hangs.clone()).timeout(Duration::from_secs(3));
+    // Ending its runtime drops all of its tasks and connections at once, as a kill would.
+    let process = tokio::runtime::Runtime::new().unwrap();
+    let (name, amqp_url) = (sender.name().to_owned(), sender.amqp_url().to_owned());
+    let (options, first_step) = ((*sender.pool().connect_options()).clone(), step());
+    process.spawn(async move {
+        let relay = Relay::new(name, sqlx::PgPool::connect_with(options).await.unwrap());
+        relay.send(BUY, first_step).run(&amqp_url, pending::<()>()).await
+    });
+    sender.enqueue(BUY, "label-1", "{}").await;
+    eventually_eq("it is called", 1, async || *calls.lock().unwrap()).await;
+    process.shutdown_background();
+
+    let _relay = start(&sender, step()).await;
+    let delivery = sender.wait_for_state("label-1", "uncertain").await;
+    assert_eq!(stop(&delivery), json!(["replay_not_allowed", ["unknown"]]));
+    assert_eq!(*calls.lock().unwrap(), 1);
+    sender.cli(&["audit"]).await.success();
+}
+
+#[tokio::test]
 async fn a_relay_without_the_function_leaves_its_operations_alone_even_with_a_wildcard() {
     let (sender, api) = (shipping().await, HttpServer::answering([Answer::status(201)]).await);
     let label = || step(Call::raw(async |_| Effect::applied(())));
