@@ -65,7 +65,7 @@ impl SetAside {
         let receiver = &self.shared.settings.receiver;
         let mut tx = db.connection().await?.begin_with(store::BEGIN).await?;
         let envelopes = column(&self.jobs, |job| &job.message.envelope);
-        let found = inbox::lock_each(&mut tx, receiver, &envelopes).await?;
+        let found = inbox::lock_known(&mut tx, receiver, &envelopes).await?;
         let (mut stored, mut rows) = (Vec::new(), Vec::new());
         for (Job { message, source, .. }, found) in self.jobs.iter().zip(found) {
             let admission = found.ok().flatten().map(|it| it.admit(&message.envelope, *source));

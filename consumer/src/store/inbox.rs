@@ -129,17 +129,6 @@ pub(crate) async fn set_cause(
     set.bind(Json(cause)).execute(tx).await.map(drop)
 }
 
-/// [`lock`] for several messages in one round trip.
-pub(crate) async fn lock_each(
-    tx: &mut PgConnection,
-    receiver: &str,
-    messages: &[&Envelope],
-) -> sqlx::Result<Vec<Lookup>> {
-    let (senders, ids) =
-        (column(messages, |it| it.sender.as_str()), column(messages, |it| it.id.as_str()));
-    Ok(look_up(tx, receiver, &senders, &ids, false).await?.into_iter().map(if_locked).collect())
-}
-
 fn if_locked(found: sqlx::Result<(bool, InboxState)>) -> Lookup {
     found.map(|(is_locked, known)| is_locked.then_some(known))
 }
