@@ -22,6 +22,8 @@ pub(crate) const MIGRATIONS: &[Migration] = &[
     Migration { version: 9, compatible_from: 1, sql: include_str!("../sql/0009_application.sql") },
     Migration { version: 10, compatible_from: 1, sql: include_str!("../sql/0010_handlers.sql") },
     Migration { version: 11, compatible_from: 1, sql: include_str!("../sql/0011_flow.sql") },
+    Migration { version: 12, compatible_from: 1, sql: include_str!("../sql/0012_app.sql") },
+    Migration { version: 13, compatible_from: 1, sql: include_str!("../sql/0013_fleet.sql") },
 ];
 
 impl Migration {

@@ -1,0 +1,1 @@
+-- What an app calls around its handlers.

@@ -1,0 +1,1 @@
+-- What the console needs over many services.
