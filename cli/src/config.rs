@@ -1,6 +1,7 @@
 //! `onceward.toml`. Its keys are passed to the libraries' builders, so anything that the file can
-//! configure can be configured from Rust too.
+//! configure can be configured from Rust too. The exception is `[app]`, which Rust has no need of.
 
+mod app;
 mod builders;
 mod listen;
 mod mistakes;
@@ -36,6 +37,7 @@ pub(crate) struct Config {
     receive: BTreeMap<String, receive::ReceiveTable>,
     listen: Vec<listen::ListenTable>,
     consume: ConsumeTable,
+    app: Option<app::AppTable>,
     retention: RetentionTable,
 }
 
@@ -80,14 +82,17 @@ impl Config {
         self.send.values().any(send::SendTable::needs_broker)
     }
 
+    /// Whether the file alone shows that there are handlers. An app that no step calls has some.
     pub(crate) fn receives(&self) -> bool {
-        !self.receive.is_empty()
+        !self.receive.is_empty() || (self.has_app() && !self.send.values().any(|table| table.call))
     }
 
     /// Each sent type whose `on_outcome` names a type that this file has no handler for, with that name.
+    /// An app may handle any type.
     pub(crate) fn unhandled_outcomes(&self) -> impl Iterator<Item = (&String, &String)> {
         (self.send.iter())
             .filter_map(|(step, table)| Some((step, table.on_outcome.as_ref()?)))
+            .filter(|_| !self.has_app())
             .filter(|(_, kind)| {
                 ![kind.as_str(), ANY_TYPE].iter().any(|it| self.receive.contains_key(*it))
             })
@@ -97,11 +102,12 @@ impl Config {
         let relay = Relay::new(service, pool)
             .retention(self.retention())
             .with(self.declare, Relay::declare);
+        let app = self.app(service)?;
         self.send.iter().try_fold(relay, |relay, (kind, table)| {
             Ok(relay.send(
                 kind,
                 table
-                    .step(secrets)
+                    .step(secrets, app.as_ref())
                     .map_err(|problem| usage(format!("send.{kind:?}: {problem}")))?,
             ))
         })
@@ -116,10 +122,23 @@ impl Config {
             .propagate(&self.consume.propagate);
         let consumer =
             self.listen.iter().map(listen::ListenTable::listen).fold(consumer, Consumer::listen);
-        self.receive.iter().try_fold(consumer, |consumer, (kind, table)| {
-            let terms =
-                table.terms().map_err(|problem| usage(format!("receive.{kind:?}: {problem}")))?;
-            Ok(consumer.handle_sql(kind, terms, &table.sql))
+        let (mut consumer, mut app_terms) = (consumer, BTreeMap::new());
+        for (kind, table) in &self.receive {
+            let mistake = |problem| usage(format!("receive.{kind:?}: {problem}"));
+            let terms = table.terms().map_err(mistake)?;
+            match &table.sql {
+                Some(sql) => consumer = consumer.handle_sql(kind, terms, sql),
+                None if self.has_app() => drop(app_terms.insert(kind.clone(), terms)),
+                None => {
+                    return Err(mistake(
+                        "missing field `sql`; give it, or an [app] that has the handler",
+                    ));
+                }
+            }
+        }
+        Ok(match self.app(service)? {
+            Some(app) => onceward_consumer::app::attach(consumer, app, app_terms),
+            None => consumer,
         })
     }
 

@@ -17,6 +17,7 @@ use serde::Serialize;
 use sqlx::PgPool;
 use tracing::Instrument;
 
+use crate::app::Unstarted;
 use crate::handler::{ErasedHandler, Typed};
 use crate::maintenance::TermsReport;
 use crate::middleware::ErasedMiddleware;
@@ -38,6 +39,8 @@ pub struct Consumer {
     service: String,
     pub(crate) pool: PgPool,
     handlers: BTreeMap<String, Arc<HandlerConfig>>,
+    /// An app, whose handlers join the others once it has started.
+    pub(crate) app: Option<Unstarted>,
     middleware: Vec<Arc<dyn ErasedMiddleware>>,
     propagated: Vec<String>,
     listens: Vec<Listen>,
@@ -58,6 +61,7 @@ impl Consumer {
             service: service.into(),
             pool,
             handlers: BTreeMap::new(),
+            app: None,
             middleware: Vec::new(),
             propagated: Vec::new(),
             listens: Vec::new(),
@@ -234,16 +238,26 @@ impl Consumer {
         self.serve(amqp_url, shutdown).instrument(span).await
     }
 
-    async fn serve(self, amqp_url: &str, shutdown: impl Future) -> Result<(), StartError> {
-        let settings = self.settings().map_err(StartError::Config)?;
+    async fn serve(mut self, amqp_url: &str, shutdown: impl Future) -> Result<(), StartError> {
+        let mut settings = self.settings().map_err(StartError::Config)?;
         let broker =
             Broker::parse(amqp_url).map_err(|error| StartError::Config(error.to_string()))?;
+        let (mut shutdown, mut running_app) = (pin!(shutdown), None);
+        if let Some(app) = self.app.take() {
+            let (running, handler, types) = tokio::select! {
+                started = app.start(&self.pool, &self.health) => started?,
+                _ = &mut shutdown => return Ok(()),
+            };
+            for (kind, terms) in types {
+                self = self.add(kind, terms, Ok(ErasedHandler::App(handler.clone())));
+            }
+            (settings, running_app) = (self.settings().map_err(StartError::Config)?, Some(running));
+        }
         let proposals: Vec<_> = self
             .handlers
             .iter()
             .map(|(kind, config)| config.terms.proposal(&self.service, kind, settings.windows))
             .collect();
-        let mut shutdown = pin!(shutdown);
         let posts = tokio::select! {
             started = onceward_runtime::start(&self.pool, &self.health, &proposals) => started?,
             _ = &mut shutdown => return Ok(()),
@@ -258,6 +272,9 @@ impl Consumer {
         let (supervisor, grace) =
             tasks::start(settings, terms, &self.pool, broker, topology, &self.health);
         supervisor.run(shutdown, grace).await;
+        if let Some(app) = running_app {
+            app.stop().await;
+        }
         Ok(())
     }
 
@@ -281,7 +298,8 @@ impl Consumer {
     pub(crate) fn settings(&self) -> Result<Settings, String> {
         check_service(&self.service)?;
         self.mistake.clone().map_or(Ok(()), Err)?;
-        if self.handlers.is_empty() {
+        self.app.as_ref().map_or(Ok(()), Unstarted::check)?;
+        if self.handlers.is_empty() && self.app.is_none() {
             return Err(
                 "the consumer has no handler, and would park every message; give it one".to_owned()
             );
@@ -312,8 +330,8 @@ impl Consumer {
             return Topology::default();
         }
         let inbox = Topology::default().inbox(&self.service).packs(&self.service);
-        self.handlers
-            .keys()
+        (self.handlers.keys())
+            .chain(self.app.iter().flat_map(|app| app.terms.keys()))
             .fold(inbox, |topology, kind| topology.subscription(&self.service, kind))
     }
 }

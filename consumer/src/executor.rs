@@ -28,6 +28,7 @@ use self::outages::Blame;
 pub(crate) use self::outages::{Interruptions, LastingErrors};
 use self::transaction::{Outcome, Transaction};
 use crate::Failure;
+use crate::handler::ErasedHandler;
 use crate::jobs::{Job, JobSource};
 use crate::receipts::ReceiptBuffer;
 use crate::scheduler::{Group, GroupResult, LONG_GROUP, Limits, Next, Schedulable};
@@ -240,6 +241,9 @@ async fn run_handler(
     match crash_detection::clear(shared, db, job).await? {
         Clearance::Run(_permit) => {
             let transaction = Transaction::new(shared, config, std::slice::from_ref(job));
+            if let ErasedHandler::App(app) = &config.handler {
+                return transaction.run_in_app(app, db, &mut job.app_deaths).await;
+            }
             let (outcome, _) = handler_timeout::run(&shared.settings, db, transaction).await?;
             Ok(outcome)
         }

@@ -8,7 +8,7 @@ use onceward_protocol::receipt::Reason;
 use onceward_protocol::result::StoredResult;
 use onceward_protocol::{policy, text};
 use onceward_runtime::TaskError;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use sqlx::postgres::PgDatabaseError;
 
 const MADE_READ_ONLY: &str = "the handler made its transaction read-only, so the operation cannot be \
@@ -73,6 +73,31 @@ pub(crate) enum Outage {
     Certain(String),
     /// A handler can bring this error about too. `executor::outages` finds out which it was.
     Possible(String),
+}
+
+/// An error from PostgreSQL, whether it came through sqlx or from an app's own driver.
+#[derive(Deserialize)]
+pub(crate) struct SqlError {
+    pub(crate) code: String,
+    pub(crate) message: String,
+    detail: Option<String>,
+    hint: Option<String>,
+    data_type: Option<String>,
+    routine: Option<String>,
+}
+
+impl SqlError {
+    fn of(error: &sqlx::Error) -> Option<Self> {
+        let error: &PgDatabaseError = error.as_database_error()?.try_downcast_ref()?;
+        Some(Self {
+            code: error.code().to_owned(),
+            message: error.message().to_owned(),
+            detail: error.detail().map(Into::into),
+            hint: error.hint().map(Into::into),
+            data_type: error.data_type().map(Into::into),
+            routine: error.routine().map(Into::into),
+        })
+    }
 }
 
 impl Failure {
@@ -169,23 +194,30 @@ impl Failure {
 
     /// Classifies the error of one of Onceward's own statements in a handler's transaction.
     pub(crate) fn of_own_statement(error: sqlx::Error) -> Self {
-        // These only show what the handler did earlier: it swallowed an error, ended the
-        // transaction, or made it read-only.
-        let code = error.as_database_error().and_then(|error| error.code());
-        match code.as_deref() {
-            Some("25P02" | "34000") => return error.into(),
-            Some("25001" | "25006") => return Self::error(MADE_READ_ONLY),
-            _ => {}
+        match SqlError::of(&error) {
+            Some(error) => Self::of_own_sql(&error),
+            None => {
+                let cause = format!("PostgreSQL: {error}");
+                Self::from(error).or_outage(cause)
+            }
         }
-        let cause = match error.as_database_error() {
-            Some(error) => format!("PostgreSQL: {}", error.message()),
-            None => format!("PostgreSQL: {error}"),
-        };
-        let mut failure = Self::from(error);
+    }
+
+    pub(crate) fn of_own_sql(error: &SqlError) -> Self {
+        match error.code.as_str() {
+            // These only show what the handler did earlier: it swallowed an error, ended the
+            // transaction, or made it read-only.
+            "25P02" | "34000" => Self::from_sql(error, None),
+            "25001" | "25006" => Self::error(MADE_READ_ONLY),
+            _ => Self::from_sql(error, None).or_outage(format!("PostgreSQL: {}", error.message)),
+        }
+    }
+
+    fn or_outage(mut self, cause: String) -> Self {
         // Only a handler can reject, and here none has.
-        failure.reason.get_or_insert(Reason::HandlerError);
-        failure.outage.get_or_insert(Outage::Possible(cause));
-        failure
+        self.reason.get_or_insert(Reason::HandlerError);
+        self.outage.get_or_insert(Outage::Possible(cause));
+        self
     }
 
     pub(crate) fn ended_transaction() -> Self {
@@ -193,24 +225,26 @@ impl Failure {
         Self { spoils_connection: true, ..Self::error(text) }
     }
 
-    fn from_postgres(error: &PgDatabaseError) -> Self {
-        let notes = [error.detail(), error.hint()].into_iter().flatten();
-        let text = notes
-            .fold(format!("{} (SQLSTATE {})", error.message(), error.code()), |all, note| {
-                all + "\n" + note
-            });
-        let cause = || format!("PostgreSQL: {}", error.message());
-        match error.code() {
-            "OW010" if error.data_type() == Some("json") => {
-                Self::reject_with_json(error.message().to_owned())
+    /// Classifies an error by its SQLSTATE. An app gives its own `account`, with a traceback.
+    pub(crate) fn from_sql(error: &SqlError, account: Option<&str>) -> Self {
+        let SqlError { code, message, detail, hint, data_type, routine } = error;
+        let notes = [detail, hint].into_iter().flatten();
+        let text = account.map_or_else(
+            || notes.fold(format!("{message} (SQLSTATE {code})"), |all, note| all + "\n" + note),
+            str::to_owned,
+        );
+        let cause = || format!("PostgreSQL: {message}");
+        match code.as_str() {
+            "OW010" if data_type.as_deref() == Some("json") => {
+                Self::reject_with_json(message.clone())
             }
-            "OW010" => Self::reject(error.message()),
-            "OW011" => match error.detail().and_then(|millis| millis.parse::<u128>().ok()) {
+            "OW010" => Self::reject(message),
+            "OW011" => match detail.as_ref().and_then(|millis| millis.parse::<u128>().ok()) {
                 Some(millis) => Self::retry_later(
-                    error.message(),
+                    message,
                     Duration::from_millis(millis.try_into().unwrap_or(u64::MAX)),
                 ),
-                None => Self::transient(error.message()),
+                None => Self::transient(message),
             },
             "25P02" => Self::error(
                 "the handler went on after a failed SQL statement, which aborts the transaction; \
@@ -218,10 +252,10 @@ impl Failure {
             ),
             "25006" => Self { is_refused_write: true, ..Self::error(text) },
             // The handler has deallocated the statement. A new connection prepares it again.
-            "26000" if error.message().contains("onceward_handler") => {
+            "26000" if message.contains("onceward_handler") => {
                 Self { spoils_connection: true, ..Self::transient(text) }
             }
-            "34000" if error.message().contains("onceward_guard") => Self::ended_transaction(),
+            "34000" if message.contains("onceward_guard") => Self::ended_transaction(),
             // Text that does not decode into the type that it is cast to.
             "22P02" | "22P05" | "22007" | "22021" => Self::invalid(text),
             "40P01" | "55P03" => Self { delay: Some(Delay::Contention), ..Self::transient(text) },
@@ -238,7 +272,7 @@ impl Failure {
             // An object that is in use.
             "55006" => Self::transient(text),
             // A migration has outdated a prepared statement. A new connection prepares it again.
-            "0A000" if error.routine() == Some("RevalidateCachedQuery") => {
+            "0A000" if routine.as_deref() == Some("RevalidateCachedQuery") => {
                 Self { spoils_connection: true, ..Self::transient(text) }
             }
             // The classes for connections, rolled-back transactions and cancelled statements.
@@ -253,8 +287,8 @@ impl Failure {
 impl From<sqlx::Error> for Failure {
     fn from(error: sqlx::Error) -> Self {
         use sqlx::Error::{Io, PoolClosed, PoolTimedOut, Tls};
-        match error.as_database_error().and_then(|error| error.try_downcast_ref()) {
-            Some(error) => Self::from_postgres(error),
+        match SqlError::of(&error) {
+            Some(error) => Self::from_sql(&error, None),
             None if matches!(error, Io(_) | Tls(_) | PoolTimedOut | PoolClosed) => {
                 Self::transient(error)
             }

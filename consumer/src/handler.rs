@@ -9,6 +9,7 @@ use futures_util::future::BoxFuture;
 use onceward_protocol::result::StoredResult;
 use serde::Serialize;
 
+use crate::app::AppHandler;
 use crate::message::Incoming;
 use crate::sql::Statement;
 use crate::{Failure, Message, Payload, Tx};
@@ -87,6 +88,8 @@ pub(crate) enum ErasedHandler {
     Single(Box<dyn SingleHandler>),
     Batch(Box<dyn BatchHandler>),
     Sql(Statement),
+    /// It runs in another process, and never on our connection.
+    App(Arc<AppHandler>),
 }
 
 impl ErasedHandler {
@@ -111,6 +114,7 @@ impl ErasedHandler {
             Self::Sql(statement) => {
                 Box::pin(statement.execute(tx, messages[0]).map_ok(|result| vec![result]))
             }
+            Self::App(_) => unreachable!("the executor passes an app's messages to its processes"),
         }
     }
 }

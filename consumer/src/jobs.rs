@@ -28,6 +28,8 @@ pub(crate) struct Job {
     /// How its handler failed, until that has been recorded.
     pub(crate) failure: Option<Failure>,
     pub(crate) interruptions: Option<Interruptions>,
+    /// How many processes of an app have died in a row while they handled it.
+    pub(crate) app_deaths: i32,
     pub(crate) max_group_size: usize,
     pub(crate) limits: Limits,
     /// It has come back from an executor, or could not be set aside, so it stays in memory.
@@ -205,6 +207,7 @@ impl Jobs {
             run_mark: RunMark::None,
             failure: None,
             interruptions: None,
+            app_deaths: 0,
             max_group_size: if is_groupable { limits.group } else { 1 },
             limits,
             must_stay: false,

@@ -38,6 +38,8 @@
 
 #[doc(hidden)]
 pub mod admin;
+#[doc(hidden)]
+pub mod app;
 mod checks;
 mod consumer;
 mod executor;

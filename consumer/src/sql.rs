@@ -114,7 +114,7 @@ pub(crate) async fn warn_of_mistakes(pool: &PgPool, settings: &Settings) -> sqlx
     Ok(())
 }
 
-fn metadata(message: &Incoming) -> Value {
+pub(crate) fn metadata(message: &Incoming) -> Value {
     let Incoming { envelope, arrival, .. } = message;
     let clean = |text: &str| text::storable(text, usize::MAX);
     let headers = arrival.properties.headers.iter();

@@ -1,4 +1,4 @@
--- Gives a role the rights of a producer, a reader, a worker or an operator.
+-- Gives a role the rights of a producer, a reader, an app, a worker or an operator.
 do $$
 declare
     rights constant text := '{rights}';
@@ -25,7 +25,11 @@ begin
         onceward.enqueue_many(text, text[], text[], bytea[], text[], timestamptz[], jsonb[], text[]),
         onceward.cancel(text, text)
         to %I', grantee);
-    if rights = 'producer' then
+    if rights = 'app' then
+        execute format('grant execute on function
+            onceward.begin_handler(text), onceward.complete_handler(text) to %I', grantee);
+    end if;
+    if rights in ('producer', 'app') then
         return;
     end if;
 

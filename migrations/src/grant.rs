@@ -8,7 +8,8 @@ use crate::SchemaError;
 
 const SCRIPT: &str = include_str!("../sql/grant.sql");
 
-/// Rights for an existing role, written as `producer`, `reader`, `worker` or `operator`, and `=ROLE`.
+/// Rights for an existing role, written as `producer`, `reader`, `app`, `worker` or `operator`, and
+/// `=ROLE`.
 #[derive(Clone, Debug)]
 pub struct Grant {
     rights: String,
@@ -30,7 +31,7 @@ impl Grant {
         Ok(())
     }
 
-    /// `producer`, `reader`, `worker` or `operator`.
+    /// `producer`, `reader`, `app`, `worker` or `operator`.
     pub fn rights(&self) -> &str {
         &self.rights
     }
@@ -45,10 +46,10 @@ impl FromStr for Grant {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let Some((rights @ ("producer" | "reader" | "worker" | "operator"), role)) =
+        let Some((rights @ ("producer" | "reader" | "app" | "worker" | "operator"), role)) =
             text.split_once('=')
         else {
-            return Err("write producer=ROLE, reader=ROLE, worker=ROLE or operator=ROLE");
+            return Err("write producer=ROLE, reader=ROLE, app=ROLE, worker=ROLE or operator=ROLE");
         };
         // The name goes into a string literal inside dollar quotes, and must not close either.
         let is_unsafe = |c: char| c.is_control() || matches!(c, '\'' | '"' | '\\' | '$');

@@ -12,6 +12,7 @@ use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use onceward_protocol::policy::Replay;
 use onceward_protocol::text::without_bom;
+use onceward_runtime::app::App;
 use serde::de::DeserializeOwned;
 
 pub(crate) use self::answers::Finding;
@@ -55,6 +56,8 @@ pub struct Call {
     pub(crate) status: Option<Arc<StatusFunction>>,
     pub(crate) replay: Replay,
     pub(crate) concurrency: Option<usize>,
+    /// The app that the functions pass their work to, if they do.
+    pub(crate) app: Option<App>,
 }
 
 impl Call {
@@ -95,7 +98,13 @@ impl Call {
             }
             .boxed()
         };
-        Self { function: Arc::new(erased), status: None, replay: Replay::Never, concurrency: None }
+        Self {
+            function: Arc::new(erased),
+            status: None,
+            replay: Replay::Never,
+            concurrency: None,
+            app: None,
+        }
     }
 
     /// Declares that whatever the function calls deduplicates on [`Attempt::key`] for this long.

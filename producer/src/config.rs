@@ -180,7 +180,9 @@ impl RouteConfig {
                 Some(if is_target { limits.clone() } else { limits::at_broker(step)? });
         }
         if destinations.is_empty() {
-            return Err("there is no destination; give `to`, `exchange` or `url`".to_owned());
+            return Err(
+                "there is no destination; give `to`, `exchange`, `url` or `call`".to_owned()
+            );
         }
         Ok(Self {
             destinations,

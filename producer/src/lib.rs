@@ -39,6 +39,9 @@ pub mod recorded;
 #[doc(hidden)]
 pub mod admin;
 #[cfg(feature = "relay")]
+#[doc(hidden)]
+pub mod app;
+#[cfg(feature = "relay")]
 mod call;
 #[cfg(feature = "relay")]
 mod config;

@@ -36,7 +36,7 @@ use crate::store::routes::{DueGroup, DueSearch, Route};
 use crate::store::terms::Destination;
 use crate::store::transitions::{LockedDeliveries, Unsaved};
 use crate::store::unreadable;
-use crate::{Step, meters};
+use crate::{Step, app, meters};
 
 /// How long a shutdown waits for confirms and responses. Within Kubernetes' default of 30 seconds.
 const GRACE: Duration = Duration::from_secs(25);
@@ -107,7 +107,7 @@ impl Relay {
         self.serve(amqp_url, shutdown).instrument(span).await
     }
 
-    async fn serve(self, amqp_url: &str, shutdown: impl Future) -> Result<(), StartError> {
+    async fn serve(mut self, amqp_url: &str, shutdown: impl Future) -> Result<(), StartError> {
         let config = self.config()?;
         if config.steps.is_empty() {
             return Err(StartError::Config(
@@ -123,7 +123,16 @@ impl Relay {
             checked = onceward_runtime::start(&self.pool, &self.health, &[]) => drop(checked?),
             _ = &mut shutdown => return Ok(()),
         }
+        let app = tokio::select! {
+            started = app::start(&mut self.steps, &self.pool, &self.health) => started?,
+            _ = &mut shutdown => return Ok(()),
+        };
+        // Only now is it known which of an app's destinations have a status function.
+        let config = if app.is_some() { self.config()? } else { config };
         self.start_tasks(config, broker).run(shutdown, GRACE).await;
+        if let Some(app) = app {
+            app.stop().await;
+        }
         Ok(())
     }
 

@@ -1,11 +1,13 @@
 //! What Onceward's sending and receiving sides share: supervised loops, database sessions with
-//! deadlines, health and trace context. It also holds the few tables that both sides write:
-//! agreement threads, pauses and the decision log.
+//! deadlines, health, trace context and the processes of an app. It also holds the few tables that
+//! both sides write: agreement threads, pauses and the decision log.
 //!
 //! This crate is internal, and has no stable API. Use `onceward-producer` or `onceward-consumer`.
 
 pub mod advice;
 pub mod agreement;
+#[cfg(feature = "app")]
+pub mod app;
 pub mod audit;
 pub mod decision;
 pub mod durability;

@@ -19,8 +19,8 @@ pub(crate) struct Migrate {
     /// With --print: print only the migrations that come after this schema version
     #[arg(long, requires = "print", value_name = "VERSION", value_parser = clap::value_parser!(i32).range(0..))]
     after: Option<i32>,
-    /// Give an existing role the rights of a producer, reader (of outcomes), worker or operator. May be repeated
-    #[arg(long = "grant", value_name = "producer|reader|worker|operator=ROLE")]
+    /// Give an existing role the rights of a producer, reader (of outcomes), app, worker or operator. May be repeated
+    #[arg(long = "grant", value_name = "producer|reader|app|worker|operator=ROLE")]
     grants: Vec<Grant>,
 }
 

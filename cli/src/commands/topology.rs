@@ -31,7 +31,7 @@ impl Topology {
                 "there is nothing to declare: the configuration has no [send] or [receive] table",
             ));
         }
-        let topology = needed(context)?;
+        let topology = needed(context)?.and(context.config.app_topology(context.service()?).await?);
         let stale = if self.prune { stale(context, &topology).await? } else { Default::default() };
         if !self.print {
             let broker = Broker::parse(context.amqp_url()?)?;

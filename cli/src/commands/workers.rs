@@ -36,9 +36,9 @@ impl Worker {
 
     pub(crate) async fn consume(self, context: &Context<'_>) -> Result<()> {
         let (shutdown, config) = (signals::shutdown()?, &context.config);
-        if !config.receives() {
+        if !config.receives() && !config.has_app() {
             return Err(usage(
-                "the consumer has no handler: add a [receive.\"TYPE\"] table to onceward.toml",
+                "the consumer has no handler: add a [receive.\"TYPE\"] table, or an [app], to onceward.toml",
             ));
         }
         let consumer = config.consumer(context.service()?, context.pool(POOL_SIZE)?)?;

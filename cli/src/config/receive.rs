@@ -9,7 +9,8 @@ use super::builders::{With, retry};
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct ReceiveTable {
-    pub(super) sql: String,
+    /// Without it, the app has the handler.
+    pub(super) sql: Option<String>,
     group: Option<usize>,
     concurrency: Option<usize>,
     #[serde(default)]

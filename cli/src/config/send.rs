@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use onceward_admin::values::{Rate, Span};
-use onceward_producer::{Http, Meaning, Step};
+use onceward_producer::{Call, Http, Meaning, Step};
+use onceward_runtime::app::App;
 use serde::Deserialize;
 
 use super::builders::{With, retry};
@@ -38,6 +39,7 @@ pub(super) struct SendTable {
     pub(super) on_outcome: Option<String>,
     compensators: Vec<String>,
     pack: Option<bool>,
+    pub(super) call: bool,
     url: Option<String>,
     method: Option<Method>,
     key_header: Option<String>,
@@ -104,13 +106,14 @@ impl SendTable {
         !self.to.is_empty() || self.exchange.is_some() || self.on_outcome.is_some()
     }
 
-    pub(super) fn step(&self, secrets: Secrets) -> Result<Step, String> {
+    pub(super) fn step(&self, secrets: Secrets, app: Option<&App>) -> Result<Step, String> {
         self.check_for_unused_keys()?;
         let step = self
             .compensators
             .iter()
             .fold(self.to.iter().fold(Step::new(), Step::to), Step::compensator);
         let http = self.url.as_ref().map(|url| self.http(url, secrets)).transpose()?;
+        let call = self.call.then(|| self.function(app)).transpose()?;
         Ok(step
             .retry(retry(self.max_attempts, [self.backoff_min, self.backoff_max, self.deadline]))
             .with::<String>(self.exchange.as_ref(), Step::exchange)
@@ -123,7 +126,31 @@ impl SendTable {
             .with(self.rate_limit, |step, rate: Rate| step.rate_limit(rate.count, rate.per))
             .with::<String>(self.limit_by.as_ref(), Step::limit_by)
             .with(self.breaker, Step::breaker)
-            .with(http, Step::http))
+            .with(http, Step::http)
+            .with(call, Step::call))
+    }
+
+    fn function(&self, app: Option<&App>) -> Result<Call, &'static str> {
+        let app = app.ok_or("call needs an [app] table, with the command that has the function")?;
+        let call = onceward_producer::app::call(app).with(self.concurrency, Call::concurrency);
+        Ok(self.with_replay(call, Call::idempotent, Call::if_absent))
+    }
+
+    fn with_replay<T>(
+        &self,
+        destination: T,
+        idempotent: fn(T, Duration) -> T,
+        if_absent: fn(T, Duration) -> T,
+    ) -> T {
+        match self.replay {
+            None | Some(Replay::Never) => destination,
+            Some(Replay::Idempotent) => {
+                idempotent(destination, self.dedup_window.map_or(DEFAULT_DEDUP_WINDOW, Into::into))
+            }
+            Some(Replay::IfAbsent) => {
+                if_absent(destination, self.settle.map_or(DEFAULT_SETTLE, Into::into))
+            }
+        }
     }
 
     fn http(&self, url: &str, secrets: Secrets) -> Result<Http, String> {
@@ -133,15 +160,7 @@ impl SendTable {
             Some(Method::Patch) => Http::patch(url),
             Some(Method::Delete) => Http::delete(url),
         };
-        let mut http = match self.replay {
-            None | Some(Replay::Never) => http,
-            Some(Replay::Idempotent) => {
-                http.idempotent(self.dedup_window.map_or(DEFAULT_DEDUP_WINDOW, Into::into))
-            }
-            Some(Replay::IfAbsent) => {
-                http.if_absent(self.settle.map_or(DEFAULT_SETTLE, Into::into))
-            }
-        };
+        let mut http = self.with_replay(http, Http::idempotent, Http::if_absent);
         for (status, response) in &self.responses {
             let invalid = |_| format!("responses: {status:?} is not a status, such as 404");
             http = http.response(status.parse().map_err(invalid)?, (*response).into());
@@ -187,18 +206,19 @@ impl SendTable {
             return Err(format!("{header} is in both headers_env and headers_file; keep one"));
         }
         let url = ("a url", self.url.is_some());
+        let url_or_call = ("a url, or call = true", self.url.is_some() || self.call);
         let needs = [
             ("subscribers", self.subscribers.is_some(), ("an exchange", self.exchange.is_some())),
             ("method", self.method.is_some(), url),
             ("key_header", self.key_header.is_some(), url),
             ("key", self.key.is_some(), url),
             ("responses", !self.responses.is_empty(), url),
-            ("replay", self.replay.is_some(), url),
+            ("replay", self.replay.is_some(), url_or_call),
             ("status_url", self.status_url.is_some(), url),
             ("headers_env", !self.headers_env.is_empty(), url),
             ("headers_file", !self.headers_file.is_empty(), url),
-            ("breaker", self.breaker.is_some(), url),
-            ("concurrency", self.concurrency.is_some(), url),
+            ("breaker", self.breaker.is_some(), url_or_call),
+            ("concurrency", self.concurrency.is_some(), url_or_call),
             (
                 "dedup_window",
                 self.dedup_window.is_some(),

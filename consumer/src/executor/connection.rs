@@ -29,7 +29,7 @@ const MAKE_READ_ONLY: &str = "begin; set default_transaction_read_only = on; com
 /// A session for handlers. Its timeouts free the locks of a handler that we have given up on, or of
 /// a frozen process. Limits that the role already has are left as they are.
 pub(crate) fn session(pool: &PgPool, handler_timeout: Duration) -> Session {
-    let backstop = (handler_timeout.as_millis() + 1000).min(i32::MAX as u128);
+    let backstop = backstop_millis(handler_timeout);
     let settings = format!(
         "{};
          set default_transaction_read_only = on;
@@ -44,6 +44,11 @@ pub(crate) fn session(pool: &PgPool, handler_timeout: Duration) -> Session {
         store::REFUSE_IF_READ_ONLY
     );
     Session::with_settings(pool, &settings)
+}
+
+/// After how long the server gives up on a handler by itself.
+pub(super) fn backstop_millis(handler_timeout: Duration) -> u128 {
+    (handler_timeout.as_millis() + 1000).min(i32::MAX as u128)
 }
 
 self_cell!(

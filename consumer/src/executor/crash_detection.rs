@@ -18,7 +18,7 @@ use crate::shared::Shared;
 use crate::store::{self, run_marks};
 
 /// One crash could be a deploy, and two could be a coincidence.
-const MAX_CRASHES: i32 = 3;
+pub(super) const MAX_CRASHES: i32 = 3;
 
 const ALL_PERMITS: u32 = 1 << 20;
 /// Each running handler holds one permit, and a suspect holds them all. There is one semaphore for

@@ -109,7 +109,7 @@ async fn interruptible(
 
 /// Waits for half of the limit, twice. If this process is suspended, even for longer than the
 /// limit, only one half runs out, so the handler still has time when the process resumes.
-async fn within<F: Future + Unpin>(limit: Duration, work: &mut F) -> Option<F::Output> {
+pub(super) async fn within<F: Future + Unpin>(limit: Duration, work: &mut F) -> Option<F::Output> {
     for _ in 0..2 {
         if let Ok(output) = timeout(limit / 2, &mut *work).await {
             return Some(output);

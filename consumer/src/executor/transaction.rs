@@ -14,6 +14,7 @@
 
 mod first_delivery;
 mod handling;
+mod in_app;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};

@@ -14,7 +14,7 @@ use crate::relay::http::Outbound;
 /// functions.
 pub struct Attempt<T> {
     pub(super) payload: T,
-    pub(super) outbound: Outbound,
+    pub(crate) outbound: Outbound,
 }
 
 impl<T> Attempt<T> {

@@ -121,7 +121,12 @@ impl HttpTask {
         groups: &[DueGroup],
     ) -> sqlx::Result<Duration> {
         let in_use = self.scopes.values().filter(|it| it.step == scope.step).count();
-        let wanted = target.concurrency.saturating_sub(in_use);
+        let mut wanted = target.concurrency.saturating_sub(in_use);
+        // An attempt is logged only once a process is there to take it. So a call has its whole
+        // timeout, and an app that cannot start costs no attempt.
+        if let Some(app) = target.app() {
+            wanted = app.room(self.open_in_app(), wanted);
+        }
         // Under `limit_by`, new deliveries join their values' queues even while none can start.
         if wanted == 0 && scope.limits.limit_by.is_none() {
             return Ok(Duration::MAX);
@@ -184,6 +189,15 @@ impl HttpTask {
         }
         self.poll.reset();
         Ok(wait.min(self.poll.wait()))
+    }
+
+    /// How many of the open requests, of any step, each have a process of the app.
+    fn open_in_app(&self) -> usize {
+        let target = |scope: &Scope| self.shared.config.step(&scope.step)?.target.as_ref();
+        self.scopes
+            .values()
+            .filter(|scope| target(scope).is_some_and(|it| it.app().is_some()))
+            .count()
     }
 
     /// A request whose task panicked reports nothing, and so times out as unknown.

@@ -41,6 +41,8 @@ pub(super) async fn attempt(call: &Call, name: &str, outbound: Outbound, lease: 
     };
     let said = match event {
         DeliveryEvent::Completed => "applied",
+        // Only an app's function says this, when no process could take the attempt.
+        DeliveryEvent::NeverArrived => return Answer::not_sent(event, error.unwrap_or_default()),
         event => event.into(),
     };
     let error = error.as_deref().map(text::error);

@@ -10,6 +10,7 @@ use onceward_protocol::http::template::Subject;
 use onceward_protocol::policy::{self, DestinationKind, Replay, check_span};
 use onceward_protocol::result::StoredResult;
 use onceward_protocol::rule::DeliveryEvent;
+use onceward_runtime::app::App;
 use onceward_runtime::trace::TraceContext;
 
 use super::endpoint::Endpoint;
@@ -41,6 +42,8 @@ pub(crate) struct Outbound {
     pub(crate) number: i32,
     pub(crate) content_type: String,
     pub(crate) payload: Vec<u8>,
+    /// How much of the lease was left when the attempt began.
+    pub(crate) time_left: Duration,
     pub(super) trace: Option<TraceContext>,
 }
 
@@ -104,12 +107,20 @@ impl Target {
         Ok(Some(Self { name, kind, setup, concurrency, callee }))
     }
 
+    /// The app that has the function, if it is in one.
+    pub(super) fn app(&self) -> Option<&App> {
+        match &self.callee {
+            Callee::Function(call) => call.app.as_ref(),
+            Callee::Url(_) => None,
+        }
+    }
+
     /// Makes an attempt that is in the log, and gives it up when its lease ends.
     pub(super) async fn attempt(&self, attempt: Attempt, lease: Lease) -> Answer {
-        if lease.remaining().is_none() {
+        let Some(time_left) = lease.remaining() else {
             let why = "the relay was held up until its lease had ended".to_owned();
             return Answer::not_sent(DeliveryEvent::NeverArrived, why);
-        }
+        };
         let Attempt { number, envelope, content, .. } = attempt;
         let headers =
             content.headers().map(|(name, value)| (name.clone(), value.clone())).collect();
@@ -117,6 +128,7 @@ impl Target {
         let outbound = Outbound {
             subject: Subject { sender, id, kind, headers },
             number,
+            time_left,
             trace: content.trace(),
             content_type: content.content_type,
             payload: content.payload,
