@@ -2,6 +2,9 @@
 
 psql "$DATABASE_URL" -f receiver.sql; DATABASE_URL=... AMQP_URL=... python receiver.py billing
 
+It is here to show the wire protocol. For an application, use the `onceward` package as shop.py
+does. That keeps failures for a person to see, and an ORM's writes inside the inbox transaction.
+
 It exits when it loses a server, so run it under a supervisor. To stay short, it takes only what
 senders address to it with `to`. Anything else goes to its `.dead` queue, which it does not read.
 It never purges, and never answers `rejected`.

@@ -1,4 +1,4 @@
-//! Runs other people's clients, and the Python examples, against a service's servers.
+//! Runs other people's clients, and our own Python, against a service's servers.
 
 use std::fs::{self, File};
 use std::path::PathBuf;
@@ -55,8 +55,14 @@ async fn run(command: Command, arguments: &[&str]) -> Output {
     Output::new(arguments, output.expect("the client runs"))
 }
 
-/// The interpreter of the virtual environment, which is set up on first use.
-async fn python() -> PathBuf {
+/// The `[app]` table for one of the programs in `tests/python/apps`.
+pub async fn app_table(name: &str) -> String {
+    let program = root().join(format!("tests/python/apps/{name}.py"));
+    format!("[app]\ncommand = [{:?}, {program:?}]", python().await)
+}
+
+/// The interpreter of the virtual environment, which is set up on first use. It has our package.
+pub async fn python() -> PathBuf {
     let set_up = || {
         let target = root().join("target");
         fs::create_dir_all(&target).expect("a writable repository");

@@ -31,6 +31,7 @@ pub use amqp::{Amqp, Received, properties, table};
 pub use attempt_log::{between, each};
 pub use authority::Authority;
 pub use browser::Browser;
+pub use clients::{app_table, python};
 pub use eventually::{DEADLINE, eventually, eventually_eq, eventually_within};
 pub use fake_receiver::{Asked, FakeReceiver};
 pub use fake_sender::{Attempt, FakeSender};

@@ -114,6 +114,11 @@ impl Service {
         self.write(CONFIG, format!("service = \"{}\"\n{toml}", self.name));
     }
 
+    /// The folder in which commands run.
+    pub fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
     /// Writes a file into the folder in which commands run.
     pub fn write(&self, name: impl AsRef<Path>, contents: impl AsRef<[u8]>) -> PathBuf {
         let path = self.folder.path().join(name);
@@ -180,8 +185,14 @@ impl Service {
 
     /// Starts `relay`, `consume` or `serve`, adding `--listen` with a free port.
     pub fn spawn(&self, arguments: &[&str]) -> Worker {
+        self.spawn_with(arguments, &[])
+    }
+
+    /// [`spawn`](Self::spawn), with more environment variables.
+    pub fn spawn_with(&self, arguments: &[&str], variables: &[(&str, &str)]) -> Worker {
         let address = format!("127.0.0.1:{}", free_port().expect("a free port"));
-        let command = self.command(&[arguments, &["--listen", &address]].concat());
+        let mut command = self.command(&[arguments, &["--listen", &address]].concat());
+        command.envs(variables.iter().copied());
         Worker::start(self.label(arguments), command, Some(address))
     }
 

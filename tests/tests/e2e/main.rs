@@ -1,6 +1,7 @@
 //! The end-to-end tests, one module to a topic. They form one binary so that they share servers.
 
 mod agreements;
+mod apps;
 mod around_handlers;
 mod audit;
 mod broker_trouble;

@@ -58,11 +58,15 @@ async fn the_psycopg_example_works_in_transaction_mode() {
     let script = "import os, sys
 sys.path.append('examples/python')
 os.environ['DATABASE_URL'] = sys.argv[1]
-from enqueue_psycopg import connect, place_order
+from shop import connect, place_order
 both = [connect(), connect()]
-print(sum(place_order(both[n % 2], str(n), 1) for n in range(40)))";
-    let output = service.python(&["-Bc", script, &pooler.url("transaction")]).await.success();
-    assert_eq!((&*output.stdout, service.count("orders").await), ("40\n", 40));
+for n in range(40):
+    place_order(both[n % 2], str(n), 1)";
+    service.python(&["-Bc", script, &pooler.url("transaction")]).await.success();
+    assert_eq!(
+        (service.count("onceward.operation").await, service.count("orders").await),
+        (40, 40)
+    );
 }
 
 #[tokio::test]

@@ -1,36 +1,77 @@
-//! The Python examples: two producers, and a receiver that knows only the protocol document.
+//! The Python package, and the Python examples: a shop that uses it, and a receiver that knows only
+//! the wire protocol. `apps.rs` has what the workers do with an app.
 
 use onceward_tests::{
-    KIND, Pair, QUICK, Worker, assert_contains, each, eventually_eq, properties, table,
+    KIND, Pair, Pooler, QUICK, Service, Worker, assert_contains, each, eventually_eq, properties,
+    python, table,
 };
 use serde_json::json;
 
 use crate::ONCEWARD;
 
-async fn an_order_and_its_operation_commit_together(example: &str) {
-    let pair = Pair::new(ONCEWARD).await;
-    let place = async |id, total| pair.sender.python(&[example, id, total]).await;
-    assert_eq!(place("order-1", "12").await.success().stdout, "new\n");
-    assert_eq!(place("order-1", "12").await.success().stdout, "repeat\n");
-    assert_contains!(place("order-1", "13").await.exited(1).stderr, "with another total");
-    // The order's own insert fails, after its operation was enqueued.
-    assert_contains!(place("order-2", "-1").await.exited(1).stderr, "check constraint");
-    assert_eq!(pair.sender.count("orders").await, 1);
-    assert_eq!(pair.sender.json_lines(&["ops", "list"]).await.len(), 1);
+const SUITE: [&str; 2] = ["-m", "onceward.conformance"];
 
-    let _workers = pair.start().await;
-    pair.completed(1).await;
-    assert_eq!(pair.receiver.count("ledger where op = 'order-1' and total = 12").await, 1);
+#[tokio::test]
+async fn each_adapter_passes_the_conformance_suite_and_a_liar_fails_it() {
+    let (service, python) = (Service::new(ONCEWARD, "suite").await, python().await);
+    let python = python.to_str().unwrap();
+    for library in ["psycopg", "sqlalchemy", "django"] {
+        for adapter in [library, &format!("{library}-async")] {
+            let command = [python, "tests/python/apps/conforming.py", adapter];
+            let output = service.python(&[&SUITE[..], &command].concat()).await.success();
+            assert_contains!(output.stdout, "16 passed, 0 failed");
+        }
+    }
+    let liar = [python, "tests/python/apps/liar.py"];
+    let output = service.python(&[&SUITE[..], &liar].concat()).await.exited(1);
+    assert_contains!(output.stdout, "1 passed, 13 failed");
 }
 
 #[tokio::test]
-async fn with_psycopg_an_order_and_its_operation_commit_together() {
-    an_order_and_its_operation_commit_together("examples/python/enqueue_psycopg.py").await;
+async fn the_package_passes_its_own_tests_and_installs_the_schema_as_the_command_does() {
+    let (service, other) =
+        (Service::new(ONCEWARD, "pytest").await, Service::new(ONCEWARD, "other").await);
+    service
+        .python(&["-m", "pytest", "-q", "-p", "no:cacheprovider", "tests/python"])
+        .await
+        .success();
+    assert_eq!(service.json(&["migrate"]).await["applied"], 0);
+    other.cli(&["migrate"]).await.success();
+    let ledger = async |service: &Service| {
+        let read = "select version, compatible_from, sha256 from onceward.migration order by 1";
+        sqlx::query_as::<_, (i32, i32, String)>(read).fetch_all(service.pool()).await.unwrap()
+    };
+    assert_eq!(ledger(&service).await, ledger(&other).await);
 }
 
+/// The shop's own connections, and its handlers' too, go through a pooler in transaction mode.
 #[tokio::test]
-async fn with_django_an_order_and_its_operation_commit_together() {
-    an_order_and_its_operation_commit_together("examples/python/enqueue_django.py").await;
+async fn the_shop_example_invoices_an_order_once_and_leaves_no_setting_in_a_pooler() {
+    let service = Service::new(ONCEWARD, "shop").await;
+    let (pooler, name) = (Pooler::before(&service).await, service.name().to_owned());
+    let shop = concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/python/shop.py");
+    let pooled = format!("DATABASE_URL={}", pooler.url("transaction"));
+    service.configure(&format!(
+        "[send.'{KIND}']\nto = ['{name}']\n[app]\ncommand = ['env', {pooled:?}, {:?}, {shop:?}, 'serve']",
+        python().await
+    ));
+    service.python(&[shop, "migrate"]).await.success();
+    let _workers = tokio::join!(service.start("relay"), service.start("consume"));
+    let order = async |id, total| service.python(&[shop, "order", id, total]).await;
+    for _ in 0..2 {
+        assert_eq!(order("order-1", "12").await.success().stdout, "completed {'invoice': 1}\n");
+    }
+    assert_contains!(order("order-1", "13").await.exited(1).stderr, "onceward._errors.Conflict");
+    let rejected = order("order-2", "10001").await.success().stdout;
+    assert_eq!(rejected, "rejected over the credit limit\n");
+    assert_eq!((service.count("orders").await, service.count("invoices").await), (2, 1));
+
+    let leaked = "import sys, psycopg
+db = psycopg.connect(sys.argv[1])
+print(db.execute(\"\"\"select name from pg_settings where source = 'session'
+    and name ~ 'timeout|read_only|interval|synchronous'\"\"\").fetchall())";
+    let leaked = service.python(&["-c", leaked, &pooler.url("transaction")]).await.success();
+    assert_eq!(leaked.stdout, "[]\n");
 }
 
 /// A pair whose receiver has the example's tables, and none of Onceward's.
