@@ -14,6 +14,10 @@ pub(crate) enum Contender {
     Binary {
         group: Option<u32>,
     },
+    /// The same binary, with a psycopg handler in an app.
+    Python,
+    /// A workflow library for Python. Like River, it has one database and no broker.
+    Dbos,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -47,7 +51,16 @@ impl Contender {
     pub(crate) const SQL_GROUP: Self = Self::Binary { group: Some(64) };
 
     pub(crate) fn has_receipts(self) -> bool {
-        matches!(self, Self::Onceward(_) | Self::Binary { .. })
+        matches!(self, Self::Onceward(_)) || self.is_our_binary()
+    }
+
+    pub(crate) fn is_our_binary(self) -> bool {
+        matches!(self, Self::Binary { .. } | Self::Python)
+    }
+
+    /// A job queue has one database, and no relay.
+    pub(crate) fn is_job_queue(self) -> bool {
+        matches!(self, Self::River | Self::Dbos)
     }
 
     /// Adds the orders `$1` to `$2` to its outbox. Every `$3`th is poison, they take turns on `$4`
@@ -66,7 +79,11 @@ impl Contender {
                 "insert into river_job (kind, args, max_attempts)
                  select 'order.submit', body::jsonb, 25"
             }
-            Self::Onceward(_) | Self::Binary { .. } => {
+            Self::Dbos => {
+                "select count(dbos.enqueue_workflow('order.submit', 'orders', array[body::json],
+                    workflow_id => 'order-' || n))"
+            }
+            Self::Onceward(_) | Self::Binary { .. } | Self::Python => {
                 "select count(onceward.enqueue($5, 'order.submit', 'order-' || n, body, 'key-' || n % $4))"
             }
         };

@@ -20,6 +20,7 @@ use crate::{Bench, workers};
 pub(crate) type Time = DateTime<Utc>;
 
 const TIMEOUT: Duration = Duration::from_secs(1200);
+const PYTHON_FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/python");
 
 /// A range of orders, identified by their numbers.
 #[derive(Clone)]
@@ -71,7 +72,7 @@ impl Stage {
             sqlx::raw_sql(tables).execute(&pool).await?;
             anyhow::Ok(Side { name: scratch.service(label), pool, url })
         };
-        let (sender, receiver) = if contender == Contender::River {
+        let (sender, receiver) = if contender.is_job_queue() {
             let only = side("billing", RECEIVER_TABLES).await?;
             sqlx::raw_sql(SENDER_TABLES).execute(&only.pool).await?;
             (only.clone(), only)
@@ -98,12 +99,16 @@ impl Stage {
 
     /// Starts the workers, and warms them up on a few orders before anything is measured.
     pub(crate) async fn start(&mut self) -> Result<()> {
-        let consumers =
-            if let Contender::Onceward(mode) = self.contender { mode.consumers } else { 1 };
-        let relay = (self.contender != Contender::River).then_some(true);
+        let consumers = match self.contender {
+            Contender::Onceward(mode) => mode.consumers,
+            // One Python process can use only one core.
+            Contender::Dbos => std::thread::available_parallelism()?.get(),
+            _ => 1,
+        };
+        let relay = (!self.contender.is_job_queue()).then_some(true);
         for is_relay in relay.into_iter().chain(vec![false; consumers]) {
             let mut worker = Process::start(&mut self.command(is_relay)?)?;
-            if !matches!(self.contender, Contender::Binary { .. }) {
+            if !self.contender.is_our_binary() {
                 worker.ready().await?;
             }
             self.workers.push(worker);
@@ -122,11 +127,18 @@ impl Stage {
         let (program, arguments) = match self.contender {
             Contender::Hexeract => (program("HEXERACT")?.into(), vec![role.to_owned()]),
             Contender::River => (program("RIVER")?.into(), Vec::new()),
-            Contender::Binary { group } => {
-                let (command, step) = match is_relay {
-                    true => ("relay", format!("[send.'{KIND}']\nto = ['{receiver}']")),
-                    false => {
+            Contender::Dbos => {
+                (program("PYTHON")?.into(), vec![format!("{PYTHON_FOLDER}/dbos_worker.py")])
+            }
+            Contender::Binary { .. } | Contender::Python => {
+                let (command, step) = match self.contender {
+                    _ if is_relay => ("relay", format!("[send.'{KIND}']\nto = ['{receiver}']")),
+                    Contender::Binary { group } => {
                         ("consume", format!("[receive.'{KIND}']\n{}", workers::sql_handler(group)))
+                    }
+                    _ => {
+                        let command = [program("PYTHON")?, format!("{PYTHON_FOLDER}/handlers.py")];
+                        ("consume", format!("[app]\ncommand = {command:?}"))
                     }
                 };
                 let config = NamedTempFile::new()?;
@@ -174,6 +186,7 @@ impl Stage {
             Contender::Textbook => "analyze outbox",
             Contender::Hexeract => "analyze audit_outbox",
             Contender::River => "analyze river_job",
+            Contender::Dbos => "analyze dbos.workflow_status, dbos.workflow_input",
             _ => "",
         };
         sqlx::raw_sql(analyze).execute(&mut *tx).await?;

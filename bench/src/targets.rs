@@ -21,6 +21,8 @@ const TARGETS: &[(&str, Option<&str>, Bound)] = &[
     ("group/sql", Some("hexeract"), AtLeast(15.0)),
     ("defaults", Some("river"), AtLeast(1.25)),
     ("defaults/sql", Some("river"), AtLeast(2.0)),
+    ("defaults/python", Some("defaults"), AtLeast(0.5)),
+    ("defaults/python", Some("dbos"), AtLeast(5.0)),
     ("defaults/hot key", Some("defaults"), AtLeast(0.25)),
     ("group/hot key", Some("group"), AtLeast(0.3)),
     ("group/200 keys", Some("group"), AtLeast(0.6)),

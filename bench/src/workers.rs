@@ -31,8 +31,6 @@ pub(crate) async fn run(side: Side, contender: Contender) -> Result<()> {
         (Contender::Textbook, side) => textbook::run(side, pool, &url).await,
         (Contender::Onceward(mode), Side::Relay) => onceward::relay(mode, pool, &url).await,
         (Contender::Onceward(mode), Side::Consumer) => onceward::consume(mode, pool, &url).await,
-        (Contender::Hexeract | Contender::River | Contender::Binary { .. }, _) => {
-            bail!("it has a program of its own")
-        }
+        _ => bail!("it has a program of its own"),
     }
 }

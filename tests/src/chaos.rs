@@ -42,6 +42,9 @@ pub struct Plan {
     /// Run one RabbitMQ node in place of a cluster. It starts sooner, but cannot be partitioned
     #[arg(long)]
     pub one_broker: bool,
+    /// Give billing handlers in Python, which also kill their own process now and then. The payments scenario has none
+    #[arg(long)]
+    pub python: bool,
 }
 
 impl Plan {
@@ -70,6 +73,7 @@ pub enum Scenario {
 ///
 /// It needs a runtime with several threads, so that its proxies keep passing bytes while it blocks.
 pub async fn run(plan: Plan, binary: &Path) -> Report {
+    assert!(!plan.python || plan.scenario != Scenario::Payments, "payments has no Python handlers");
     eprintln!("{plan:?}\nStarting the servers and the workers");
     let testbed = &Testbed::start(plan, binary).await;
     let progress = &Progress::new();

@@ -65,6 +65,8 @@ pub(super) fn cases() -> Vec<Case> {
         ("group/200 keys", 30_000, Run::Keys(Contender::GROUP, 200)),
         ("group/10000 keys", 30_000, Run::Keys(Contender::GROUP, 10_000)),
         ("defaults/hot key", 2_400, Run::Keys(Contender::DEFAULTS, 1)),
+        ("dbos", 600, Run::Plain(Contender::Dbos)),
+        ("defaults/python", 6_000, Run::Plain(Contender::Python)),
         ("defaults", 9_000, Run::Plain(Contender::DEFAULTS)),
         ("river", 7_500, Run::Plain(Contender::River)),
         ("defaults/sql", 15_000, Run::Plain(Contender::SQL_DEFAULTS)),

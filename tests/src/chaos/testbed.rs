@@ -16,7 +16,7 @@ use super::payments::{Payments, Release};
 use super::worker_slot::WorkerSlot;
 use super::{Plan, Scenario};
 use crate::checker::INTENTIONS;
-use crate::{FUSSY, Service};
+use crate::{FUSSY, Service, app_table};
 
 /// The type whose operations share a transaction at the receiver.
 pub(super) const GROUPED: &str = "order.grouped";
@@ -86,13 +86,13 @@ impl Testbed {
         if is_payments {
             testbed.payments = Some(Payments::install(plan, &testbed).await);
         } else {
-            testbed.configure_pair();
+            testbed.configure_pair(plan).await;
         }
         for Deployment { service, .. } in &testbed.deployments {
             // The set-up so far has not waited for the disk or a standby. This commit waits for both.
             let grants = "set local synchronous_commit = on;
-                grant all on all tables in schema public to worker;
-                grant all on all sequences in schema public to worker";
+                grant all on all tables in schema public to worker, app;
+                grant all on all sequences in schema public to worker, app";
             service.execute(grants).await;
         }
         let workers = || testbed.deployments.iter().flat_map(Deployment::workers);
@@ -101,16 +101,20 @@ impl Testbed {
         testbed
     }
 
-    fn configure_pair(&self) {
+    async fn configure_pair(&self, plan: Plan) {
         self.orders().service.configure(&format!(
             "[send.'*']\nto = ['{}']\ntimeout = '3s'\nbackoff_min = '50ms'\nbackoff_max = '1s'",
             self.billing().service.name()
         ));
-        self.billing().service.configure(&format!(
-            "[receive.'{GROUPED}']\nsql = '{FUSSY}'\ngroup = 64\n\
-             [receive.'{UNGROUPED}']\nsql = '{FUSSY}'\n\
-             [consume]\nconcurrency = 4\nhandler_timeout = '3s'"
-        ));
+        let handlers = match plan.python {
+            true => app_table("chaos").await,
+            false => format!(
+                "[receive.'{GROUPED}']\nsql = '{FUSSY}'\ngroup = 64\n\
+                 [receive.'{UNGROUPED}']\nsql = '{FUSSY}'"
+            ),
+        };
+        let consume = "[consume]\nconcurrency = 4\nhandler_timeout = '3s'";
+        self.billing().service.configure(&format!("{handlers}\n{consume}"));
     }
 
     pub(super) fn get(&self, name: Name) -> &Deployment {
@@ -150,11 +154,13 @@ impl Deployment {
         let mut service = Service::at(database.url(), amqp_url, binary, name.as_str()).await;
         // The ledger has no unique key, which would hide a doubled effect.
         let set_up = "create role worker login password 'worker';
+            create role app login password 'app';
             create role on_call login password 'on_call';
             create table ledger (id bigserial, op text not null, total int);
             create index on ledger (id)";
         service.execute(set_up).await;
-        let migrate = ["migrate", "--grant", "worker=worker", "--grant", "operator=on_call"];
+        let migrate =
+            ["migrate", "--grant=worker=worker", "--grant=app=app", "--grant=operator=on_call"];
         service.cli(&migrate).await.success();
         let worker_database_url = with_role(service.database_url(), "worker");
         service.set_env("DATABASE_URL", &with_role(service.database_url(), "on_call"));

@@ -139,7 +139,8 @@ impl WorkerSlot {
         brokers.rotate_left(self.number % self.broker.proxies.len());
         let (database, brokers) = (self.database.proxies[0].url(), brokers.join(","));
         let urls = ["--database-url", database, "--amqp-url", &brokers];
-        self.service.spawn(&[self.arguments, &urls].concat())
+        self.service
+            .spawn_with(&[self.arguments, &urls].concat(), &[("APP_DATABASE_URL", database)])
     }
 
     fn reap(&self, process: &mut Option<Worker>) {

@@ -15,7 +15,7 @@ static ONE_RUN_AT_A_TIME: Mutex<()> = Mutex::const_new(());
 
 async fn run(scenario: Scenario, operations: u32, faults: u32) {
     let _lock = ONE_RUN_AT_A_TIME.lock().await;
-    let plan = Plan { operations, faults, seed: 1, scenario, one_broker: true };
+    let plan = Plan { operations, faults, seed: 1, scenario, one_broker: true, python: false };
     let report = chaos::run(plan, ONCEWARD.as_ref()).await;
     for fault in report.faults_not_made() {
         // The test runner would hide `eprintln!` in a test that passes.
