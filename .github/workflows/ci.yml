@@ -63,4 +63,5 @@ jobs:
           path: |
             target/dist/*.crate
             target/dist/*.tar.gz
+            target/dist/*.whl
             target/dist/SHA256SUMS
