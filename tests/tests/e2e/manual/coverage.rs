@@ -27,6 +27,7 @@ fn the_configuration_page_has_exactly_the_real_keys() {
         (r#"[receive."TYPE"]"#, "receive.NAME."),
         ("[[listen]]", "listen[]."),
         ("[consume]", "consume."),
+        ("[app]", "app."),
         ("[retention]", "retention."),
     ];
     let mut documented = BTreeSet::new();

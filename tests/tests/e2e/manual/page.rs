@@ -153,7 +153,9 @@ impl Kind {
             };
         }
         Ok(match (language, code.lines().next().and_then(|line| line.split_once(' '))) {
-            ("rust", Some(("//", name))) | ("toml", Some(("#", name))) if !name.contains(' ') => {
+            ("rust", Some(("//", name))) | ("toml" | "python", Some(("#", name)))
+                if !name.contains(' ') =>
+            {
                 Self::File { name: name.to_owned() }
             }
             ("sh", _) if code.split_whitespace().any(|word| BEYOND_A_TEST.contains(&word)) => {

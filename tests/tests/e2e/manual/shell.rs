@@ -33,12 +33,13 @@ pub(super) struct Shell {
 }
 
 impl Shell {
-    /// Opens in an empty folder, with the programs of `tests/manual/bin` first on its `PATH`.
+    /// Opens in an empty folder, with the programs of `tests/manual/bin` first on its `PATH`, and
+    /// then the Python environment that has our package.
     pub(super) fn open(servers: &Servers, variables: &[(&str, &str)]) -> Self {
         let home = TempDir::with_prefix("onceward-manual-").unwrap();
         fs::create_dir(home.path().join("reader")).unwrap();
         let psql = servers.postgres_program("psql").unwrap();
-        let mut path = vec![root().join("tests/manual/bin")];
+        let mut path = vec![root().join("tests/manual/bin"), root().join("target/python/bin")];
         path.extend(env::split_paths(&env::var_os("PATH").unwrap()));
         path.extend(psql.parent().map(Path::to_owned));
 

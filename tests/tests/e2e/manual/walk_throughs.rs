@@ -9,13 +9,18 @@ use super::page::{Block, Kind, Page, root};
 use super::rust::libraries;
 use super::shell::Shell;
 
-pub(super) const PAGES: [&str; 3] =
-    ["README.md", "docs/getting-started-rust.md", "docs/getting-started-sql.md"];
+pub(super) const PAGES: [&str; 4] = [
+    "README.md",
+    "docs/getting-started-rust.md",
+    "docs/getting-started-sql.md",
+    "docs/getting-started-django.md",
+];
 
 /// The pages' service names are fixed, so the servers must be private.
 #[tokio::test]
 async fn each_leads_where_it_says() {
-    let (servers, _) = tokio::join!(Servers::private().start(), libraries());
+    let (servers, ..) =
+        tokio::join!(Servers::private().start(), libraries(), onceward_tests::python());
     let servers = servers.unwrap();
     futures_util::future::join_all(PAGES.map(|path| follow(&servers, path))).await;
 }
