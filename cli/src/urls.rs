@@ -1,6 +1,7 @@
 //! Finds the servers' URLs, and checks the database's before it is used.
 
 mod parameters;
+mod syntax;
 
 use std::fs::File;
 use std::path::Path;
@@ -55,36 +56,25 @@ pub(crate) fn hide_in_usage(mut error: clap::Error) -> clap::Error {
 }
 
 pub(crate) fn database(url: &str) -> Result<PgConnectOptions> {
-    // The parser's own message may quote the password.
-    let invalid = || {
-        usage(format!(
-            "the database URL is not valid: write it as {DATABASE_EXAMPLE}, with one host, and special characters percent-encoded"
-        ))
-    };
-    // A second URL, or the rest of a password with a `/` or `#` in it, would be read as a host or a
-    // database name, and errors show those.
-    let is_list = url.matches("postgres://").count() + url.matches("postgresql://").count() > 1;
-    let is_valid = |url: &Url| {
-        url.scheme().starts_with("postgres")
-            && !is_list
-            && !url.host_str().unwrap_or_default().contains(',')
-            && !url.path().contains('@')
-            && !url.fragment().unwrap_or_default().contains('@')
-    };
-    let mut url = url.parse::<Url>().ok().filter(is_valid).ok_or_else(invalid)?;
+    let invalid = |problem: &str| usage(format!("the database URL is not valid: {problem}"));
+    let mut parameters = syntax::split(url).map_err(|problem| invalid(&problem))?;
     parameters::check_environment().map_err(usage)?;
-    parameters::keep_supported(&mut url).map_err(usage)?;
-    let mut options = PgConnectOptions::from_url(&url).map_err(|_| invalid())?;
+    parameters::keep_supported(&mut parameters).map_err(usage)?;
+    // sqlx reads a URL by the web's rules, so it is given one that has only a query. Its own
+    // message could quote a value.
+    let plain = Url::parse_with_params("postgres://", &parameters)?;
+    let mut options = PgConnectOptions::from_url(&plain)
+        .map_err(|_| invalid("check its hostaddr and its statement-cache-capacity"))?;
     let mut authority = std::env::var("PGSSLROOTCERT").ok();
-    for (parameter, file) in url.query_pairs() {
-        let is_authority = matches!(&*parameter, "sslrootcert" | "ssl-root-cert" | "ssl-ca");
+    for (parameter, file) in &parameters {
+        let is_authority = matches!(&**parameter, "sslrootcert" | "ssl-root-cert" | "ssl-ca");
         if is_authority {
-            authority = Some(file.to_string());
+            authority = Some(file.clone());
         }
         if (is_authority && file != SYSTEM)
-            || matches!(&*parameter, "sslcert" | "ssl-cert" | "sslkey" | "ssl-key")
+            || matches!(&**parameter, "sslcert" | "ssl-cert" | "sslkey" | "ssl-key")
         {
-            File::open(&*file).map_err(|error| {
+            File::open(file).map_err(|error| {
                 usage(format!("cannot read the database URL's {parameter}, {file}: {error}"))
             })?;
         }

@@ -2,7 +2,8 @@
 //! so a typo could turn verification off or put a password in the log. No message here shows a value.
 
 use sqlx::postgres::PgSslMode;
-use url::Url;
+
+use super::syntax::Parameters;
 
 const SUPPORTED: &str = "sslmode ssl-mode sslrootcert ssl-root-cert ssl-ca sslcert ssl-cert sslkey \
     ssl-key statement-cache-capacity host hostaddr port dbname user password application_name options";
@@ -37,21 +38,19 @@ const REQUIREMENTS: [(&str, &str, &[&str]); 16] = [
 const MODES: &str = "disable, allow, prefer, require, verify-ca or verify-full";
 
 /// Removes the parameters that can be ignored, and refuses those that sqlx would wrongly ignore.
-pub(super) fn keep_supported(url: &mut Url) -> Result<(), String> {
-    let mut kept = Vec::new();
-    for (key, value) in url.query_pairs().into_owned() {
+pub(super) fn keep_supported(parameters: &mut Parameters) -> Result<(), String> {
+    for (key, value) in std::mem::take(parameters) {
         let is_in = |names: &str| names.split_whitespace().any(|name| name == key);
         if matches!(&*key, "sslmode" | "ssl-mode") && value.parse::<PgSslMode>().is_err() {
             return Err(format!("the database URL's {key} must be {MODES}"));
         } else if is_in(SUPPORTED) || (key.starts_with("options[") && key.ends_with(']')) {
-            kept.push((key, value));
+            parameters.insert(key, value);
         } else if let Some((.., met)) = REQUIREMENTS.iter().find(|(name, ..)| *name == key) {
             check_requirement(&format!("the database URL's {key}"), &value, met)?;
         } else if !is_in(HARMLESS) {
             return Err(unknown(&key, &value));
         }
     }
-    url.query_pairs_mut().clear().extend_pairs(kept);
     Ok(())
 }
 
@@ -70,6 +69,9 @@ pub(super) fn check_environment() -> Result<(), String> {
 fn check_requirement(name: &str, value: &str, met: &[&str]) -> Result<(), String> {
     match met {
         _ if met.contains(&value) => Ok(()),
+        ["prefer", ..] if name.to_ascii_lowercase().ends_with("binding") => Err(format!(
+            "{name} is supported only as prefer or disable; put sslmode=verify-full in its place, which also proves that the server is yours"
+        )),
         [] => Err(format!("{name} is not supported, and would have no effect; leave it out")),
         _ => Err(format!("{name} is supported only as {}; or leave it out", met.join(" or "))),
     }
@@ -77,10 +79,7 @@ fn check_requirement(name: &str, value: &str, met: &[&str]) -> Result<(), String
 
 fn unknown(key: &str, value: &str) -> String {
     // What does not look like a parameter is probably the rest of a password with a `?` or `&` in it.
-    if value.is_empty()
-        || value.contains('@')
-        || !key.chars().all(|c| c.is_ascii_alphabetic() || "_-".contains(c))
-    {
+    if value.contains('@') || !key.chars().all(|c| c.is_ascii_alphabetic() || "_-".contains(c)) {
         return "the database URL has a parameter that is not NAME=VALUE; percent-encode special characters in the password".to_owned();
     }
     let distance = |name: &&str| strsim::damerau_levenshtein(&key.to_ascii_lowercase(), name);
