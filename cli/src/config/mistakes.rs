@@ -5,12 +5,37 @@ use std::path::Path;
 pub(super) fn explain(file: &Path, text: &str, error: &toml::de::Error) -> String {
     let start = error.span().map_or(0, |span| text.floor_char_boundary(span.start));
     let line = text[..start].matches('\n').count() + 1;
-    let problem = unknown_key(error.message(), text.lines().nth(line - 1).unwrap_or_default());
+    let words = text.lines().nth(line - 1).unwrap_or_default();
+    let is_toml = text.parse::<toml::Table>().is_ok();
+    let problem = if is_toml { unknown_key(error.message(), words) } else { lookalike(words) };
     format!(
         "{}, line {line}: {}",
         file.display(),
         problem.as_deref().unwrap_or(error.message().trim())
     )
+}
+
+/// Names a character that looks like TOML's own, or like nothing. Text from a web page or a word
+/// processor has them.
+fn lookalike(line: &str) -> Option<String> {
+    line.chars().enumerate().find_map(|(index, character)| {
+        let (name, remedy) = match character {
+            '\u{a0}' | '\u{2007}' | '\u{202f}' => ("a no-break space", "type a plain space"),
+            '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' => {
+                ("an invisible character", "delete it")
+            }
+            '\u{2018}'..='\u{201f}' => ("a curly quote", "type a straight quote"),
+            _ if character.is_whitespace() && !character.is_ascii() => {
+                ("an unusual space", "type a plain space")
+            }
+            _ => return None,
+        };
+        let code = u32::from(character);
+        Some(format!(
+            "column {} has {name} (U+{code:04X}), which TOML does not take; {remedy}",
+            index + 1
+        ))
+    })
 }
 
 /// Rewords serde's "unknown field `a`, expected one of `b`, `c`".
@@ -51,6 +76,18 @@ mod tests {
     #[test]
     fn a_dotted_type_is_shown_with_its_quotes() {
         assert!(explained("[send.order.submit]\nto = ['b']").ends_with(r#"[send."order.submit"]"#));
+    }
+
+    #[test]
+    fn a_character_that_was_pasted_in_is_named() {
+        for (text, cause) in [
+            ("service\u{a0}= 'a'", "line 1: column 8 has a no-break space (U+00A0)"),
+            ("[send.a]\n\u{a0} to = ['b']", "line 2: column 1 has a no-break space"),
+            ("service = 'a'\u{200b}", "an invisible character"),
+            ("service = \u{201c}a\u{201d}", "a curly quote"),
+        ] {
+            assert!(explained(text).contains(cause), "{}", explained(text));
+        }
     }
 
     #[test]

@@ -1,7 +1,11 @@
 //! The value of a header that holds a key.
 
-/// Reads a key that is quoted, as the IETF draft requires, or bare, as most clients send it.
+/// Reads a key that is quoted, as the IETF draft requires, or bare, as most clients send it. A
+/// header may hold a tab, but the draft's strings may not.
 pub(super) fn unquote(value: &str) -> Option<String> {
+    if value.trim().contains(char::is_control) {
+        return None;
+    }
     let Some(quoted) = value.trim().strip_prefix('"') else { return Some(value.trim().to_owned()) };
     let (mut characters, mut key) = (quoted.chars(), String::new());
     loop {
@@ -24,5 +28,6 @@ mod tests {
             assert_eq!(unquote(header).as_deref(), Some(r#"a"b\c"#));
         }
         assert_eq!([r#""open"#, r#""a", "b""#, r#""\n""#].map(unquote), [None, None, None]);
+        assert_eq!(["\"a\tb\"", "a\tb"].map(unquote), [None, None]);
     }
 }
