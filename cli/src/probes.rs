@@ -42,6 +42,7 @@ pub(crate) async fn serve(
     // is set at each scrape.
     let healthy =
         metrics::gauge!("onceward_healthy", "service" => service.to_owned(), "role" => role);
+    metrics::describe_gauge!("onceward_healthy", "1 if /healthz would answer 200.");
     let scrape = {
         let health = health.clone();
         async move || {

@@ -6,8 +6,11 @@ use anyhow::Result;
 use clap::ValueEnum;
 use onceward_producer::admin::Proxy;
 use opentelemetry::trace::TracerProvider;
-use opentelemetry_otlp::{OTEL_EXPORTER_OTLP_TIMEOUT_DEFAULT, WithHttpConfig};
+use opentelemetry_otlp::{
+    OTEL_EXPORTER_OTLP_TIMEOUT_DEFAULT, Protocol, WithExportConfig, WithHttpConfig,
+};
 use opentelemetry_sdk::Resource;
+use opentelemetry_sdk::resource::{EnvResourceDetector, ResourceDetector};
 use opentelemetry_sdk::trace::SdkTracerProvider;
 use tracing::Level;
 use tracing_subscriber::filter::{EnvFilter, Targets};
@@ -69,6 +72,9 @@ pub(crate) fn install(format: Option<LogFormat>, is_worker: bool) -> Result<Tele
         tracing_opentelemetry::layer().with_tracer(provider.tracer("onceward")).with_filter(spans)
     });
     tracing_subscriber::registry().with(logs.with_filter(filter)).with(traces).try_init()?;
+    if is_worker {
+        warn_of_unsupported(provider.is_some());
+    }
     Ok(Telemetry(provider))
 }
 
@@ -80,11 +86,46 @@ fn direct_client() -> Result<reqwest::blocking::Client> {
     Ok(building.join().map_err(|_| anyhow::anyhow!("cannot set up the exporter of traces"))??)
 }
 
+/// A standard variable of OpenTelemetry, whose values are not case-sensitive.
+fn setting(name: &str) -> Option<String> {
+    std::env::var(name).ok().map(|it| it.trim().to_ascii_lowercase()).filter(|it| !it.is_empty())
+}
+
+fn is_otlp_wanted() -> bool {
+    let lists_otlp = |list: String| list.split(',').any(|name| name.trim() == "otlp");
+    setting("OTEL_SDK_DISABLED").is_none_or(|value| value != "true")
+        && setting("OTEL_TRACES_EXPORTER").is_none_or(lists_otlp)
+}
+
+/// These variables are often set for a whole machine, so they do not keep a worker from starting.
+fn warn_of_unsupported(is_exporting: bool) {
+    if setting("OTEL_TRACES_EXPORTER").is_some_and(|list| list != "otlp" && list != "none") {
+        tracing::warn!(
+            "OTEL_TRACES_EXPORTER names an exporter other than otlp, which is not supported"
+        );
+    }
+    let names = ["OTEL_EXPORTER_OTLP_TRACES_PROTOCOL", "OTEL_EXPORTER_OTLP_PROTOCOL"];
+    if let Some((variable, protocol)) = names.into_iter().find_map(|it| Some((it, setting(it)?)))
+        && is_exporting
+        && protocol != "http/protobuf"
+    {
+        tracing::warn!(
+            variable,
+            protocol,
+            "this protocol is not supported, so spans are sent as http/protobuf; name the collector's HTTP port, which is usually 4318"
+        );
+    }
+}
+
 fn provider() -> Result<Option<SdkTracerProvider>> {
+    if !is_otlp_wanted() {
+        return Ok(None);
+    }
     let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
     let names = ["OTEL_EXPORTER_OTLP_TRACES_ENDPOINT", "OTEL_EXPORTER_OTLP_ENDPOINT"];
     let Some(endpoint) = names.into_iter().find(|name| is_set(*name)) else { return Ok(None) };
-    let mut exporter = opentelemetry_otlp::SpanExporter::builder().with_http();
+    let mut exporter =
+        opentelemetry_otlp::SpanExporter::builder().with_http().with_protocol(Protocol::HttpBinary);
     // The exporter's own client would send even to loopback through the environment's proxy.
     let url = std::env::var(endpoint).ok().and_then(|url| url.parse().ok());
     if url.is_some_and(|url| Proxy::for_url(&url).is_none())
@@ -95,7 +136,9 @@ fn provider() -> Result<Option<SdkTracerProvider>> {
     let exporter = exporter
         .build()
         .map_err(|error| usage(format!("cannot export traces over OTLP/HTTP: {error}")))?;
-    let resource = match is_set("OTEL_SERVICE_NAME") {
+    let is_in_attributes =
+        EnvResourceDetector::new().detect().get(&"service.name".into()).is_some();
+    let resource = match is_set("OTEL_SERVICE_NAME") || is_in_attributes {
         true => Resource::builder(),
         false => Resource::builder().with_service_name("onceward"),
     };

@@ -2,6 +2,7 @@
 //! multiply the number of series.
 
 use metrics::{Counter, Gauge, Histogram, counter, gauge, histogram};
+use metrics::{describe_counter, describe_gauge, describe_histogram};
 use onceward_protocol::Time;
 use onceward_protocol::receipt::Reason;
 use onceward_runtime::trace::{self, TraceContext};
@@ -26,6 +27,7 @@ pub(crate) struct Meters {
 impl Meters {
     /// Starts every counter at zero, because Prometheus sees no increase in a series that starts at one.
     pub(crate) fn new(service: &str) -> Self {
+        describe();
         let name = || service.to_owned();
         let meters = Self {
             service: name(),
@@ -61,6 +63,30 @@ impl Meters {
     fn failures(&self, reason: &'static str) -> Counter {
         counter!("onceward_failures_total", "service" => self.service.clone(), "reason" => reason)
     }
+}
+
+/// Gives each metric the line of help that a scrape shows.
+fn describe() {
+    describe_counter!("onceward_handled_total", "Operations settled by a handler.");
+    describe_counter!("onceward_failures_total", "Failures written to the error store.");
+    describe_counter!("onceward_duplicates_dropped_total", "Repeats answered from the inbox.");
+    describe_counter!(
+        "onceward_conflicts_total",
+        "Known IDs that came with another type or payload."
+    );
+    describe_counter!(
+        "onceward_receiver_budgets_exhausted_total",
+        "Messages that this receiver has given up retrying."
+    );
+    describe_gauge!("onceward_errors_open", "Open error records.");
+    describe_gauge!(
+        "onceward_errors_needing_decision",
+        "Open error records that nobody will retry."
+    );
+    describe_histogram!(
+        "onceward_enqueue_to_effect_seconds",
+        "Time from an enqueue to the commit of its effect."
+    );
 }
 
 /// The span for handling a message, and the trace context that its follow-ups are to carry.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Mutex, PoisonError};
 
-use metrics::{Counter, counter, gauge};
+use metrics::{Counter, counter, describe_counter, describe_gauge, gauge};
 use onceward_protocol::names::ANY_TYPE;
 use onceward_protocol::rule::State;
 
@@ -13,6 +13,25 @@ const MOST_TYPES: usize = 500;
 
 /// The types that have a label of their own, by service.
 static LABELLED: Mutex<BTreeMap<String, BTreeSet<String>>> = Mutex::new(BTreeMap::new());
+
+/// Gives each metric the line of help that a scrape shows.
+pub(crate) fn describe() {
+    describe_counter!("onceward_attempts_total", "Attempts made, as first ones and repeats.");
+    describe_counter!("onceward_outcomes_total", "Deliveries that became final or stopped.");
+    describe_counter!(
+        "onceward_budgets_exhausted_total",
+        "Deliveries that ran out of attempts or time."
+    );
+    describe_counter!("onceward_checks_total", "Status checks sent.");
+    describe_gauge!("onceward_deliveries", "Deliveries that have not been purged, by state.");
+    describe_gauge!(
+        "onceward_oldest_unresolved_seconds",
+        "Age of the oldest delivery that is not final."
+    );
+    describe_gauge!("onceward_breakers_open", "Open circuit breakers of a step.");
+    describe_gauge!("onceward_lost_by_receiver", "Completed operations that a receiver has lost.");
+    describe_gauge!("onceward_name_shared", "1 while two live databases use one service's name.");
+}
 
 pub(crate) fn attempts(service: &str, kind: &str, is_first: bool) -> Counter {
     let attempt = if is_first { "first" } else { "repeat" };

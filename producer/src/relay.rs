@@ -212,6 +212,7 @@ pub(crate) struct Shared {
 
 impl Shared {
     fn new(config: RelayConfig) -> Self {
+        meters::describe();
         config.steps.keys().for_each(|kind| meters::register(&config.sender, kind));
         Self {
             config,

@@ -181,3 +181,34 @@ async fn spans_are_exported_over_otlp_in_the_callers_trace_with_the_messaging_na
     let seen = &pair.receiver.effects().await[0];
     assert_eq!(count(&hex::decode(&seen[36..52]).unwrap()), 2, "{seen}");
 }
+
+#[tokio::test]
+async fn the_standard_variables_name_the_service_or_turn_the_export_off() {
+    let api = HttpServer::answering([Answer::status(201)]).await;
+    let export_with = async |variables: &[(&str, &str)]| {
+        let collector = HttpServer::answering([Answer::status(200)]).await;
+        let mut sender = Pair::new(ONCEWARD).await.sender;
+        sender.configure(&format!("[send.charge]\nurl = '{}'", api.url("/charges")));
+        sender.set_env("OTEL_EXPORTER_OTLP_ENDPOINT", &collector.url(""));
+        variables.iter().for_each(|(name, value)| _ = sender.set_env(name, value));
+        let mut relay = sender.start("relay").await;
+        sender.enqueue("charge", "charge-1", "{}").await;
+        sender.wait_for_deliveries("completed", 1).await;
+        assert!(relay.terminate().await.success());
+        let body = Vec::from_iter(collector.requests().into_iter().flat_map(|export| export.body));
+        (String::from_utf8_lossy(&body).into_owned(), relay.log())
+    };
+    let ((disabled, _), (none, _), (exported, log)) = tokio::join!(
+        export_with(&[("OTEL_SDK_DISABLED", "TRUE")]),
+        export_with(&[("OTEL_TRACES_EXPORTER", "none")]),
+        export_with(&[
+            ("OTEL_RESOURCE_ATTRIBUTES", "service.name=till"),
+            ("OTEL_EXPORTER_OTLP_PROTOCOL", "grpc"),
+        ]),
+    );
+    assert_eq!([disabled, none], ["", ""]);
+    for name in ["till", "http.response.status_code", "server.address", "server.port"] {
+        assert!(exported.contains(name), "the export lacks {name}");
+    }
+    assert!(log.contains("this protocol is not supported"), "{log}");
+}

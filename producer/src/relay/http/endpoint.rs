@@ -119,6 +119,8 @@ impl Endpoint {
             http.request.method = self.method.as_str(),
             http.response.status_code = tracing::field::Empty,
             server.address = self.url.example.host_str(),
+            server.port = self.url.example.port_or_known_default().map(i64::from),
+            otel.status_code = tracing::field::Empty,
             url.full = self.label(),
             "error.type" = tracing::field::Empty,
             onceward.id = outbound.subject.id,
@@ -137,7 +139,8 @@ impl Endpoint {
         let to_event = |head: ResponseHead| {
             span.record("http.response.status_code", i64::from(head.status));
             if head.status >= 400 {
-                span.record("error.type", head.status.to_string());
+                span.record("error.type", head.status.to_string())
+                    .record("otel.status_code", "error");
             }
             match self.responses.get(&head.status) {
                 Some(meaning) => head.event_for(*meaning),
@@ -146,7 +149,7 @@ impl Endpoint {
         };
         let sent = self.send(&self.client, request, lease, to_event).instrument(span.clone()).await;
         sent.unwrap_or_else(|(event, detail)| {
-            span.record("error.type", <&str>::from(event));
+            span.record("error.type", <&str>::from(event)).record("otel.status_code", "error");
             Answer::new(event, self.client.explain(detail))
         })
     }

@@ -46,6 +46,7 @@ fn series(command: &str, scrape: &str) -> impl Iterator<Item = String> {
     scrape.lines().filter_map(move |line| {
         family = line.strip_prefix("# TYPE ").unwrap_or(family);
         let (name, kind) = family.split_once(' ')?;
+        assert!(scrape.contains(&format!("# HELP {name} ")), "{name} has no line of help");
         let labels = line.strip_prefix(name)?.split_once('{')?.1.split_once('}')?.0.split(',');
         let mut labels: Vec<_> = (labels.filter(|label| !label.starts_with("le=")))
             .map(|label| {
