@@ -85,8 +85,8 @@ pub struct ImportRequest<'a> {
 }
 
 impl ImportRequest<'_> {
-    /// Checks the request, and counts the messages that it would import.
-    pub async fn count(&self, broker: &Broker) -> Result<u64> {
+    /// Checks the request, and counts the messages that it would import, if the broker tells.
+    pub async fn count(&self, broker: &Broker) -> Result<Option<u64>> {
         let Self { receiver, queue, listens, like } = self;
         let live = [names::inbox, names::packs, names::receipts].map(|name| name(receiver));
         if live.iter().any(|live| live == queue) {
@@ -97,7 +97,7 @@ impl ImportRequest<'_> {
         if let Some(like) = like.filter(|like| !listens.queues().any(|queue| queue == *like)) {
             return Err(Error::Invalid(format!("--like: no [[listen]] has the queue {like:?}")));
         }
-        Ok(broker.ready_in(queue).await?.into())
+        Ok(broker.ready_in(queue).await?.map(u64::from))
     }
 
     pub async fn begin(self, broker: &Broker) -> Result<Import> {

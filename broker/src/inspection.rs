@@ -37,10 +37,11 @@ impl Broker {
         .await
     }
 
-    /// Counts the messages that a queue has not delivered yet. A stream is refused.
-    pub async fn ready_in(&self, queue: &str) -> Result<u32, BrokerError> {
+    /// Counts the messages that a queue has not delivered yet. It fails unless this account could
+    /// consume them, and gives `None` if the account may do that but may not count them.
+    pub async fn ready_in(&self, queue: &str) -> Result<Option<u32>, BrokerError> {
         self.on_any_node(async |connection| {
-            connection.refuse_stream(queue).await?;
+            connection.check_readable(queue).await?;
             connection.ready_in(queue).await
         })
         .await
@@ -48,17 +49,21 @@ impl Broker {
 }
 
 impl Connection {
-    pub(crate) async fn ready_in(&self, queue: &str) -> Result<u32, BrokerError> {
+    /// RabbitMQ 4.2.6 and 4.3.0 tell only an account that may declare the queue.
+    pub(crate) async fn ready_in(&self, queue: &str) -> Result<Option<u32>, BrokerError> {
         let channel = self.channel().await?;
         let passive = QueueDeclareOptions { passive: true, ..Default::default() };
         let declare = channel.queue_declare(short_string(queue)?, passive, FieldTable::default());
-        Ok(self.request(declare).await?.message_count())
+        match self.request(declare).await {
+            Err(BrokerError::Refused(reply)) if is_forbidden(&reply) => Ok(None),
+            declared => Ok(Some(declared?.message_count())),
+        }
     }
 
-    /// Fails if the queue is a stream. AMQP cannot ask for a queue's type, so this tries to consume
-    /// with an invalid priority. Every queue refuses that, so no message is delivered, but only a
-    /// stream's refusal names its type.
-    pub(crate) async fn refuse_stream(&self, queue: &str) -> Result<(), BrokerError> {
+    /// Fails if the queue is missing, is closed to this account, or is a stream. AMQP cannot ask for
+    /// a queue's type, so this tries to consume with an invalid priority. Every queue refuses that,
+    /// so no message is delivered, but only a stream's refusal names its type.
+    pub(crate) async fn check_readable(&self, queue: &str) -> Result<(), BrokerError> {
         let (channel, name) = (self.channel().await?, short_string(queue)?);
         let arguments = consumer_priority(AMQPValue::LongString("checking the type".into()));
         let consume =
@@ -67,8 +72,10 @@ impl Connection {
             Err(BrokerError::Refused(reply)) if names_a_stream(&reply) => {
                 Err(BrokerError::Stream(queue.to_owned()))
             }
-            Ok(_) | Err(BrokerError::Refused(_)) => Ok(()),
-            Err(error) => Err(error),
+            Err(BrokerError::Refused(reply)) if !is_missing(&reply) && !is_forbidden(&reply) => {
+                Ok(())
+            }
+            consumed => consumed.map(drop),
         }
     }
 
@@ -92,14 +99,20 @@ impl Connection {
         if let Some(difference) = reply.strip_prefix("PRECONDITION_FAILED - ") {
             return Ok(Found::Different(difference.to_owned()));
         }
-        // An account that may not declare can still find out that its queue is a stream.
-        if let Declaration::Queue { name, .. } = declaration
-            && let Err(error @ BrokerError::Stream(_)) = self.refuse_stream(name).await
-        {
-            return Ok(Found::Different(error.to_string()));
-        }
-        Ok(Found::Undisclosed(reply))
+        // An account that may not declare can still find out that its queue is missing or a stream.
+        let Declaration::Queue { name, .. } = declaration else {
+            return Ok(Found::Undisclosed(reply));
+        };
+        Ok(match self.check_readable(name).await {
+            Err(error @ BrokerError::Stream(_)) => Found::Different(error.to_string()),
+            Err(BrokerError::Refused(reply)) if is_missing(&reply) => Found::Missing,
+            _ => Found::Undisclosed(reply),
+        })
     }
+}
+
+fn is_forbidden(reply: &str) -> bool {
+    reply.starts_with("ACCESS_REFUSED")
 }
 
 /// The arguments of a consumer with a priority. Streams refuse any such consumer.

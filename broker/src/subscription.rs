@@ -195,8 +195,8 @@ impl Subscription {
         Ok(taken)
     }
 
-    /// Counts the messages that a queue has not delivered yet.
-    pub async fn ready_in(&mut self, queue: &str) -> Result<u32, BrokerError> {
+    /// Counts the messages that a queue has not delivered yet, unless this account may not.
+    pub async fn ready_in(&mut self, queue: &str) -> Result<Option<u32>, BrokerError> {
         self.connection.ready_in(queue).await
     }
 

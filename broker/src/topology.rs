@@ -174,8 +174,10 @@ impl Declaration {
                 let result = connection.request(declare).await;
                 // The refusal names only the first argument that differs, which may not be the type.
                 if matches!(&result, Err(BrokerError::Refused(reply)) if reply.starts_with("PRECONDITION"))
+                    && let Err(error @ BrokerError::Stream(_)) =
+                        connection.check_readable(name).await
                 {
-                    connection.refuse_stream(name).await?;
+                    return Err(error);
                 }
                 result.map(drop)
             }

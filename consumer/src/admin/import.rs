@@ -71,7 +71,7 @@ impl Import {
         signature: &Signature,
     ) -> Result<bool, ImportError> {
         if tokio::time::timeout(QUIET, self.subscription.wait()).await.is_err() {
-            let is_empty = self.subscription.ready_in(&self.queue).await? == 0;
+            let is_empty = self.subscription.ready_in(&self.queue).await?.unwrap_or(0) == 0;
             // What the broker sent before it answered may be arriving only now.
             return Ok(
                 !is_empty || tokio::time::timeout(QUIET, self.subscription.wait()).await.is_ok()

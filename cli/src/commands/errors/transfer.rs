@@ -1,6 +1,6 @@
 //! `onceward errors export` and `import`.
 
-use anyhow::Result;
+use anyhow::{Context as _, Result};
 use clap::Args;
 use onceward_admin::records::{self, Export, Filter, ImportRequest};
 use onceward_broker::Broker;
@@ -42,13 +42,16 @@ impl Import {
         let (listens, like) = (context.config.listens()?, self.like.as_deref());
         let request = ImportRequest { receiver, queue: &self.queue, listens, like };
         let waiting = request.count(&broker).await?;
-        let report = |changed: u64| json!({"matched": waiting, "changed": changed, "dry_run": self.decide.dry_run});
+        let report = |changed: u64| json!({"matched": waiting.unwrap_or(changed), "changed": changed, "dry_run": self.decide.dry_run});
         if self.decide.dry_run {
+            let waiting = waiting.context(
+                "RabbitMQ counts a queue only for an account that may declare it; the import itself needs no such right",
+            )?;
             let words = || format!("Would import {}.", counted(waiting, "message", "messages"));
             return context.out.show(&report(waiting), words);
         }
         let (signature, progress) =
-            (self.decide.signature()?, Progress::new("import", waiting as i64));
+            (self.decide.signature()?, Progress::new("import", waiting.unwrap_or(0) as i64));
         let mut import = request.begin(&broker).await?;
         while import.advance(db, &signature).await.map_err(onceward_admin::Error::from)? {
             progress.set(import.done as i64);
