@@ -187,7 +187,7 @@ impl Envelope {
             }
         }
         let claimed = arrival.properties.header(SHA256)?;
-        let is_claimed = |hash: Hash| claimed.eq_ignore_ascii_case(&hash.to_string());
+        let is_claimed = |hash: Hash| hash.is_written_as(&claimed);
         // The fingerprint may cover only the message inside another framework's envelope, so the
         // hash of the whole body is accepted too.
         if is_claimed(self.fingerprint.sha256) || is_claimed(Hash::of(&arrival.body)) {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 use sha2::{Digest, Sha256};
 use uuid::Uuid;
 
@@ -19,13 +19,25 @@ pub const MAX_PAYLOAD_BYTES: usize = 8 << 20;
 const MESSAGE_ID_NAMESPACE: Uuid = Uuid::from_u128(0x6f6e6365_7761_5264_8f6f_7574626f7831);
 
 /// The SHA-256 of a payload. In JSON and in headers it is lower-case hex.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Deserialize)]
 pub struct Hash(#[serde(with = "hex")] pub [u8; 32]);
 
 impl Hash {
     /// Hashes the bytes exactly as they are.
     pub fn of(bytes: &[u8]) -> Self {
         Self(Sha256::digest(bytes).into())
+    }
+
+    /// Whether the text is this hash in hex, in either case.
+    pub fn is_written_as(self, text: &str) -> bool {
+        self.to_hex().eq_ignore_ascii_case(text.as_bytes())
+    }
+
+    /// Every operation needs this several times, and `hex::encode` is much slower.
+    fn to_hex(self) -> [u8; 64] {
+        let mut digits = [0; 64];
+        hex::encode_to_slice(self.0, &mut digits).expect("each byte takes two digits");
+        digits
     }
 }
 
@@ -37,7 +49,13 @@ impl From<[u8; 32]> for Hash {
 
 impl fmt::Display for Hash {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&hex::encode(self.0))
+        f.write_str(str::from_utf8(&self.to_hex()).map_err(|_| fmt::Error)?)
+    }
+}
+
+impl Serialize for Hash {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
     }
 }
 

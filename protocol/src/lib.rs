@@ -7,6 +7,7 @@
 
 pub mod admission;
 pub mod dead_letter;
+pub mod encoding;
 pub mod envelope;
 pub mod flow;
 pub mod http;

@@ -18,7 +18,7 @@ use crate::envelope::{self, Defect, Envelope};
 use crate::identity::{Hash, check_name, fit_id};
 use crate::properties::Arrival;
 use crate::receipt::Reason;
-use crate::{dead_letter, names};
+use crate::{dead_letter, encoding, names};
 
 /// An existing queue, classic or quorum, and how to read its messages. Onceward never declares it.
 ///
@@ -70,6 +70,13 @@ impl Listen {
 
     fn accept(&mut self, key: &str, location: Result<Location, String>) -> Option<Location> {
         location.map_err(|error| self.error.get_or_insert(format!("{key}: {error}"))).ok()
+    }
+
+    /// Whether anything that identifies the message is looked for in its body.
+    fn reads_body(&self) -> bool {
+        let mut locations = [&self.id_from, &self.type_from, &self.sender].into_iter().flatten();
+        matches!(self.format, Format::CloudEvents | Format::MassTransit | Format::Celery)
+            || locations.any(|location| matches!(location, Location::Body(_)))
     }
 
     fn extract(&self, arrival: &Arrival) -> Result<Extracted, Defect> {
@@ -160,20 +167,22 @@ impl Listens {
 
     /// Reads a message from any queue.
     pub fn read(&self, arrival: &Arrival) -> Reading {
+        let is_for_us = self.of(&arrival.queue).is_some() || names::is_inbox(&arrival.queue);
+        let arrival = &*dead_letter::without_delays(arrival, is_for_us);
         let listen = self.settings_for(arrival);
         let (extracted, defect) = match listen.map(|listen| listen.extract(arrival)) {
             Some(Err(defect)) => (Extracted::default(), Some(defect)),
             extracted => (extracted.and_then(Result::ok).unwrap_or_default(), None),
         };
-        let plain = Envelope::unchecked(arrival);
-        let mut envelope = plain.clone();
+        let mut envelope = Envelope::unchecked(arrival);
+        let plain = listen.map(|_| envelope.clone());
         envelope.id = extracted.id.unwrap_or(envelope.id);
         envelope.sender = extracted.sender.unwrap_or(envelope.sender);
         envelope.fingerprint.kind = extracted.kind.unwrap_or(envelope.fingerprint.kind);
         if let Some(inner) = &extracted.inner {
             envelope.fingerprint.sha256 = Hash::of(&inner.payload);
         }
-        if envelope != plain {
+        if plain.is_some_and(|plain| envelope != plain) {
             // The configuration has changed the message's identity, so no Onceward sender could
             // match a receipt to it.
             (envelope.sender_owns_retries, envelope.attempt) = (false, None);
@@ -183,6 +192,14 @@ impl Listens {
             && let Some(advice) = format::advice(arrival, listen.map(|listen| listen.format))
         {
             *error = format!("{error}. {advice}");
+        }
+        let Arrival { properties, body, .. } = arrival;
+        if let Some(Defect { error, .. }) = &mut defect
+            && listen.is_some_and(Listen::reads_body)
+            && let Some(cause) =
+                encoding::why_not_json(properties, properties.content_type.as_deref(), body)
+        {
+            *error = format!("{error}. Its body is not JSON: {cause}");
         }
         let header = |name| arrival.properties.header(name);
         let trace = match extracted.trace {
@@ -198,8 +215,11 @@ impl Listens {
         if self.0.is_empty() || arrival.properties.headers.contains_key(envelope::AMENDS) {
             return None;
         }
-        let of = |queue: &str| self.0.iter().find(|listen| listen.queue == queue);
-        of(&arrival.queue)
-            .or_else(|| dead_letter::earlier_queues(arrival).iter().find_map(|queue| of(queue)))
+        let earlier = || dead_letter::earlier_queues(arrival).iter().find_map(|it| self.of(it));
+        self.of(&arrival.queue).or_else(earlier)
+    }
+
+    fn of(&self, queue: &str) -> Option<&Listen> {
+        self.0.iter().find(|listen| listen.queue == queue)
     }
 }

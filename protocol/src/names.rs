@@ -11,6 +11,11 @@ pub fn inbox(service: &str) -> String {
     format!("onceward.{service}")
 }
 
+/// Whether the queue is some service's [`inbox`]. A service's name has no dot.
+pub fn is_inbox(queue: &str) -> bool {
+    queue.strip_prefix("onceward.").is_some_and(|service| !service.contains('.'))
+}
+
 /// The queue in which a service receives the receipts for what it has sent.
 pub fn receipts(service: &str) -> String {
     format!("onceward.{service}.receipts")

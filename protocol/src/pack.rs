@@ -61,7 +61,10 @@ pub fn write(sender: &str, members: &[Member]) -> (Properties, Vec<u8>) {
         out.extend((headers.len() as u32).to_be_bytes());
         for (name, value) in headers {
             field(&mut out, name.as_bytes());
-            field(&mut out, value.to_text().unwrap_or_default().as_bytes());
+            match value {
+                HeaderValue::String(text) => field(&mut out, text.as_bytes()),
+                other => field(&mut out, other.to_text().unwrap_or_default().as_bytes()),
+            }
         }
         field(&mut out, body);
     }

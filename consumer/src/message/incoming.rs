@@ -4,12 +4,10 @@ use std::time::Instant;
 
 use onceward_protocol::envelope::{Defect, Envelope};
 use onceward_protocol::listen::{Inner, Listens, Reading};
-use onceward_protocol::pack;
 use onceward_protocol::properties::Arrival;
 use onceward_protocol::receipt::Reason;
-use onceward_protocol::text::without_bom;
+use onceward_protocol::{encoding, pack};
 use onceward_runtime::trace::TraceContext;
-use serde::de::IgnoredAny;
 
 use super::NOT_THE_JSON_EXPECTED;
 use crate::Failure;
@@ -67,38 +65,16 @@ impl Incoming {
 
     /// If the payload failed to parse because it is not JSON at all, says what it seems to be.
     pub(crate) fn explain(&self, failure: Failure) -> Failure {
-        let is_json = || serde_json::from_slice::<IgnoredAny>(without_bom(self.payload())).is_ok();
-        if !failure.text.starts_with(NOT_THE_JSON_EXPECTED) || is_json() {
+        if !failure.text.starts_with(NOT_THE_JSON_EXPECTED) {
             return failure;
         }
-        let Some(cause) = self.why_not_json() else { return failure };
-        Failure::invalid(format!(
-            "the payload is not JSON: {cause}; have the publisher send plain JSON in UTF-8, or \
-             take the bytes, with Message<Raw> or $4"
-        ))
-    }
-
-    fn why_not_json(&self) -> Option<String> {
-        // Celery and Spring put a character set where the compression belongs.
-        let is_plain = |name: &str| {
-            ["", "utf-8", "utf8", "us-ascii", "binary", "identity"]
-                .contains(&&*name.to_ascii_lowercase())
-        };
-        let properties = &self.arrival.properties;
-        if let Some(method) = properties.header("compression") {
-            return Some(format!("it is compressed, with the header compression = {method:?}"));
-        }
-        if let Some(name) = properties.content_encoding.as_deref().filter(|name| !is_plain(name)) {
-            return Some(format!("its content_encoding is {name:?}"));
-        }
-        match self.payload() {
-            [0x1f, 0x8b, ..] => Some("it is compressed with gzip".to_owned()),
-            [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [b'{' | b'[', 0, ..] | [0, b'{' | b'[', ..] => {
-                Some("it is in UTF-16".to_owned())
-            }
-            _ => (self.content_type())
-                .filter(|name| !name.to_ascii_lowercase().contains("json"))
-                .map(|name| format!("its content type is {name:?}")),
+        let (properties, content_type) = (&self.arrival.properties, self.content_type());
+        match encoding::why_not_json(properties, content_type, self.payload()) {
+            Some(cause) => Failure::invalid(format!(
+                "the payload is not JSON: {cause}; have the publisher send plain JSON in UTF-8, or \
+                 take the bytes, with Message<Raw> or $4"
+            )),
+            None => failure,
         }
     }
 
@@ -141,6 +117,8 @@ mod tests {
             (error(b"\x1f\x8b", "application/json", ""), "gzip"),
             (error(b"\xff\xfe1\0", "application/json", ""), "UTF-16"),
             (error(b"\x80\x04", "application/x-python-serialize", "binary"), "python-serialize"),
+            (error(b"\"Zo\xeb\"", "application/json; Charset=\"ISO-8859-1\"", ""), "ISO-8859-1"),
+            (error(b"\"Zo\xeb\"", "application/json", "windows-1252"), "windows-1252"),
             (error(b"?", "application/json", "UTF-8"), "line 1 column 1"),
             (error(b"[]", "text/plain", "gzip"), "expected u32"),
         ] {

@@ -152,8 +152,22 @@ pub(super) fn invalid(error: &str) -> Defect {
     Defect { reason: Reason::Invalid, error: error.to_owned() }
 }
 
+/// The first of a list of .NET types, without its assembly. The arguments of a generic type lose
+/// their assemblies too, because those name a version, which changes with every build.
 fn first_of(types: String) -> Option<String> {
-    types.split([';', ',']).next().map(str::trim).filter(|it| !it.is_empty()).map(Into::into)
+    // For each open bracket: whether it holds one argument with its assembly, and not a list.
+    let (mut name, mut brackets, mut is_in_assembly) = (String::new(), Vec::new(), false);
+    for character in types.chars() {
+        match (character, brackets.last()) {
+            (';', _) | (',', None) => break,
+            (',', Some(true)) => is_in_assembly = true,
+            ('[', outer) => brackets.push(outer == Some(&false) && name.ends_with(['[', ',', ' '])),
+            (']', _) => (_, is_in_assembly) = (brackets.pop(), false),
+            _ => {}
+        }
+        name.extend((!is_in_assembly).then_some(character));
+    }
+    Some(name.trim().to_owned()).filter(|name| !name.is_empty())
 }
 
 /// MassTransit gives a redelivered message a new ID, and keeps the original ID in a header.

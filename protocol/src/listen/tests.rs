@@ -228,11 +228,66 @@ fn a_dead_letter_is_read_like_the_queue_that_it_came_from() {
     for (queue, header) in [
         ("error", ("NServiceBus.FailedQ", "q")),
         ("dead", ("x-first-death-queue", "q")),
+        ("error", ("rbs2-source-queue", "q")),
         ("q_error", ("MT-Reason", "fault")),
     ] {
         let arrival = Arrival { queue: queue.into(), ..message(&[("x-id", "7"), header], "") };
         assert_eq!(seen(Listen::new("q").id_from("header:x-id"), &arrival)[1], "7");
     }
+}
+
+/// A message in `queue`, which has died in the given queues, latest first. Every queue was addressed
+/// by its name.
+fn after_deaths(queue: &str, deaths: &[(&str, &str)]) -> Arrival {
+    let text = |text: &str| HeaderValue::String(text.into());
+    let death = |&(queue, reason): &(&str, &str)| {
+        let keys = HeaderValue::Array(vec![text(queue)]);
+        let fields = [("queue", text(queue)), ("reason", text(reason)), ("routing-keys", keys)];
+        HeaderValue::Table(fields.map(|(name, value)| (name.into(), value)).into())
+    };
+    let mut arrival =
+        message(&[("x-id", "7"), ("x-first-death-queue", deaths[deaths.len() - 1].0)], "");
+    let entries = HeaderValue::Array(deaths.iter().map(death).collect());
+    arrival.properties.headers.insert("x-death".into(), entries);
+    Arrival { queue: queue.into(), routing_key: queue.into(), ..arrival }
+}
+
+#[test]
+fn a_delay_queue_gives_a_message_neither_its_name_nor_its_format() {
+    for (queue, deaths) in [
+        ("q", &[("wait", "expired")][..]),
+        ("q", &[("wait", "expired"), ("longer", "expired")]),
+        ("q", &[("wait", "expired"), ("q", "rejected")]),
+        ("dead", &[("q", "rejected"), ("wait", "expired")]),
+        ("dead", &[("q", "expired"), ("wait", "expired")]),
+        ("dead", &[("q", "expired")]),
+    ] {
+        let [_, id, kind, _] =
+            seen(Listen::new("q").id_from("header:x-id"), &after_deaths(queue, deaths));
+        assert_eq!([id, kind], ["7", "q"], "{deaths:?}");
+    }
+}
+
+#[test]
+fn a_generic_type_keeps_its_arguments_and_loses_every_assembly() {
+    for (written, kind) in [
+        ("A`2[[B, S, Version=1.0],[C, S]], S, Version=1.0;I, S", "A`2[[B],[C]]"),
+        ("A`1[[L`1[[B[,], S]], mscorlib]], S", "A`1[[L`1[[B[,]]]]]"),
+        ("A`1[D`2[B,C]], S", "A`1[D`2[B,C]]"),
+        ("urn:message:S:A[[S:B],[S:C]];urn:message:S:I", "urn:message:S:A[[S:B],[S:C]]"),
+    ] {
+        let arrival = with_id(message(&[("NServiceBus.EnclosedMessageTypes", written)], ""), "7");
+        assert_eq!(seen(listen(Format::NServiceBus), &arrival)[2], kind);
+    }
+}
+
+#[test]
+fn a_body_that_hides_its_id_is_explained_by_what_it_declares() {
+    let mut arrival = typed("application/json; charset=utf-16", "{\0}\0");
+    let error = |arrival: &Arrival| read(Listen::new("q").id_from("body:/id"), arrival).defect;
+    assert!(error(&arrival).unwrap().error.ends_with("its character set is \"utf-16\""));
+    arrival.properties.set_header("rbs2-content-encoding", "gzip");
+    assert!(error(&arrival).unwrap().error.contains("rbs2-content-encoding = \"gzip\""));
 }
 
 #[test]
