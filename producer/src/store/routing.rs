@@ -29,6 +29,11 @@ const TYPES_PER_BATCH: i64 = 100;
 /// How many types have their routes brought up to date in one transaction.
 const TYPES_PER_UPDATE: i64 = 500;
 
+const DEMOTE_HEADS: &str =
+    concat!(include_str!("sql/partitions.sql"), include_str!("sql/demote_heads.sql"));
+const PROMOTE_HEADS: &str =
+    concat!(include_str!("sql/partitions.sql"), include_str!("sql/promote_heads.sql"));
+
 /// The operations that wait to be routed.
 #[derive(sqlx::FromRow)]
 pub(crate) struct Backlog {
@@ -120,9 +125,7 @@ pub(crate) async fn route(
     let (mut routed, ordering_keys) = create_deliveries(&mut tx, batch, &routes).await?;
     if !ordering_keys.is_empty() {
         let mut locked_keys = 0;
-        for statement in
-            [include_str!("sql/demote_heads.sql"), include_str!("sql/promote_heads.sql")]
-        {
+        for statement in [DEMOTE_HEADS, PROMOTE_HEADS] {
             let query = sqlx::query(statement).bind(batch.sender).bind(&ordering_keys);
             let done = query.bind([EXCHANGE_KEY, URL_KEY]).execute(&mut *tx).await?;
             locked_keys += done.rows_affected() as usize;

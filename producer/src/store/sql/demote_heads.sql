@@ -1,14 +1,6 @@
--- The deliveries with one ordering key and one destination form a partition, which the column
--- `line` names. Only its head (`turn = 'holding'`) may be sent.
---
 -- A head with no attempt in flight goes back to waiting if an earlier delivery has been reopened,
 -- because it may be failing for lack of that delivery's effect.
--- $1 sender, $2 ordering keys, $3 the destination keys that are not receivers' names
-with partition as (
-    select ordering_key, $1 || '/' || lane || '/' || ordering_key as name
-    from unnest($2::text[]) ordering_key,
-        unnest($3::text[] || array(select name collate "default" from onceward.receiver where sender = $1)) lane
-), overtaken as materialized (
+overtaken as materialized (
     -- promote_heads.sql says why these two lookups are written as ranges.
     select partition.ordering_key, head.operation, head.route from partition, lateral (
         select d.operation, d.route, d.state from onceward.delivery d
@@ -31,9 +23,9 @@ with partition as (
 ), changed as (
     update onceward.delivery d
     set turn = 'waiting', due_at = null
-    from locked
+    -- promote_heads.sql says why this is no join.
     where d.operation = any(array(select operation from locked))
-        and (d.operation, d.route) = (locked.operation, locked.route)
+        and ((d.operation, d.route) in (select operation, route from locked where operation is not null)) is true
 )
 -- A key whose delivery was locked is looked at again.
 insert into onceward.moved_key (sender, ordering_key)

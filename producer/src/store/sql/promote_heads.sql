@@ -6,12 +6,7 @@
 -- `order by`. If ANALYZE has seen one key with most of the rows, it then expects a match at once
 -- and walks the primary key, which reads the whole table for every other key. With the range, only
 -- the index that was made for the lookup can give the order.
--- $1 sender, $2 ordering keys, $3 the destination keys that are not receivers' names
-with partition as (
-    select ordering_key, $1 || '/' || lane || '/' || ordering_key as name
-    from unnest($2::text[]) ordering_key,
-        unnest($3::text[] || array(select name collate "default" from onceward.receiver where sender = $1)) lane
-), head as materialized (
+head as materialized (
     select partition.ordering_key, first.* from partition, lateral (
         select d.operation, d.route from onceward.delivery d
         where d.turn = 'waiting' and d.line between partition.name and partition.name
@@ -38,9 +33,10 @@ with partition as (
         -- One that has left in a run has a due time already, at which its receipt is overdue.
         due_at = coalesce(
             d.due_at, greatest(now(), (select not_before from onceward.operation where key = d.operation)))
-    from locked
+    -- `is true` makes the second condition a lookup in a hash table. As a join it would be a nested
+    -- loop, whose time grows with the square of the number of keys.
     where d.operation = any(array(select operation from locked))
-        and (d.operation, d.route) = (locked.operation, locked.route)
+        and ((d.operation, d.route) in (select operation, route from locked where operation is not null)) is true
 )
 -- A key whose delivery was locked is looked at again.
 insert into onceward.moved_key (sender, ordering_key)
