@@ -33,7 +33,8 @@ use crate::jobs::{Job, JobSource};
 use crate::receipts::ReceiptBuffer;
 use crate::scheduler::{Group, GroupResult, LONG_GROUP, Limits, Next, Schedulable};
 use crate::shared::Shared;
-use crate::store::{self, deferred};
+use crate::store;
+use crate::store::deferred::{self, DeferredRow};
 
 /// For how long a shutdown goes on starting handlers for the messages that have already arrived.
 pub(crate) const DRAIN: Duration = Duration::from_secs(3);
@@ -151,9 +152,7 @@ impl Executor {
         let Progress::Settled(answer) = progress else { return Ok(()) };
 
         // A commit now accounts for the message, so its origin may forget it.
-        if let JobSource::Deferred(row) = &job.origin {
-            deferred::remove(db.connection().await?, &shared.settings.receiver, row).await?;
-        }
+        remove_deferred(shared, db, Vec::from_iter(job.deferred_row())).await?;
         if let Some(job) = self.job.take() {
             self.acknowledge(job, answer);
         }
@@ -169,6 +168,8 @@ impl Executor {
         if let Some(group) = self.group.take() {
             self.shared.jobs.end_group(group, result);
         }
+        let rows = Vec::from_iter(settled.iter().filter_map(|(job, _)| job.deferred_row()));
+        remove_deferred(&self.shared, db, rows).await?;
         settled.into_iter().for_each(|(job, answer)| self.acknowledge(job, Some(answer)));
         Ok(())
     }
@@ -190,6 +191,17 @@ impl Executor {
             self.shared.jobs.finish(limits, began.elapsed().checked_div(settled));
         }
     }
+}
+
+async fn remove_deferred(
+    shared: &Shared,
+    db: &mut Session,
+    rows: Vec<&DeferredRow>,
+) -> Result<(), TaskError> {
+    if !rows.is_empty() {
+        deferred::remove(db.connection().await?, &shared.settings.receiver, &rows).await?;
+    }
+    Ok(())
 }
 
 /// Sends the receipt, if the sender wants one, and acknowledges the message to the broker.

@@ -8,6 +8,7 @@
 //! stops no other.
 
 pub(crate) mod packs;
+pub(crate) mod prefetch;
 pub(crate) mod replays;
 mod set_aside;
 
@@ -25,15 +26,11 @@ use onceward_runtime::{Pace, Session, Task, TaskError, lineage};
 use tokio::sync::mpsc::UnboundedSender;
 
 use crate::checks::PendingCheck;
-use crate::executor::cause;
 use crate::jobs::{JobSource, NewJob};
 use crate::message::Incoming;
 use crate::shared::Shared;
 
 const PING_EVERY: Duration = Duration::from_secs(1);
-const PREFETCH_PER_HANDLER: usize = 8;
-/// The subscription also limits the total size of the messages that it holds.
-const MAX_PREFETCH: usize = 2048;
 /// How many packs are prefetched beyond one for each handler. A pack has up to a tenth of a second's
 /// work for all the handlers together, but a run in it keeps only one of them busy.
 const SPARE_PACKS: usize = 8;
@@ -104,9 +101,8 @@ impl Intake {
     async fn subscribe(&mut self) -> Result<Subscription, BrokerError> {
         let (broker, name) = (&self.broker, &self.connection_name);
         let Shared { settings, reads_packs, .. } = &*self.shared;
-        let sizes = settings.handlers.values().map(|config| config.limits.group);
-        let at_once = sizes.fold(settings.concurrency, usize::max);
-        let prefetch = (at_once * PREFETCH_PER_HANDLER).min(MAX_PREFETCH) as u16;
+        let limits = Vec::from_iter(settings.handlers.values().map(|config| config.limits));
+        let prefetch = prefetch::size(&limits, settings.concurrency, settings.handler_timeout);
         let topology = match &self.queues {
             Queues::Own(topology) => topology,
             Queues::Existing(queue) => {
@@ -181,10 +177,6 @@ impl Intake {
         // A message that the broker has dead-lettered has usually been delivered before.
         let redelivered =
             arrival.redelivered || arrival.queue == names::dead_letters(&settings.receiver);
-        let job = settings.job(message, Source::Broker { redelivered }, origin);
-        // A redelivered message may be what crashed the last process, so it joins no group. A batch
-        // is in doubt as a whole, so one doubtful message would put new ones in doubt too.
-        let is_doubtful = job.limits.is_batch && cause::doubt_since(&job.message).is_some();
-        NewJob { is_groupable: !redelivered && !is_doubtful, ..job }
+        settings.job(message, Source::Broker { redelivered }, origin).groupable()
     }
 }

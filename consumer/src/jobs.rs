@@ -12,7 +12,7 @@ use onceward_runtime::Backoff;
 use tokio::sync::Notify;
 
 use crate::Failure;
-use crate::executor::{Interruptions, RunMark};
+use crate::executor::{Interruptions, RunMark, cause};
 use crate::intake::packs::AckShare;
 use crate::message::Incoming;
 use crate::scheduler::{Group, GroupResult, Limits, Next, Schedulable, Scheduler};
@@ -52,6 +52,13 @@ pub(crate) enum JobSource {
     Deferred(DeferredRow),
     /// The testkit, which has nothing to release.
     Rehearsal,
+}
+
+impl Job {
+    /// The row that it came from, if it had been set aside.
+    pub(crate) fn deferred_row(&self) -> Option<&DeferredRow> {
+        if let JobSource::Deferred(row) = &self.origin { Some(row) } else { None }
+    }
 }
 
 impl Schedulable for Job {
@@ -154,9 +161,20 @@ pub(crate) struct NewJob {
     pub(crate) is_groupable: bool,
 }
 
+impl NewJob {
+    /// Lets it share a transaction, if that is safe. A redelivered message may be what crashed the
+    /// last process. And a batch is in doubt as a whole, so one doubtful message would put new ones
+    /// in doubt too.
+    pub(crate) fn groupable(self) -> Self {
+        let is_doubtful = self.limits.is_batch && cause::doubt_since(&self.message).is_some();
+        let is_first = self.source == Source::Broker { redelivered: false };
+        Self { is_groupable: is_first && !is_doubtful, ..self }
+    }
+}
+
 impl Jobs {
-    pub(crate) fn new(executors: usize, handlers: usize) -> Self {
-        let scheduler = Scheduler::new(executors, handlers);
+    pub(crate) fn new(executors: usize, has_several_types: bool) -> Self {
+        let scheduler = Scheduler::new(executors, has_several_types);
         let queue = Mutex::new(Queue { scheduler, next_sequence: 0, is_closed: false });
         let (arrived, emptied, registry, database) = Default::default();
         Self { queue, arrived, emptied, registry, database }
@@ -273,9 +291,9 @@ impl Jobs {
         }
     }
 
-    /// How long one job of this handler usually takes, once some have run.
+    /// How long one job of this type usually takes, once some have run.
     pub(crate) fn usual_time(&self, limits: Limits) -> Option<Duration> {
-        lock(&self.queue).scheduler.usual_time(limits.handler)
+        lock(&self.queue).scheduler.usual_time(limits)
     }
 
     /// See [`Scheduler::take_slow_backlog`].
@@ -325,12 +343,13 @@ impl Jobs {
         lock(&self.registry).by_sequence.values().filter(is_replay).count()
     }
 
-    /// For each type, how many of the jobs had been set aside.
-    pub(crate) fn deferred_by_type(&self) -> BTreeMap<String, usize> {
-        let mut counts = BTreeMap::new();
+    /// For each type, how many of the jobs had been set aside, and the bytes of their bodies.
+    pub(crate) fn deferred_by_type(&self) -> BTreeMap<String, (usize, usize)> {
+        let mut counts = BTreeMap::<_, (usize, usize)>::new();
         for Entry { message, lease, .. } in lock(&self.registry).by_sequence.values() {
             if let Some(Lease::Deferred(_)) = lease {
-                *counts.entry(message.envelope.fingerprint.kind.clone()).or_default() += 1;
+                let held = counts.entry(message.envelope.fingerprint.kind.clone()).or_default();
+                *held = (held.0 + 1, held.1 + message.arrival.body.len());
             }
         }
         counts

@@ -181,7 +181,7 @@ pub(crate) fn messages(shared: &Shared, batch: Vec<Unsent>) -> serde_json::Resul
 fn wanted_packs(shared: &Shared, receipts: &[Receipt]) -> Option<BTreeMap<String, u32>> {
     let Shared { settings, jobs, reads_packs, .. } = shared;
     let size = |kind: &String| {
-        let limits = settings.handler_for(kind)?.limits;
+        let limits = settings.limits(kind)?;
         let handlers = limits.concurrency.min(settings.concurrency);
         Some((kind.clone(), pack::wanted_size(jobs.usual_time(limits)?, handlers) as u32))
     };

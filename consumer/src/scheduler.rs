@@ -1,7 +1,7 @@
 //! Decides which waiting job runs next, and which jobs share a transaction.
 //!
-//! The scheduler is pure: it does no I/O, takes no lock and is told the time. Each handler has a
-//! queue of its own, so that a backlog for one does not hold up the others.
+//! The scheduler is pure: it does no I/O, takes no lock and is told the time. Each type has a
+//! queue of its own, so that a backlog of one does not hold up the others.
 
 mod group_sizing;
 mod handler_queue;
@@ -13,6 +13,9 @@ use std::time::{Duration, Instant};
 
 pub(crate) use self::group_sizing::{GroupResult, LONG_GROUP};
 use self::handler_queue::HandlerQueue;
+
+/// Any number of types can come under `*`. Beyond this many queues, their idle ones are forgotten.
+const KEPT_QUEUES: usize = 128;
 
 /// What the scheduler needs to know about a job.
 pub(crate) trait Schedulable: Sized {
@@ -52,18 +55,29 @@ pub(crate) trait Schedulable: Sized {
 pub(crate) struct Limits {
     /// Tells this handler from the consumer's others.
     pub(crate) handler: usize,
+    /// Tells apart the types that share the handler for `*`. It is 0 for any other handler.
+    pub(crate) type_hash: u64,
     /// The most jobs that may share a transaction.
     pub(crate) group: usize,
     /// Whether the handler is called once for a whole group.
     pub(crate) is_batch: bool,
-    /// The most transactions that may run at a time.
+    /// The most transactions that may run at a time, over all of the handler's types.
     pub(crate) concurrency: usize,
 }
 
 impl Limits {
     /// For messages that no handler will get. They are only put in the error store.
-    pub(crate) const UNHANDLED: Self =
-        Self { handler: usize::MAX, group: 1, is_batch: false, concurrency: usize::MAX };
+    pub(crate) const UNHANDLED: Self = Self {
+        handler: usize::MAX,
+        type_hash: 0,
+        group: 1,
+        is_batch: false,
+        concurrency: usize::MAX,
+    };
+
+    fn queue(&self) -> (usize, u64) {
+        (self.handler, self.type_hash)
+    }
 }
 
 /// What an executor is to do next. After a job or a group, it must call [`Scheduler::finish`].
@@ -86,19 +100,22 @@ pub(crate) struct Group<J> {
 
 /// The jobs that wait for an executor.
 pub(crate) struct Scheduler<J> {
-    queues: BTreeMap<usize, HandlerQueue<J>>,
+    queues: BTreeMap<(usize, u64), HandlerQueue<J>>,
     /// Jobs that could not be settled, each with the time at which it joins its queue again.
     postponed: Vec<(Instant, J)>,
     executors: usize,
-    /// Whether handlers take turns. With one handler there is nobody to be fair to, and with one
+    /// How many executors work for each handler.
+    running: BTreeMap<usize, usize>,
+    /// Whether types take turns. With one type there is nobody to be fair to, and with one
     /// executor the messages run in the order in which they arrived.
     is_shared: bool,
 }
 
 impl<J: Schedulable> Scheduler<J> {
-    pub(crate) fn new(executors: usize, handlers: usize) -> Self {
-        let is_shared = executors > 1 && handlers > 1;
-        Self { queues: BTreeMap::new(), postponed: Vec::new(), executors, is_shared }
+    pub(crate) fn new(executors: usize, has_several_types: bool) -> Self {
+        let is_shared = executors > 1 && has_several_types;
+        let (queues, postponed, running) = Default::default();
+        Self { queues, postponed, executors, running, is_shared }
     }
 
     /// Adds a job, and returns whether that could give an idle executor something to do.
@@ -111,22 +128,27 @@ impl<J: Schedulable> Scheduler<J> {
         self.postponed.push((until, job));
     }
 
-    /// Hands out work of the handler that has the least running, and among those the oldest.
+    /// Hands out work of the type that has the least running, and among those the oldest.
     ///
-    /// The last free executor is kept from a handler that is already running and not known to be
+    /// The last free executor is kept from a type that is already running and not known to be
     /// quick. Otherwise calls that hang could take every executor until they time out.
     pub(crate) fn next(&mut self, now: Instant) -> Next<J> {
         self.drop_withdrawn();
         for (_, job) in Vec::from_iter(self.postponed.extract_if(.., |(until, _)| *until <= now)) {
             self.queue(job.limits()).push_single(job);
         }
-        let running: usize = self.queues.values().map(HandlerQueue::running).sum();
-        let is_last = self.is_shared && running + 1 >= self.executors;
+        let is_last = self.is_shared && self.running.values().sum::<usize>() + 1 >= self.executors;
+        let has_room =
+            |it: Limits| self.running.get(&it.handler).is_none_or(|n| *n < it.concurrency);
         let ready = (self.queues.values_mut())
+            .filter(|queue| !queue.is_empty() && has_room(queue.limits()))
             .filter(|queue| !is_last || queue.running() == 0 || queue.is_quick(now))
             .filter_map(|queue| Some(((queue.running(), queue.oldest_ready(now)?), queue)));
         match ready.min_by_key(|(rank, _)| *rank) {
-            Some((_, queue)) => queue.start(now),
+            Some((_, queue)) => {
+                *self.running.entry(queue.limits().handler).or_default() += 1;
+                queue.start(now)
+            }
             None => self.wait(now).map_or(Next::Idle, Next::Wait),
         }
     }
@@ -134,6 +156,7 @@ impl<J: Schedulable> Scheduler<J> {
     /// Notes that an executor is done with what [`next`](Self::next) gave it. `per_job` is the time
     /// that each job took, if any were settled.
     pub(crate) fn finish(&mut self, limits: Limits, per_job: Option<Duration>, now: Instant) {
+        self.running.entry(limits.handler).and_modify(|running| *running -= 1);
         self.queue(limits).finish(per_job, now);
     }
 
@@ -142,12 +165,12 @@ impl<J: Schedulable> Scheduler<J> {
         self.queue(group.limits).end_group(group.members, result, now);
     }
 
-    /// How long one job of this handler usually takes, once some have run.
-    pub(crate) fn usual_time(&self, handler: usize) -> Option<Duration> {
-        self.queues.get(&handler)?.usual_time()
+    /// How long one job of this type usually takes, once some have run.
+    pub(crate) fn usual_time(&self, limits: Limits) -> Option<Duration> {
+        self.queues.get(&limits.queue())?.usual_time()
     }
 
-    /// Removes the backlog of each slow handler. Those messages fill the prefetch limit, and so
+    /// Removes the backlog of each slow type. Those messages fill the prefetch limit, and so
     /// keep the broker from delivering the other types' messages that are queued behind them.
     pub(crate) fn take_slow_backlog(&mut self, now: Instant) -> Vec<J> {
         let (keep, queues) = (self.executors, self.queues.values_mut().filter(|_| self.is_shared));
@@ -177,6 +200,10 @@ impl<J: Schedulable> Scheduler<J> {
     }
 
     fn queue(&mut self, limits: Limits) -> &mut HandlerQueue<J> {
-        self.queues.entry(limits.handler).or_insert_with(|| HandlerQueue::new(limits))
+        if self.queues.len() >= KEPT_QUEUES && !self.queues.contains_key(&limits.queue()) {
+            let is_in_use = |queue: &HandlerQueue<J>| !queue.is_empty() || queue.running() > 0;
+            self.queues.retain(|(_, type_hash), queue| *type_hash == 0 || is_in_use(queue));
+        }
+        self.queues.entry(limits.queue()).or_insert_with(|| HandlerQueue::new(limits))
     }
 }

@@ -1,6 +1,7 @@
 //! What the tasks of one consumer share: its checked configuration, its jobs and its meters.
 
 use std::collections::BTreeMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -40,7 +41,7 @@ impl HandlerConfig {
         let is_batch = matches!(handler, ErasedHandler::Batch(_));
         let group = terms.group.unwrap_or(if is_batch { DEFAULT_BATCH_SIZE } else { 1 });
         let concurrency = terms.concurrency.unwrap_or(usize::MAX);
-        let limits = Limits { handler: index, group, is_batch, concurrency };
+        let limits = Limits { handler: index, type_hash: 0, group, is_batch, concurrency };
         let lasting_errors = LastingErrors::default();
         Self { kind, handler, terms, limits, enqueues: false.into(), lasting_errors }
     }
@@ -65,11 +66,21 @@ impl Settings {
         self.handlers.get(kind).or_else(|| self.handlers.get(ANY_TYPE))
     }
 
+    /// How the messages of a type may run, if it has a handler. With one executor, the types under `*`
+    /// share a queue, so that their messages run in the order in which they arrived.
+    pub(crate) fn limits(&self, kind: &str) -> Option<Limits> {
+        let config = self.handler_for(kind)?;
+        let type_hash = match config.kind == ANY_TYPE && self.concurrency > 1 {
+            true => BuildHasherDefault::<DefaultHasher>::new().hash_one(kind),
+            false => 0,
+        };
+        Some(Limits { type_hash, ..config.limits })
+    }
+
     /// A job that runs this message in a transaction of its own.
     pub(crate) fn job(&self, message: Incoming, source: Source, origin: JobSource) -> NewJob {
-        let config = self.handler_for(&message.envelope.fingerprint.kind);
-        let limits = config.filter(|_| message.defect.is_none()).map(|config| config.limits);
-        let limits = limits.unwrap_or(Limits::UNHANDLED);
+        let limits = self.limits(&message.envelope.fingerprint.kind);
+        let limits = limits.filter(|_| message.defect.is_none()).unwrap_or(Limits::UNHANDLED);
         NewJob { message, source, origin, limits, is_groupable: false }
     }
 
@@ -90,7 +101,9 @@ pub(crate) struct Shared {
 
 impl Shared {
     pub(crate) fn new(settings: Settings) -> Arc<Self> {
-        let jobs = Jobs::new(settings.concurrency, settings.handlers.len());
+        let has_several_types =
+            settings.handlers.len() > 1 || settings.handlers.contains_key(ANY_TYPE);
+        let jobs = Jobs::new(settings.concurrency, has_several_types);
         let (meters, reads_packs) = (Meters::new(&settings.receiver), settings.own_queue.into());
         Arc::new(Self { meters, jobs, reads_packs, settings })
     }

@@ -17,7 +17,7 @@ use sqlx::postgres::PgTypeInfo;
 use sqlx::types::Json;
 use sqlx::{AssertSqlSafe, Executor, PgConnection, PgPool, Postgres, SqlSafeStr, SqlStr, Type};
 
-pub(crate) use self::prepared::{Applied, GroupMember, Prepared, culprit};
+pub(crate) use self::prepared::{Applied, FirstGroup, GroupEnd, GroupMember, Prepared, culprit};
 use crate::Failure;
 use crate::message::{Incoming, not_the_json_expected};
 use crate::shared::Settings;

@@ -15,7 +15,7 @@ use tokio::sync::mpsc;
 use crate::checks::Checks;
 use crate::executor::{self, Executor};
 use crate::intake::replays::Replays;
-use crate::intake::{Intake, Queues};
+use crate::intake::{Intake, Queues, prefetch};
 use crate::maintenance::{ErrorStoreReview, Notices, ProgressMonitor, Purge, TermsReport};
 use crate::receipts::{ReceiptBuffer, ReceiptPublisher};
 use crate::shared::{Settings, Shared};
@@ -31,6 +31,7 @@ pub(crate) fn start(
 ) -> (Supervisor, Duration) {
     let shared = Shared::new(settings);
     let Settings { receiver, concurrency, handler_timeout, .. } = &shared.settings;
+    prefetch::warn_of_long_timeout(*handler_timeout);
     let name = |purpose| format!("onceward {receiver} {purpose} {}", worker_name());
     let publisher = |purpose| Publisher::new(broker.clone(), name(purpose), Topology::default());
     let (receipts, unsent) = ReceiptBuffer::new();

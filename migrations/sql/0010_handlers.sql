@@ -188,6 +188,50 @@ begin
 end
 $$;
 
+-- A SQL handler's whole transaction, for a group whose members all arrive for the first time. The
+-- results are null if a member may not be new. Like `_apply`, it needs no guard.
+--
+-- Two errors are for the consumer alone, and roll the group back. OW030 gives the number of a member
+-- that was slow. OW031 says that the handler has enqueued, although no causes were given.
+create function onceward._apply_group(
+    receiver text, sender text, types text[], first_sent timestamptz[], hashes bytea[], first_cause text,
+    command text, columns integer, ids text[], payloads text[], metadata text[], bytes bytea[],
+    causes text[], traceparents text[], tracestates text[], own_role text, time_limit interval,
+    out results text[], out cuts boolean[], out seconds float8
+)
+language plpgsql as $$
+declare
+    is_slow boolean;
+begin
+    perform set_config('lock_timeout', (extract(epoch from time_limit) * 1000)::integer::text, true),
+        set_config('onceward.cause', first_cause, true);
+    -- `_claim_one` says why these two settings are checked.
+    if current_setting('transaction_isolation') <> 'read committed' or current_setting('transaction_read_only') = 'on'
+        or not onceward._claim(receiver, sender, ids, (select min(moment) from unnest(first_sent) moment))
+    then
+        return;
+    end if;
+    select * into results, is_slow from onceward._run_group(
+        command, columns, ids, payloads, metadata, bytes, causes, traceparents, tracestates, own_role, time_limit);
+    if is_slow then
+        raise exception using errcode = 'OW030', message = 'a member of a group was slow', detail = cardinality(results);
+    elsif causes[1] is null and current_setting('onceward.has_enqueued', true) = 'on' then
+        raise exception using errcode = 'OW031', message = 'a group runs again, to record the cause of each enqueue';
+    end if;
+    seconds := date_part('epoch', clock_timestamp() - statement_timestamp());
+    -- Deferred triggers run under the role that the handler chose, as they would at its commit.
+    set constraints all immediate;
+    perform set_config('role', own_role, false);
+
+    select array_agg(case when octet_length(result) > 65536 then onceward._cut(result) else result end),
+        array_agg(octet_length(result) > 65536 is true)
+    into results, cuts from unnest(results) result;
+    insert into onceward.inbox (receiver, sender, state, id, type, sha256, first_sent_at, result, result_cut)
+    select _apply_group.receiver, _apply_group.sender, 'completed', *
+    from unnest(ids, types, hashes, first_sent, results, cuts) limit cardinality(results);
+end
+$$;
+
 -- The data type in the error tells the consumer that its message is JSON. Release 0.1.0 stores it as
 -- a string.
 create function onceward.reject(body json) returns void

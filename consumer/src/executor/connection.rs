@@ -24,7 +24,16 @@ use crate::{Failure, Tx, store};
 pub(super) const BEGIN: &str = "begin isolation level read committed, read write;
     declare onceward_guard no scroll cursor with hold for select onceward._forbid_commit()";
 
-const MAKE_READ_ONLY: &str = "begin; set default_transaction_read_only = on; commit;";
+/// What the session's settings are made for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Mode {
+    /// Transactions that we begin. A statement outside one is read-only.
+    Guarded,
+    /// One statement that is a transaction by itself, and may write.
+    OneCall,
+    /// The same, with the statement timeout that `SHORT_TIMEOUTS` in `transaction.rs` explains.
+    GroupInOneCall,
+}
 
 /// A session for handlers. Its timeouts free the locks of a handler that we have given up on, or of
 /// a frozen process. Limits that the role already has are left as they are.
@@ -63,9 +72,7 @@ pub(super) struct HandlerConnection {
     tx: LastingTx,
     /// Whether we have begun a transaction, and not yet ended it.
     is_open: bool,
-    /// Whether a statement outside a transaction is read-only. That guard is lifted only for
-    /// [`unguarded`](Self::unguarded).
-    is_read_only: bool,
+    mode: Mode,
     /// The session's own settings, to which we return after a handler or a group has changed them.
     role: String,
     statement_timeout: String,
@@ -103,7 +110,7 @@ impl HandlerConnection {
             Ok(Self {
                 tx,
                 is_open: false,
-                is_read_only: true,
+                mode: Mode::Guarded,
                 role: row.try_get(0)?,
                 statement_timeout: row.try_get(1)?,
                 prepared_earlier: row.try_get::<Vec<String>, _>(2)?.into_iter().collect(),
@@ -155,19 +162,32 @@ impl HandlerConnection {
     }
 
     /// The connection, for one statement that is a transaction by itself, and may write.
-    pub(super) async fn unguarded(&mut self) -> sqlx::Result<&mut PgConnection> {
-        if std::mem::replace(&mut self.is_read_only, false) {
-            self.connection().execute("set default_transaction_read_only = off").await?;
+    pub(super) async fn unguarded(&mut self, mode: Mode) -> sqlx::Result<&mut PgConnection> {
+        let change = self.change_to(mode);
+        if !change.is_empty() {
+            self.connection().execute(AssertSqlSafe(change)).await?;
         }
         Ok(self.connection())
+    }
+
+    /// The statements that put the session in this mode, which the caller must send next.
+    fn change_to(&mut self, mode: Mode) -> String {
+        if std::mem::replace(&mut self.mode, mode) == mode {
+            return String::new();
+        }
+        let timeout = if mode == Mode::GroupInOneCall { "1100ms" } else { &self.statement_timeout };
+        format!(
+            "begin; set default_transaction_read_only = {}; set statement_timeout = {}; commit;",
+            mode == Mode::Guarded,
+            Literal(Some(timeout))
+        )
     }
 
     /// Begins a transaction with both guards, and runs `then` in the same round trip. Returns the
     /// first row, if there is one.
     pub(super) async fn begin(&mut self, then: &str) -> sqlx::Result<Option<PgRow>> {
-        let (guard, sql);
-        guard = if std::mem::replace(&mut self.is_read_only, true) { "" } else { MAKE_READ_ONLY };
-        (sql, self.is_open) = (AssertSqlSafe([guard, BEGIN, ";", then].concat()), true);
+        let sql = AssertSqlSafe([&self.change_to(Mode::Guarded), BEGIN, ";", then].concat());
+        self.is_open = true;
         self.connection().fetch_optional(sql).await
     }
 
@@ -232,8 +252,8 @@ impl Wrapper for HandlerConnection {
     fn into_connection(mut self: Box<Self>) -> BoxFuture<'static, sqlx::Result<PgConnection>> {
         Box::pin(async move {
             // Dropping the `Transaction` queues a rollback, which needs something to roll back.
-            let guard = if self.is_read_only { "" } else { MAKE_READ_ONLY };
-            self.connection().execute(AssertSqlSafe([guard, "begin"].concat())).await?;
+            let sql = AssertSqlSafe(self.change_to(Mode::Guarded) + "begin");
+            self.connection().execute(sql).await?;
             let mut connection = self.tx.into_owner().into_inner();
             connection.ping().await?;
             Ok(connection)

@@ -7,7 +7,8 @@
 //! transaction is still ours, and that no error in it was swallowed.
 //!
 //! This file has the general way, which suits any message and any group. A message that arrives for
-//! the first time and runs alone takes one of the shorter ways in [`first_delivery`].
+//! the first time and runs alone takes one of the shorter ways in [`first_delivery`], and
+//! a group of such messages for a SQL handler takes the one in [`sql_group`].
 //!
 //! The rest of the executor sees only the [`Outcome`] and the [`Phase`], and does not depend on
 //! where the transaction runs.
@@ -15,6 +16,7 @@
 mod first_delivery;
 mod handling;
 mod in_app;
+mod sql_group;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
@@ -180,6 +182,11 @@ impl Transaction {
 
     async fn transact(&self, db: &mut HandlerConnection) -> sqlx::Result<Outcome> {
         let prepared = if self.members.len() > 1 { self.prepare(db).await? } else { None };
+        if let Some(prepared) = prepared.as_ref().filter(|_| self.is_first_group())
+            && let Some(outcome) = self.apply_group(db, prepared).await?
+        {
+            return Ok(outcome);
+        }
         let timeouts = match self.has_short_lock_timeout() {
             true if prepared.is_some() => SHORT_TIMEOUTS,
             true => SHORT_LOCK_TIMEOUT,

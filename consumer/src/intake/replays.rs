@@ -97,9 +97,10 @@ impl Replays {
     async fn take_deferred(&mut self, db: &mut Session) -> Result<Option<bool>, TaskError> {
         let Shared { settings, jobs, .. } = &*self.shared;
         let held = jobs.deferred_by_type();
-        let room = (4 * settings.concurrency).saturating_sub(held.values().sum());
+        let shares = held.values().map(|(count, _)| (*count).min(2 * settings.concurrency));
+        let room = (4 * settings.concurrency).saturating_sub(shares.sum());
         let room = room.min(settings.concurrency);
-        let supplied = held.iter().filter(|(_, count)| **count > settings.concurrency);
+        let supplied = held.iter().filter(|(kind, held)| is_supplied(settings, kind, **held));
         let supplied = Vec::from_iter(supplied.map(|(kind, _)| kind.as_str()));
         let due =
             deferred::lease(db.connection().await?, &settings.receiver, &supplied, room).await?;
@@ -107,10 +108,19 @@ impl Replays {
         for (row, arrival) in due {
             let source = Source::Broker { redelivered: arrival.redelivered };
             let message = Incoming::read_stored(arrival, &settings.listens);
-            jobs.push(settings.job(message, source, JobSource::Deferred(row)));
+            let job = settings.job(message, source, JobSource::Deferred(row));
+            jobs.push(if job.limits.is_batch { job.groupable() } else { job });
         }
         Ok((found_any || supplied.is_empty() && room > 0).then_some(found_any))
     }
+}
+
+/// Whether this many messages of a type, with this many bytes, keep all its handlers busy.
+fn is_supplied(settings: &Settings, kind: &str, (count, bytes): (usize, usize)) -> bool {
+    const MOST_BYTES: usize = 16 << 20;
+    let batches = settings.limits(kind).filter(|limits| limits.is_batch && bytes < MOST_BYTES);
+    let wanted = batches.map_or(0, |it| it.group * it.concurrency.min(settings.concurrency));
+    count > wanted.max(settings.concurrency)
 }
 
 /// Reads a record's message under this consumer's configuration. If that gives it another identity,

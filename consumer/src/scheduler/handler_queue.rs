@@ -1,4 +1,4 @@
-//! The waiting jobs of one handler, and what is known of how long its calls take.
+//! The waiting jobs of one type, and what is known of how long its handler takes for them.
 
 use std::collections::{HashSet, VecDeque};
 use std::time::{Duration, Instant};
@@ -21,7 +21,7 @@ pub(super) struct HandlerQueue<J> {
     /// Jobs that may share a transaction.
     groupable: VecDeque<J>,
     sizing: GroupSizing,
-    /// How many executors work for this handler.
+    /// How many executors work for this type.
     running: usize,
     /// When a call last ended, or the first of those that are running began.
     progressed_at: Option<Instant>,
@@ -60,8 +60,7 @@ impl<J: Schedulable> HandlerQueue<J> {
     /// The sequence number of the oldest job that may start now.
     pub(super) fn oldest_ready(&mut self, now: Instant) -> Option<u64> {
         let first_single = self.singles.front().map(J::sequence);
-        let oldest = first_single.into_iter().chain(self.ready_group(now)).min();
-        oldest.filter(|_| self.running < self.limits.concurrency)
+        first_single.into_iter().chain(self.ready_group(now)).min()
     }
 
     /// Hands out the work that [`oldest_ready`](Self::oldest_ready) has found.
@@ -124,6 +123,10 @@ impl<J: Schedulable> HandlerQueue<J> {
         }
     }
 
+    pub(super) fn limits(&self) -> Limits {
+        self.limits
+    }
+
     pub(super) fn running(&self) -> usize {
         self.running
     }
@@ -144,10 +147,8 @@ impl<J: Schedulable> HandlerQueue<J> {
 
     /// If the handler is slow and has a backlog, removes all of it but the oldest `keep` jobs. A run
     /// holds its whole pack while it waits, so a few of those are a backlog too, and none is kept.
-    ///
-    /// What is set aside comes back one message at a time, which would ruin a slow batch handler.
     pub(super) fn take_slow_backlog(&mut self, keep: usize, now: Instant) -> Vec<J> {
-        if !self.is_slow(now) || self.limits.is_batch {
+        if !self.is_slow(now) {
             return Vec::new();
         }
         let waiting = || self.singles.iter().chain(&self.groupable);
@@ -155,8 +156,9 @@ impl<J: Schedulable> HandlerQueue<J> {
         if waiting().count() < 2 * keep && runs < BACKLOG_OF_RUNS {
             return Vec::new();
         }
-        let (groupable, mut taken) =
-            ((self.sizing.size() == 1).then_some(&mut self.groupable), Vec::new());
+        // Groups that are slow shrink first. Batches keep their size, and come back as batches.
+        let has_shrunk = self.sizing.size() == 1 || self.limits.is_batch;
+        let (groupable, mut taken) = (has_shrunk.then_some(&mut self.groupable), Vec::new());
         for jobs in groupable.into_iter().chain([&mut self.singles]) {
             for (index, job) in std::mem::take(jobs).into_iter().enumerate() {
                 match job.may_be_set_aside() && (index >= keep || job.run().is_some()) {

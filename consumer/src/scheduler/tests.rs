@@ -1,6 +1,7 @@
 use super::*;
 
-const ONES: Limits = Limits { handler: 0, group: 1, is_batch: false, concurrency: usize::MAX };
+const ONES: Limits =
+    Limits { handler: 0, type_hash: 0, group: 1, is_batch: false, concurrency: usize::MAX };
 const OTHERS: Limits = Limits { handler: 1, ..ONES };
 const FOURS: Limits = Limits { handler: 2, group: 4, ..ONES };
 const PAIRS: Limits = Limits { handler: 3, group: 2, ..ONES };
@@ -63,7 +64,7 @@ fn run(sequences: std::ops::Range<u64>, limits: Limits) -> TestJob {
 }
 
 fn scheduler_with(arrivals: &[Limits]) -> (Scheduler<TestJob>, Instant) {
-    let mut scheduler = Scheduler::new(EXECUTORS, 4);
+    let mut scheduler = Scheduler::new(EXECUTORS, true);
     for (sequence, limits) in (0..).zip(arrivals) {
         scheduler.push(job(sequence, *limits));
     }
@@ -204,6 +205,25 @@ fn a_handler_keeps_to_its_own_concurrency() {
     assert_eq!(start_all(&mut scheduler, now), [[0], [1]]);
     scheduler.finish(ONES, None, now);
     assert_eq!(start_all(&mut scheduler, now), [[2]]);
+}
+
+#[test]
+fn the_types_of_one_handler_take_turns_and_share_its_concurrency() {
+    let of_type = |type_hash| Limits { type_hash, concurrency: 3, ..ONES };
+    let (mut scheduler, now) = scheduler_with(&[1, 1, 1, 2, 2].map(of_type));
+    assert_eq!(start_all(&mut scheduler, now), [[0], [3], [1]]);
+}
+
+#[test]
+fn the_queues_of_types_that_have_gone_quiet_are_forgotten() {
+    let (mut scheduler, now) = scheduler_with(&[]);
+    for type_hash in 1..1000 {
+        let limits = Limits { type_hash, ..ONES };
+        scheduler.push(job(type_hash, limits));
+        assert_eq!(start_all(&mut scheduler, now), [[type_hash]]);
+        scheduler.finish(limits, None, now);
+    }
+    assert!(scheduler.queues.len() <= KEPT_QUEUES);
 }
 
 #[test]

@@ -5,11 +5,13 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
+use onceward_protocol::envelope::Envelope;
 use onceward_protocol::result::StoredResult;
 use onceward_runtime::row::column;
 use onceward_runtime::trace::TraceContext;
-use sqlx::postgres::PgDatabaseError;
-use sqlx::{AssertSqlSafe, Column, Executor, PgConnection, Statement as _, TypeInfo};
+use sqlx::postgres::{PgArguments, PgDatabaseError};
+use sqlx::query::QueryAs;
+use sqlx::{AssertSqlSafe, Column, Executor, PgConnection, Postgres, Statement as _, TypeInfo};
 
 use super::{Arguments, Statement, parameter_types};
 use crate::scheduler::LONG_GROUP;
@@ -40,6 +42,26 @@ pub(crate) struct GroupMember<'a> {
     pub(crate) arguments: Arguments<'a>,
     pub(crate) cause: Option<String>,
     pub(crate) trace: Option<&'a TraceContext>,
+}
+
+/// A group whose members have one sender, and of which the database most likely knows nothing.
+pub(crate) struct FirstGroup<'a> {
+    pub(crate) receiver: &'a str,
+    pub(crate) envelopes: &'a [&'a Envelope],
+    /// The cause that holds until a member names its own.
+    pub(crate) cause: &'a str,
+    pub(crate) members: &'a [GroupMember<'a>],
+}
+
+/// How [`Prepared::apply_group`] ended. Only the first has saved anything.
+pub(crate) enum GroupEnd {
+    /// The results of the members that it reached, and the time that their handlers took.
+    Committed(Vec<Option<StoredResult>>, Duration),
+    MayNotBeNew,
+    /// The member at this index took [`LONG_GROUP`] by itself.
+    SlowMember(usize),
+    /// The handler has enqueued something, and the members had no causes of their own.
+    HasEnqueued,
 }
 
 impl Statement {
@@ -144,10 +166,54 @@ impl Prepared {
         members: &[GroupMember<'_>],
         role: &str,
     ) -> sqlx::Result<(Vec<Option<StoredResult>>, bool)> {
+        let run = "select * from onceward._run_group($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)";
+        let (results, is_slow): (Vec<Option<String>>, bool) =
+            self.bind_group(sqlx::query_as(run), members, role).fetch_one(tx).await?;
+        Ok((results.into_iter().map(|json| json.map(stored)).collect(), is_slow))
+    }
+
+    /// Claims the operations, does what [`run_group`](Self::run_group) does, writes the inbox rows
+    /// and commits.
+    pub(crate) async fn apply_group(
+        &self,
+        db: &mut PgConnection,
+        group: &FirstGroup<'_>,
+        role: &str,
+    ) -> sqlx::Result<GroupEnd> {
+        type Row = (Option<Vec<Option<String>>>, Option<Vec<bool>>, Option<f64>);
+        let FirstGroup { receiver, envelopes, cause, members } = *group;
+        let apply = sqlx::query_as::<_, Row>(
+            "select * from onceward._apply_group(
+                $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17)",
+        )
+        .bind(receiver)
+        .bind(&envelopes[0].sender)
+        .bind(column(envelopes, |it| it.fingerprint.kind.as_str()))
+        .bind(column(envelopes, |it| it.first_sent))
+        .bind(column(envelopes, |it| it.fingerprint.sha256.0))
+        .bind(cause);
+        match self.bind_group(apply, members, role).fetch_one(db).await {
+            Ok((Some(results), Some(cuts), Some(seconds))) => {
+                let stored =
+                    |(json, cut): (Option<String>, _)| Some(StoredResult { json: json?, cut });
+                let took = Duration::try_from_secs_f64(seconds).unwrap_or_default();
+                Ok(GroupEnd::Committed(results.into_iter().zip(cuts).map(stored).collect(), took))
+            }
+            Ok(_) => Ok(GroupEnd::MayNotBeNew),
+            Err(error) => signal(&error).ok_or(error),
+        }
+    }
+
+    /// Binds the arguments of `onceward._run_group`.
+    fn bind_group<'q, O>(
+        &'q self,
+        query: QueryAs<'q, Postgres, O, PgArguments>,
+        members: &'q [GroupMember<'q>],
+        role: &'q str,
+    ) -> QueryAs<'q, Postgres, O, PgArguments> {
         // An empty trace clears that of the member before, and a null one leaves the settings alone.
         let traced = if members.iter().any(|it| it.trace.is_some()) { members } else { &[] };
-        let run = "select * from onceward._run_group($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)";
-        let (results, is_slow): (Vec<Option<String>>, bool) = sqlx::query_as(run)
+        query
             .bind(&*self.command)
             .bind(self.columns)
             .bind(column(members, |it| it.arguments.id))
@@ -159,9 +225,17 @@ impl Prepared {
             .bind(column(traced, |it| it.trace.and_then(|it| it.short_tracestate()).unwrap_or("")))
             .bind(role)
             .bind(LONG_GROUP)
-            .fetch_one(tx)
-            .await?;
-        Ok((results.into_iter().map(|json| json.map(stored)).collect(), is_slow))
+    }
+}
+
+/// Reads the errors with which `onceward._apply_group` rolls its group back on purpose.
+fn signal(error: &sqlx::Error) -> Option<GroupEnd> {
+    let own = error.as_database_error().filter(|_| culprit(error).is_none())?;
+    let own = own.try_downcast_ref::<PgDatabaseError>()?;
+    match own.code() {
+        "OW030" => Some(GroupEnd::SlowMember(own.detail()?.parse::<usize>().ok()?.checked_sub(1)?)),
+        "OW031" => Some(GroupEnd::HasEnqueued),
+        _ => None,
     }
 }
 

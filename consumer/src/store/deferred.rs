@@ -66,24 +66,25 @@ pub(crate) async fn lease(
         .await
 }
 
-/// Deletes the row of a message that has been settled, as an acknowledgement does at the broker.
+/// Deletes the rows of messages that have been settled, as an acknowledgement does at the broker.
 pub(crate) async fn remove(
     db: &mut PgConnection,
     receiver: &str,
-    row: &DeferredRow,
+    rows: &[&DeferredRow],
 ) -> sqlx::Result<()> {
     let mut tx = db.begin_with(super::BEGIN_IN_HANDLER_SESSION).await?;
     // `is true` hides the other columns from the planner, which leaves it only the primary key.
     sqlx::query(
         "delete from onceward.deferred
-         where key = $1 and ((receiver, sender, id, type, sha256(body)) = ($2, $3, $4, $5, $6)) is true",
+         where key = any($1) and (receiver = $2 and (key, sender, id, type, sha256(body)) in (
+            select * from unnest($1, $3, $4, $5, $6))) is true",
     )
-    .bind(row.key)
+    .bind(column(rows, |row| row.key))
     .bind(receiver)
-    .bind(&row.sender)
-    .bind(&row.id)
-    .bind(&row.kind)
-    .bind(&row.body_sha256)
+    .bind(column(rows, |row| &row.sender))
+    .bind(column(rows, |row| &row.id))
+    .bind(column(rows, |row| &row.kind))
+    .bind(column(rows, |row| row.body_sha256.as_slice()))
     .execute(&mut *tx)
     .await?;
     tx.commit().await

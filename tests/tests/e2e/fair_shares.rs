@@ -1,6 +1,13 @@
 //! No type starves another at a receiver, however slow it is and however long its backlog.
 
-use onceward_tests::{BOOK, FUSSY, KIND, Pair, assert_contains, eventually_eq, properties};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use onceward_consumer::{Consumer, Failure, Message, Raw, Receive, Tx};
+use onceward_tests::{
+    BOOK, FUSSY, KIND, Pair, Running, assert_contains, eventually_eq, properties,
+};
+use tokio::sync::watch;
 
 use crate::ONCEWARD;
 
@@ -47,4 +54,41 @@ async fn a_type_uses_no_more_handlers_than_its_concurrency() {
     assert_eq!(receiver.runs().await, 2);
     drop(gate);
     receiver.wait_for_effects(210).await;
+}
+
+#[tokio::test]
+async fn a_quick_type_passes_hanging_batches_of_another_under_the_same_handler() {
+    let pair = Pair::new(ONCEWARD).await;
+    let receiver = &pair.receiver;
+    let ((open, gate), full_batches) = (watch::channel(false), Arc::new(AtomicUsize::new(0)));
+    let counted = full_batches.clone();
+    let book = async move |tx: &mut Tx<'_>, batch: Vec<Message<Raw>>| {
+        if batch[0].kind() == "report" {
+            gate.clone().wait_for(|is_open| *is_open).await.map_err(Failure::error)?;
+            counted.fetch_add(usize::from(batch.len() == 10), Ordering::Relaxed);
+        }
+        let ids = Vec::from_iter(batch.iter().map(|message| message.id()));
+        sqlx::query("insert into ledger (op) select unnest($1)")
+            .bind(ids)
+            .execute(&mut **tx)
+            .await?;
+        Ok::<_, Failure>(())
+    };
+    let consumer = Consumer::new(receiver.name(), receiver.pool().clone()).concurrency(3);
+    let consumer = consumer.handle_batch("*", Receive::new().group(10), book);
+    let consumer = Running::consumer(consumer, receiver.amqp_url()).await;
+    let report = |n| (properties("shop", "report", &format!("report-{n}")), "{}");
+    receiver.publish_all((1..=300).map(report)).await;
+    let _relay = pair.sender.start("relay").await;
+    pair.enqueue(1..=10).await;
+    pair.completed(10).await;
+
+    open.send_replace(true);
+    receiver.wait_for_effects(310).await;
+    let set_aside = async || receiver.count("onceward.deferred").await;
+    eventually_eq("messages that are set aside", 0, set_aside).await;
+    // Only two batches had started before the backlog was set aside.
+    assert!(full_batches.load(Ordering::Relaxed) > 2);
+    receiver.assert_nothing_ever_failed().await;
+    consumer.stop().await;
 }

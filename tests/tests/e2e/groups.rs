@@ -20,10 +20,17 @@ async fn grouping() -> Pair {
 #[tokio::test]
 async fn members_share_a_transaction_and_each_has_its_own_result() {
     let pair = grouping().await;
+    let note_the_text = "alter table onceward.inbox add written_by text default current_query();
+        alter table ledger add written_by text default current_query()";
+    pair.receiver.execute(note_the_text).await;
     let _workers = pair.start().await;
     pair.enqueue(1..=400).await;
     pair.completed(400).await;
 
+    let in_one_call =
+        "ledger l join onceward.inbox i on i.id = l.op and i.written_by = l.written_by
+        group by xact having count(*) > 1";
+    assert!(pair.receiver.count(&format!("(select from {in_one_call}) groups")).await > 0);
     let transactions = "(select count(*) as members from ledger group by xact) t";
     assert!(pair.receiver.count(transactions).await < 400);
     assert_eq!(pair.receiver.count(&format!("{transactions} where members > 16")).await, 0);

@@ -25,9 +25,12 @@ async fn twenty_thousand_operations_take_effect_once_through_twenty_kills() {
     const BATCH: i64 = 1000;
     let pair = Pair::new(ONCEWARD).await;
     pair.send_with("timeout = '3s'\nbackoff_min = '50ms'\nbackoff_max = '1s'");
-    // A SQL handler that runs alone is one call, which the server finishes after a kill. In a group
-    // the kill rolls it back, and so leaves the gap in the ledger's numbers that is asserted below.
-    pair.receive_with(BOOK, "group = 8");
+    // Most SQL handlers run in one call, which the server finishes after a kill. A CALL does not, so
+    // the kill rolls it back, and leaves the gap in the ledger's numbers that is asserted below.
+    let handlers = ["call book($1, $2)", BOOK];
+    let procedure = format!("create procedure book(text, jsonb) language sql as $${BOOK}$$");
+    pair.receiver.execute(&procedure).await;
+    pair.receive_with(handlers[0], "group = 8");
     let roles = [(&pair.sender, "relay"), (&pair.receiver, "consume")];
     let start = |place: usize| roles[place % 2].0.spawn(&[roles[place % 2].1]);
     let mut workers = [0, 1, 2, 3].map(start);
@@ -45,6 +48,7 @@ async fn twenty_thousand_operations_take_effect_once_through_twenty_kills() {
         }
         assert_eq!(workers[place].exit_status(), None);
         workers[place].kill();
+        pair.receive_with(handlers[place / 2], "group = 8");
         workers[place] = start(place);
     }
 

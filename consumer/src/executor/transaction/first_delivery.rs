@@ -15,9 +15,9 @@ use sqlx::postgres::{PgDatabaseError, PgSeverity};
 use tracing::Instrument;
 
 use super::handling::Traced;
-use super::{Admitted, Outcome, Phase, RUN_DEFERRED, Transaction};
+use super::{Admitted, Member, Outcome, Phase, RUN_DEFERRED, Transaction};
 use crate::executor::cause::{self, Cause};
-use crate::executor::connection::{HandlerConnection, Step};
+use crate::executor::connection::{HandlerConnection, Mode, Step};
 use crate::store::inbox::{self, FirstDelivery};
 use crate::{Failure, sql, telemetry};
 
@@ -29,7 +29,10 @@ const REFUSE_IF_READ_ONLY: Step<'static> =
 
 impl Transaction {
     pub(super) fn is_first_delivery(&self) -> bool {
-        let [member] = &self.members[..] else { return false };
+        matches!(&self.members[..], [member] if self.is_first(member))
+    }
+
+    pub(super) fn is_first(&self, member: &Member) -> bool {
         let envelope = &member.message.envelope;
         matches!(member.source, Source::Broker { .. })
             && !member.has_run_mark
@@ -100,7 +103,7 @@ impl Transaction {
         };
         let Ok(arguments) = statement.arguments(&self.members[0].message) else { return Ok(None) };
         let (role, cause) = (db.role().to_owned(), cause.to_json());
-        let connection = db.unguarded().await?;
+        let connection = db.unguarded(Mode::OneCall).await?;
 
         self.admitted_at.get_or_init(Instant::now);
         self.enter(Phase::Handling(Some(0)));
@@ -123,7 +126,7 @@ impl Transaction {
 }
 
 /// Whether the server has refused the statement, and kept the session.
-fn has_rolled_back(error: &sqlx::Error) -> bool {
+pub(super) fn has_rolled_back(error: &sqlx::Error) -> bool {
     let error = error.as_database_error().and_then(|it| it.try_downcast_ref::<PgDatabaseError>());
     error.is_some_and(|error| error.severity() == PgSeverity::Error)
 }

@@ -17,14 +17,14 @@ use crate::handler::ErasedHandler;
 use crate::message::Incoming;
 use crate::scheduler::LONG_GROUP;
 use crate::shared::Settings;
-use crate::sql::{self, GroupMember, Prepared, Statement};
+use crate::sql::Prepared;
 use crate::store::inbox;
 use crate::{Failure, Handled, Next, middleware, telemetry};
 
 /// How long one member of a group may keep the others, and their locks, waiting.
 const MEMBER_TIMEOUT: Duration = Duration::from_secs(1);
 
-type Results = Result<Vec<Option<StoredResult>>, Failure>;
+pub(super) type Results = Result<Vec<Option<StoredResult>>, Failure>;
 
 /// A message's span, and the trace context that its follow-ups are to carry.
 #[derive(Clone)]
@@ -141,50 +141,6 @@ impl Transaction {
             && (middleware.is_empty() || middleware::are_alike(a, b))
     }
 
-    /// Does what [`handle_each`](Self::handle_each) does, in one call.
-    async fn handle_on_server(
-        &self,
-        db: &mut HandlerConnection,
-        admitted: &[Admitted<'_>],
-        began: Instant,
-        statement: &Statement,
-        prepared: &Prepared,
-    ) -> Results {
-        let traced = column(admitted, |it| Traced::new(&it.member.message));
-        let blame = |position: usize, failure: Failure| {
-            if let Some(culprit) = admitted.get(position) {
-                self.enter(Phase::Handling(Some(culprit.index)));
-                telemetry::record_failure(&traced[position].span, &failure);
-            }
-            failure
-        };
-        let mut members = Vec::with_capacity(admitted.len());
-        for (position, Admitted { member, .. }) in admitted.iter().enumerate() {
-            members.push(GroupMember {
-                arguments: statement
-                    .arguments(&member.message)
-                    .map_err(|it| blame(position, it))?,
-                cause: self.own_cause(&member.message, began).as_ref().map(Cause::to_json),
-                trace: traced[position].context.as_ref(),
-            });
-        }
-        let role = db.role().to_owned();
-        match prepared.run_group(db.connection(), &members, &role).await {
-            // See `as_group_member`.
-            Ok((results, true)) => {
-                Err(blame(results.len() - 1, Failure::delayed_group(Delay::Slow)))
-            }
-            Ok((results, false)) => Ok(results),
-            Err(error) => Err(match sql::culprit(&error) {
-                Some(position) if is_statement_timeout(&error) => {
-                    blame(position, Failure::delayed_group(Delay::Slow))
-                }
-                Some(position) => blame(position, error.into()),
-                None => Failure::of_own_statement(error),
-            }),
-        }
-    }
-
     async fn call(&self, db: &mut HandlerConnection, messages: &[&Arc<Incoming>]) -> Results {
         let chain = &self.shared.settings.middleware;
         if chain.is_empty() {
@@ -201,13 +157,13 @@ impl Transaction {
     }
 
     /// The cause to name before this member runs, unless the one that the claim named will do.
-    fn own_cause<'a>(&'a self, message: &'a Incoming, began: Instant) -> Option<Cause<'a>> {
+    pub(super) fn own_cause<'a>(
+        &'a self,
+        message: &'a Incoming,
+        began: Instant,
+    ) -> Option<Cause<'a>> {
         self.names_each_cause.then(|| self.cause(message, began))
     }
-}
-
-fn is_statement_timeout(error: &sqlx::Error) -> bool {
-    error.as_database_error().and_then(|error| error.code()).is_some_and(|code| code == "57014")
 }
 
 /// Calls the handler for one member of a group. If the call took as long as the group's lock
