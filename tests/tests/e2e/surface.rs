@@ -10,10 +10,13 @@ mod metrics;
 mod rust;
 mod source;
 mod sql;
+mod wire;
 
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::{env, fs};
+
+use serde_json::Value;
 
 type Facts = BTreeSet<String>;
 
@@ -44,6 +47,19 @@ fn difference(recorded: &str, facts: &Facts) -> Option<String> {
         }
     };
     (!lines.is_empty()).then(|| format!("{lines}\n{verdict}"))
+}
+
+/// Each value that holds no other, with its path, as in `.deliveries[].state`.
+fn leaves<'a>(path: &str, value: &'a Value) -> Vec<(String, &'a Value)> {
+    match value {
+        Value::Object(fields) if !fields.is_empty() => {
+            fields.iter().flat_map(|(name, it)| leaves(&format!("{path}.{name}"), it)).collect()
+        }
+        Value::Array(items) if !items.is_empty() => {
+            items.iter().flat_map(|item| leaves(&format!("{path}[]"), item)).collect()
+        }
+        _ => vec![(path.to_owned(), value)],
+    }
 }
 
 #[test]
@@ -87,6 +103,11 @@ async fn routes() {
 #[tokio::test]
 async fn metrics() {
     hold_to_snapshot("metrics.txt", &metrics::facts(&source::Workspace::read()).await);
+}
+
+#[test]
+fn wire_formats() {
+    hold_to_snapshot("wire.txt", &wire::facts());
 }
 
 #[test]
