@@ -25,6 +25,7 @@ mod raw_amqp;
 mod running;
 mod service;
 mod shared;
+pub mod upgrade;
 mod worker;
 
 pub use amqp::{Amqp, Received, properties, table};

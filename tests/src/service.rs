@@ -190,8 +190,19 @@ impl Service {
 
     /// [`spawn`](Self::spawn), with more environment variables.
     pub fn spawn_with(&self, arguments: &[&str], variables: &[(&str, &str)]) -> Worker {
+        self.spawn_build(&self.binary, arguments, variables)
+    }
+
+    /// [`spawn_with`](Self::spawn_with), with another build of the program.
+    pub fn spawn_build(
+        &self,
+        binary: &Path,
+        arguments: &[&str],
+        variables: &[(&str, &str)],
+    ) -> Worker {
         let address = format!("127.0.0.1:{}", free_port().expect("a free port"));
-        let mut command = self.command(&[arguments, &["--listen", &address]].concat());
+        let mut command =
+            self.command_of_build(binary, &[arguments, &["--listen", &address]].concat());
         command.envs(variables.iter().copied());
         Worker::start(self.label(arguments), command, Some(address))
     }
@@ -210,7 +221,12 @@ impl Service {
 
     /// The command with the service's environment, for a test that needs full control.
     pub fn command(&self, arguments: &[&str]) -> std::process::Command {
-        let mut command = std::process::Command::new(&self.binary);
+        self.command_of_build(&self.binary, arguments)
+    }
+
+    /// [`command`](Self::command), with another build of the program.
+    pub fn command_of_build(&self, binary: &Path, arguments: &[&str]) -> std::process::Command {
+        let mut command = std::process::Command::new(binary);
         // The developer's own settings must not reach the program under test.
         for (name, _) in env::vars_os() {
             if name.as_encoded_bytes().starts_with(b"ONCEWARD_") {

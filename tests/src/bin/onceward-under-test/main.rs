@@ -6,6 +6,7 @@
 mod abortive_consumer;
 mod chaos;
 mod own_servers;
+mod upgrade;
 
 use std::process::ExitCode;
 
@@ -14,6 +15,7 @@ fn main() -> anyhow::Result<ExitCode> {
         Some("abortive-consumer") => abortive_consumer::main()?,
         Some("chaos") => return chaos::main(),
         Some("own-servers") => own_servers::main()?,
+        Some("upgrade") => upgrade::main()?,
         _ => return Ok(onceward::main()),
     }
     Ok(ExitCode::SUCCESS)
