@@ -144,8 +144,14 @@ $$;
 create function onceward._cut(result text) returns text
 language plpgsql as $$
 declare
-    kept text := left(case when starts_with(result, '"') then result::json #>> '{}' else result end, 65536);
+    kept text;
 begin
+    begin
+        kept := left(case when starts_with(result, '"') then result::json #>> '{}' else result end, 65536);
+    exception when data_exception then
+        -- The string has an escape that text cannot hold, such as that of NUL, so its JSON is kept.
+        kept := left(result, 65536);
+    end;
     loop
         result := to_json(kept);
         exit when octet_length(result) <= 65536;

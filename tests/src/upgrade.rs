@@ -122,8 +122,8 @@ pub async fn under_load(servers: &Servers, programs: Programs<'_>) -> i64 {
     );
     assert_eq!(receiver.count(&overtaken).await, 0, "effects that are out of order");
     for carriage in ["pack", "run"] {
-        let attempts = sender.count(&format!("onceward.attempt where carriage = '{carriage}'"));
-        assert!(attempts.await > 0, "no attempt travelled in a {carriage}");
+        let attempts = format!("onceward.attempt where carriage = '{carriage}'");
+        assert!(sender.count(&attempts).await > 0, "no attempt travelled in a {carriage}");
     }
     for service in [sender, receiver] {
         service.cli(&["audit"]).await.success();

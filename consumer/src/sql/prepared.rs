@@ -13,7 +13,7 @@ use sqlx::postgres::{PgArguments, PgDatabaseError};
 use sqlx::query::QueryAs;
 use sqlx::{AssertSqlSafe, Column, Executor, PgConnection, Postgres, Statement as _, TypeInfo};
 
-use super::{Arguments, Statement, parameter_types};
+use super::{Arguments, Statement, parameter_types, result};
 use crate::scheduler::LONG_GROUP;
 use crate::store::inbox::FirstDelivery;
 
@@ -169,7 +169,7 @@ impl Prepared {
         let run = "select * from onceward._run_group($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)";
         let (results, is_slow): (Vec<Option<String>>, bool) =
             self.bind_group(sqlx::query_as(run), members, role).fetch_one(tx).await?;
-        Ok((results.into_iter().map(|json| json.map(stored)).collect(), is_slow))
+        Ok((results.into_iter().map(|json| json.map(result::stored)).collect(), is_slow))
     }
 
     /// Claims the operations, does what [`run_group`](Self::run_group) does, writes the inbox rows
@@ -236,15 +236,6 @@ fn signal(error: &sqlx::Error) -> Option<GroupEnd> {
         "OW030" => Some(GroupEnd::SlowMember(own.detail()?.parse::<usize>().ok()?.checked_sub(1)?)),
         "OW031" => Some(GroupEnd::HasEnqueued),
         _ => None,
-    }
-}
-
-/// Of a string that is too large, the first part of the string is kept, and not that of its JSON.
-fn stored(json: String) -> StoredResult {
-    let is_too_large = json.len() > onceward_protocol::result::MAX_RESULT_BYTES;
-    match is_too_large.then(|| serde_json::from_str::<String>(&json)) {
-        Some(Ok(text)) => StoredResult::string(&text),
-        _ => StoredResult::new(json),
     }
 }
 

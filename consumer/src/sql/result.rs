@@ -1,6 +1,6 @@
 //! Turns a column of any type into a stored result.
 
-use onceward_protocol::result::StoredResult;
+use onceward_protocol::result::{MAX_RESULT_BYTES, StoredResult};
 use serde_json::value::RawValue;
 use sqlx::encode::IsNull;
 use sqlx::error::BoxDynError;
@@ -39,7 +39,17 @@ pub(super) async fn first_column(
                 .await?
         }
     };
-    Ok(Some(StoredResult::new(json)))
+    Ok(Some(stored(json)))
+}
+
+/// Of a string that is too large, the first part of the string is kept, and not that of its JSON.
+/// This must agree with `onceward._cut`, which cannot do that for a string with a NUL.
+pub(super) fn stored(json: String) -> StoredResult {
+    let is_too_large = json.len() > MAX_RESULT_BYTES;
+    match is_too_large.then(|| serde_json::from_str::<String>(&json)) {
+        Some(Ok(text)) if !text.contains('\0') => StoredResult::string(&text),
+        _ => StoredResult::new(json),
+    }
 }
 
 /// sqlx fails on its own catalog query when a statement returns a multirange.

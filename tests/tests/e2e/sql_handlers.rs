@@ -95,6 +95,10 @@ async fn the_first_column_of_any_type_is_the_result() {
             json!(1),
         ),
         ("select repeat('x', 70000)", json!("x".repeat(65532))),
+        (
+            r#"select ('"\u0000' || repeat('x', 70000) || '"')::json"#,
+            json!(format!(r#""\u0000{}"#, "x".repeat(65523))),
+        ),
         ("call twice(4)", json!(8)),
         ("do $$ begin end $$", Value::Null),
     ];
