@@ -1,5 +1,7 @@
 //! Checks from the logs that a period kept to the agreements.
 
+pub mod inboxes;
+
 use onceward_protocol::Time;
 use onceward_protocol::policy::{Windows, span};
 pub use onceward_runtime::audit::{Examined, Report, Violation};

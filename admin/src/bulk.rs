@@ -1,56 +1,31 @@
 //! Decisions on any number of error records or deliveries: replay, discard, restore, cancel,
 //! resolve and reopen.
 //!
-//! A [`BulkDecision`] counts what matches, and then works in batches that each commit by themselves. If it
-//! stops halfway nothing is lost, and making the same decision again does the rest.
+//! A [`BulkDecision`] counts what matches, and then starts a [`Run`], which works in batches that
+//! each commit by themselves. Its progress is stored as a [job](crate::jobs). If it stops halfway
+//! nothing is lost, and making the same decision again does the rest.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::time::Duration;
+mod preview;
+mod request;
 
-use onceward_consumer::admin::decisions as receiving;
+use std::collections::BTreeMap;
+
+use onceward_consumer::admin::decisions::RecordDecision;
 pub use onceward_producer::admin::decisions::Resolution;
-use onceward_producer::admin::decisions::{self as sending, OperatorCommand};
+use onceward_producer::admin::decisions::{DeliveryDecision, Rehearsal};
 use onceward_protocol::result::{MAX_RESULT_BYTES, StoredResult};
+use onceward_runtime::agreement::Side;
+use onceward_runtime::job::{Job, NewJob};
 use serde_json::value::RawValue;
 use sqlx::PgConnection;
 
+pub use self::preview::Preview;
+pub use self::request::{DeliveryAction, RecordAction, Request};
 use crate::decisions::Signature;
-use crate::records::StateFilter;
-use crate::values::Rate;
-use crate::{Error, Result, operations, records};
+use crate::{Error, Result, explain, jobs, tokens};
 
 /// Why a record or operation that was named is not among those that match.
 const NOT_ELIGIBLE: &str = "its state does not allow this decision, or the filters exclude it";
-
-#[derive(Clone)]
-pub enum Request {
-    Records(records::Filter, RecordAction),
-    Deliveries(operations::Filter, DeliveryAction),
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum RecordAction {
-    Replay { rate: Option<Rate> },
-    Discard,
-    Restore,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum DeliveryAction {
-    /// Without `force`, a delivery that could take effect twice is left alone. The exception is a
-    /// request that names exactly one operation, since whoever names it has looked at it.
-    Replay {
-        rate: Option<Rate>,
-        force: bool,
-    },
-    /// With `force`, the outcome is recorded without waiting for the receiver.
-    Resolve {
-        resolution: Resolution,
-        force: bool,
-    },
-    Cancel,
-    Reopen,
-}
 
 /// What a decision has done so far, or what it would do.
 #[derive(Clone, Default)]
@@ -60,17 +35,12 @@ pub struct Counts {
     /// How many of those changed become final only when their receiver has answered.
     pub asking_receiver: i64,
     /// How many were left alone, for each reason.
-    pub skipped: BTreeMap<&'static str, i64>,
+    pub skipped: BTreeMap<String, i64>,
+    /// In a forecast: the warning, if sending them again could make any take effect twice.
+    pub risk: Option<String>,
 }
 
-/// How far the workers have come with what a decision changed.
-#[derive(Clone, Copy)]
-pub struct Progress {
-    pub waiting: i64,
-    pub failed_again: i64,
-}
-
-/// A decision that is being carried out.
+/// A decision that has been counted, and has changed nothing yet.
 pub struct BulkDecision {
     request: Request,
     batches: Batches,
@@ -80,12 +50,22 @@ pub struct BulkDecision {
 }
 
 enum Batches {
-    Records(receiving::RecordDecision),
-    Deliveries(sending::DeliveryDecision),
+    Records(RecordDecision),
+    Deliveries(DeliveryDecision),
+}
+
+impl Batches {
+    /// The newest record or operation that the decision covers.
+    fn last_key(&mut self) -> &mut i64 {
+        match self {
+            Self::Records(run) => &mut run.last_key,
+            Self::Deliveries(run) => &mut run.last_operation,
+        }
+    }
 }
 
 impl BulkDecision {
-    /// Counts what matches, and changes nothing yet. What arrives from now on is not included.
+    /// Counts what matches. What arrives from now on is not included.
     pub async fn begin(db: &mut PgConnection, request: Request) -> Result<Self> {
         let named = request.count_named(db).await?;
         let batches = request.batches(db).await?;
@@ -134,53 +114,135 @@ impl BulkDecision {
         &self.request
     }
 
-    /// What the run would do. Each delivery has to be locked and put to the sender's rule, so only
-    /// about `most` are examined, and any others are assumed to change.
+    pub fn matched(&self) -> i64 {
+        self.matched
+    }
+
+    /// What it would do. Each delivery has to be locked and put to the sender's rule, so only about
+    /// `most` are examined, and any others are assumed to change.
     pub async fn forecast(&self, db: &mut PgConnection, most: i64) -> Result<Counts> {
-        let Batches::Deliveries(mut rehearsal) = self.request.batches(db).await? else {
-            return Ok(Counts { changed: self.matched, ..self.counts() });
+        let rehearsal = match &self.batches {
+            Batches::Records(_) => Rehearsal::default(),
+            Batches::Deliveries(run) => run.rehearse(db, most).await?,
         };
-        if let Batches::Deliveries(run) = &self.batches {
-            rehearsal.result.clone_from(&run.result);
-        }
-        if !rehearsal.rehearse(db, most).await? {
-            rehearsal.done = self.matched - rehearsal.skipped.values().sum::<i64>();
-        }
-        Ok(self.counts_of(&Batches::Deliveries(rehearsal)))
+        let risk = risk(db, &rehearsal).await?;
+        Ok(Counts { risk, ..Counts::foreseen(self.matched, self.not_eligible, rehearsal) })
     }
 
-    /// Commits the next batch, and returns whether there may be more.
-    pub async fn advance(&mut self, db: &mut PgConnection, signature: &Signature) -> Result<bool> {
-        Ok(match &mut self.batches {
-            Batches::Records(run) => run.advance(db, signature).await?,
-            Batches::Deliveries(run) => run.advance(db, signature).await?,
-        })
+    /// The warning if it could make anything take effect twice. Only an `uncertain` delivery can,
+    /// so this is quick however many others there are.
+    pub async fn risk(&self, db: &mut PgConnection) -> Result<Option<String>> {
+        let Batches::Deliveries(run) = &self.batches else { return Ok(None) };
+        let Some(uncertain) = run.only_uncertain() else { return Ok(None) };
+        let rehearsal = uncertain.rehearse(db, i64::MAX).await?;
+        risk(db, &rehearsal).await
     }
 
-    /// What the run has done so far.
-    pub fn counts(&self) -> Counts {
-        self.counts_of(&self.batches)
-    }
-
-    pub async fn progress(&self, db: &mut PgConnection) -> Result<Progress> {
-        let (waiting, failed_again) = match &self.batches {
-            Batches::Records(run) => run.progress(db).await?,
-            Batches::Deliveries(run) => run.progress(db).await?,
+    /// Stores the job. If it `is_resumable`, a server finishes it when this process does not.
+    pub async fn start(
+        mut self,
+        db: &mut PgConnection,
+        signature: &Signature,
+        is_resumable: bool,
+    ) -> Result<Run> {
+        let (request, spacing) = (&self.request, self.request.spacing());
+        let (side, service) = request.place();
+        let has_result = matches!(&self.batches, Batches::Deliveries(run) if run.result.is_some());
+        let stored = serde_json::to_string(&(request, *self.batches.last_key())).ok();
+        let job = NewJob {
+            key: &tokens::random_hex()?[..16],
+            service,
+            side,
+            action: request.name(),
+            signature,
+            filter: request.lasting_filter(),
+            request: stored.filter(|_| is_resumable && !has_result),
+            matched: self.matched,
+            skipped: &Counts::foreseen(0, self.not_eligible, Rehearsal::default()).skipped,
+            spacing,
+            // Workers of release 0.1.0 release nothing, so for them every due time is set at once.
+            is_paced: !spacing.is_zero() && !jobs::has_old_workers(db, service, side).await?,
         };
-        Ok(Progress { waiting, failed_again })
-    }
-
-    fn counts_of(&self, batches: &Batches) -> Counts {
-        let (changed, asking_receiver, mut skipped) = match batches {
-            Batches::Records(run) => (run.done, 0, BTreeMap::new()),
-            Batches::Deliveries(run) => (run.done, run.asking, run.skipped.clone()),
-        };
-        skipped.extend((self.not_eligible > 0).then_some((NOT_ELIGIBLE, self.not_eligible)));
-        Counts { matched: self.matched, changed, asking_receiver, skipped }
+        Ok(Run { job: job.insert(db).await?, batches: Some(self.batches) })
     }
 }
 
+/// A job that this process is working on. Others may work on it at the same time.
+pub struct Run {
+    pub job: Job,
+    /// None if the process that made the decision is the only one that knows its filter.
+    batches: Option<Batches>,
+}
+
+impl Run {
+    /// Goes on with a stored job.
+    pub async fn resume(db: &mut PgConnection, job: Job) -> Result<Self> {
+        let stored = job.request.as_deref().and_then(|json| serde_json::from_str(json).ok());
+        let Some((request, last_key)): Option<(Request, i64)> = stored else {
+            return Ok(Self { job, batches: None });
+        };
+        let mut batches = request.batches(db).await?;
+        *batches.last_key() = last_key;
+        Ok(Self { job, batches: Some(batches) })
+    }
+
+    /// Commits the next batch, and returns whether there may be more.
+    pub async fn advance(&mut self, db: &mut PgConnection) -> Result<bool> {
+        self.job.reload(db).await?;
+        let job = &self.job;
+        if job.sweep.is_some() {
+            match job.side() {
+                Side::Receive => onceward_consumer::admin::replays::sweep(db, job).await?,
+                Side::Send => onceward_producer::admin::replays::sweep(db, job).await?,
+            }
+            return Ok(true);
+        }
+        let has_more = match self.batches.as_ref().filter(|_| job.is_saving) {
+            Some(Batches::Records(run)) => run.advance(db, job).await?,
+            Some(Batches::Deliveries(run)) => run.advance(db, job).await?,
+            None => return Ok(false),
+        };
+        if !has_more {
+            job.end_saving(db, None).await?;
+        }
+        Ok(true)
+    }
+
+    /// What the job had done when it was last read.
+    pub fn counts(&self) -> Counts {
+        let Job { matched, changed, asking_receiver, ref skipped, .. } = self.job;
+        Counts { matched, changed, asking_receiver, skipped: skipped.0.clone(), risk: None }
+    }
+}
+
+/// The key and the destination of a few requests that may have been applied.
+async fn look_ups(db: &mut PgConnection, rehearsal: &Rehearsal) -> Result<Vec<(String, String)>> {
+    let mut examples = Vec::new();
+    for (sender, id, destination) in &rehearsal.examples_at_risk {
+        let deliveries = crate::operations::find(db, Some(sender), id).await?.deliveries;
+        let delivery =
+            deliveries.into_iter().find(|it| it.destination.as_ref() == Some(destination));
+        let key = delivery.and_then(|it| it.look_up).unwrap_or_else(|| id.clone());
+        examples.push((key, destination.clone()));
+    }
+    Ok(examples)
+}
+
+/// The warning for a replay that could make something take effect twice.
+async fn risk(db: &mut PgConnection, rehearsal: &Rehearsal) -> Result<Option<String>> {
+    let examples = look_ups(db, rehearsal).await?;
+    Ok((rehearsal.at_risk > 0).then(|| explain::may_happen_twice(rehearsal.at_risk, &examples)))
+}
+
 impl Counts {
+    /// Whatever matches and was not seen to be left alone is assumed to change.
+    fn foreseen(matched: i64, not_eligible: i64, rehearsal: Rehearsal) -> Self {
+        let Rehearsal { asking_receiver, mut skipped, .. } = rehearsal;
+        let changed = (matched - skipped.values().sum::<i64>()).max(0);
+        skipped.extend((not_eligible > 0).then(|| (NOT_ELIGIBLE.to_owned(), not_eligible)));
+        Self { matched, changed, asking_receiver, skipped, risk: None }
+    }
+
     pub fn total_skipped(&self) -> i64 {
         self.skipped.values().sum()
     }
@@ -206,138 +268,5 @@ impl Counts {
             )));
         }
         Ok(())
-    }
-}
-
-impl Request {
-    /// The action's name in the decision log, such as "replay" or "resolve as applied".
-    pub fn name(&self) -> &'static str {
-        match self {
-            Self::Records(_, action) => self.record_action(*action).name(),
-            Self::Deliveries(filter, action) => command(filter, *action).name(),
-        }
-    }
-
-    /// Whether it names keys or IDs, as opposed to covering whatever matches its filters.
-    pub fn has_names(&self) -> bool {
-        match self {
-            Self::Records(filter, _) => !filter.keys.is_empty() || filter.id.is_some(),
-            Self::Deliveries(filter, _) => !filter.ids.is_empty(),
-        }
-    }
-
-    /// Whether a relay or consumer has work to do after the decision has been logged.
-    pub fn needs_workers(&self) -> bool {
-        !matches!(self, Self::Records(_, RecordAction::Discard | RecordAction::Restore))
-    }
-
-    /// The time between two replays. It is zero if no rate is set.
-    pub fn spacing(&self) -> Duration {
-        match self {
-            Self::Records(_, RecordAction::Replay { rate: Some(rate) })
-            | Self::Deliveries(_, DeliveryAction::Replay { rate: Some(rate), .. }) => {
-                rate.spacing()
-            }
-            _ => Duration::ZERO,
-        }
-    }
-
-    /// A stricter check for names that were typed one by one: the action must apply to each
-    /// record, and each ID must belong to exactly one operation.
-    pub async fn check_each_name(&self, db: &mut PgConnection) -> Result<()> {
-        match self {
-            Self::Deliveries(filter, _) => {
-                for id in &filter.ids {
-                    operations::find(db, filter.sender.as_deref(), id).await?;
-                }
-            }
-            Self::Records(filter, action) => {
-                for &key in &filter.keys {
-                    let record = records::find(db, filter.receiver.as_deref(), key).await?.summary;
-                    let applies = match action {
-                        RecordAction::Restore => record.closed_by.as_deref() == Some("discard"),
-                        _ => record.closed_at.is_none(),
-                    };
-                    if !applies {
-                        let cause = record.closed_by.filter(|cause| cause != "discard");
-                        let cause = cause.map(|cause| format!(" (by {cause})")).unwrap_or_default();
-                        let (state, action) = (record.state, self.name());
-                        return Err(Error::Refused(format!(
-                            "record {key} is {state}{cause}, so there is nothing to {action}"
-                        )));
-                    }
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// How many different keys or IDs are named. Each must exist: otherwise a typo would look like
-    /// a decision that had been carried out.
-    async fn count_named(&self, db: &mut PgConnection) -> Result<i64> {
-        match self {
-            Self::Records(records::Filter { receiver, keys, .. }, _) if !keys.is_empty() => {
-                let (receiver, state) = (receiver.clone(), StateFilter::All);
-                let filter =
-                    records::Filter { receiver, keys: keys.clone(), state, ..Default::default() };
-                let found = records::list(db, &filter, None, i64::MAX).await?;
-                let found = BTreeSet::from_iter(found.iter().map(|record| record.key));
-                match keys.iter().find(|key| !found.contains(*key)) {
-                    Some(key) => Err(records::not_found(*key)),
-                    None => Ok(found.len() as i64),
-                }
-            }
-            Self::Deliveries(operations::Filter { sender, ids, .. }, _) if !ids.is_empty() => {
-                let filter = operations::Filter {
-                    sender: sender.clone(),
-                    ids: ids.clone(),
-                    ..Default::default()
-                };
-                let found = operations::list(db, &filter, None, i64::MAX).await?;
-                let found = BTreeSet::from_iter(found.into_iter().map(|operation| operation.id));
-                match ids.iter().find(|id| !found.contains(*id)) {
-                    Some(id) => Err(operations::not_found(sender.as_deref(), id)),
-                    None => Ok(found.len() as i64),
-                }
-            }
-            _ => Ok(0),
-        }
-    }
-
-    async fn batches(&self, db: &mut PgConnection) -> sqlx::Result<Batches> {
-        Ok(match self {
-            Self::Records(filter, action) => Batches::Records(
-                receiving::RecordDecision::begin(db, filter.clone(), self.record_action(*action))
-                    .await?,
-            ),
-            Self::Deliveries(filter, action) => {
-                let command = command(filter, *action);
-                Batches::Deliveries(
-                    sending::DeliveryDecision::begin(db, filter.clone(), command, self.spacing())
-                        .await?,
-                )
-            }
-        })
-    }
-
-    fn record_action(&self, action: RecordAction) -> receiving::Action {
-        match action {
-            RecordAction::Replay { .. } => receiving::Action::Replay { spacing: self.spacing() },
-            RecordAction::Discard => receiving::Action::Discard,
-            RecordAction::Restore => receiving::Action::Restore,
-        }
-    }
-}
-
-fn command(filter: &operations::Filter, action: DeliveryAction) -> OperatorCommand {
-    match action {
-        DeliveryAction::Replay { force, .. } => {
-            OperatorCommand::Replay { despite_risk: force || filter.ids.len() == 1 }
-        }
-        DeliveryAction::Resolve { resolution, force } => {
-            OperatorCommand::Resolve { resolution, force }
-        }
-        DeliveryAction::Cancel => OperatorCommand::Cancel,
-        DeliveryAction::Reopen => OperatorCommand::Reopen,
     }
 }

@@ -10,6 +10,7 @@ use onceward_protocol::policy::{Windows, span};
 use sqlx::PgConnection;
 
 use self::finding::{Check, Findings, Level};
+use crate::queues::QueueCounter;
 use crate::status::Status;
 use crate::warnings::{About, ServiceWarning};
 
@@ -31,9 +32,11 @@ pub async fn examine_service(
     db: &mut PgConnection,
     service: Option<&str>,
     retention: Windows,
+    queues: &QueueCounter,
     findings: &mut Findings,
 ) -> sqlx::Result<()> {
-    for ServiceWarning { warning, about } in Status::read(db, service).await?.warnings {
+    for ServiceWarning { warning, about } in Status::read_with(db, service, queues).await?.warnings
+    {
         let level = if warning.is_failure { Level::Failed } else { Level::Warning };
         let check =
             if matches!(about, About::Retention) { Check::Windows } else { Check::Coverage };

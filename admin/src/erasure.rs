@@ -1,4 +1,7 @@
-//! Erases the personal data of one operation, on both sides of a service.
+//! Erases the personal data of one operation, on both sides of a service. A [`Plan`] does that for
+//! many operations in many services.
+
+mod plan;
 
 use onceward_consumer::admin::erasure as received;
 use onceward_producer::admin::erasure as sent;
@@ -6,12 +9,14 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use sqlx::{Connection, PgConnection};
 
+pub use self::plan::{Erasure, NotErased, Plan, Selection};
 use crate::decisions::Signature;
 use crate::inbox::OperationAt;
+use crate::text::counted;
 use crate::{Error, Result, session};
 
 /// How many things were erased.
-#[derive(Default, Serialize, JsonSchema)]
+#[derive(Clone, Default, Serialize, JsonSchema)]
 pub struct Erased {
     pub operations: u64,
     pub inbox: u64,
@@ -19,6 +24,25 @@ pub struct Erased {
     /// The error records that were still open. They are discarded, since their bodies are gone.
     pub discarded: u64,
     pub dry_run: bool,
+}
+
+impl Erased {
+    fn add(&mut self, other: &Self) {
+        self.operations += other.operations;
+        self.inbox += other.inbox;
+        self.errors += other.errors;
+        self.discarded += other.discarded;
+    }
+
+    /// As in "2 operations, 1 inbox result and 0 error records".
+    pub fn words(&self) -> String {
+        format!(
+            "{}, {} and {}",
+            counted(self.operations, "operation", "operations"),
+            counted(self.inbox, "inbox result", "inbox results"),
+            counted(self.errors, "error record", "error records"),
+        )
+    }
 }
 
 /// Erases everything that the service holds of the operation, in one transaction. That includes

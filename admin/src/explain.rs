@@ -2,19 +2,26 @@
 //!
 //! The command line and the console show these beside the raw values. JSON has only the values.
 
+use crate::jobs::{Report, Stage};
+use crate::operations::Delivery;
 use crate::records::Summary;
+use crate::text::{about, number, per_second};
 
 /// The warning for a decision that lets an operation run after its ordering key has moved on.
 pub const ORDER_NO_LONGER_HOLDS: &str = "Order no longer holds for what this decision covers: later operations with the same ordering key may be applied first, or already have been.";
+
+/// The warning after requests in doubt have been sent again.
+pub const SENT_DESPITE_DOUBT: &str = "A request that may have been applied already is being sent again, so it may happen twice. Look it up at the destination afterwards.";
+
+const LOOK_IT_UP: &str =
+    "It may have been applied. Look up its ID at the destination, then record what you found.";
 
 /// Explains a delivery's state. There is nothing to say of one that is simply on its way, or done.
 pub fn delivery(state: &str, reason: Option<&str>) -> Option<String> {
     let next_step = match (state, reason) {
         // Someone has decided already, or the next step is at the receiver.
         (_, Some("cancelling" | "resolving" | "parked" | "held" | "too_old")) => None,
-        ("uncertain", _) => Some(
-            "It may have been applied. Look up its ID at the destination, then resolve it with what you found, or replay it if it is not there.",
-        ),
+        ("uncertain", _) => Some(LOOK_IT_UP),
         ("failed", Some("erased")) => Some("Resolve it as applied or cancelled."),
         ("failed", _) => Some("Fix the cause and replay it, or resolve it by hand."),
         ("rejected", _) => Some(
@@ -30,6 +37,58 @@ pub fn delivery(state: &str, reason: Option<&str>) -> Option<String> {
     };
     let sentences = Vec::from_iter(cause.into_iter().chain(next_step));
     (!sentences.is_empty()).then(|| sentences.join(" "))
+}
+
+/// The same for one delivery, for which it can name exactly what to look up.
+pub fn one_delivery(it: &Delivery) -> Option<String> {
+    let words = delivery(&it.state, it.reason.as_deref())?;
+    let (Some(key), Some(destination)) = (&it.look_up, &it.destination) else { return Some(words) };
+    Some(words.replace("its ID at the destination", &format!("`{key}` at {destination}")))
+}
+
+/// The warning before requests in doubt are sent again. Each example is a key and a destination.
+pub fn may_happen_twice(count: i64, examples: &[(String, String)]) -> String {
+    let places =
+        Vec::from_iter(examples.iter().map(|(key, to)| format!("`{key}` at {to}"))).join(", ");
+    let others = if count > examples.len() as i64 { " and the others" } else { "" };
+    let (which, them) = match count {
+        1 => ("This request".to_owned(), "it"),
+        _ => (format!("{} of these requests", number(count)), "them"),
+    };
+    format!(
+        "{which} may have been applied already. If you send {them} again, it may happen twice. \
+         Look up {places}{others} first, and record what you found."
+    )
+}
+
+/// How a bulk decision stands.
+pub fn job(job: &Report) -> String {
+    let worker = if job.decision.starts_with("errors/") { "consumer" } else { "relay" };
+    let left = number(job.left());
+    let time_left = job.seconds_left.map(|it| format!(", about {}", about(it))).unwrap_or_default();
+    let skipped: i64 = job.skipped.values().sum();
+    match (job.state, &job.stopped_by, job.rate.or(job.per_second)) {
+        (Stage::Running, Some(by), _) => format!("Stopped by {by}. Taking back the {left} left."),
+        (Stage::Running | Stage::Waiting, _, Some(rate)) if job.is_replay() => {
+            format!("Replaying at {} a second: {left} left{time_left}.", per_second(rate))
+        }
+        (Stage::Running, ..) => format!("Saving the decision, a batch at a time: {left} left."),
+        (Stage::Waiting, ..) => format!("Waiting for a running {worker} to finish: {left} left."),
+        (Stage::Stopped, Some(by), _) if job.withdrawn > 0 => format!(
+            "Stopped by {by}. {} were taken back, and wait for a decision as before.",
+            number(job.withdrawn)
+        ),
+        (Stage::Stopped, Some(by), _) => format!("Stopped by {by}. What was done is kept."),
+        (Stage::Stopped, ..) => "An error stopped it. What was done is kept, and making the same decision again does the rest.".to_owned(),
+        (Stage::Done, ..) if job.changed == 0 => "Nothing was changed.".to_owned(),
+        (Stage::Done, ..) if job.failed_again > 0 => {
+            format!("Done, but {} failed again.", number(job.failed_again))
+        }
+        (Stage::Done, ..) if skipped > 0 => {
+            format!("Done, except for {} that had to be left alone.", number(skipped))
+        }
+        (Stage::Done, ..) => "Done.".to_owned(),
+    }
 }
 
 fn cause(reason: &str) -> Option<&'static str> {

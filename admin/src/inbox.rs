@@ -1,7 +1,7 @@
 //! What a service has received: where an operation stands, and undoing a wrong rejection.
 
-pub use onceward_consumer::admin::inbox::{Standing, show};
-use onceward_consumer::admin::{inbox, search};
+use onceward_consumer::admin::inbox;
+pub use onceward_consumer::admin::inbox::{Filter, Received, Standing, list, show};
 use schemars::JsonSchema;
 use serde::Serialize;
 use sqlx::PgConnection;
@@ -21,19 +21,6 @@ pub struct OperationAt {
 pub struct Reopened {
     pub id: String,
     pub dry_run: bool,
-}
-
-/// The settled operations with this ID, from any sender.
-pub async fn search(
-    db: &mut PgConnection,
-    service: Option<&str>,
-    id: &str,
-) -> Result<Vec<Standing>> {
-    let mut found = Vec::new();
-    for (receiver, sender) in search::settled(db, service, id).await? {
-        found.push(show(db, &receiver, &sender, id).await?);
-    }
-    Ok(found)
 }
 
 /// Forgets a rejection, so that the handler runs when the operation next arrives.

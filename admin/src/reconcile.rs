@@ -39,7 +39,7 @@ pub struct StartedCheck<'a> {
     pub warnings: Vec<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, schemars::JsonSchema)]
 pub struct Checked {
     pub dry_run: bool,
     /// How many completed operations the destination has lost.

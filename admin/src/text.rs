@@ -20,6 +20,41 @@ pub fn counted(count: impl Display, one: &str, many: &str) -> String {
     format!("{count} {}", if count == "1" { one } else { many })
 }
 
+/// The text with a capital first letter.
+pub fn capitalized(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// A number with commas between the thousands.
+pub fn number(value: i64) -> String {
+    match value {
+        ..1000 => value.to_string(),
+        _ => format!("{},{:03}", number(value / 1000), value % 1000),
+    }
+}
+
+/// So many a second, with decimals only where they matter.
+pub fn per_second(rate: f64) -> String {
+    match rate {
+        ..=0.0 => "0".to_owned(),
+        ..0.01 => format!("{rate:.4}"),
+        ..9.995 => format!("{rate:.2}").trim_end_matches('0').trim_end_matches('.').to_owned(),
+        _ => number(rate.round() as i64),
+    }
+}
+
+/// A rough duration in words, such as "3 minutes".
+pub fn about(seconds: f64) -> String {
+    let (count, one, many) = match seconds {
+        ..90.0 => (seconds.max(1.0), "second", "seconds"),
+        ..5400.0 => (seconds / 60.0, "minute", "minutes"),
+        ..172_800.0 => (seconds / 3600.0, "hour", "hours"),
+        _ => (seconds / 86_400.0, "day", "days"),
+    };
+    counted(count.round(), one, many)
+}
+
 /// A value as one line of JSON that is safe to print on a terminal.
 ///
 /// serde_json escapes only ASCII's control characters, so the others are escaped here. A stored

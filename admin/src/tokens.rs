@@ -52,6 +52,8 @@ pub struct Token {
     /// When it was last used, to the minute.
     pub used_at: Option<Time>,
     pub revoked_at: Option<Time>,
+    /// It was made with `--fleet`, and so is stored in the other services' databases too.
+    pub has_copies: bool,
 }
 
 /// Whoever has presented a valid token, session or link.
@@ -67,6 +69,11 @@ pub struct Caller {
     pub service: Option<String>,
     /// The database's time when they were identified.
     pub now: Time,
+    /// The token was made with no service, whatever `service` has been narrowed to.
+    pub is_for_all: bool,
+    /// The token is stored in every database of a fleet, under this same hash.
+    pub has_copies: bool,
+    pub token_sha256: Vec<u8>,
 }
 
 /// A token that has just been made. This is the only time that its secret is known.
@@ -97,7 +104,7 @@ pub fn random_hex() -> Result<String> {
 }
 
 /// The secret is trimmed first, because pasting tends to add white space.
-fn hash(secret: &str) -> [u8; 32] {
+pub fn hash(secret: &str) -> [u8; 32] {
     Hash::of(secret.trim().as_bytes()).0
 }
 
@@ -108,14 +115,32 @@ pub async fn create(
     name: &str,
     role: Role,
 ) -> Result<NewToken> {
-    let token = format!("{PREFIX}{}", random_hex()?);
+    store(db, service, name, role, new_secret()?, false).await
+}
+
+pub fn new_secret() -> Result<String> {
+    Ok(format!("{PREFIX}{}", random_hex()?))
+}
+
+/// Adds a token with a given secret. Several services of a fleet may share a database, so a second
+/// copy changes nothing.
+pub async fn store(
+    db: &mut PgConnection,
+    service: Option<&str>,
+    name: &str,
+    role: Role,
+    token: String,
+    has_copies: bool,
+) -> Result<NewToken> {
     let key = sqlx::query_scalar(
-        "insert into onceward.token (service, name, role, sha256) values ($1, $2, $3, $4) returning key",
+        "insert into onceward.token (service, name, role, sha256, has_copies) values ($1, $2, $3, $4, $5)
+         on conflict (sha256) do update set has_copies = true returning key",
     )
     .bind(service)
     .bind(name)
     .bind(role.to_string())
     .bind(hash(&token))
+    .bind(has_copies)
     .fetch_one(db)
     .await?;
     Ok(NewToken { key, name: name.to_owned(), role: role.to_string(), token })
@@ -165,19 +190,19 @@ async fn named(
     Ok(keys)
 }
 
-/// Revokes the tokens with this name, or only the one with the given key, and returns how many.
-/// Their sessions and links stop working too.
+/// Revokes the tokens with this name, or only the one with the given key, and returns how many and
+/// whether any has copies in other databases. Their sessions and links stop working too.
 pub async fn revoke(
     db: &mut PgConnection,
     service: Option<&str>,
     name: &str,
     only: Option<i64>,
-) -> Result<usize> {
+) -> Result<(usize, bool)> {
     let keys = named(db, service, name, only).await?;
-    let revoke =
-        "update onceward.token set revoked_at = now() where key = any($1) and revoked_at is null";
-    sqlx::query(revoke).bind(&keys).execute(db).await?;
-    Ok(keys.len())
+    let revoke = "update onceward.token set revoked_at = now()
+        where key = any($1) and revoked_at is null returning has_copies";
+    let copies: Vec<bool> = sqlx::query_scalar(revoke).bind(&keys).fetch_all(db).await?;
+    Ok((keys.len(), copies.contains(&true)))
 }
 
 /// Makes a link that logs one browser in with the newest token of this name.
@@ -242,7 +267,9 @@ async fn identify(
                 where coalesce(t.used_at < now() - interval '1 minute', true)
                 for no key update of t skip locked)
         )
-        select key, name, role, coalesce(service, $1) as service, now() from valid"
+        select key, name, role, coalesce(service, $1) as service, now(),
+            service is null as is_for_all, has_copies, sha256
+        from valid"
     );
     sqlx::query(sqlx::AssertSqlSafe(sql))
         .bind(service)
@@ -254,6 +281,9 @@ async fn identify(
                 role: parsed(&row, "role")?,
                 service: row.try_get("service")?,
                 now: row.try_get("now")?,
+                is_for_all: row.try_get("is_for_all")?,
+                has_copies: row.try_get("has_copies")?,
+                token_sha256: row.try_get("sha256")?,
             })
         })
         .fetch_optional(db)
@@ -267,7 +297,7 @@ pub async fn issue(
     kind: Credential,
     lifetime: Duration,
 ) -> Result<String> {
-    let secret = format!("{PREFIX}{}", random_hex()?);
+    let secret = new_secret()?;
     sqlx::query(
         "with expired as (delete from onceward.pass where expires_at < now())
          insert into onceward.pass (sha256, token, kind, expires_at) values ($1, $2, $3, now() + $4)",
@@ -279,6 +309,22 @@ pub async fn issue(
     .execute(db)
     .await?;
     Ok(secret)
+}
+
+/// Makes a session that another database has issued good here too, if this one has its token.
+pub async fn copy_session(
+    db: &mut PgConnection,
+    caller: &Caller,
+    secret: &str,
+    lifetime: Duration,
+) -> sqlx::Result<()> {
+    let copy = sqlx::query(
+        "with expired as (delete from onceward.pass where expires_at < now())
+         insert into onceward.pass (sha256, token, kind, expires_at)
+         select $1, key, 'session', now() + $3 from onceward.token where sha256 = $2 on conflict do nothing",
+    );
+    let copy = copy.bind(hash(secret)).bind(&caller.token_sha256).bind(interval(lifetime));
+    copy.execute(db).await.map(drop)
 }
 
 /// Ends a session.

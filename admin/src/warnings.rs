@@ -7,8 +7,10 @@ use std::collections::BTreeSet;
 
 use onceward_producer::admin::breakers::OpenBreakers;
 use onceward_producer::admin::coverage::{self, Uncovered};
+use onceward_producer::admin::restores;
 use onceward_producer::admin::status::{self, Holdup};
 pub use onceward_runtime::Warning;
+use onceward_runtime::job;
 use onceward_runtime::pause::Pause;
 use onceward_runtime::presence::Worker;
 use serde::{Serialize, Serializer};
@@ -27,6 +29,11 @@ pub enum About {
     Pause(Pause),
     /// `doctor` reports these under a check of their own.
     Retention,
+    /// The console offers to send again what the receiver has lost.
+    Loss {
+        sender: String,
+        receiver: String,
+    },
     Other,
 }
 
@@ -45,6 +52,8 @@ pub(crate) struct Known<'a> {
     pub(crate) workers: &'a [Worker],
     pub(crate) pauses: &'a [Pause],
     pub(crate) breakers: &'a [OpenBreakers],
+    /// The warnings about queues that have no consumer.
+    pub(crate) unattended: Vec<Warning>,
 }
 
 /// All warnings, with the failures first.
@@ -61,12 +70,22 @@ pub(crate) async fn all(
     }
     others.extend(known.breakers.iter().filter_map(OpenBreakers::warning));
     others.extend(without_consumer(&known));
+    others.extend(unreleased(db, service, known.workers).await?);
+    others.extend(known.unattended);
     others.extend(known.workers.iter().flat_map(unhealthy));
     others.extend(status::likely_typos(db, service).await?);
 
     let mut all = Vec::from_iter(
         others.into_iter().map(|warning| ServiceWarning { warning, about: About::Other }),
     );
+    for found in restores::findings(db, service).await? {
+        let (sender, receiver) = (found.sender.clone(), found.receiver.clone());
+        let about =
+            if found.can_be_repaired() { About::Loss { sender, receiver } } else { About::Other };
+        all.extend(restores::of_receiver(&found).map(|warning| ServiceWarning { warning, about }));
+        let about = About::Other;
+        all.extend(restores::of_sender(&found).map(|warning| ServiceWarning { warning, about }));
+    }
     for warning in status::short_windows(db, service).await? {
         all.push(ServiceWarning { warning, about: About::Retention });
     }
@@ -119,6 +138,29 @@ fn without_consumer(known: &Known<'_>) -> Option<Warning> {
         let waiting = counted(known.replays, "replay waits", "replays wait");
         Warning::failure(format!("no consumer is running, so {waiting}"), "start the consumer")
     })
+}
+
+/// A paced replay stands still after a rollback to workers that do not release its members.
+async fn unreleased(
+    db: &mut PgConnection,
+    service: Option<&str>,
+    workers: &[Worker],
+) -> sqlx::Result<Vec<Warning>> {
+    if workers.iter().all(|worker| worker.version.is_some()) {
+        return Ok(Vec::new());
+    }
+    let warning = |(side, service): (String, String)| {
+        let role = if side == "send" { "relay" } else { "consumer" };
+        let mut own =
+            workers.iter().filter(|it| it.service == service && it.role == role).peekable();
+        (own.peek().is_some() && own.all(|it| it.version.is_none())).then(|| {
+            Warning::failure(
+                format!("a replay at {service} has a rate, which its {role}s of release 0.1.0 cannot follow, so it waits"),
+                "upgrade one of them, or end it with `onceward jobs stop` and replay the rest again",
+            )
+        })
+    };
+    Ok(job::holding(db, service).await?.into_iter().filter_map(warning).collect())
 }
 
 fn unhealthy(Worker { role, name, problems, .. }: &Worker) -> impl Iterator<Item = Warning> {

@@ -46,9 +46,35 @@ impl Broker {
         })
         .await
     }
+
+    /// The same for several queues. One that does not exist or may not be counted is left out.
+    pub async fn ready_in_each(
+        &self,
+        queues: &[String],
+    ) -> Result<Vec<(String, u32)>, BrokerError> {
+        let connection = self.connect("onceward").await?;
+        let counts = connection.ready_in_each(queues).await;
+        connection.close().await;
+        counts
+    }
 }
 
 impl Connection {
+    pub(crate) async fn ready_in_each(
+        &self,
+        queues: &[String],
+    ) -> Result<Vec<(String, u32)>, BrokerError> {
+        let mut counts = Vec::new();
+        for queue in queues {
+            match self.ready_in(queue).await {
+                Ok(ready) => counts.extend(ready.map(|ready| (queue.clone(), ready))),
+                Err(BrokerError::Refused(reply)) if is_missing(&reply) => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(counts)
+    }
+
     /// RabbitMQ 4.2.6 and 4.3.0 tell only an account that may declare the queue.
     pub(crate) async fn ready_in(&self, queue: &str) -> Result<Option<u32>, BrokerError> {
         let channel = self.channel().await?;

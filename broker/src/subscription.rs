@@ -212,6 +212,16 @@ impl Subscription {
         self.connection.close().await;
     }
 
+    /// Counts the messages that these queues have not delivered yet. The future borrows nothing, so
+    /// deliveries need not wait for it.
+    pub fn ready_in_each(
+        &self,
+        queues: Vec<String>,
+    ) -> impl Future<Output = Result<Vec<(String, u32)>, BrokerError>> + use<> {
+        let connection = self.connection.clone();
+        async move { connection.ready_in_each(&queues).await }
+    }
+
     fn hand_out(
         &self,
         queue: String,

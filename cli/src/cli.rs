@@ -7,7 +7,7 @@ use crate::commands::{
     agreement, audit, completions, doctor, errors, inbox, migrate, ops, purge, reconcile, send,
     serve, status, token, topology, workers,
 };
-use crate::commands::{erase, pause, probe, rename};
+use crate::commands::{erase, jobs, pause, probe, rename, trace};
 use crate::context::Context;
 use crate::demo;
 use crate::global::Global;
@@ -32,7 +32,7 @@ Exit status: 0 done, 1 refused or a check failed, 2 wrong usage or config, 3 a s
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
-    /// Run two example services through crashes and lost messages on private servers, and check the result
+    /// Run three example services through crashes and lost messages on private servers, and check the result
     Demo(demo::Demo),
     /// Install or upgrade the database schema
     Migrate(migrate::Migrate),
@@ -50,7 +50,9 @@ pub(crate) enum Command {
     /// Enqueue an operation, or a file of them
     Send(send::Send),
     /// Show what needs attention
-    Status,
+    Status(status::StatusArgs),
+    /// Show an operation, all that it caused, and where that is stuck
+    Trace(trace::TraceArgs),
     /// Inspect and decide on the operations that this service has sent
     #[command(subcommand)]
     Ops(ops::Ops),
@@ -65,11 +67,14 @@ pub(crate) enum Command {
     Agreement(agreement::Agreement),
     /// List people's decisions, newest first
     Decisions(decisions::Decisions),
+    /// Follow bulk decisions, change a replay's rate, or stop it
+    #[command(subcommand)]
+    Jobs(jobs::Jobs),
     /// Stop sending or applying operations for a while. They wait, and use up no attempts
     Pause(pause::Traffic),
     /// End a pause
     Resume(pause::Traffic),
-    /// Remove an operation's payload, headers, results and error text
+    /// Remove the payloads, headers, results and error text of operations
     Erase(erase::Erase),
     /// Have the relays check with their destinations now, or after a restore
     Reconcile(reconcile::Reconcile),
@@ -103,7 +108,9 @@ impl Command {
             Self::Serve(serve) => serve.run(&context()?).await,
             Self::Token(token) => token.run(&context()?).await,
             Self::Send(send) => send.run(&context()?).await,
-            Self::Status => status::run(&context()?).await,
+            Self::Status(status) => status.run(&context()?).await,
+            Self::Trace(trace) => trace.run(&context()?).await,
+            Self::Jobs(jobs) => jobs.run(&context()?).await,
             Self::Ops(ops) => ops.run(&context()?).await,
             Self::Inbox(inbox) => inbox.run(&context()?).await,
             Self::Errors(errors) => errors.run(&context()?).await,

@@ -4,7 +4,7 @@
 mod app;
 mod builders;
 mod listen;
-mod mistakes;
+pub(crate) mod mistakes;
 mod receive;
 mod send;
 

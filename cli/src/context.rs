@@ -4,7 +4,9 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 use anyhow::Result;
+use onceward_admin::queues::QueueCounter;
 use onceward_admin::session;
+use onceward_broker::Broker;
 use onceward_protocol::identity::check_service;
 use onceward_runtime::pooler;
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
@@ -40,6 +42,23 @@ impl<'a> Context<'a> {
             amqp_url: OnceLock::new(),
             database: OnceLock::new(),
         })
+    }
+
+    /// The context of one service of a fleet. With no `amqp_url`, it has this one's broker.
+    pub(crate) fn for_service(
+        &self,
+        config: Config,
+        database: PgConnectOptions,
+        amqp_url: Option<String>,
+    ) -> Self {
+        let amqp_url = amqp_url.or_else(|| self.amqp_url().ok().map(Into::into));
+        let amqp_url = amqp_url.map(OnceLock::from).unwrap_or_default();
+        Self { global: self.global, config, out: self.out, amqp_url, database: database.into() }
+    }
+
+    /// Asks the broker about queues that have no consumer, if there is a broker to ask.
+    pub(crate) fn queue_counter(&self) -> QueueCounter {
+        QueueCounter::new(self.amqp_url().ok().and_then(|url| Broker::parse(url).ok()))
     }
 
     /// The service, if one is named. Without one, a command covers every service in the database.

@@ -1,9 +1,10 @@
-//! `onceward demo`: two services with separate databases, real workers, some bad luck, and a
+//! `onceward demo`: three services with separate databases, real workers, some bad luck, and a
 //! check of what came of it.
 
 mod console;
 mod folder;
 mod invitation;
+mod provider;
 mod report;
 mod service;
 mod story;
@@ -20,7 +21,7 @@ use crate::signals;
 
 #[derive(Args)]
 pub(crate) struct Demo {
-    /// Leave it all running until Ctrl-C, with consoles and an empty database for your own services
+    /// Leave it all running until Ctrl-C, with a console and an empty database for your own services
     #[arg(long)]
     keep: bool,
 }

@@ -10,6 +10,7 @@ mod config;
 mod context;
 mod demo;
 mod exit;
+mod fleet;
 mod global;
 mod input;
 mod options;

@@ -14,6 +14,7 @@ use sqlx::PgConnection;
 use strum::VariantNames;
 
 use crate::exit::usage;
+use crate::output::inert;
 
 /// Parses one of an enum's names, and lists them in the help.
 pub(crate) fn one_of<T>() -> impl TypedValueParser<Value = T>
@@ -52,7 +53,7 @@ pub(crate) struct Decide {
     /// Count what would be affected, and change nothing
     #[arg(long)]
     pub(crate) dry_run: bool,
-    /// Do not ask for confirmation before a bulk action
+    /// Do not ask for confirmation
     #[arg(long, short)]
     yes: bool,
 }
@@ -64,15 +65,20 @@ impl Decide {
 
     /// Asks before a bulk action, such as "replay 12 records".
     pub(crate) fn confirm(&self, action: &str) -> Result<()> {
-        if self.yes {
-            return Ok(());
-        }
-        if !std::io::stdin().is_terminal() {
+        if !self.yes && !std::io::stdin().is_terminal() {
             return Err(usage(format!(
                 "this would {action}; add --yes to go ahead without a terminal"
             )));
         }
-        eprint!("This will {action}. Go ahead? [y/N] ");
+        self.confirm_on_a_terminal(&format!("This will {action}."))
+    }
+
+    /// Asks a person, and lets a script go ahead.
+    pub(crate) fn confirm_on_a_terminal(&self, warning: &str) -> Result<()> {
+        if self.yes || !std::io::stdin().is_terminal() {
+            return Ok(());
+        }
+        eprint!("{} Go ahead? [y/N] ", inert(warning));
         std::io::stderr().flush()?;
         let answer = std::io::stdin().lines().next().transpose()?.unwrap_or_default();
         if !matches!(answer.trim().to_lowercase().as_str(), "y" | "yes") {

@@ -35,6 +35,15 @@ impl Output {
         Self { is_json }
     }
 
+    pub(crate) fn is_json(self) -> bool {
+        self.is_json
+    }
+
+    /// How many items of a list to print, given `--limit`.
+    pub(crate) fn rows_for(self, limit: Option<i64>) -> i64 {
+        limit.unwrap_or(if self.is_json { i64::MAX } else { TABLE_ROWS })
+    }
+
     /// Prints a value as JSON, or else as the text that `words` makes.
     pub(crate) fn show(self, value: &impl Serialize, words: impl FnOnce() -> String) -> Result<()> {
         let text = if self.is_json { json_line(value)? } else { inert_lines(words().trim_end()) };
@@ -71,7 +80,7 @@ impl Output {
         limit: Option<i64>,
         mut page: impl AsyncFnMut(Option<i64>, i64) -> sqlx::Result<Vec<T>>,
     ) -> Result<()> {
-        let mut left = limit.unwrap_or(if self.is_json { i64::MAX } else { TABLE_ROWS });
+        let mut left = self.rows_for(limit);
         let mut before = None;
         loop {
             let items = page(before, left.min(PAGE)).await?;
@@ -80,7 +89,7 @@ impl Output {
             }
             let Some(last) = items.last() else { return Ok(()) };
             (before, left) = (Some(last.key()), left - items.len() as i64);
-            if left == 0 {
+            if left <= 0 {
                 if !self.is_json && !page(before, 1).await?.is_empty() {
                     eprintln!("There are more. Narrow the filter, raise --limit or use --json.");
                 }

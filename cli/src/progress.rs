@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use onceward_admin::bulk::BulkDecision;
-use onceward_admin::decisions::Signature;
+use onceward_admin::bulk::Run;
+use onceward_admin::jobs;
 use sqlx::PgConnection;
 
 /// A bar that is cleared when it is dropped.
@@ -48,31 +48,35 @@ impl Progress {
     }
 }
 
-/// Commits a bulk decision batch by batch, with a progress bar.
-pub(crate) async fn carry_out(
-    db: &mut PgConnection,
-    run: &mut BulkDecision,
-    signature: &Signature,
-) -> Result<()> {
-    let progress = Progress::new(run.request().name(), run.counts().matched);
-    while run.advance(db, signature).await? {
+/// Commits a job batch by batch, with a progress bar.
+pub(crate) async fn carry_out(db: &mut PgConnection, run: &mut Run) -> Result<()> {
+    let progress = Progress::new("saving the decision", run.counts().matched);
+    while run.advance(db).await? {
         let counts = run.counts();
         progress.set(counts.changed + counts.total_skipped());
     }
     Ok(())
 }
 
-/// Waits until the workers have dealt with what a decision changed, and returns how many failed again.
-pub(crate) async fn wait_for_workers(db: &mut PgConnection, run: &BulkDecision) -> Result<i64> {
-    let mut latest = run.progress(db).await?;
-    let (progress, total) =
-        (Progress::new("waiting for the workers", latest.waiting), latest.waiting);
-    while latest.waiting > 0 {
-        // A large count is slow to make, and will not reach zero soon.
-        tokio::time::sleep(Duration::from_millis(if latest.waiting > 10_000 { 2000 } else { 200 }))
-            .await;
-        latest = run.progress(db).await?;
-        progress.set((total - latest.waiting).max(0));
+/// Waits until the workers have dealt with what a decision changed, and returns how many failed
+/// again or were taken back.
+pub(crate) async fn wait_for_workers(db: &mut PgConnection, run: &mut Run) -> Result<i64> {
+    let progress = Progress::new("waiting for the workers", run.job.changed);
+    loop {
+        run.job.reload(db).await?;
+        let report = jobs::report(db, run.job.clone(), usize::MAX).await?;
+        if !report.is_moving() {
+            return Ok(report.failed_again + report.withdrawn);
+        }
+        progress.set(report.changed - report.waiting);
+        tokio::time::sleep(Duration::from_millis(200)).await;
     }
-    Ok(latest.failed_again)
+}
+
+/// Says how to follow a replay of many.
+pub(crate) fn hint(run: &Run) -> Option<String> {
+    let key = &run.job.key;
+    (run.job.changed > 1).then(|| {
+        format!("`onceward jobs show {key}` follows it; `jobs rate` and `jobs stop` control it.")
+    })
 }

@@ -11,11 +11,12 @@ use axum::routing::MethodRouter;
 use cookie::{Cookie, SameSite};
 use onceward_admin::tokens::{self, Caller, Credential, Role};
 
-use crate::app::App;
-use crate::connections::Workload;
+use crate::app::{self, App, At};
+use crate::connections::{Connection, Workload};
 use crate::input::header;
+use crate::logins::{Login, Secret};
 use crate::problem::{Problem, Result};
-use crate::transfers;
+use crate::{filters, transfers};
 
 const SESSION_LIFETIME: Duration = Duration::from_secs(12 * 3600);
 
@@ -88,14 +89,30 @@ async fn admit(
     Ok(response)
 }
 
-/// The intake depends on this lookup, so it never waits behind an operator's reads.
 pub(crate) async fn identify(app: &App, headers: &HeaderMap) -> Result<Option<Caller>> {
-    let (service, db) = (app.service.as_deref(), app.db_for(Workload::Intake));
-    Ok(match (bearer(headers), session(headers)) {
-        (Some(token), _) => tokens::by_token(&mut *db.await?, service, token).await?,
-        (None, Some(session)) => tokens::by_session(&mut *db.await?, service, &session).await?,
+    let login = match (bearer(headers), session(headers)) {
+        (Some(token), _) => Secret::Token(token).identify(app).await?,
+        (None, Some(session)) => Secret::Session(&session).identify(app).await?,
         (None, None) => None,
-    })
+    };
+    Ok(login.map(Login::into_caller))
+}
+
+/// The databases whose agreements a visitor may read. Those of one database are public. A fleet's
+/// need a login, since a token for one service must not see the others.
+pub(crate) fn for_agreements(
+    app: &App,
+    caller: Option<&Caller>,
+    asked: Option<&str>,
+) -> Result<Vec<At>> {
+    match caller {
+        _ if !app.is_fleet => app.all_at(None),
+        Some(caller) => app.all_at(filters::service(caller, "service", asked)?.as_deref()),
+        None => Err(Problem::new(
+            StatusCode::UNAUTHORIZED,
+            "A fleet's agreements need a login or a token.",
+        )),
+    }
 }
 
 pub(crate) fn bearer(headers: &HeaderMap) -> Option<&str> {
@@ -119,19 +136,41 @@ fn cookie_name(headers: &HeaderMap) -> String {
     port.map_or("onceward".to_owned(), |port| format!("onceward-{port}"))
 }
 
-/// Starts a session, and returns its `Set-Cookie`.
-pub(crate) async fn log_in(app: &App, headers: &HeaderMap, caller: &Caller) -> Result<String> {
+/// Starts a session, and returns its `Set-Cookie`. It goes into every database that has the token.
+pub(crate) async fn log_in(app: &App, headers: &HeaderMap, login: &Login) -> Result<String> {
+    let Login { caller, site, .. } = login;
     Audience::Readers.check(caller)?;
-    let db = &mut *app.db_for(Workload::Decisions).await?;
-    let session = tokens::issue(db, caller.token, Credential::Session, SESSION_LIFETIME).await?;
+    let mut db = site.connections.get(Workload::Intake).await?;
+    let session =
+        tokens::issue(&mut db, caller.token, Credential::Session, SESSION_LIFETIME).await?;
+    drop(db);
+    app.logins.remember(Secret::Session(&session), login);
+    if caller.has_copies && app.is_fleet {
+        let (fleet, session) = (app::fleet(&app.all_at(None)?), &session);
+        let copy = |_, mut db: Connection| async move {
+            Ok(tokens::copy_session(&mut db, caller, session, SESSION_LIFETIME).await?)
+        };
+        fleet.ask_all(copy).await;
+    }
     tracing::info!(name = caller.name, "logged in");
     Ok(set_cookie(app, headers, &session, SESSION_LIFETIME))
 }
 
 /// Ends the session, and returns the `Set-Cookie` that removes it.
 pub(crate) async fn log_out(app: &App, headers: &HeaderMap) -> Result<String> {
-    if let Some(session) = session(headers) {
-        tokens::end_session(&mut *app.db_for(Workload::Decisions).await?, &session).await?;
+    if let Some(session) = &session(headers) {
+        app.logins.forget(Secret::Session(session));
+        match &app.all_at(None)?[..] {
+            [at] => {
+                tokens::end_session(&mut *at.db_for(Workload::Decisions).await?, session).await?
+            }
+            all => {
+                let end = |_, mut db: Connection| async move {
+                    Ok(tokens::end_session(&mut db, session).await?)
+                };
+                app::fleet(all).ask_all(end).await;
+            }
+        }
     }
     Ok(set_cookie(app, headers, "", Duration::ZERO))
 }

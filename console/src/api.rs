@@ -2,6 +2,7 @@
 
 mod endpoints;
 mod export;
+mod fleet;
 mod intake;
 mod openapi;
 mod threads;
@@ -10,22 +11,24 @@ mod waiting;
 use axum::routing::{get, post};
 use axum::{Extension, Json, Router};
 use onceward_admin::agreements::{Post, Threads};
-use onceward_admin::erasure::Erased;
-use onceward_admin::inbox::{Reopened, Standing};
+use onceward_admin::erasure::{Erased, Erasure};
+use onceward_admin::inbox::{Received, Reopened, Standing};
+use onceward_admin::jobs;
 use onceward_admin::operations::{Compensated, Operation};
 use onceward_admin::pauses::Pauses;
+use onceward_admin::reconcile::Checked;
 use onceward_admin::records::{Amended, Detail, Summary};
 use onceward_admin::status::Status;
+use onceward_admin::trace::{self, Trace};
 use strum::VariantArray;
 
-use self::endpoints::{Count, Groups, Listing, Receiver};
+use self::endpoints::{Count, Groups, Listing, OneService, Receiver};
 use self::openapi::Endpoint;
 use crate::access::Audience::{AnyToken, Anyone, Operators, Readers, Senders};
 use crate::app::App;
 use crate::catalog::{DecisionKind, HeldOperation};
-use crate::filters::{Limit, OperationQuery, RecordQuery};
+use crate::filters::{InboxQuery, Limit, OperationQuery, RecordQuery};
 use crate::input::Shape;
-use crate::jobs;
 use crate::lookup::paged;
 
 fn table() -> Vec<Endpoint> {
@@ -43,9 +46,24 @@ fn table() -> Vec<Endpoint> {
         Endpoint::get(AnyToken, "/openapi.json", get(describe))
             .summary("This description")
             .sends("application/json"),
-        Endpoint::get(Readers, "/v1/status", get(endpoints::status))
-            .summary("What needs attention")
+        Endpoint::get(Readers, "/v1/status", get(fleet::status))
+            .summary("What needs attention. Over a fleet, the sum of all services")
+            .query(Shape::of::<OneService>())
             .answers::<Status>(200),
+        Endpoint::get(Readers, "/v1/map", get(fleet::map))
+            .summary("Who sends what to whom, with rates, backlog and failures")
+            .answers::<fleet::Map>(200),
+        Endpoint::get(Readers, "/v1/search", get(fleet::search))
+            .summary("The operations whose ID has this text in it")
+            .query(Shape::of::<fleet::Search>())
+            .answers::<trace::Found>(200),
+        Endpoint::get(Readers, "/v1/trace/{sender}/{*id}", get(fleet::trace))
+            .summary("An operation, all that it caused and what caused it, across services")
+            .answers::<Trace>(200),
+        Endpoint::get(Readers, "/v1/received", get(endpoints::received))
+            .summary("The inbox, newest first")
+            .query(paged::<InboxQuery>())
+            .answers::<Listing<Received>>(200),
         Endpoint::get(Readers, "/v1/operations", get(endpoints::operations))
             .summary("Operations, newest first")
             .query(paged::<OperationQuery>())
@@ -81,15 +99,22 @@ fn table() -> Vec<Endpoint> {
             .sends("application/jsonl"),
         Endpoint::get(Readers, "/v1/errors/{key}", get(endpoints::record))
             .summary("A record with its properties, failures and decisions")
+            .query(Shape::of::<Receiver>())
             .answers::<Detail>(200),
         Endpoint::get(Readers, "/v1/errors/{key}/body", get(endpoints::body))
             .summary("A record's original bytes")
+            .query(Shape::of::<Receiver>())
             .sends("application/octet-stream"),
+        Endpoint::get(Readers, "/v1/jobs", get(endpoints::jobs))
+            .summary("The newest bulk decisions that matched more than one")
+            .query(Shape::of::<OneService>().and::<Limit>())
+            .answers::<Listing<jobs::Report>>(200),
         Endpoint::get(Readers, "/v1/jobs/{key}", get(endpoints::job))
-            .summary("The progress of a bulk decision. Only the server that accepted it knows the job")
+            .summary("The progress of a bulk decision")
+            .query(Shape::of::<OneService>())
             .answers::<jobs::Report>(200),
         Endpoint::get(Anyone, "/v1/agreements", get(threads::list))
-            .summary("The agreement threads")
+            .summary("The agreement threads. A fleet's need a token")
             .query(Shape::of::<threads::Query>())
             .answers::<Threads>(200)
             .sends("text/markdown"),
@@ -113,6 +138,9 @@ fn decision(kind: DecisionKind) -> Endpoint {
         DecisionKind::ReopenInbox => endpoint.answers::<Reopened>(200),
         DecisionKind::Pause | DecisionKind::Resume => endpoint.answers::<Pauses>(200),
         DecisionKind::Erase => endpoint.answers::<Erased>(200),
+        DecisionKind::EraseAll => endpoint.answers::<Erasure>(200),
+        DecisionKind::Reconcile => endpoint.answers::<Checked>(200),
+        DecisionKind::ChangeRate | DecisionKind::StopJob => endpoint.answers::<jobs::Report>(200),
         _ => endpoint.answers::<Count>(200).answers::<jobs::Report>(202),
     }
 }

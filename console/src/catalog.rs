@@ -4,7 +4,7 @@
 use onceward_admin::agreements::Side;
 use onceward_admin::bulk::Resolution;
 use onceward_admin::explain::ORDER_NO_LONGER_HOLDS;
-use onceward_admin::values::Rate;
+use onceward_admin::values::{Moment, Rate};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use strum::{Display, EnumString, VariantArray};
@@ -40,6 +40,14 @@ pub(crate) enum DecisionKind {
     Resume,
     #[strum(serialize = "data/erase")]
     Erase,
+    #[strum(serialize = "data/erase-all")]
+    EraseAll,
+    #[strum(serialize = "operations/reconcile")]
+    Reconcile,
+    #[strum(serialize = "jobs/rate")]
+    ChangeRate,
+    #[strum(serialize = "jobs/stop")]
+    StopJob,
 }
 
 /// What a decision by filter acts on.
@@ -77,6 +85,9 @@ impl DecisionKind {
             (_, Self::Amend) => Shape::of::<OneRecord>(),
             (_, Self::Compensate) => Shape::of::<SentOperation>(),
             (_, Self::ReopenInbox | Self::Erase) => Shape::of::<HeldOperation>(),
+            (_, Self::EraseAll) => Shape::of::<EraseQuery>(),
+            (_, Self::Reconcile) => Shape::of::<Destination>(),
+            (_, Self::ChangeRate | Self::StopJob) => Shape::of::<OneJob>(),
             _ => Shape::default(),
         }
     }
@@ -90,9 +101,13 @@ impl DecisionKind {
             Self::Amend => Shape::of::<Amend>().and::<NewPayload>(),
             Self::Compensate => Shape::of::<Compensate>().and::<NewPayload>(),
             Self::Pause | Self::Resume => Shape::of::<Traffic>(),
+            Self::EraseAll => Shape::of::<Expected>(),
+            Self::Reconcile => Shape::of::<Recheck>(),
+            Self::ChangeRate => Shape::of::<NewRate>(),
             _ => Shape::default(),
         };
-        if self.target().is_some() { own.and::<Consent>() } else { own }.and::<Common>()
+        if self.target().is_some() { own.and::<Consent>().and::<Expected>() } else { own }
+            .and::<Common>()
     }
 
     pub(crate) fn verb(self) -> &'static str {
@@ -107,7 +122,10 @@ impl DecisionKind {
             Self::Compensate => "Compensate",
             Self::Pause => "Pause",
             Self::Resume => "Resume",
-            Self::Erase => "Erase",
+            Self::Erase | Self::EraseAll => "Erase",
+            Self::Reconcile => "Reconcile",
+            Self::ChangeRate => "Change the rate",
+            Self::StopJob => "Stop",
         }
     }
 
@@ -157,6 +175,16 @@ impl DecisionKind {
             Self::Erase => {
                 "The payload, headers, results and error text are removed from this service for good. The ID and hash stay, so a repeat is still dropped."
             }
+            Self::EraseAll => {
+                "The payloads, headers, results and error text of each match, and of all that it caused, are removed from every service for good. IDs and hashes stay, so a repeat is still dropped."
+            }
+            Self::Reconcile => {
+                "The sender asks the destination now what it has applied, and sends again whatever it lacks, with the same IDs and bytes. That includes completed operations that it is known to have lost. Nothing can take effect twice."
+            }
+            Self::ChangeRate => "What is left of the replay goes at the new rate.",
+            Self::StopJob => {
+                "No more of the bulk decision is saved. Replays that have not run yet are taken back, and wait for a decision as before."
+            }
         }
     }
 }
@@ -177,6 +205,10 @@ pub(crate) struct Consent {
     /// Act on everything that matches. This is required unless a key or an ID is named.
     #[serde(default)]
     pub(crate) all: bool,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(crate) struct Expected {
     /// Refuse the decision if more than this many match.
     pub(crate) expected: Option<i64>,
 }
@@ -214,6 +246,8 @@ pub(crate) struct FoundResult {
 pub(crate) struct OneRecord {
     /// The error record's key. Give exactly one.
     pub(crate) key: Vec<i64>,
+    /// The service that holds it, if the server covers several.
+    pub(crate) to: Option<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -273,4 +307,50 @@ pub(crate) struct Traffic {
     pub(crate) kind: Option<String>,
     /// Only sending to this destination.
     pub(crate) to: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(crate) struct EraseQuery {
+    /// The service that sent it.
+    pub(crate) sender: Option<String>,
+    /// One operation's ID. Give this with its sender, or else any of the other filters.
+    pub(crate) id: Option<String>,
+    /// The operation's type.
+    #[serde(rename = "type")]
+    pub(crate) kind: Option<String>,
+    /// It was enqueued or received at or after this time: 2h, 2026-09-01 or 2026-09-01T10:00:00Z.
+    pub(crate) since: Option<Parsed<Moment>>,
+    /// It was enqueued or received before this time.
+    pub(crate) until: Option<Parsed<Moment>>,
+    /// Text in the ID, or in anything that an erasure removes.
+    pub(crate) contains: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(crate) struct Destination {
+    /// The service that sends, if the server covers several.
+    pub(crate) sender: Option<String>,
+    /// Only the deliveries to this destination, including the completed ones that it has lost.
+    pub(crate) to: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(crate) struct Recheck {
+    /// Also recheck the deliveries that were completed since this time.
+    pub(crate) since: Option<Parsed<Moment>>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(crate) struct OneJob {
+    /// The job's key.
+    pub(crate) key: String,
+    /// The service at which it was made. Without it, every service is asked.
+    #[allow(dead_code, reason = "`jobs::find` reads it from the query")]
+    service: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(crate) struct NewRate {
+    /// Such as 50/s.
+    pub(crate) rate: Parsed<Rate>,
 }

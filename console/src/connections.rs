@@ -4,11 +4,11 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+pub(crate) use onceward_admin::fleet::Connection;
 use onceward_admin::session;
 use onceward_runtime::pooler;
-use sqlx::pool::PoolConnection;
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
-use sqlx::{PgConnection, PgPool, Postgres};
+use sqlx::{PgConnection, PgPool};
 use strum::{Display, VariantArray};
 use tokio::sync::Semaphore;
 
@@ -20,8 +20,6 @@ const MAX_WAITING: usize = 64;
 
 static WAITING_READS: Semaphore = Semaphore::const_new(MAX_WAITING);
 static WAITING_SEARCHES: Semaphore = Semaphore::const_new(MAX_WAITING);
-
-pub(crate) type Connection = PoolConnection<Postgres>;
 
 #[derive(Clone, Copy, Display, VariantArray)]
 #[strum(serialize_all = "snake_case")]
@@ -36,6 +34,8 @@ pub(crate) enum Workload {
     Decisions,
     /// The repeated looks at an operation for which a caller waits.
     Waits,
+    /// The front page's counts that read whole tables.
+    Counts,
 }
 
 impl Workload {
@@ -48,7 +48,7 @@ impl Workload {
         match self {
             Self::Intake => 8,
             Self::Reads | Self::Decisions => 4,
-            Self::Searches | Self::Waits => 2,
+            Self::Searches | Self::Waits | Self::Counts => 2,
         }
     }
 }
@@ -58,11 +58,13 @@ impl Workload {
 pub(crate) struct Connections(Arc<[PgPool]>);
 
 impl Connections {
-    pub(crate) fn new(options: &PgConnectOptions) -> Self {
+    /// A fleet has many pools, so it closes idle connections soon.
+    pub(crate) fn new(options: &PgConnectOptions, is_fleet: bool) -> Self {
         let pool = |workload: &Workload| {
             let for_check = options.clone();
             PgPoolOptions::new()
                 .max_connections(workload.pool_size())
+                .idle_timeout(Duration::from_secs(if is_fleet { 10 } else { 600 }))
                 .acquire_timeout(CONNECTION_WAIT)
                 .after_connect(move |db, _| Box::pin(prepare(db, for_check.clone())))
                 .connect_lazy_with(options.clone())
@@ -78,7 +80,7 @@ impl Connections {
         let waiting = match workload {
             Workload::Reads => Some(WAITING_READS.try_acquire()),
             Workload::Searches => Some(WAITING_SEARCHES.try_acquire()),
-            Workload::Intake | Workload::Decisions | Workload::Waits => None,
+            Workload::Intake | Workload::Decisions | Workload::Waits | Workload::Counts => None,
         };
         let _waiting = waiting.transpose().map_err(|_| {
             Problem::unavailable(format!("{MAX_WAITING} {workload} are already waiting for the database. Try again in a moment."))

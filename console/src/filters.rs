@@ -1,9 +1,9 @@
 //! The filters that lists and decisions share. They have the same names as on the command line.
 
-use onceward_admin::operations;
 use onceward_admin::records::{self, StateFilter};
 use onceward_admin::tokens::Caller;
 use onceward_admin::values::Moment;
+use onceward_admin::{inbox, operations};
 use onceward_protocol::receipt::Reason;
 use onceward_protocol::rule::State;
 use schemars::JsonSchema;
@@ -13,7 +13,7 @@ use crate::input::{OneOf, Params, Parsed, Variant, parse};
 use crate::problem::{Problem, Result};
 
 /// The parameters that say which page of a list is meant, and not what is in the list.
-pub(crate) const PAGING: &[&str] = &["before", "limit"];
+pub(crate) const PAGING: &[&str] = &["before", "cursor", "limit"];
 
 const DEFAULT_LIMIT: i64 = 50;
 const MAX_LIMIT: i64 = 1000;
@@ -42,7 +42,7 @@ pub(crate) struct RecordQuery {
     since: Option<Parsed<Moment>>,
     /// It last failed before this time.
     until: Option<Parsed<Moment>>,
-    /// Text in the ID, the error or the body.
+    /// Text in the ID, the errors, the headers or the body.
     contains: Option<String>,
 }
 
@@ -51,6 +51,7 @@ impl RecordQuery {
         Ok(records::Filter {
             receiver: service(caller, "to", self.to.as_deref())?,
             keys: self.key,
+            key_range: None,
             state: self.state.map(OneOf::get).unwrap_or_default(),
             sender: self.sender,
             id: self.id,
@@ -85,7 +86,7 @@ pub(crate) struct OperationQuery {
     since: Option<Parsed<Moment>>,
     /// It was enqueued before this time.
     until: Option<Parsed<Moment>>,
-    /// Text in the ID or the payload.
+    /// Text in the ID, the payload, the headers or a result.
     contains: Option<String>,
 }
 
@@ -114,6 +115,47 @@ impl OperationQuery {
     }
 }
 
+pub(crate) const INBOX_STATES: &[&str] = &["completed", "rejected", "cancelled"];
+
+#[derive(Deserialize, JsonSchema)]
+pub(crate) struct InboxQuery {
+    /// The service that received it.
+    to: Option<String>,
+    /// The service that sent it.
+    sender: Option<String>,
+    /// The operation's type.
+    #[serde(rename = "type")]
+    kind: Option<String>,
+    /// completed, rejected or cancelled.
+    state: Option<String>,
+    /// It was settled at or after this time: 2h, 2026-09-01 or 2026-09-01T10:00:00Z.
+    since: Option<Parsed<Moment>>,
+    /// It was settled before this time.
+    until: Option<Parsed<Moment>>,
+    /// Text in the ID or the result.
+    contains: Option<String>,
+}
+
+impl InboxQuery {
+    pub(crate) fn filter(self, caller: &Caller) -> Result<inbox::Filter> {
+        if self.state.as_deref().is_some_and(|state| !INBOX_STATES.contains(&state)) {
+            return Err(Problem::invalid(format!(
+                "`state` must be one of: {}.",
+                INBOX_STATES.join(", ")
+            )));
+        }
+        Ok(inbox::Filter {
+            receiver: service(caller, "to", self.to.as_deref())?,
+            sender: self.sender,
+            kind: self.kind,
+            state: self.state,
+            since: self.since.map(|moment| moment.0.seen_from(caller.now)),
+            until: self.until.map(|moment| moment.0.seen_from(caller.now)),
+            contains: self.contains,
+        })
+    }
+}
+
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Limit {
     /// The most to return, from 1 to 1000. The default is 50.
@@ -135,6 +177,8 @@ impl Limit {
 pub(crate) struct Cursor {
     /// Where the page starts. Follow `next` rather than setting this yourself.
     pub(crate) before: Option<i64>,
+    /// The same for a list over several services.
+    pub(crate) cursor: Option<String>,
 }
 
 impl Params {
@@ -149,7 +193,7 @@ impl Params {
 
 /// The service that the parameter `name` asks for, or else the caller's own. A caller whose token
 /// is for one service cannot ask for another.
-fn service(caller: &Caller, name: &str, asked: Option<&str>) -> Result<Option<String>> {
+pub(crate) fn service(caller: &Caller, name: &str, asked: Option<&str>) -> Result<Option<String>> {
     match (asked, &caller.service) {
         (Some(asked), Some(own)) if asked != own => Err(Problem::missing(format!(
             "Only the service {own} can be seen here, so `{name}` cannot be {asked:?}."
@@ -161,8 +205,6 @@ fn service(caller: &Caller, name: &str, asked: Option<&str>) -> Result<Option<St
 /// The same, for a request that must be about exactly one service.
 pub(crate) fn one_service(caller: &Caller, name: &str, asked: Option<&str>) -> Result<String> {
     service(caller, name, asked)?.ok_or_else(|| {
-        Problem::invalid(format!(
-            "This server covers every service in its database; name one with `{name}`."
-        ))
+        Problem::invalid(format!("This server covers several services; name one with `{name}`."))
     })
 }

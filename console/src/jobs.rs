@@ -1,216 +1,177 @@
-//! Bulk decisions that outlive their request, and how far each has come.
-//!
-//! Only this progress is in memory. Each batch commits by itself, so a server that stops halfway
-//! has lost nothing, and the same decision made again does the rest.
+//! Works on bulk decisions after their request has been answered. Their progress is in the database
+//! that they change, so a server that starts again goes on with them, and any server can show them.
 
-use std::collections::{BTreeMap, VecDeque};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::collections::HashSet;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use onceward_admin::bulk::{BulkDecision, Progress};
+use axum::http::StatusCode;
+use onceward_admin::bulk::{BulkDecision, Run};
 use onceward_admin::decisions::Signature;
-use onceward_admin::tokens::{self, Caller};
-use schemars::JsonSchema;
-use serde::Serialize;
-use tokio::sync::{Semaphore, watch};
+use onceward_admin::fleet::{Connection, Member};
+use onceward_admin::jobs::{self, Job, Report};
+use onceward_admin::tokens::Caller;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio::time::{sleep, timeout};
 
-use crate::catalog::DecisionKind;
-use crate::connections::{Connections, Workload};
+use crate::app::{self, App, At};
+use crate::connections::Workload;
 use crate::input::Params;
 use crate::problem::{Problem, Result};
 
 const MAX_RUNNING: u32 = 4;
 const SLOT_WAIT: Duration = Duration::from_secs(5);
-const MAX_KEPT: usize = 200;
 /// The request waits this long for its job, so that a small one is done when the caller is answered.
 const SHORT_WAIT: Duration = Duration::from_millis(500);
+/// A job waits this many times for its database. After that it goes on when somebody looks at it.
+const MAX_RETRIES: u32 = 20;
+/// How many windows of members one request counts.
+const WINDOWS: usize = 25;
 
 #[derive(Clone)]
 pub(crate) struct Jobs {
-    kept: Arc<Mutex<VecDeque<Arc<Job>>>>,
+    running: Arc<Mutex<HashSet<String>>>,
     slots: Arc<Semaphore>,
-}
-
-pub(crate) struct Job {
-    pub(crate) kind: DecisionKind,
-    pub(crate) filter: Params,
-    /// How many it was expected to change.
-    pub(crate) foreseen: i64,
-    /// The time between replays. It is zero if no rate was set.
-    pub(crate) spacing: Duration,
-    pub(crate) needs_workers: bool,
-    service: Option<String>,
-    report: watch::Sender<Report>,
-    /// Set once every batch is done.
-    finished: OnceLock<BulkDecision>,
-}
-
-/// The progress of a bulk decision.
-#[derive(Clone, Serialize, JsonSchema)]
-#[schemars(rename = "Job")]
-pub(crate) struct Report {
-    pub(crate) key: String,
-    pub(crate) decision: String,
-    pub(crate) by: String,
-    /// running, waiting (for the workers), done or stopped.
-    #[schemars(with = "String")]
-    pub(crate) state: Stage,
-    pub(crate) matched: i64,
-    pub(crate) changed: i64,
-    pub(crate) skipped: BTreeMap<&'static str, i64>,
-    /// How many of those changed still wait for a worker.
-    pub(crate) waiting: i64,
-    pub(crate) failed_again: i64,
-    pub(crate) error: Option<String>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Stage {
-    Running,
-    /// Every batch is committed, and the rest is up to the workers.
-    Waiting,
-    Done,
-    /// A batch failed. Those before it stay committed.
-    Stopped,
 }
 
 impl Default for Jobs {
     fn default() -> Self {
-        Self { kept: Arc::default(), slots: Arc::new(Semaphore::new(MAX_RUNNING as usize)) }
+        Self { running: Arc::default(), slots: Arc::new(Semaphore::new(MAX_RUNNING as usize)) }
     }
 }
 
 impl Jobs {
+    /// Returns the new job's key.
     pub(crate) async fn start(
         &self,
-        connections: &Connections,
-        job: Job,
-        run: BulkDecision,
-        signature: Signature,
-    ) -> Result<Arc<Job>> {
-        let slot = tokio::time::timeout(SLOT_WAIT, self.slots.clone().acquire_owned())
-            .await
-            .map_err(|_| {
-                let detail = format!(
-                    "{MAX_RUNNING} bulk decisions are running. Try again when one has ended."
-                );
-                Problem::unavailable(detail)
-            })?;
-        let (job, connections) = (Arc::new(job), connections.clone());
-        self.keep(job.clone());
-        let running = job.clone();
-        let task = tokio::spawn(async move {
-            if let Err(problem) = running.work(&connections, run, &signature).await {
-                let error = Some(problem.detail);
-                running
-                    .report
-                    .send_modify(|report| (report.state, report.error) = (Stage::Stopped, error));
-            }
-            drop(slot);
-        });
-        let _ = tokio::time::timeout(SHORT_WAIT, task).await;
-        Ok(job)
-    }
-
-    fn keep(&self, job: Arc<Job>) {
-        let mut kept = self.kept.lock().unwrap_or_else(PoisonError::into_inner);
-        kept.push_front(job);
-        if kept.len() > MAX_KEPT {
-            let oldest = kept.iter().rposition(|job| job.report.borrow().state != Stage::Running);
-            oldest.map(|index| kept.remove(index));
-        }
-    }
-
-    pub(crate) fn find(&self, key: &str, caller: &Caller) -> Result<Arc<Job>> {
-        let kept = self.kept.lock().unwrap_or_else(PoisonError::into_inner);
-        let is_visible = |job: &Job| caller.service.is_none() || caller.service == job.service;
-        kept.iter().find(|job| job.key() == key && is_visible(job)).cloned().ok_or_else(|| {
-            Problem::missing(
-                "This server does not know that job; it may have been restarted. What the job did is kept, \
-                 and making the decision again does only the rest.",
-            )
-        })
-    }
-
-    /// Waits until no job is running.
-    pub(crate) async fn idle(&self) {
-        let _ = self.slots.acquire_many(MAX_RUNNING).await;
-    }
-}
-
-impl Job {
-    pub(crate) fn new(
-        kind: DecisionKind,
-        filter: &Params,
-        caller: &Caller,
-        run: &BulkDecision,
-        foreseen: i64,
-    ) -> Result<Self> {
-        let counts = run.counts();
-        let report = Report {
-            // It is random, so that a link from before a restart never shows another job.
-            key: tokens::random_hex()?[..16].to_owned(),
-            decision: kind.to_string(),
-            by: caller.name.clone(),
-            state: Stage::Running,
-            matched: counts.matched,
-            changed: 0,
-            skipped: counts.skipped,
-            waiting: 0,
-            failed_again: 0,
-            error: None,
-        };
-        Ok(Self {
-            kind,
-            filter: filter.clone(),
-            foreseen,
-            spacing: run.request().spacing(),
-            needs_workers: run.request().needs_workers(),
-            service: caller.service.clone(),
-            report: watch::Sender::new(report),
-            finished: OnceLock::new(),
-        })
-    }
-
-    pub(crate) fn key(&self) -> String {
-        self.report.borrow().key.clone()
-    }
-
-    /// It takes a connection for one batch at a time, so that other decisions can go in between.
-    async fn work(
-        &self,
-        connections: &Connections,
-        mut run: BulkDecision,
+        at: &At,
+        decision: BulkDecision,
         signature: &Signature,
-    ) -> Result<()> {
-        while run.advance(&mut *connections.get(Workload::Decisions).await?, signature).await? {
-            let counts = run.counts();
-            self.report.send_modify(|report| {
-                (report.changed, report.skipped) = (counts.changed, counts.skipped)
-            });
-        }
-        let is_waiting = self.needs_workers && run.counts().changed > 0;
-        let _ = self.finished.set(run);
-        self.report.send_modify(|report| {
-            report.state = if is_waiting { Stage::Waiting } else { Stage::Done }
-        });
+    ) -> Result<String> {
+        let slot = timeout(SLOT_WAIT, self.slots.clone().acquire_owned()).await.map_err(|_| {
+            Problem::unavailable(format!(
+                "{MAX_RUNNING} bulk decisions are running. Try again when one has ended."
+            ))
+        })?;
+        let run =
+            decision.start(&mut *at.db_for(Workload::Decisions).await?, signature, true).await?;
+        let key = run.job.key.clone();
+        self.spawn(at, run, slot.ok()).await;
+        Ok(key)
+    }
+
+    /// Does whatever is left of a stored job. It needs no slot, so that stopping one never waits.
+    pub(crate) async fn resume(&self, at: &At, job: Job) -> Result<()> {
+        let run = Run::resume(&mut *at.db_for(Workload::Decisions).await?, job).await?;
+        self.spawn(at, run, None).await;
         Ok(())
     }
 
-    /// The workers may need days, so their progress is counted only when somebody asks for it.
-    pub(crate) async fn report(&self, connections: &Connections) -> Result<Report> {
-        let is_waiting = self.report.borrow().state == Stage::Waiting;
-        if let Some(run) = self.finished.get().filter(|_| is_waiting) {
-            let Progress { waiting, failed_again } =
-                run.progress(&mut *connections.get(Workload::Reads).await?).await?;
-            self.report.send_modify(|report| {
-                // The counts can include what a similar decision changed at the same time.
-                report.waiting = waiting.min(report.changed);
-                report.failed_again = failed_again.min(report.changed - report.waiting);
-                report.state = if waiting == 0 { Stage::Done } else { Stage::Waiting };
-            });
+    /// Goes on with the jobs that a server left unfinished when it ended.
+    pub(crate) async fn resume_all(&self, at: &At) -> Result<()> {
+        let unfinished = jobs::list(&mut *at.db().await?, at.scope(), true, 100).await?;
+        for job in unfinished {
+            if has_work_for_a_server(&job) {
+                self.resume(at, job).await?;
+            }
         }
-        Ok(self.report.borrow().clone())
+        Ok(())
     }
+
+    async fn spawn(&self, at: &At, mut run: Run, slot: Option<OwnedSemaphorePermit>) {
+        let (jobs, at, key) = (self.clone(), at.clone(), run.job.key.clone());
+        // Two runs of one job do no harm, but only a new sweep is worth a second one.
+        if !self.running().insert(key.clone()) && run.job.sweep.is_none() {
+            return;
+        }
+        let task = tokio::spawn(async move {
+            if let Err(problem) = work(&at, &mut run).await {
+                tracing::warn!(
+                    job = key,
+                    error = problem.detail,
+                    "a bulk decision was interrupted"
+                );
+            }
+            jobs.running().remove(&key);
+            drop(slot);
+        });
+        let _ = timeout(SHORT_WAIT, task).await;
+    }
+
+    fn running(&self) -> MutexGuard<'_, HashSet<String>> {
+        self.running.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Waits until no job that was started here is running.
+    pub(crate) async fn idle(&self) {
+        let _ = self.slots.acquire_many(MAX_RUNNING).await;
+    }
+
+    /// Counts a job's progress, and takes it over if it has lost its process.
+    pub(crate) async fn report(&self, at: &At, job: Job) -> Result<Report> {
+        let report = jobs::report(&mut *at.db().await?, job.clone(), WINDOWS).await?;
+        if report.is_abandoned && has_work_for_a_server(&job) && !self.running().contains(&job.key)
+        {
+            self.resume(at, job).await?;
+        }
+        Ok(report)
+    }
+}
+
+fn has_work_for_a_server(job: &Job) -> bool {
+    job.request.is_some() || job.sweep.is_some()
+}
+
+/// It takes a connection for one batch at a time, so that other decisions can go in between.
+async fn work(at: &At, run: &mut Run) -> Result<()> {
+    let mut retries = 0;
+    loop {
+        let batch = async { Ok(run.advance(&mut *at.db_for(Workload::Decisions).await?).await?) };
+        let outcome: Result<bool> = batch.await;
+        match outcome {
+            Ok(true) => retries = 0,
+            Ok(false) => return Ok(()),
+            Err(problem) if problem.status != StatusCode::SERVICE_UNAVAILABLE => {
+                let db = &mut *at.db_for(Workload::Decisions).await?;
+                run.job.end_saving(db, Some(&problem.detail)).await?;
+                return Err(problem);
+            }
+            Err(problem) if retries == MAX_RETRIES => return Err(problem),
+            Err(_) => {
+                retries += 1;
+                sleep(Duration::from_secs(1)).await;
+            }
+        }
+    }
+}
+
+/// A job, and the database that has it. Without a `service` in the query, every one is asked.
+pub(crate) async fn find(
+    app: &App,
+    caller: &Caller,
+    params: &Params,
+    key: &str,
+) -> Result<(At, Job)> {
+    let all = app.all_asked(caller, params, "service")?;
+    if let [at] = &all[..] {
+        return Ok((at.clone(), jobs::find(&mut *at.db().await?, at.scope(), key).await?));
+    }
+    let read = |member, mut db: Connection| async move {
+        Ok(onceward_runtime::job::find(&mut db, Member::scope(member), key).await?)
+    };
+    let fleet = app::fleet(&all);
+    let answers = fleet.ask_all(read).await;
+    let found =
+        answers.given.into_iter().find_map(|(member, job)| Some((member.service.clone(), job?)));
+    match (found, answers.missing.first()) {
+        (Some((service, job)), _) => Ok((app.at("service", service.as_deref())?, job)),
+        (None, Some(missing)) => Err(Problem::unavailable(&missing.error)),
+        (None, None) => Err(jobs::not_found(key).into()),
+    }
+}
+
+/// The address of a job under `prefix`. In a fleet it names the service, which saves a search.
+pub(crate) fn link(app: &App, prefix: &str, key: &str, service: Option<&str>) -> String {
+    let service = service.filter(|_| app.is_fleet).unwrap_or_default();
+    Params::of("service", service).link(&format!("{prefix}/{key}"))
 }

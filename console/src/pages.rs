@@ -3,9 +3,12 @@
 mod agreements;
 mod chart;
 mod decide;
+mod erase;
 mod errors;
+mod inbox;
 mod job;
 mod layout;
+mod log;
 mod login;
 mod operation;
 mod operations;
@@ -13,6 +16,7 @@ mod overview;
 mod payload;
 mod record;
 mod search;
+mod trace;
 mod widgets;
 
 use axum::Router;
@@ -50,6 +54,10 @@ pub(crate) fn routes(app: &App) -> Router<App> {
         (Readers, "/agreements/posts", post(agreements::post)),
         (Readers, "/", get(overview::show)),
         (Readers, "/search", get(search::show)),
+        (Readers, "/trace", get(trace::show)),
+        (Readers, "/inbox", get(inbox::list)),
+        (Readers, "/decisions", get(log::list)),
+        (Operators, "/erase", get(erase::ask).post(erase::submit)),
         (Readers, "/errors", get(errors::groups)),
         (Readers, "/errors/records", get(errors::list)),
         (Readers, "/errors/{key}", get(record::show)),

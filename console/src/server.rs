@@ -18,13 +18,14 @@ use crate::input::header;
 use crate::problem::Problem;
 use crate::public_url::PublicUrl;
 use crate::transfers::MAX_BODY_BYTES;
-use crate::{api, guard, pages, transfers};
+use crate::{api, guard, pages, surveys, transfers};
 
 /// How long a shutdown waits for requests and bulk decisions to finish.
 const DRAIN: Duration = Duration::from_secs(10);
+const RESUME_AGAIN_AFTER: Duration = Duration::from_secs(15);
 
-/// Serves until `shutdown`. It waits for a database that is out of reach, and fails if the schema
-/// or the role's rights do not fit.
+/// Serves until `shutdown`. It waits for a database that is out of reach. With one database, it
+/// fails if the schema or the role's rights do not fit.
 pub async fn run(
     app: App,
     listener: TcpListener,
@@ -41,10 +42,9 @@ pub async fn run(
     let server =
         tokio::spawn(crate::listener::serve(listener, routes(&app), async { _ = draining.await }));
 
-    let (mut shutdown, health) = (pin!(shutdown), health::starting());
-    let pool = app.connections.unprepared();
+    let mut shutdown = pin!(shutdown);
     tokio::select! {
-        started = onceward_runtime::start_as_operator(&pool, &health) => {
+        started = start(&app) => {
             started?;
             shutdown.await;
         }
@@ -52,6 +52,28 @@ pub async fn run(
     }
     drop(drain);
     let _ = tokio::time::timeout(DRAIN, async { tokio::join!(server, app.jobs.idle()) }).await;
+    Ok(())
+}
+
+/// One database that does not fit must not keep a fleet's server from starting, so there the front
+/// page reports it. Then the server goes on with the bulk decisions that it left unfinished.
+async fn start(app: &App) -> Result<(), StartError> {
+    let all = app.all_at(None).unwrap_or_default();
+    match app.is_fleet {
+        true => drop(surveys::of(all.clone()).await),
+        false => {
+            let pool = app.sites[0].connections.unprepared();
+            onceward_runtime::start_as_operator(&pool, &health::starting()).await?;
+        }
+    }
+    for at in all {
+        let jobs = app.jobs.clone();
+        tokio::spawn(async move {
+            while jobs.resume_all(&at).await.is_err() {
+                tokio::time::sleep(RESUME_AGAIN_AFTER).await;
+            }
+        });
+    }
     Ok(())
 }
 

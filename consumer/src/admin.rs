@@ -13,10 +13,13 @@ pub mod decisions;
 pub mod erasure;
 pub mod import;
 pub mod inbox;
+pub mod receptions;
 pub mod records;
 pub mod rename;
+pub mod replays;
 pub mod search;
 pub mod subscriptions;
+pub mod traffic;
 pub mod warnings;
 
 use onceward_broker::Topology;
@@ -27,6 +30,11 @@ pub use crate::executor::rehearsal::rehearse;
 use crate::store::purge;
 pub use crate::store::purge::Purged;
 use crate::{Consumer, StartError};
+
+/// Selects as `name` the service `$1`, or every receiver in the database if that is null. The
+/// inbox's indexes start with the receiver, so a lookup needs its name.
+const RECEIVERS: &str = "select $1::text collate \"C\" as name where $1 is not null
+    union select service from onceward.agreement_post where $1 is null and side = 'receive'";
 
 /// What the consumer needs on the broker.
 pub fn topology(consumer: &Consumer) -> Result<Topology, StartError> {

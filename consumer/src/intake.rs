@@ -27,8 +27,9 @@ use tokio::sync::mpsc::UnboundedSender;
 
 use crate::checks::PendingCheck;
 use crate::jobs::{JobSource, NewJob};
+use crate::maintenance::queue_depths::{COUNT_EVERY, QueueDepths};
 use crate::message::Incoming;
-use crate::shared::Shared;
+use crate::shared::{Settings, Shared};
 
 const PING_EVERY: Duration = Duration::from_secs(1);
 /// How many packs are prefetched beyond one for each handler. A pack has up to a tenth of a second's
@@ -50,6 +51,8 @@ pub(crate) struct Intake {
     checks: UnboundedSender<PendingCheck>,
     subscription: Option<Subscription>,
     pinged_at: Instant,
+    depths: QueueDepths,
+    counted_at: Option<Instant>,
 }
 
 impl Task for Intake {
@@ -68,6 +71,10 @@ impl Task for Intake {
         };
         for delivery in subscription.take(usize::MAX).map_err(TaskError::elsewhere)? {
             self.accept(delivery);
+        }
+        if self.counted_at.is_none_or(|at| at.elapsed() >= COUNT_EVERY) {
+            self.counted_at = Some(Instant::now());
+            self.depths.count(&subscription, self.queue_names());
         }
         self.subscription = Some(subscription);
         Ok(Pace::After(PING_EVERY))
@@ -93,9 +100,32 @@ impl Intake {
         connection_name: String,
         queues: Queues,
         checks: UnboundedSender<PendingCheck>,
+        depths: QueueDepths,
     ) -> Self {
         let (shared, subscription, pinged_at) = (shared.clone(), None, Instant::now());
-        Self { shared, broker, connection_name, queues, checks, subscription, pinged_at }
+        Self {
+            shared,
+            broker,
+            connection_name,
+            queues,
+            checks,
+            subscription,
+            pinged_at,
+            depths,
+            counted_at: None,
+        }
+    }
+
+    /// The queues in which work waits for this intake.
+    fn queue_names(&self) -> Vec<String> {
+        let Shared { settings: Settings { receiver, .. }, reads_packs, .. } = &*self.shared;
+        match &self.queues {
+            Queues::Existing(queue) => vec![queue.clone()],
+            Queues::Own(_) if reads_packs.load(Ordering::Relaxed) => {
+                vec![names::inbox(receiver), names::packs(receiver)]
+            }
+            Queues::Own(_) => vec![names::inbox(receiver)],
+        }
     }
 
     async fn subscribe(&mut self) -> Result<Subscription, BrokerError> {

@@ -4,6 +4,7 @@ mod error_store;
 mod notices;
 mod progress;
 mod purge;
+pub(crate) mod queue_depths;
 mod terms;
 
 pub(crate) use self::error_store::ErrorStoreReview;

@@ -37,8 +37,10 @@ pub(crate) fn start(
     let (receipts, unsent) = ReceiptBuffer::new();
     // The prefetch count bounds this channel.
     let (checks, unanswered) = mpsc::unbounded_channel();
-    let intake =
-        |queues| Intake::new(&shared, broker.clone(), name("deliveries"), queues, checks.clone());
+    let intake = |queues| {
+        let (name, depths) = (name("deliveries"), terms.queue_depths.clone());
+        Intake::new(&shared, broker.clone(), name, queues, checks.clone(), depths)
+    };
 
     let mut supervisor = Supervisor::new(pool, health);
     if shared.settings.own_queue {

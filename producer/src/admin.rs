@@ -9,6 +9,7 @@
 pub mod audit;
 pub mod breakers;
 pub mod bulk;
+pub mod causes;
 pub mod chart;
 pub mod compensation;
 pub mod coverage;
@@ -18,8 +19,11 @@ pub mod names;
 pub mod operations;
 pub mod payload;
 pub mod reconcile;
+pub mod replays;
 pub mod restores;
+pub mod search;
 pub mod status;
+pub mod traffic;
 pub mod warnings;
 
 use onceward_broker::Topology;

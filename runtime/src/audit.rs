@@ -22,6 +22,8 @@ pub enum Breach {
     MissingCheck,
     /// A step was in use without posted terms.
     NoAgreement,
+    /// The sender's outcome is not what the receiver's inbox has. Only a fleet's audit can tell.
+    InboxMismatch,
 }
 
 impl Breach {
@@ -34,6 +36,7 @@ impl Breach {
             Self::ChangedHash => "every attempt carried the same ID and hash",
             Self::MissingCheck => "every replay followed a check, a failure or a decision",
             Self::NoAgreement => "every step in use has an agreement",
+            Self::InboxMismatch => "every completion and cancellation matches the receiver's inbox",
         }
     }
 }
@@ -71,6 +74,8 @@ pub struct Examined {
     pub repeats: u64,
     pub inbox_rows: u64,
     pub error_records: u64,
+    /// Deliveries that were compared with their receiver's inbox.
+    pub compared: u64,
 }
 
 /// All violations are counted, and a bounded number are named.
@@ -85,9 +90,11 @@ pub struct Report {
 }
 
 impl Report {
-    /// An empty report that will name so many violations of each rule.
+    /// An empty report on the rules that one database can be checked for. It will name so many
+    /// violations of each.
     pub fn new(named_per_rule: u64) -> Self {
-        let broken = Breach::VARIANTS.iter().map(|breach| (*breach, 0)).collect();
+        let local = Breach::VARIANTS.iter().filter(|breach| **breach != Breach::InboxMismatch);
+        let broken = local.map(|breach| (*breach, 0)).collect();
         Self { examined: Examined::default(), broken, violations: Vec::new(), named_per_rule }
     }
 

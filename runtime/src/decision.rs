@@ -2,8 +2,9 @@
 
 use onceward_protocol::{Time, text};
 use serde::Serialize;
-use sqlx::PgConnection;
+use sqlx::{PgConnection, QueryBuilder};
 
+use crate::job::Job;
 use crate::row::column;
 
 /// Who decides, and why.
@@ -46,6 +47,8 @@ pub struct Subject {
     pub record: Option<i64>,
     /// Anything else that a reader of the log needs.
     pub detail: Option<String>,
+    /// For a delivery that had stopped: why.
+    pub former_reason: Option<&'static str>,
 }
 
 impl Subject {
@@ -80,11 +83,26 @@ pub async fn log(
     action: &str,
     subjects: &[Subject],
 ) -> sqlx::Result<()> {
-    sqlx::query(
-        "insert into onceward.decision
-            (action, decided_by, note, service, sender, id, operation, route, record, detail)
-         select $1, $2, $3, *
-         from unnest($4::text[], $5::text[], $6::text[], $7::bigint[], $8::integer[], $9::bigint[], $10::text[])",
+    insert(tx, None, signature, action, subjects).await.map(drop)
+}
+
+/// The same, perhaps for the members of a job. Returns the keys of the first and the last row.
+pub(crate) async fn insert(
+    tx: &mut PgConnection,
+    job: Option<i64>,
+    signature: &Signature,
+    action: &str,
+    subjects: &[Subject],
+) -> sqlx::Result<(Option<i64>, Option<i64>)> {
+    sqlx::query_as(
+        "with logged as (
+            insert into onceward.decision
+                (action, decided_by, note, job, service, sender, id, operation, route, record, detail, former_reason)
+            select $1, $2, $3, $12, * from unnest(
+                $4::text[], $5::text[], $6::text[], $7::bigint[], $8::integer[], $9::bigint[], $10::text[], $11::text[])
+            returning key
+         )
+         select min(key), max(key) from logged",
     )
     .bind(action)
     .bind(text::error(&signature.by))
@@ -96,9 +114,10 @@ pub async fn log(
     .bind(column(subjects, |subject| subject.delivery.map(|(_, route)| route)))
     .bind(column(subjects, |subject| subject.record))
     .bind(column(subjects, |subject| subject.detail.as_deref()))
-    .execute(tx)
-    .await?;
-    Ok(())
+    .bind(column(subjects, |subject| subject.former_reason))
+    .bind(job)
+    .fetch_one(tx)
+    .await
 }
 
 /// A decision with what it was about.
@@ -110,27 +129,58 @@ pub struct Entry {
     pub sender: Option<String>,
     pub id: Option<String>,
     pub record: Option<i64>,
+    /// The key of the bulk decision that it belongs to, and how many that has changed.
+    #[sqlx(rename = "job_key")]
+    pub job: Option<String>,
+    pub members: Option<i64>,
     #[serde(flatten)]
     #[sqlx(flatten)]
     pub decision: Decision,
+}
+
+/// Which lines of the log.
+#[derive(Clone, Copy)]
+pub enum Lines<'a> {
+    /// One for each thing that was decided on.
+    All,
+    /// Only one for each bulk decision: that of its first member.
+    Collapsed,
+    /// Those about the operation with this ID.
+    About(&'a str),
+    /// The members of a bulk decision.
+    Of(&'a Job),
 }
 
 /// Up to `limit` decisions of one service or all, newest first, from those whose key is below `before`.
 pub async fn list(
     db: &mut PgConnection,
     service: Option<&str>,
-    id: Option<&str>,
+    lines: Lines<'_>,
     before: Option<i64>,
     limit: i64,
 ) -> sqlx::Result<Vec<Entry>> {
-    let page = "select * from onceward.decision
-        where ($1::text is null or service = $1) and ($2::text is null or id = $2) and key < $3 order by key desc limit $4";
-    sqlx::query_as(page)
-        .bind(service)
-        .bind(id)
-        .bind(before.unwrap_or(i64::MAX))
-        .bind(limit)
-        .persistent(false)
-        .fetch_all(db)
-        .await
+    let mut query = QueryBuilder::new(
+        "select c.*, j.key as job_key, j.changed as members from (select * from onceward.decision where key < ",
+    );
+    query.push_bind(before.unwrap_or(i64::MAX));
+    if let Some(service) = service {
+        query.push(" and service = ").push_bind(service);
+    }
+    match lines {
+        Lines::All => &mut query,
+        Lines::Collapsed => {
+            query.push(" and (job is null or key in (select first_decision from onceward.job))")
+        }
+        Lines::About(id) => query.push(" and id = ").push_bind(id),
+        Lines::Of(job) => (query.push(" and job = ").push_bind(job.number))
+            .push(" and key > ")
+            .push_bind(job.members_after(0))
+            .push(" and key <= ")
+            .push_bind(job.last_decision),
+    };
+    query.push(" order by key desc limit ").push_bind(limit);
+    query.push(
+        ") c left join onceward.job j on j.number = c.job and j.changed > 1 order by c.key desc",
+    );
+    query.build_query_as().persistent(false).fetch_all(db).await
 }

@@ -1,6 +1,6 @@
 //! What Onceward's sending and receiving sides share: supervised loops, database sessions with
 //! deadlines, health, trace context and the processes of an app. It also holds the few tables that
-//! both sides write: agreement threads, pauses and the decision log.
+//! both sides write: agreement threads, pauses, the decision log and the progress of bulk decisions.
 //!
 //! This crate is internal, and has no stable API. Use `onceward-producer` or `onceward-consumer`.
 
@@ -12,6 +12,7 @@ pub mod audit;
 pub mod decision;
 pub mod durability;
 pub mod health;
+pub mod job;
 pub mod lineage;
 mod pace;
 pub mod pause;

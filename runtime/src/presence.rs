@@ -24,6 +24,10 @@ pub struct Worker {
     pub role: String,
     pub seen_at: Time,
     pub problems: Vec<String>,
+    /// Its release of Onceward. Release 0.1.0 did not report that.
+    pub version: Option<String>,
+    /// The types that it sends or handles. A consumer of release 0.1.0 did not report them.
+    pub types: Vec<String>,
 }
 
 /// The workers of one service, or of all.
@@ -32,7 +36,9 @@ pub async fn workers(
     service: Option<&str>,
 ) -> sqlx::Result<Vec<Worker>> {
     sqlx::query_as(
-        "select * from onceward.worker where service = coalesce($1, service) and seen_at > now() - $2
+        "select name, service, role, seen_at, problems, version,
+            array(select step from onceward.agreement_post where key = any(w.posts) order by 1) as types
+         from onceward.worker w where service = coalesce($1, service) and seen_at > now() - $2
          order by service, role, name",
     )
     .bind(service)
@@ -99,7 +105,8 @@ impl Task for Presence {
                         select instance from onceward.worker
                         where seen_at < now() - $6 and instance <> $1 for update skip locked)
                 )
-                insert into onceward.worker (instance, name, service, role, problems, posts) values ($1, $2, $3, $4, $5, $7)
+                insert into onceward.worker (instance, name, service, role, problems, posts, version)
+                values ($1, $2, $3, $4, $5, $7, $8)
                 on conflict (instance) do update set seen_at = now(), problems = excluded.problems, posts = excluded.posts",
             )
             .bind(self.instance)
@@ -109,6 +116,7 @@ impl Task for Presence {
             .bind(&problems)
             .bind(interval(GONE_AFTER))
             .bind(&self.posts)
+            .bind(env!("CARGO_PKG_VERSION"))
             .execute(db.connection().await?)
             .await?;
             self.reported = Some((Instant::now(), problems));

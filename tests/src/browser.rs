@@ -1,6 +1,7 @@
 //! Headless Chromium, driven by fantoccini through chromedriver.
 
 use std::os::unix::process::CommandExt;
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
 use anyhow::ensure;
@@ -89,6 +90,14 @@ impl Browser {
         .await;
     }
 
+    /// Clicks the first element that matches, such as a radio button.
+    pub async fn choose(&self, selector: &str) {
+        eventually(&format!("a click on {selector}"), async || {
+            Ok(self.client.find(Locator::Css(selector)).await?.click().await?)
+        })
+        .await;
+    }
+
     /// Replaces the text of a field.
     pub async fn fill(&self, selector: &str, text: &str) {
         eventually(&format!("typing into {selector}"), async || {
@@ -109,13 +118,43 @@ impl Browser {
 
     /// Waits until an element of a fully loaded page shows `text`.
     pub async fn sees(&self, selector: &str, text: &str) {
-        let script = "return document.readyState == 'complete' && document.querySelector(arguments[0])?.innerText";
-        eventually(&format!("{selector} shows {text:?}"), async || {
+        self.wait_for_text(selector, text, true).await;
+    }
+
+    /// Waits until the element is there, and does not show `text`.
+    pub async fn sees_no(&self, selector: &str, text: &str) {
+        self.wait_for_text(selector, text, false).await;
+    }
+
+    async fn wait_for_text(&self, selector: &str, text: &str, is_wanted: bool) {
+        let script = "const element = document.querySelector(arguments[0]);
+            return document.readyState == 'complete' && (element?.innerText ?? [document.body.innerText])";
+        let verb = if is_wanted { "shows" } else { "lacks" };
+        eventually(&format!("{selector} {verb} {text:?}"), async || {
             let shown = self.client.execute(script, vec![selector.into()]).await?;
-            ensure!(shown.as_str().is_some_and(|shown| shown.contains(text)), "it shows {shown}");
+            let is_right = shown.as_str().is_some_and(|shown| shown.contains(text) == is_wanted);
+            ensure!(is_right, "it shows {shown}");
             Ok(())
         })
         .await;
+    }
+
+    /// Asserts that nothing on the page is too wide for a phone or a desktop. If
+    /// `ONCEWARD_TEST_SCREENSHOTS` names a folder, it also saves a picture of each there.
+    pub async fn inspect(&self, name: &str) {
+        let too_wide = "[...document.querySelectorAll('html, .card')]
+            .filter(it => it.scrollWidth > it.clientWidth).map(it => it.innerText.slice(0, 80))";
+        for width in [360, 1280] {
+            self.resize(width, 900).await;
+            if let Some(folder) = std::env::var_os("ONCEWARD_TEST_SCREENSHOTS") {
+                let height = self.evaluate("document.body.scrollHeight").await;
+                self.resize(width, height.as_u64().expect("a height") as u32).await;
+                let picture = self.client.screenshot().await.expect("a picture");
+                let file = Path::new(&folder).join(format!("{name}-{width}.png"));
+                std::fs::write(file, picture).expect("a writable folder");
+            }
+            assert_eq!(self.evaluate(too_wide).await, json!([]), "{name} at {width} pixels");
+        }
     }
 
     /// The value of a JavaScript expression on the page.
@@ -126,15 +165,21 @@ impl Browser {
 
     /// Acts as a device of this width, whose system prefers the theme `light` or `dark`.
     pub async fn emulate(&self, width: u32, theme: &str) {
-        let screen =
-            json!({"width": width, "height": 900, "deviceScaleFactor": 1, "mobile": false});
+        self.resize(width, 900).await;
         let media = json!({"features": [{"name": "prefers-color-scheme", "value": theme}]});
-        for (command, params) in [("setDeviceMetricsOverride", screen), ("setEmulatedMedia", media)]
-        {
-            let command = json!({"cmd": format!("Emulation.{command}"), "params": params});
-            let emulate = ChromeCommand { path: "goog/cdp/execute", body: command };
-            self.client.issue_cmd(emulate).await.expect("the device is emulated");
-        }
+        self.set_emulation("setEmulatedMedia", media).await;
+    }
+
+    async fn resize(&self, width: u32, height: u32) {
+        let screen =
+            json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false});
+        self.set_emulation("setDeviceMetricsOverride", screen).await;
+    }
+
+    async fn set_emulation(&self, command: &str, params: Value) {
+        let command = json!({"cmd": format!("Emulation.{command}"), "params": params});
+        let emulate = ChromeCommand { path: "goog/cdp/execute", body: command };
+        self.client.issue_cmd(emulate).await.expect("the device is emulated");
     }
 
     /// Script errors, policy violations and failed requests since the last call.

@@ -2,9 +2,12 @@
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use onceward_admin::audit::{self, Examined, Report, Verdict, Violation};
+use onceward_admin::audit::{self, Examined, Report, Verdict, Violation, inboxes};
+use onceward_admin::fleet::Unavailable;
+use serde_json::json;
 
 use crate::context::Context;
+use crate::fleet::{self, FleetOption, FleetService};
 use crate::options::Moment;
 use crate::output::{counted, fields, table, time};
 
@@ -14,7 +17,8 @@ Examples:
   onceward audit                              The last 30 days
   onceward audit --since 2026-09-01 --json    A report to keep
 
-It reads this database only. Run it at the sender and at the receiver.")]
+It reads one database, unless it is given a fleet. Then it also compares what each sender has
+completed with its receiver's inbox.")]
 pub(crate) struct Audit {
     /// The start of the period
     #[arg(long, value_name = "TIME", default_value = "30d")]
@@ -22,12 +26,16 @@ pub(crate) struct Audit {
     /// The most violations of each rule to name; all are counted
     #[arg(long, value_name = "N", default_value_t = 100)]
     limit: u64,
+    #[command(flatten)]
+    fleet: FleetOption,
 }
 
 impl Audit {
     pub(crate) async fn run(self, context: &Context<'_>) -> Result<()> {
-        let (service, windows) = (context.scope(), context.config.windows()?);
-        let request = audit::Request { service, since: self.since, limit: self.limit, windows };
+        if let Some(services) = self.fleet.load(context)? {
+            return self.run_on_fleet(context, &services).await;
+        }
+        let request = self.request(context)?;
         let verdict = audit::run(&mut context.connect().await?, request).await?;
         let total = verdict.report.total();
         let shown = context.out.show(&verdict, || words(&verdict));
@@ -35,11 +43,82 @@ impl Audit {
         ensure!(verdict.ok, "the audit found {}", counted(total, "violation", "violations"));
         shown
     }
+
+    fn request<'a>(&self, context: &'a Context<'_>) -> Result<audit::Request<'a>> {
+        let (service, windows) = (context.scope(), context.config.windows()?);
+        Ok(audit::Request { service, since: self.since, limit: self.limit, windows })
+    }
+
+    async fn run_on_fleet(
+        &self,
+        context: &Context<'_>,
+        services: &[FleetService<'_>],
+    ) -> Result<()> {
+        let (audited, mut unavailable) =
+            fleet::try_each(services, async |it| self.audit(it, services).await).await;
+        let (mut verdicts, mut not_compared) = (Vec::new(), Vec::new());
+        for (verdict, outside, missing) in audited {
+            not_compared
+                .extend(outside.into_iter().map(|receiver| (verdict.service.clone(), receiver)));
+            verdicts.push(verdict);
+            for missing in missing {
+                if !unavailable.iter().any(|it| it.service == missing.service) {
+                    unavailable.push(missing);
+                }
+            }
+        }
+        let total: u64 = verdicts.iter().map(|it| it.report.total()).sum();
+        let outside = not_compared
+            .iter()
+            .map(|(sender, receiver)| json!({"sender": sender, "receiver": receiver}));
+        let report = json!({
+            "ok": total == 0 && unavailable.is_empty(), "services": verdicts, "unavailable": unavailable,
+            "violations": Vec::from_iter(verdicts.iter().flat_map(|it| &it.report.violations)),
+            "not_compared": Vec::from_iter(outside),
+        });
+        let shown = context.out.show(&report, || {
+            let outside = not_compared.iter().map(|(sender, receiver)| {
+                let sender = sender.as_deref().unwrap_or_default();
+                format!(
+                    "{receiver} is not in the fleet, so what {sender} sent to it was not compared."
+                )
+            });
+            Vec::from_iter(verdicts.iter().map(words).chain(outside)).join("\n")
+        });
+        ensure!(total == 0, "the audit found {}", counted(total, "violation", "violations"));
+        fleet::require_all(&unavailable, "the audit is not complete")?;
+        shown
+    }
+
+    /// A service's verdict, its receivers that are not in the fleet, and those that did not answer.
+    async fn audit(
+        &self,
+        sender: &FleetService<'_>,
+        services: &[FleetService<'_>],
+    ) -> Result<(Verdict, Vec<String>, Vec<Unavailable>)> {
+        let outbox = &mut sender.connect().await?;
+        let mut verdict = audit::run(outbox, self.request(&sender.context)?).await?;
+        let (mut outside, mut missing) = (Vec::new(), Vec::new());
+        for name in inboxes::receivers(outbox, &sender.name).await? {
+            let Some(receiver) = services.iter().find(|it| it.name == name) else {
+                outside.push(name);
+                continue;
+            };
+            match &mut receiver.connect().await {
+                Ok(inbox) => {
+                    inboxes::compare((&sender.name, outbox), (&name, inbox), &mut verdict).await?
+                }
+                Err(error) => missing.push(receiver.unavailable(error)),
+            }
+        }
+        Ok((verdict, outside, missing))
+    }
 }
 
 fn words(verdict: &Verdict) -> String {
     let Report { examined, broken, violations, .. } = &verdict.report;
-    let Examined { deliveries, attempts, timeouts, repeats, inbox_rows, error_records } = *examined;
+    let Examined { deliveries, attempts, timeouts, repeats, inbox_rows, error_records, compared } =
+        *examined;
     let sent = [
         counted(deliveries, "delivery", "deliveries"),
         counted(attempts, "attempt", "attempts"),
@@ -55,6 +134,15 @@ fn words(verdict: &Verdict) -> String {
         ("Period", Some(format!("{} to {}", time(verdict.since), time(verdict.until)))),
         ("Sent", Some(sent.join(", "))),
         ("Received", Some(received.join(", "))),
+        (
+            "Compared",
+            (compared > 0).then(|| {
+                format!(
+                    "{} with the receivers' inboxes",
+                    counted(compared, "delivery", "deliveries")
+                )
+            }),
+        ),
         ("Note", verdict.note.clone()),
     ])];
     let rules = broken.iter().map(|(breach, count)| match count {

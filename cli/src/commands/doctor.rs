@@ -18,6 +18,7 @@ use super::topology;
 use crate::config::Config;
 use crate::context::Context;
 use crate::exit::{self, Unreachable};
+use crate::fleet::{self, FleetOption};
 use crate::output::{counted, inert};
 
 #[derive(Args)]
@@ -32,10 +33,60 @@ pub(crate) struct Doctor {
     /// How long a transaction may keep vacuum from working before that is a failure
     #[arg(long, value_name = "DURATION", default_value = "5m")]
     max_snapshot_age: Span,
+    #[command(flatten)]
+    fleet: FleetOption,
+}
+
+#[derive(serde::Serialize)]
+struct Listed<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    service: &'a Option<String>,
+    #[serde(flatten)]
+    finding: &'a Finding,
 }
 
 impl Doctor {
     pub(crate) async fn run(self, context: &Context<'_>) -> Result<()> {
+        // Each service's findings, with its name if it is one of a fleet.
+        let all: Vec<(Option<String>, Findings)> = match self.fleet.load(context)? {
+            None => vec![(None, self.examine(context).await?)],
+            Some(services) => {
+                let examined = fleet::each(&services, async |service| {
+                    let findings = self.examine(&service.context).await.unwrap_or_else(|error| {
+                        let (mut findings, remedy) =
+                            (Findings::default(), "put that right, and run this again");
+                        findings.add_advised(
+                            Level::Failed,
+                            Check::Schema,
+                            &exit::words(&error),
+                            remedy,
+                        );
+                        findings
+                    });
+                    (Some(service.name.clone()), findings)
+                });
+                examined.await
+            }
+        };
+        let failed: usize = all.iter().map(|(_, findings)| findings.count(Level::Failed)).sum();
+        let mut listed = Vec::new();
+        for (service, findings) in &all {
+            listed.extend(findings.sorted().into_iter().map(|finding| Listed { service, finding }));
+        }
+        let shown = context.out.show(&json!({"ok": failed == 0, "findings": listed}), || {
+            let part = |(service, findings): &(Option<String>, Findings)| {
+                service.as_ref().map(|name| format!("{name}\n")).unwrap_or_default()
+                    + &words(findings)
+            };
+            Vec::from_iter(all.iter().map(part)).join("\n")
+        });
+        let has_missed_a_server = all.iter().any(|(_, findings)| findings.has_missed_a_server);
+        ensure!(!has_missed_a_server, Unreachable("a server is out of reach".to_owned()));
+        ensure!(failed == 0, "{} failed", counted(failed, "check", "checks"));
+        shown
+    }
+
+    async fn examine(&self, context: &Context<'_>) -> Result<Findings> {
         let url = self.management_url.as_deref().filter(|url| !url.is_empty());
         let management = url.map(Management::new).transpose()?;
         let is_configured = context.config.sends() || context.config.receives();
@@ -45,13 +96,7 @@ impl Doctor {
         examine_outcomes(&context.config, &mut findings);
         self.examine_database(context, &mut findings).await?;
         examine_broker(context, topology, management, &mut findings).await?;
-
-        let failed = findings.count(Level::Failed);
-        let report = json!({"ok": failed == 0, "findings": findings.sorted()});
-        let shown = context.out.show(&report, || words(&findings));
-        ensure!(!findings.has_missed_a_server, Unreachable("a server is out of reach".to_owned()));
-        ensure!(failed == 0, "{} failed", counted(failed, "check", "checks"));
-        shown
+        Ok(findings)
     }
 
     async fn examine_database(&self, context: &Context<'_>, findings: &mut Findings) -> Result<()> {
@@ -76,8 +121,8 @@ impl Doctor {
         match onceward_migrations::verify(db).await {
             Ok(()) => {
                 findings.pass(Check::Schema, "the schema fits this release");
-                doctor::examine_service(db, context.scope(), context.config.windows()?, findings)
-                    .await?;
+                let (windows, queues) = (context.config.windows()?, context.queue_counter());
+                doctor::examine_service(db, context.scope(), windows, &queues, findings).await?;
             }
             Err(error) => {
                 let remedy = "use the database and the release that the workers use";
@@ -123,7 +168,7 @@ async fn examine_broker(
         (None, _) => findings.skip(
             &all,
             "the configuration has no [send] or [receive] table to name the queues",
-            "give the workers' file with --config",
+            "give the workers' file with --config, or as `config` in the fleet's file",
         ),
         (Some(topology), _) if topology.declarations().is_empty() && listened.is_empty() => {
             all.into_iter().for_each(|check| findings.pass(check, "this service has no queue"));

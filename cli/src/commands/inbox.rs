@@ -1,16 +1,18 @@
 //! `onceward inbox`: what a service has received.
 
 use anyhow::Result;
-use clap::Subcommand;
+use clap::{Args, Subcommand};
 use onceward_admin::explain::ORDER_NO_LONGER_HOLDS;
-use onceward_admin::inbox::{self, OperationAt};
+use onceward_admin::inbox::{self, Filter, OperationAt, Received};
 
 use crate::context::Context;
-use crate::options::Decide;
-use crate::output::{fields, joined, time};
+use crate::options::{Decide, Limit, Moment, resolve};
+use crate::output::{Listed, fields, joined, time};
 
 #[derive(Subcommand)]
 pub(crate) enum Inbox {
+    /// List what has been settled here, newest first
+    List(List),
     /// Show where an operation stands here, without changing anything
     Show {
         /// The service that sent it; '' for a publisher that did not name itself
@@ -32,9 +34,61 @@ pub(crate) enum Inbox {
 impl Inbox {
     pub(crate) async fn run(self, context: &Context<'_>) -> Result<()> {
         match self {
+            Self::List(list) => list.run(context).await,
             Self::Show { sender, id } => show(context, &sender, &id).await,
             Self::Reopen { sender, id, decide } => reopen(context, &sender, &id, &decide).await,
         }
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct List {
+    #[command(flatten)]
+    limit: Limit,
+    /// Of this type
+    #[arg(long = "type", value_name = "TYPE")]
+    kind: Option<String>,
+    /// In this state
+    #[arg(long, value_parser = ["completed", "rejected", "cancelled"])]
+    state: Option<String>,
+    /// From this sender
+    #[arg(long, value_name = "NAME")]
+    sender: Option<String>,
+    /// Settled since then: 2h, 2026-09-01 or 2026-09-01T10:00:00Z
+    #[arg(long, value_name = "TIME")]
+    since: Option<Moment>,
+    /// Settled before then
+    #[arg(long, value_name = "TIME")]
+    until: Option<Moment>,
+    /// With this text in the ID or the result
+    #[arg(long, value_name = "TEXT")]
+    contains: Option<String>,
+}
+
+impl List {
+    async fn run(self, context: &Context<'_>) -> Result<()> {
+        let Self { limit, kind, state, sender, since, until, contains } = self;
+        let (db, receiver) =
+            (&mut context.connect_with_time_limit().await?, context.scope().map(Into::into));
+        let (since, until) = (resolve(db, since).await?, resolve(db, until).await?);
+        let filter = Filter { receiver, sender, kind, state, since, until, contains };
+        let page = async |before, size| inbox::list(db, &filter, before, size).await;
+        context.out.list(limit.limit, page).await
+    }
+}
+
+impl Listed for Received {
+    const COLUMNS: &[&str] = &["ID", "TYPE", "SENDER", "STATE", "SETTLED", "RESULT"];
+
+    fn key(&self) -> i64 {
+        self.position()
+    }
+
+    fn rows(&self) -> Vec<Vec<String>> {
+        let result = self.result.0.as_ref().map(ToString::to_string).unwrap_or_default();
+        let cells =
+            [&self.id, &self.kind, &self.sender, &self.state, &time(self.settled_at), &result];
+        vec![cells.map(String::clone).to_vec()]
     }
 }
 

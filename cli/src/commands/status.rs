@@ -3,21 +3,70 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use anyhow::Result;
-use onceward_admin::explain;
+use anyhow::{Result, anyhow};
+use clap::Args;
 use onceward_admin::status::{Holdup, Status};
+use onceward_admin::text::per_second;
+use onceward_admin::{explain, session};
 use onceward_protocol::policy;
+use serde_json::json;
 
 use crate::context::Context;
+use crate::fleet::{self, FleetOption};
 use crate::output::{counted, fields, inert, table};
 
 const STATES: [&str; 8] =
     ["pending", "sent", "published", "completed", "rejected", "cancelled", "failed", "uncertain"];
 
-pub(crate) async fn run(context: &Context<'_>) -> Result<()> {
-    let status =
-        Status::read(&mut context.connect_with_time_limit().await?, context.scope()).await?;
-    context.out.show(&status, || words(&status))
+/// In a fleet, a service whose status takes longer than this is reported as slow.
+const FLEET_TIME_LIMIT: Duration = Duration::from_secs(15);
+
+#[derive(Args)]
+pub(crate) struct StatusArgs {
+    #[command(flatten)]
+    fleet: FleetOption,
+}
+
+impl StatusArgs {
+    pub(crate) async fn run(self, context: &Context<'_>) -> Result<()> {
+        let Some(services) = self.fleet.load(context)? else {
+            let db = &mut context.connect_with_time_limit().await?;
+            let status = Status::read_with(db, context.scope(), &context.queue_counter()).await?;
+            return context.out.show(&status, || words(&status));
+        };
+        let (statuses, unavailable) = fleet::try_each(&services, async |service| {
+            let (db, queues) = (&mut service.connect().await?, service.context.queue_counter());
+            session::limit_statements(db, FLEET_TIME_LIMIT).await?;
+            let read = Status::read_with(db, Some(&service.name), &queues);
+            let status = tokio::time::timeout(FLEET_TIME_LIMIT, read).await;
+            Ok(status.map_err(|_| {
+                anyhow!("it is slow, and gave no answer within {FLEET_TIME_LIMIT:?}")
+            })??)
+        })
+        .await;
+        if statuses.is_empty() {
+            fleet::require_all(&unavailable, "no service could be read")?;
+        }
+        let (each, rows) = (json!(statuses), table(&FLEET_COLUMNS, statuses.iter().map(fleet_row)));
+        let all = Status::merge(statuses, &unavailable);
+        let mut report = json!(all);
+        (report["services"], report["unavailable"]) = (each, json!(unavailable));
+        context.out.show(&report, || format!("{rows}\n\n{}", words(&all)))
+    }
+}
+
+const FLEET_COLUMNS: [&str; 6] = ["SERVICE", "STOPPED", "PARKED", "BACKLOG", "WORKERS", "WARNINGS"];
+
+fn fleet_row(status: &Status) -> Vec<String> {
+    let count = |state| status.outbox.states[state];
+    let counts = [
+        count("failed") + count("uncertain"),
+        status.errors.needing_decision,
+        count("pending") + count("sent"),
+        status.workers.len() as i64,
+        status.warnings.len() as i64,
+    ];
+    status.service.clone().into_iter().chain(counts.map(|count| count.to_string())).collect()
 }
 
 fn words(status: &Status) -> String {
@@ -61,6 +110,14 @@ fn words(status: &Status) -> String {
                 status.errors.open, status.errors.replaying
             )),
         ),
+        (
+            "Receiving",
+            (!status.handled.is_empty() || !status.queues.is_empty()).then(|| {
+                let rate = per_second(status.handled.iter().map(|it| it.per_second).sum());
+                let queued: i64 = status.queues.iter().map(|it| it.ready).sum();
+                format!("{rate} a second, {} queued", counted(queued, "message", "messages"))
+            }),
+        ),
         ("Workers", or(workers, "\n", "none")),
         ("Warnings", Some(warnings.join("\n"))),
     ]);
@@ -68,7 +125,9 @@ fn words(status: &Status) -> String {
         return summary;
     }
     let row = |holdup: &Holdup| {
-        let Holdup { count, kind, destination, state, reason, detail, .. } = holdup;
+        let Holdup { count, sender, kind, destination, state, reason, detail } = holdup;
+        let kind =
+            &if status.service.is_some() { kind.clone() } else { format!("{kind} from {sender}") };
         let cells = [
             &count.to_string(),
             kind,

@@ -1,13 +1,15 @@
 //! `onceward token`: who may use the console and the HTTP API.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Subcommand;
+use onceward_admin::Error;
 use onceward_admin::tokens::{self, Role};
 use onceward_admin::values::Span;
 use onceward_console::PublicUrl;
 use serde_json::json;
 
 use crate::context::Context;
+use crate::fleet::{self, FleetOption, FleetService};
 use crate::options::{Limit, one_of};
 use crate::output::{Listed, counted, time};
 
@@ -22,6 +24,8 @@ pub(crate) enum Token {
         /// A sender submits and follows its own operations, a reader sees everything, an operator also decides
         #[arg(long, value_parser = one_of::<Role>())]
         role: Role,
+        #[command(flatten)]
+        fleet: FleetOption,
     },
     /// List tokens, newest first
     List(Limit),
@@ -30,8 +34,10 @@ pub(crate) enum Token {
         /// The tokens' name
         name: String,
         /// Only this one, as `token list` numbers it
-        #[arg(long)]
+        #[arg(long, conflicts_with = "fleet")]
         key: Option<i64>,
+        #[command(flatten)]
+        fleet: FleetOption,
     },
     /// Print a link that logs one browser in with a token's name and role
     Link {
@@ -43,14 +49,22 @@ pub(crate) enum Token {
         /// How long the link stays valid
         #[arg(long, value_name = "DURATION", default_value = "15m")]
         valid: Span,
+        #[command(flatten)]
+        fleet: FleetOption,
     },
 }
 
 impl Token {
     pub(crate) async fn run(self, context: &Context<'_>) -> Result<()> {
+        if let Self::Create { fleet, .. } | Self::Revoke { fleet, .. } | Self::Link { fleet, .. } =
+            &self
+            && let Some(services) = fleet.load(context)?
+        {
+            return self.run_on_fleet(context, services).await;
+        }
         let (db, service, out) = (&mut context.connect().await?, context.scope(), context.out);
         match self {
-            Self::Create { name, role } => {
+            Self::Create { name, role, .. } => {
                 let made = tokens::create(db, service, &name, role).await?;
                 out.show(&made, || made.token.clone())
             }
@@ -58,19 +72,110 @@ impl Token {
                 out.list(limit, async |before, size| tokens::list(db, service, before, size).await)
                     .await
             }
-            Self::Revoke { name, key } => {
-                let revoked = tokens::revoke(db, service, &name, key).await?;
-                out.show(&json!({"revoked": revoked}), || {
-                    format!("Revoked {} of {name}.", counted(revoked, "token", "tokens"))
-                })
+            Self::Revoke { name, key, .. } => {
+                let (revoked, has_copies) = tokens::revoke(db, service, &name, key).await?;
+                show_revoked(context, &name, revoked)?;
+                ensure!(
+                    !has_copies,
+                    "it still works through the other databases of its fleet; run this again with --fleet"
+                );
+                Ok(())
             }
-            Self::Link { name, public_url, valid } => {
+            Self::Link { name, public_url, valid, .. } => {
                 let link = tokens::login_link(db, service, &name, &public_url.to_string(), valid.0)
                     .await?;
                 out.show(&json!({"link": link}), || link)
             }
         }
     }
+
+    /// A fleet's token is stored in each of its databases, so that it works while any one answers.
+    async fn run_on_fleet(
+        self,
+        context: &Context<'_>,
+        mut services: Vec<FleetService<'_>>,
+    ) -> Result<()> {
+        if !matches!(self, Self::Revoke { .. }) {
+            services.retain(|service| service.has_fleet_tokens);
+            ensure!(
+                !services.is_empty(),
+                "every service has `fleet_tokens = false`, so none can hold this token"
+            );
+        }
+        match self {
+            Self::Create { name, role, .. } => {
+                let secret = tokens::new_secret()?;
+                let (made, unavailable) = fleet::try_each(&services, async |service| {
+                    Ok(tokens::store(
+                        &mut service.connect().await?,
+                        None,
+                        &name,
+                        role,
+                        secret.clone(),
+                        true,
+                    )
+                    .await?)
+                })
+                .await;
+                let Some(made) = made.first() else {
+                    return fleet::require_all(&unavailable, "no token was made");
+                };
+                unavailable.iter().for_each(|it| {
+                    eprintln!("warning: {}, so it has no copy of the token", it.error)
+                });
+                context.out.show(made, || made.token.clone())
+            }
+            Self::Revoke { name, .. } => {
+                let (counts, unavailable) = fleet::try_each(&services, async |service| {
+                    match tokens::revoke(
+                        &mut service.connect().await?,
+                        Some(&service.name),
+                        &name,
+                        None,
+                    )
+                    .await
+                    {
+                        Err(Error::NotFound(_)) => Ok(0),
+                        other => Ok(other?.0),
+                    }
+                })
+                .await;
+                let revoked = counts.iter().sum();
+                ensure!(
+                    revoked > 0 || !unavailable.is_empty(),
+                    "no working token is named {name:?} in this fleet"
+                );
+                show_revoked(context, &name, revoked)?;
+                fleet::require_all(
+                    &unavailable,
+                    "a copy may still work, so run this again when that is put right",
+                )
+            }
+            Self::Link { name, public_url, valid, .. } => {
+                let (url, mut failures) = (public_url.to_string(), Vec::new());
+                for service in &services {
+                    let link = async {
+                        let db = &mut service.connect().await?;
+                        anyhow::Ok(
+                            tokens::login_link(db, Some(&service.name), &name, &url, valid.0)
+                                .await?,
+                        )
+                    };
+                    match link.await {
+                        Ok(link) => return context.out.show(&json!({"link": link}), || link),
+                        Err(error) => failures.push(error),
+                    }
+                }
+                Err(failures.remove(0))
+            }
+            Self::List(_) => unreachable!("`token list` has no --fleet"),
+        }
+    }
+}
+
+fn show_revoked(context: &Context<'_>, name: &str, revoked: usize) -> Result<()> {
+    let words = || format!("Revoked {} of {name}.", counted(revoked, "token", "tokens"));
+    context.out.show(&json!({"revoked": revoked}), words)
 }
 
 impl Listed for tokens::Token {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-pub(super) fn explain(file: &Path, text: &str, error: &toml::de::Error) -> String {
+pub(crate) fn explain(file: &Path, text: &str, error: &toml::de::Error) -> String {
     let start = error.span().map_or(0, |span| text.floor_char_boundary(span.start));
     let line = text[..start].matches('\n').count() + 1;
     let words = text.lines().nth(line - 1).unwrap_or_default();

@@ -1,4 +1,4 @@
-//! What `--keep` adds: a console for each service, and an empty database for the reader's own.
+//! What `--keep` adds: one console for all the services, and an empty database for the reader's own.
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -8,12 +8,12 @@ use onceward_testkit::{Scratch, Servers};
 
 use super::console::{Console, OPERATOR};
 use super::folder::{Folder, exports, quoted};
-use super::story::{POISON, Story};
+use super::story::{POISON, Story, UNANSWERED};
 
-/// Displays the login links and shell aliases, which work until it is dropped.
+/// Displays the login link and shell aliases, which work until it is dropped.
 pub(super) struct Invitation<'a> {
     story: &'a Story,
-    consoles: (Console, Console),
+    console: Console,
     servers_env: PathBuf,
     _folder: Folder,
 }
@@ -24,12 +24,11 @@ impl<'a> Invitation<'a> {
         servers: &Servers,
         scratch: &Scratch,
     ) -> Result<Self> {
-        let consoles =
-            tokio::try_join!(Console::open(&story.orders), Console::open(&story.billing))?;
         let (folder, database_url) = (Folder::new("servers")?, scratch.database("yours").await?);
         let urls = exports(&[("DATABASE_URL", &database_url), ("AMQP_URL", servers.amqp_url())]);
         let servers_env = folder.write("servers.env", 0o600, &(urls + &extend_path(servers)?))?;
-        Ok(Self { story, consoles, servers_env, _folder: folder })
+        let console = Console::open(story, &folder).await?;
+        Ok(Self { story, console, servers_env, _folder: folder })
     }
 }
 
@@ -49,20 +48,20 @@ impl fmt::Display for Invitation<'_> {
         write!(
             f,
             "
-It is all still running. Each of these links logs one browser in:
+It is all still running. This link logs one browser in to the console of all three services:
 
-  orders   {}
-  billing  {}
+  {}
 
 Or, in another terminal:
 
   alias orders={}
   alias billing={}
 
-  orders status
+  orders status --fleet {fleet}
+  orders trace --fleet {fleet} {UNANSWERED}
   orders ops show {POISON}
   billing errors list
-  billing token link {OPERATOR}
+  orders token link {OPERATOR}
   echo '{{\"total\": 5}}' | orders send order.submit order-mine
 
 For services of your own, this sets AMQP_URL, and DATABASE_URL to an empty database.
@@ -71,12 +70,12 @@ It also adds onceward and psql to your PATH:
   source {}
 
 Ctrl-C stops it and cleans up, that database included.",
-            self.consoles.0.link,
-            self.consoles.1.link,
+            self.console.link,
             // An alias is read twice: when it is defined, and when it is used.
             quoted(&word(&self.story.orders.launcher)),
             quoted(&word(&self.story.billing.launcher)),
             word(&self.servers_env),
+            fleet = word(&self.console.fleet_file),
         )
     }
 }

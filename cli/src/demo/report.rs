@@ -1,16 +1,20 @@
 //! Prints what the demo's tables hold, and fails unless it is exactly right.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Result, ensure};
 use onceward_admin::operations;
 use onceward_admin::records::{self, Filter, Summary};
 use onceward_admin::status::Status;
 use onceward_protocol::receipt::Reason;
 
-use super::story::{LOST, ORDINARY, POISON, REPEATED, ROLLED_BACK, Story, payload};
+use super::story::{
+    LOST, ORDINARY, POISON, REPEATED, ROLLED_BACK, Story, UNANSWERED_CHARGE, payload,
+};
 use crate::commands::ops;
 use crate::output::{Listed, table};
 
-pub(super) async fn check(Story { orders, billing, .. }: &Story) -> Result<()> {
+pub(super) async fn check(Story { orders, billing, shipping, provider, .. }: &Story) -> Result<()> {
     let (sender, receiver) =
         (&mut *orders.pool.acquire().await?, &mut *billing.pool.acquire().await?);
     let lost = operations::find(sender, None, LOST).await?;
@@ -21,6 +25,8 @@ pub(super) async fn check(Story { orders, billing, .. }: &Story) -> Result<()> {
         table(Summary::COLUMNS, parked.iter().flat_map(Listed::rows))
     );
 
+    let charge = operations::find(receiver, None, UNANSWERED_CHARGE).await?;
+    let payments = provider.payments();
     let mut kept_whole = async |reason: Reason, id: &str, body: &str| {
         let mut count = 0;
         for record in parked.iter().filter(|record| {
@@ -76,6 +82,14 @@ pub(super) async fn check(Story { orders, billing, .. }: &Story) -> Result<()> {
             "deliveries in any other state",
             states.values().sum::<i64>() - states["completed"] - states["failed"],
             0,
+        ),
+        ("parcels", shipping.number("select count(*) from parcels").await?, ORDINARY + 1),
+        ("payments at the provider", payments.len() as i64, ORDINARY + 1),
+        ("orders paid for", BTreeSet::from_iter(&payments).len() as i64, ORDINARY + 1),
+        (
+            "the unanswered charge, left uncertain for a person",
+            charge.deliveries.iter().filter(|it| it.state == "uncertain").count() as i64,
+            1,
         ),
         ("error records", parked.len() as i64, 2),
         (

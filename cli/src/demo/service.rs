@@ -1,4 +1,4 @@
-//! One of the demo's services: a database, a configuration file and a worker process.
+//! One of the demo's services: a database, a configuration file and its worker processes.
 
 use std::fs::{self, File};
 use std::os::unix::process::CommandExt;
@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 
 use anyhow::Result;
-use onceward_testkit::unstable::{Watchdog, free_port};
+use onceward_testkit::unstable::Watchdog;
 use sqlx::{AssertSqlSafe, PgPool};
 
 use super::folder::{Folder, exports, quoted};
@@ -16,8 +16,6 @@ pub(super) struct Service {
     pub(super) pool: PgPool,
     /// A script that runs `onceward` as this service, so that no password need be printed.
     pub(super) launcher: PathBuf,
-    /// Where its console listens, if the demo is kept.
-    pub(super) console_address: String,
     folder: Folder,
 }
 
@@ -25,17 +23,17 @@ impl Service {
     pub(super) async fn set_up(
         name: String,
         database_url: String,
-        amqp_url: &str,
+        (amqp_url, console_address): (&str, &str),
         tables: &'static str,
         config: &str,
     ) -> Result<Self> {
         let pool = PgPool::connect(&database_url).await?;
         onceward_migrations::migrate(&pool).await?;
         sqlx::raw_sql(tables).execute(&pool).await?;
-        let console_address = format!("127.0.0.1:{}", free_port()?);
         let folder = Folder::new(&name)?;
         let config = format!("service = \"{name}\"\n{config}");
         let config = folder.write("onceward.toml", 0o600, &config)?;
+        folder.write("database-url", 0o600, &database_url)?;
         let variables = exports(&[
             ("ONCEWARD_PUBLIC_URL", &format!("http://{console_address}")),
             ("DATABASE_URL", &database_url),
@@ -47,7 +45,14 @@ impl Service {
             "#!/bin/sh\nunset ONCEWARD_SERVICE DATABASE_URL_FILE AMQP_URL_FILE\n{variables}exec {program} \"$@\"\n"
         );
         let launcher = folder.write("onceward", 0o700, &script)?;
-        Ok(Self { name, pool, launcher, console_address, folder })
+        Ok(Self { name, pool, launcher, folder })
+    }
+
+    /// Its table in the fleet's file.
+    pub(super) fn fleet_table(&self) -> String {
+        let [url, config] = ["database-url", "onceward.toml"]
+            .map(|name| toml::Value::from(self.folder.join(name).to_string_lossy().into_owned()));
+        format!("[services.{}]\ndatabase_url_file = {url}\nconfig = {config}\n", self.name)
     }
 
     pub(super) fn start(&self, arguments: &[&str]) -> Result<Worker> {

@@ -10,9 +10,11 @@ use onceward_producer::{Operation, Outbox};
 use onceward_protocol::envelope::{self, Envelope};
 use onceward_protocol::identity::{Fingerprint, Hash};
 use onceward_protocol::names;
+use onceward_testkit::unstable::free_port;
 use onceward_testkit::{Scratch, Servers};
 use sqlx::PgConnection;
 
+use super::provider::Provider;
 use super::service::{Service, Worker};
 
 pub(super) const ORDINARY: i64 = 200;
@@ -20,6 +22,8 @@ pub(super) const REPEATED: &str = "order-014";
 pub(super) const POISON: &str = "order-poison";
 pub(super) const LOST: &str = "order-lost";
 pub(super) const ROLLED_BACK: &str = "order-rolled-back";
+pub(super) const UNANSWERED: &str = "order-077";
+pub(super) const UNANSWERED_CHARGE: &str = "charge-order-077";
 const KIND: &str = "order.submit";
 pub(super) const TIMEOUT: Duration = Duration::from_secs(90);
 
@@ -30,40 +34,77 @@ const BILLING_TABLES: &str =
 const BILLING_CONFIG: &str = r#"
 [receive."order.submit"]
 sql = """
-insert into invoices (order_id, total)
-select $1, ($2->>'total')::int from pg_sleep(0.05)  -- slow enough to be killed at work
-returning number
+with invoice as (
+    insert into invoices (order_id, total)
+    select $1, ($2->>'total')::int from pg_sleep(0.05)  -- slow enough to be killed at work
+    returning number
+)
+select number from invoice,
+    onceward.enqueue('{billing}', 'card.charge', 'charge-' || $1, $2::jsonb) as charge,
+    onceward.enqueue('{billing}', 'parcel.ship', 'parcel-' || $1, $2::jsonb) as parcel
 """
+
+[send."card.charge"]
+url = "{provider}"
+timeout = "8s"
+
+[send."parcel.ship"]
+to = ["{shipping}"]
+"#;
+const SHIPPING_TABLES: &str = "create table parcels (number serial primary key, id text)";
+const SHIPPING_CONFIG: &str = r#"
+[receive."parcel.ship"]
+sql = "insert into parcels (id) values ($1) returning number"
 "#;
 
 pub(super) struct Story {
     // Declared first, so that they end before their services do.
     consumer: Option<Worker>,
-    _relay: Worker,
+    _workers: [Worker; 3],
     pub(super) orders: Service,
     pub(super) billing: Service,
+    pub(super) shipping: Service,
+    pub(super) provider: Provider,
+    /// Where the console listens, if the demo is kept.
+    pub(super) console_address: String,
     broker: Broker,
     chapter: u32,
 }
 
 impl Story {
     pub(super) async fn begin(servers: &Servers, scratch: &Scratch) -> Result<Self> {
-        let (amqp_url, receiver) = (servers.amqp_url(), scratch.service("billing"));
-        let agreement = format!("\n[send.\"{KIND}\"]\nto = [\"{receiver}\"]\ntimeout = \"3s\"\n");
-        let database = scratch.database("orders").await?;
-        let orders = Service::set_up(
-            scratch.service("orders"),
-            database,
-            amqp_url,
-            ORDERS_TABLES,
-            &agreement,
-        )
-        .await?;
-        let database = scratch.database("billing").await?;
-        let billing =
-            Service::set_up(receiver, database, amqp_url, BILLING_TABLES, BILLING_CONFIG).await?;
-        let (_relay, consumer) = (orders.start(&["relay"])?, Some(billing.start(&["consume"])?));
-        Ok(Self { consumer, _relay, orders, billing, broker: Broker::parse(amqp_url)?, chapter: 0 })
+        let (amqp_url, console_address) =
+            (servers.amqp_url(), format!("127.0.0.1:{}", free_port()?));
+        let set_up = async |label, name, tables, config: &str| {
+            let database = scratch.database(label).await?;
+            Service::set_up(name, database, (amqp_url, &console_address), tables, config).await
+        };
+        let [orders, billing, shipping] =
+            ["orders", "billing", "shipping"].map(|it| scratch.service(it));
+        let provider = Provider::start(UNANSWERED_CHARGE).await?;
+        let orders_config =
+            format!("\n[send.\"{KIND}\"]\nto = [\"{billing}\"]\ntimeout = \"3s\"\n");
+        let billing_config = (BILLING_CONFIG.replace("{billing}", &billing))
+            .replace("{shipping}", &shipping)
+            .replace("{provider}", &provider.url);
+        let orders = set_up("orders", orders, ORDERS_TABLES, &orders_config).await?;
+        let billing = set_up("billing", billing, BILLING_TABLES, &billing_config).await?;
+        let shipping = set_up("shipping", shipping, SHIPPING_TABLES, SHIPPING_CONFIG).await?;
+        Ok(Self {
+            _workers: [
+                orders.start(&["relay"])?,
+                billing.start(&["relay"])?,
+                shipping.start(&["consume"])?,
+            ],
+            consumer: Some(billing.start(&["consume"])?),
+            broker: Broker::parse(amqp_url)?,
+            chapter: 0,
+            orders,
+            billing,
+            shipping,
+            provider,
+            console_address,
+        })
     }
 
     pub(super) async fn tell(&mut self) -> Result<()> {
@@ -114,7 +155,16 @@ impl Story {
         self.place(LOST, &payload(1000), true).await?;
         self.steal(LOST).await?;
         self.consumer = Some(self.billing.start(&["consume"])?);
-        self.until_completed(ORDINARY + 1).await
+        self.until_completed(ORDINARY + 1).await?;
+
+        self.say(&format!(
+            "Billing charges and ships each order. The provider takes the payment for {UNANSWERED}, and its answer is lost."
+        ));
+        self.until("the charges and the parcels", async |_, billing| {
+            let states = Status::read(billing, None).await?.outbox.states;
+            Ok(states["pending"] + states["sent"] == 0)
+        })
+        .await
     }
 
     fn say(&mut self, event: &str) {

@@ -8,18 +8,20 @@ use axum::http::header::LOCATION;
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{AppendHeaders, IntoResponse, Response};
 use axum::{Extension, Json};
+use futures_util::future::select_ok;
 use onceward_admin::bulk::Counts;
-use onceward_admin::inbox::{self, OperationAt, Standing};
+use onceward_admin::fleet::Unavailable;
+use onceward_admin::inbox::{self, OperationAt, Received, Standing};
+use onceward_admin::jobs::Report;
 use onceward_admin::operations::Operation;
 use onceward_admin::records::{self, Detail, Group, Summary};
-use onceward_admin::status::Status;
 use onceward_migrations::SchemaError;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::waiting::Wait;
 use crate::access::LoggedIn;
-use crate::app::App;
+use crate::app::{App, At};
 use crate::catalog::DecisionKind;
 use crate::connections::Workload;
 use crate::decisions::{Decided, Decision, held_operation};
@@ -36,17 +38,21 @@ pub(super) struct Listing<T> {
     items: Vec<T>,
     /// The address of the next page, if there is one.
     next: Option<String>,
+    /// The services of a fleet that are missing from it.
+    unavailable: Vec<Unavailable>,
 }
 
 impl<T> Listing<T> {
-    fn at(path: &str, Found { items, next }: Found<T>) -> Json<Self> {
-        Json(Self { items, next: next.map(|next| next.link(path)) })
+    fn at(path: &str, Found { items, next, unavailable }: Found<T>) -> Json<Self> {
+        Json(Self { items, next: next.map(|next| next.link(path)), unavailable })
     }
 }
 
 #[derive(Serialize, JsonSchema)]
 pub(super) struct Groups {
     items: Vec<Group>,
+    /// The services of a fleet that are missing from it.
+    unavailable: Vec<Unavailable>,
 }
 
 /// What a bulk decision would do.
@@ -55,7 +61,9 @@ pub(super) struct Count {
     matched: i64,
     changed: i64,
     /// How many would be left alone, for each reason.
-    skipped: BTreeMap<&'static str, i64>,
+    skipped: BTreeMap<String, i64>,
+    /// Says so if a replay could make something happen twice.
+    warnings: Vec<String>,
     dry_run: bool,
 }
 
@@ -65,9 +73,24 @@ pub(super) struct Receiver {
     to: Option<String>,
 }
 
-/// A load balancer stops sending intake requests when this fails, so it uses the intake's connections.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct OneService {
+    /// Only this service, if the server covers several.
+    #[allow(dead_code, reason = "`App::all_asked` reads it from the query")]
+    service: Option<String>,
+}
+
+/// A load balancer stops sending intake requests when this fails, so it uses the intake's
+/// connections. A fleet's server is ready while any of its databases is.
 pub(super) async fn ready(State(app): State<App>) -> Result<&'static str> {
-    match onceward_migrations::verify(&mut *app.db_for(Workload::Intake).await?).await {
+    let mut all = app.all_at(None)?;
+    all.sort_by_key(|at| at.site.member.is_away());
+    let checks = Vec::from_iter(all.into_iter().take(3).map(|at| Box::pin(is_ready(at))));
+    Ok(select_ok(checks).await?.0)
+}
+
+async fn is_ready(at: At) -> Result<&'static str> {
+    match onceward_migrations::verify(&mut *at.db_for(Workload::Intake).await?).await {
         Ok(()) => Ok("ok\n"),
         Err(SchemaError::Database(error)) => {
             Err(Problem { status: StatusCode::SERVICE_UNAVAILABLE, ..error.into() })
@@ -76,11 +99,12 @@ pub(super) async fn ready(State(app): State<App>) -> Result<&'static str> {
     }
 }
 
-pub(super) async fn status(
+pub(super) async fn received(
     State(app): State<App>,
     Extension(caller): LoggedIn,
-) -> Result<Json<Status>> {
-    Ok(Json(Status::read(&mut *app.db().await?, caller.service.as_deref()).await?))
+    params: Params,
+) -> Result<Json<Listing<Received>>> {
+    Ok(Listing::at("/v1/received", lookup::received(&app, &caller, &params).await?))
 }
 
 pub(super) async fn operations(
@@ -98,11 +122,12 @@ pub(super) async fn operation(
     Path((sender, id)): Path<(String, String)>,
     headers: HeaderMap,
 ) -> Result<impl IntoResponse> {
-    let (wait, intake) = (Wait::preferred(&headers), || app.db_for(Workload::Intake));
+    let at = lookup::sender_of(&app, &caller, &sender, &id)?;
+    let (wait, intake) = (Wait::preferred(&headers), || at.db_for(Workload::Intake));
     // This comes first, so that nobody waits for an operation that they may not see.
     let mut operation = lookup::operation(&mut *intake().await?, &caller, &sender, &id).await?;
     if let Some(wait) = &wait {
-        wait.until_settled(&app, &sender, &id).await;
+        wait.until_settled(&at, &sender, &id).await;
         operation = lookup::operation(&mut *intake().await?, &caller, &sender, &id).await?;
     }
     Ok((AppendHeaders(wait.as_ref().map(Wait::header)), Json(operation)))
@@ -115,7 +140,8 @@ pub(super) async fn inbox(
     params: Params,
 ) -> Result<Json<Standing>> {
     let receiver = one_service(&caller, "to", params.read::<Receiver>()?.to.as_deref())?;
-    Ok(Json(inbox::show(&mut *app.db().await?, &receiver, &sender, &id).await?))
+    let at = app.at("to", Some(&receiver))?;
+    Ok(Json(inbox::show(&mut *at.db().await?, &receiver, &sender, &id).await?))
 }
 
 pub(super) async fn inbox_by_query(
@@ -124,7 +150,8 @@ pub(super) async fn inbox_by_query(
     params: Params,
 ) -> Result<Json<Standing>> {
     let OperationAt { service, sender, id } = held_operation(params.read()?, &caller)?;
-    Ok(Json(inbox::show(&mut *app.db().await?, &service, &sender, &id).await?))
+    let at = app.at("to", Some(&service))?;
+    Ok(Json(inbox::show(&mut *at.db().await?, &service, &sender, &id).await?))
 }
 
 pub(super) async fn errors(
@@ -143,33 +170,49 @@ pub(super) async fn groups(
     let fields = params.fields(&Shape::of::<RecordQuery>().and::<Limit>())?;
     let (filter, limit) =
         (fields.read::<RecordQuery>()?.filter(&caller)?, fields.read::<Limit>()?.get()?);
-    let db = &mut *app.db_for(Workload::reading(params.get("contains"))).await?;
-    Ok(Json(Groups { items: records::groups(db, &filter, limit).await? }))
+    let Found { items, unavailable, .. } = lookup::groups(&app, &params, &filter, limit).await?;
+    Ok(Json(Groups { items, unavailable }))
 }
 
 pub(super) async fn record(
     State(app): State<App>,
     Extension(caller): LoggedIn,
     Path(key): Path<i64>,
+    params: Params,
 ) -> Result<Json<Detail>> {
-    Ok(Json(records::find(&mut *app.db().await?, caller.service.as_deref(), key).await?))
+    let at = app.asked(&caller, &params, "to")?;
+    Ok(Json(records::find(&mut *at.db().await?, at.scope(), key).await?))
 }
 
 pub(super) async fn body(
     State(app): State<App>,
     Extension(caller): LoggedIn,
     Path(key): Path<i64>,
+    params: Params,
 ) -> Result<Response> {
-    let message = records::message(&mut *app.db().await?, caller.service.as_deref(), key).await?;
+    let at = app.asked(&caller, &params, "to")?;
+    let message = records::message(&mut *at.db().await?, at.scope(), key).await?;
     Ok(transfers::attachment(&format!("record-{key}.bin"), message.body))
+}
+
+pub(super) async fn jobs(
+    State(app): State<App>,
+    Extension(caller): LoggedIn,
+    params: Params,
+) -> Result<Json<Listing<Report>>> {
+    let limit = params.fields(&Shape::of::<OneService>().and::<Limit>())?.read::<Limit>()?.get()?;
+    let all = app.all_asked(&caller, &params, "service")?;
+    Ok(Listing::at("/v1/jobs", lookup::jobs(&all, false, limit).await?))
 }
 
 pub(super) async fn job(
     State(app): State<App>,
     Extension(caller): LoggedIn,
     Path(key): Path<String>,
-) -> Result<Json<jobs::Report>> {
-    Ok(Json(app.jobs.find(&key, &caller)?.report(&app.connections).await?))
+    params: Params,
+) -> Result<Json<Report>> {
+    let (at, job) = jobs::find(&app, &caller, &params, &key).await?;
+    Ok(Json(app.jobs.report(&at, job).await?))
 }
 
 pub(super) async fn decide(
@@ -183,13 +226,14 @@ pub(super) async fn decide(
     let decision = Decision { app: &app, caller: &caller, kind, query: &params, body };
     Ok(match decision.carry_out().await? {
         Decided::Done { report, .. } => Json(report).into_response(),
-        Decided::Forecast(Counts { matched, changed, skipped, .. }) => {
-            Json(Count { matched, changed, skipped, dry_run: true }).into_response()
+        Decided::Forecast(Counts { matched, changed, skipped, risk, .. }) => {
+            let warnings = Vec::from_iter(risk);
+            Json(Count { matched, changed, skipped, warnings, dry_run: true }).into_response()
         }
-        Decided::Started(job) => {
-            let location = [(LOCATION, format!("/v1/jobs/{}", job.key()))];
-            (StatusCode::ACCEPTED, location, Json(job.report(&app.connections).await?))
-                .into_response()
+        Decided::Started { at, key } => {
+            let location = [(LOCATION, jobs::link(&app, "/v1/jobs", &key, at.scope()))];
+            let job = onceward_admin::jobs::find(&mut *at.db().await?, at.scope(), &key).await?;
+            (StatusCode::ACCEPTED, location, Json(app.jobs.report(&at, job).await?)).into_response()
         }
     })
 }

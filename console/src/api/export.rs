@@ -10,14 +10,14 @@ use onceward_admin::records::Export;
 use onceward_admin::text::json_line;
 
 use crate::access::LoggedIn;
-use crate::app::App;
+use crate::app::{App, At};
 use crate::connections::Workload;
 use crate::input::Params;
 use crate::problem::{Problem, Result};
 use crate::transfers::Share;
 
 struct Lines {
-    app: App,
+    at: At,
     workload: Workload,
     export: Export,
     share: Share,
@@ -26,7 +26,7 @@ struct Lines {
 impl Lines {
     /// It takes a connection for each record, and holds none while the client reads.
     async fn next(mut self) -> Result<Option<(Bytes, Self)>> {
-        let record = self.export.next(&mut *self.app.db_for(self.workload).await?).await?;
+        let record = self.export.next(&mut *self.at.db_for(self.workload).await?).await?;
         let Some(record) = record else { return Ok(None) };
         let line = json_line(&record).map_err(|error| Problem::internal(&error))? + "\n";
         Ok(Some((self.share.clone().attach(line), self)))
@@ -39,9 +39,9 @@ pub(super) async fn export(
     params: Params,
 ) -> Result<Response> {
     let (filter, workload) = (params.records(&caller)?, Workload::reading(params.get("contains")));
-    let share = Share::for_export()?;
-    let export = Export::begin(&mut *app.db_for(workload).await?, filter).await?;
-    let lines = stream::try_unfold(Lines { app, workload, export, share }, Lines::next);
+    let (at, share) = (app.asked(&caller, &params, "to")?, Share::for_export()?);
+    let export = Export::begin(&mut *at.db_for(workload).await?, filter).await?;
+    let lines = stream::try_unfold(Lines { at, workload, export, share }, Lines::next);
     let headers = [
         (CONTENT_TYPE, "application/jsonl"),
         (CONTENT_DISPOSITION, "attachment; filename=\"errors.jsonl\""),

@@ -74,7 +74,7 @@ pub(super) async fn accept(
     body: Body,
 ) -> Result<Response> {
     let service = one_service(&caller, "service", params.read::<Query>()?.service.as_deref())?;
-    let wait = Wait::preferred(&headers);
+    let (at, wait) = (app.at("service", Some(&service))?, Wait::preferred(&headers));
     let missing = || {
         Problem::invalid(format!(
             "This needs an {KEY} header: a name for the operation, the same on every retry."
@@ -98,7 +98,7 @@ pub(super) async fn accept(
         }
     }
 
-    let mut db = app.db_for(Workload::Intake).await?;
+    let mut db = at.db_for(Workload::Intake).await?;
     let begin = format!("{BEGIN}; {}", durability::statement(Extent::Transaction));
     let mut tx = db.begin_with(sqlx::AssertSqlSafe(begin)).await?;
     let enqueued = Outbox::new(&service).enqueue(&mut tx, operation).await.map_err(refusal)?;
@@ -107,11 +107,11 @@ pub(super) async fn accept(
     let (mut status, mut applied) = (StatusCode::ACCEPTED, None);
     if let Some(wait) = wait {
         drop(db);
-        if wait.until_settled(&app, &service, &id).await {
+        if wait.until_settled(&at, &service, &id).await {
             status = StatusCode::OK;
         }
         applied = Some(wait.header());
-        db = app.db_for(Workload::Intake).await?;
+        db = at.db_for(Workload::Intake).await?;
     }
     let location = (
         LOCATION.as_str(),

@@ -2,19 +2,20 @@
 
 use axum::body::Bytes;
 use axum::extract::State;
-use axum::http::StatusCode;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
+use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
 use axum::{Extension, Json};
 use onceward_admin::agreements::{self, Draft, Post, Side, Thread, Threads, Topic};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::access::LoggedIn;
+use crate::access::{LoggedIn, for_agreements, identify};
 use crate::app::App;
 use crate::connections::Workload;
 use crate::filters::one_service;
 use crate::input::{Fields, OneOf, Params, Shape};
+use crate::lookup;
 use crate::problem::{Problem, Result};
 
 #[derive(Deserialize, JsonSchema)]
@@ -29,10 +30,22 @@ pub(super) struct Query {
     format: Option<String>,
 }
 
-pub(super) async fn list(State(app): State<App>, params: Params) -> Result<Response> {
+pub(super) async fn list(
+    State(app): State<App>,
+    headers: HeaderMap,
+    params: Params,
+) -> Result<Response> {
     let Query { service, side, step, format } = params.read()?;
     let side = side.map(OneOf::get);
-    let mut threads = agreements::read_all(&mut *app.db().await?, app.service.as_deref()).await?;
+    let caller = if app.is_fleet { identify(&app, &headers).await? } else { None };
+    let all = for_agreements(&app, caller.as_ref(), service.as_deref())?;
+    let lookup::Found { items: mut threads, unavailable, .. } = lookup::threads(&all).await?;
+    if let Some(missing) = unavailable.first() {
+        return Err(Problem::unavailable(format!(
+            "{}; name another with `service`.",
+            missing.error
+        )));
+    }
     threads.retain(|Thread { topic, .. }| {
         service.as_ref().is_none_or(|service| *service == topic.service)
             && step.as_ref().is_none_or(|step| *step == topic.step)
@@ -77,7 +90,7 @@ pub(super) async fn add_post(
     };
     let (draft, db) = (
         Draft { author: &caller.name, body: &body, reply_to },
-        &mut *app.db_for(Workload::Decisions).await?,
+        &mut *app.at("service", Some(&topic.service))?.db_for(Workload::Decisions).await?,
     );
     Ok((
         StatusCode::CREATED,

@@ -6,7 +6,7 @@ use axum::http::HeaderMap;
 use onceward_producer::Outbox;
 use tokio::sync::{Semaphore, SemaphorePermit};
 
-use crate::app::App;
+use crate::app::At;
 use crate::connections::Workload;
 
 /// This leaves time to answer within the limit that every request has.
@@ -31,9 +31,9 @@ impl Wait {
 
     /// Returns whether the operation was settled in time. If the database fails, the wait ends, and
     /// the caller's next read reports that.
-    pub(super) async fn until_settled(&self, app: &App, sender: &str, id: &str) -> bool {
+    pub(super) async fn until_settled(&self, at: &At, sender: &str, id: &str) -> bool {
         let left = Duration::from_secs(self.seconds).saturating_sub(self.asked_at.elapsed());
-        let pool = app.connections.pool(Workload::Waits);
+        let pool = at.site.connections.pool(Workload::Waits);
         let progress = Outbox::new(sender).wait(pool, id, left).await;
         progress
             .inspect_err(|error| tracing::warn!(%error, "a wait for an outcome ended early"))

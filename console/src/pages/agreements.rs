@@ -9,18 +9,20 @@ use onceward_admin::agreements::{self, Draft, Side, Thread, Topic};
 use serde::Deserialize;
 
 use super::layout::Page;
-use super::widgets::{counted, exactly};
-use crate::access::{Audience, LoggedIn, identify};
+use super::widgets::{counted, exactly, missing};
+use crate::access::{Audience, LoggedIn, for_agreements, identify};
 use crate::app::App;
 use crate::connections::Workload;
 use crate::input::{Params, parse};
+use crate::lookup::{self, Found};
 use crate::problem::{Problem, Result};
 
 const SECTION: &str = "Agreements";
 
 pub(super) async fn list(State(app): State<App>, headers: HeaderMap) -> Result<Page> {
     let caller = identify(&app, &headers).await?;
-    let threads = agreements::read_all(&mut *app.db().await?, app.service.as_deref()).await?;
+    let all = for_agreements(&app, caller.as_ref(), None)?;
+    let Found { items: threads, unavailable, .. } = lookup::threads(&all).await?;
     let body = html! {
         div.heading {
             div {
@@ -29,6 +31,7 @@ pub(super) async fn list(State(app): State<App>, headers: HeaderMap) -> Result<P
             }
             (exports(&Params::default()))
         }
+        (missing(&unavailable))
         @if threads.is_empty() { p.card.empty { "No agreements yet. Each relay or consumer records its retry terms here when it starts." } }
         @for thread in &threads {
             section.card {
@@ -49,7 +52,8 @@ pub(super) async fn thread(
     Query(topic): Query<Topic>,
 ) -> Result<Page> {
     let caller = identify(&app, &headers).await?;
-    let thread = agreements::find(&mut *app.db().await?, app.service.as_deref(), &topic).await?;
+    let at = &for_agreements(&app, caller.as_ref(), Some(&topic.service))?[0];
+    let thread = agreements::find(&mut *at.db().await?, at.scope(), &topic).await?;
     let may_post = caller.as_ref().is_some_and(|caller| Audience::Readers.check(caller).is_ok());
     let body = html! {
         div.heading {
@@ -94,14 +98,22 @@ pub(super) async fn post(
         .map(|key| parse("reply_to", &key))
         .transpose()?;
     let draft = Draft { author: &caller.name, body: &posted.body.replace("\r\n", "\n"), reply_to };
-    let db = &mut *app.db_for(Workload::Decisions).await?;
+    let at = &for_agreements(&app, Some(&caller), Some(&topic.service))?[0];
+    let db = &mut *at.db_for(Workload::Decisions).await?;
     let post = agreements::post(db, caller.service.as_deref(), &topic, draft).await?;
     Ok(to_post(&topic, post.key))
 }
 
 /// Redirects to a post in its thread. An attempt knows only the key of the post that governed it.
-pub(super) async fn locate(State(app): State<App>, Path(key): Path<i64>) -> Result<Redirect> {
-    let threads = agreements::read_all(&mut *app.db().await?, app.service.as_deref()).await?;
+pub(super) async fn locate(
+    State(app): State<App>,
+    headers: HeaderMap,
+    Path(key): Path<i64>,
+    params: Params,
+) -> Result<Redirect> {
+    let all =
+        for_agreements(&app, identify(&app, &headers).await?.as_ref(), params.get("service"))?;
+    let threads = lookup::threads(&all).await?.items;
     let thread = threads.iter().find(|thread| thread.posts.iter().any(|post| post.key == key));
     let thread = thread.ok_or_else(|| Problem::missing(format!("There is no post {key} here.")))?;
     Ok(to_post(&thread.topic, key))

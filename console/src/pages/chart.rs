@@ -16,9 +16,10 @@ const BAR_STEP: usize = 10;
 /// The periods on offer: a name, the minutes in a slice, and how many slices.
 pub(super) const PERIODS: [(&str, u64, u32); 3] = [("1h", 1, 60), ("24h", 30, 48), ("7d", 180, 56)];
 
-pub(super) fn slices(period: &str, now: Time) -> Option<Slices> {
-    let (_, minutes, count) = PERIODS.into_iter().find(|known| known.0 == period)?;
-    Some(Slices::up_to(now, Duration::from_secs(60 * minutes), count))
+/// `period` is an index into [`PERIODS`].
+pub(super) fn slices(period: usize, now: Time) -> Slices {
+    let (_, minutes, count) = PERIODS[period];
+    Slices::up_to(now, Duration::from_secs(60 * minutes), count)
 }
 
 /// Each series has a name, and the CSS class of its colour.

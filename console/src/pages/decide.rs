@@ -6,8 +6,9 @@ use axum::response::{IntoResponse, Redirect, Response};
 use axum::{Extension, Form};
 use chrono::SecondsFormat;
 use maud::{Markup, html};
-use onceward_admin::bulk::Counts;
-use onceward_admin::records::{self, Summary};
+use onceward_admin::bulk::Preview;
+use onceward_admin::reconcile::Checked;
+use onceward_admin::records::{self, Filter, StateFilter, Summary};
 use onceward_admin::tokens::Caller;
 
 use super::errors;
@@ -16,16 +17,17 @@ use super::widgets::{code, counted, fact, gist, number, sentence};
 use crate::access::LoggedIn;
 use crate::app::App;
 use crate::catalog::{DecisionKind, Target};
-use crate::connections::Workload;
 use crate::decisions::{Decided, Decision};
 use crate::input::{Params, parse};
+use crate::jobs;
 use crate::problem::{Problem, Result};
 
 const SAMPLE: i64 = 3;
 const MAX_EDITED_BYTES: usize = 1 << 20;
 
 /// The fields that a form can have, from top to bottom.
-const FORM_ORDER: [&str; 12] = [
+const FORM_ORDER: [&str; 13] = [
+    "since",
     "rate",
     "as",
     "result",
@@ -45,7 +47,10 @@ type Name = Path<(String, String)>;
 fn kind(Path((subject, action)): Name) -> Result<DecisionKind> {
     format!("{subject}/{action}")
         .parse()
-        .map_err(|_| Problem::missing("There is no such decision."))
+        .ok()
+        // An erasure of many has a page of its own.
+        .filter(|kind| *kind != DecisionKind::EraseAll)
+        .ok_or_else(|| Problem::missing("There is no such decision."))
 }
 
 pub(super) async fn ask(
@@ -58,9 +63,9 @@ pub(super) async fn ask(
     let (subject, form) = match kind {
         DecisionKind::Pause | DecisionKind::Resume => (Params::default(), params),
         DecisionKind::Amend => {
-            let (key, service) =
-                (parse("key", params.required("key")?)?, caller.service.as_deref());
-            let db = &mut *app.db().await?;
+            let (key, at) =
+                (parse("key", params.required("key")?)?, app.asked(&caller, &params, "to")?);
+            let (db, service) = (&mut *at.db().await?, at.scope());
             let id = records::find(db, service, key).await?.summary.id;
             let new_id = id.map(|id| ("new_id".to_owned(), format!("{id}/amended")));
             let payload = editable(records::message(db, service, key).await?.body);
@@ -106,8 +111,8 @@ pub(super) async fn submit(
         Decision { app: &app, caller: &caller, kind, query: &params, body }.carry_out().await
     };
     let refusal = match decided.await {
-        Ok(Decided::Started(job)) => {
-            return Ok(Redirect::to(&format!("/jobs/{}", job.key())).into_response());
+        Ok(Decided::Started { at, key }) => {
+            return Ok(Redirect::to(&jobs::link(&app, "/jobs", &key, at.scope())).into_response());
         }
         Ok(Decided::Done { report, page }) => return Ok(onward(&caller, report.warnings(), &page)),
         Ok(Decided::Forecast(_)) => None,
@@ -140,51 +145,83 @@ async fn page(
     form: &Params,
     refusal: Option<&Problem>,
 ) -> Result<Page> {
-    let (mut title, mut forecast, mut needing_force) = (kind.verb().to_owned(), None, 0);
-    if let Some(target) = kind.target() {
-        let most;
-        (most, needing_force) = widest_forecast(app, caller, kind, subject).await?;
-        let bound = if needing_force > 0 { " up to" } else { "" };
-        title = format!("{title}{bound} {}", counted(most.changed, target.noun()));
-        forecast = Some(most);
-    }
-    let (matched, changed) = forecast.as_ref().map(|it| (it.matched, it.changed)).unzip();
-    let sample =
-        if changed == Some(0) { Vec::new() } else { sample(app, caller, kind, subject).await? };
     let shape = kind.body();
-    let is_destructive =
-        matches!(kind, DecisionKind::Discard | DecisionKind::Cancel | DecisionKind::Erase);
+    let body = Params::of("as", "cancelled").known_to(&shape);
+    let decision =
+        || Ok(Decision { app, caller, kind, query: subject, body: body.fields(&shape)? });
+    let (mut title, mut preview, mut checked) = (kind.verb().to_owned(), None, None);
+    let (mut subject, mut sample) = (subject.clone(), Vec::new());
+    if let Some(target) = kind.target() {
+        let decision: Result<_> = decision();
+        let decision = decision?;
+        let mut found = decision.preview().await?;
+        sample = records_with(&decision, &found.records).await?;
+        // With its ID, the one request that is in doubt can be given a result.
+        if let Some(id) = found.only_id.take().filter(|_| subject.get("id").is_none()) {
+            subject = subject.with("id", id);
+        }
+        if kind == DecisionKind::ReplayDeliveries && subject.all("id").count() == 1 {
+            found.needing_force = 0;
+        }
+        let bound = match &found {
+            Preview { is_cut: true, .. } => " more than",
+            Preview { needing_force: 1.., .. } => " up to",
+            _ => "",
+        };
+        title = format!("{title}{bound} {}", counted(found.counts.changed, target.noun()));
+        preview = Some(found);
+    } else if kind == DecisionKind::Reconcile {
+        checked = Some(decision()?.reconcile(subject.read()?, true).await?);
+    }
+    let counts = preview.as_ref().map(|it| &it.counts);
+    let is_risky = counts.is_some_and(|it| it.risk.is_some());
+    let is_forced = kind == DecisionKind::ReplayDeliveries && subject.all("id").count() == 1;
+    let is_destructive = is_risky
+        || matches!(
+            kind,
+            DecisionKind::Discard
+                | DecisionKind::Cancel
+                | DecisionKind::Erase
+                | DecisionKind::StopJob
+        );
+    let is_request = preview.as_ref().is_some_and(|it| !it.look_ups.is_empty());
     let body = html! {
         div { h1 { (title) } p.soft { (kind.meaning()) } }
         @if let Some(problem) = refusal { p.notice.bad role="alert" { (sentence(&problem.detail)) } }
+        @if let Some(preview) = &preview { (doubt(kind, preview, &subject)) }
         @if !subject.pairs().is_empty() {
             section.card {
                 dl.facts { @for (name, value) in subject.pairs() { (fact(label(name), Some(code(value)))) } }
                 @if !sample.is_empty() {
                     ul.sample {
                         @for record in &sample { li { b { (errors::name(record)) } " " span.soft { (gist(&record.error)) } } }
-                        @if let Some(more @ 1..) = matched.map(|all| all - sample.len() as i64) { li.soft { "and " (number(more)) " more" } }
+                        @if counts.is_some_and(|it| it.matched > sample.len() as i64) { li.soft { "and others" } }
                     }
                 }
             }
         }
-        @for reason in forecast.iter().flat_map(Counts::reasons) { p.notice.plain { (sentence(&reason)) } }
-        @if needing_force > 0 { p.notice.warn { (number(needing_force)) " of them will be left alone unless you force it." } }
-        @if changed == Some(0) {
+        @if let Some(preview) = &preview { (caveats(preview)) }
+        @if let Some(checked) = &checked { (losses(checked)) }
+        @if counts.is_some_and(|it| it.changed == 0) {
             p.notice.warn { "Nothing that matches is in a state that allows this decision. Someone may have decided already." }
         } @else {
             form.card.inside.stack method="post" action=(subject.link(&format!("/decide/{kind}"))) {
-                @if let Some(matched) = matched {
+                @if let Some(preview) = &preview {
                     input type="hidden" name="all" value="true";
-                    input type="hidden" name="expected" value=(matched);
+                    @if !preview.is_cut { input type="hidden" name="expected" value=(preview.counts.matched); }
                 }
                 @for name in FORM_ORDER.into_iter().filter(|name| shape.fields.contains_key(*name)) {
-                    @if name == "force" && kind == DecisionKind::ReplayDeliveries && subject.all("id").count() == 1 {
-                        p.notice.warn { "This sends it even if it may have been applied already. If it is uncertain and its destination does not deduplicate, look for its effect there first." }
-                    } @else { (field(name, kind, form, caller)) }
+                    @let is_needless = match name {
+                        "force" => is_forced || (kind == DecisionKind::Resolve && is_request && preview.as_ref().is_some_and(|it| it.needing_force == 0 && !it.is_sampled)),
+                        "rate" => counts.is_some_and(|it| it.matched == 1),
+                        _ => false,
+                    };
+                    @if !is_needless { (field(name, kind, form, caller, is_risky)) }
                 }
                 div.row {
-                    button.primary[!is_destructive].danger[is_destructive] { (title) }
+                    button.primary[!is_destructive].danger[is_destructive] {
+                        @if is_risky && is_forced { "Send it again, although it may happen twice" } @else { (title) }
+                    }
                     button type="button" data-scripted data-goes-back hidden { "Go back" }
                 }
             }
@@ -193,51 +230,53 @@ async fn page(
     Ok(Page::new(title, Some(caller), body).narrow())
 }
 
-/// The most that a bulk decision could change, whatever is chosen in its form, and how many of
-/// those it would change only with force.
-async fn widest_forecast(
-    app: &App,
-    caller: &Caller,
-    kind: DecisionKind,
-    query: &Params,
-) -> Result<(Counts, i64)> {
-    let shape = kind.body();
-    let forecast = async |resolution: &'static str, force: bool| {
-        let body =
-            Params::of("as", resolution).with("force", force).known_to(&shape).fields(&shape)?;
-        Decision { app, caller, kind, query, body }.forecast().await
-    };
-    let (mut resolution, mut most) = ("cancelled", forecast("cancelled", false).await?);
-    if most.skipped.is_empty() || !shape.fields.contains_key("force") {
-        return Ok((most, 0));
-    }
-    if kind == DecisionKind::Resolve {
-        let applied = forecast("applied", false).await?;
-        if applied.changed > most.changed {
-            (resolution, most) = ("applied", applied);
+/// What to look up before deciding on requests that may have been applied.
+fn doubt(kind: DecisionKind, preview: &Preview, subject: &Params) -> Markup {
+    let uncertain = subject.with("state", "uncertain");
+    html! {
+        @if let Some(risk) = &preview.counts.risk {
+            div.notice.bad.stack #risk role="alert" {
+                p { b { (sentence(risk)) } }
+                div { a.button.primary href=(uncertain.link("/decide/operations/resolve")) { "Record what you found" } }
+            }
+        } @else if kind == DecisionKind::Resolve && !preview.look_ups.is_empty() {
+            div.notice.warn #doubt {
+                b { @if preview.uncertain == 1 { "This request" } @else { (number(preview.uncertain)) " requests" } " may have been applied. Look up:" }
+                ul { @for (key, destination) in &preview.look_ups { li { code { (key) } " at " (destination) } } }
+                @if preview.uncertain > 1 { p { "This records one outcome for all. If they differ, " a href=(uncertain.link("/operations")) { "decide on each" } "." } }
+                p { "If it is not there and is still wanted, " a href=(uncertain.link("/decide/operations/replay")) { "send it again" } " instead." }
+            }
         }
     }
-    let forced = forecast(resolution, true).await?;
-    let needing_force = forced.changed - most.changed;
-    Ok((forced, needing_force))
 }
 
-/// The newest records that the decision covers. A key or a group says little by itself.
-async fn sample(
-    app: &App,
-    caller: &Caller,
-    kind: DecisionKind,
-    subject: &Params,
-) -> Result<Vec<Summary>> {
-    let these = match kind {
-        DecisionKind::Restore => subject.with("state", "discarded"),
-        DecisionKind::ReplayRecords | DecisionKind::Discard | DecisionKind::Amend => {
-            subject.clone()
+/// What the count leaves out, and what the decision would.
+fn caveats(preview: &Preview) -> Markup {
+    let examined = if preview.is_sampled { "those examined" } else { "them" };
+    html! {
+        @if preview.is_cut { p.notice.plain { "Counting stopped there. The decision covers all that match when you confirm it." } }
+        @for reason in preview.counts.reasons() { p.notice.plain { @if preview.is_sampled { "At least " } (sentence(&reason)) } }
+        @if preview.needing_force > 0 { p.notice.warn { (number(preview.needing_force)) " of " (examined) " will be left alone unless you force it." } }
+    }
+}
+
+fn losses(Checked { to_check, lost, still_counting, .. }: &Checked) -> Markup {
+    html! {
+        p.notice.plain #forecast {
+            "This asks about " (counted(*to_check, ["delivery", "deliveries"])) "."
+            @if *lost > 0 { " The destination has lost " (counted(*lost, ["completed operation", "completed operations"])) "." }
+            @if *still_counting { " Whether it has lost any more is not known until a relay and its consumer have run." }
         }
-        _ => return Ok(Vec::new()),
-    };
-    let db = &mut *app.db_for(Workload::reading(subject.get("contains"))).await?;
-    Ok(records::list(db, &these.records(caller)?, None, SAMPLE).await?)
+    }
+}
+
+/// A few of the records that the decision covers. A key or a group says little by itself.
+async fn records_with(decision: &Decision<'_>, keys: &[i64]) -> Result<Vec<Summary>> {
+    if keys.is_empty() {
+        return Ok(Vec::new());
+    }
+    let filter = Filter { keys: keys.to_vec(), state: StateFilter::All, ..Filter::default() };
+    Ok(records::list(&mut *decision.place()?.db().await?, &filter, None, SAMPLE).await?)
 }
 
 fn label(parameter: &str) -> &str {
@@ -248,11 +287,12 @@ fn label(parameter: &str) -> &str {
     }
 }
 
-fn field(name: &str, kind: DecisionKind, form: &Params, caller: &Caller) -> Markup {
+/// A risky form takes no focus, so that a stray Enter cannot submit it.
+fn field(name: &str, kind: DecisionKind, form: &Params, caller: &Caller, is_risky: bool) -> Markup {
     let is_pause = matches!(kind, DecisionKind::Pause | DecisionKind::Resume);
     let value = form.get(name).unwrap_or_default();
     let text_box = |label: &str, hint: &str, is_required: bool| {
-        let is_first = name == "note" && kind.target().is_some();
+        let is_first = name == "note" && kind.target().is_some() && !is_risky;
         html! { label.field { span { (label) } input name=(name) value=(value) required[is_required] autofocus[is_first]; small { (hint) } } }
     };
     let radio = |choice: &str, label: &str| {
@@ -261,7 +301,9 @@ fn field(name: &str, kind: DecisionKind, form: &Params, caller: &Caller) -> Mark
     html! {
         @match name {
             "note" => (text_box("Note", &format!("Why you decided this. It goes into the decision log with your name, {}.", caller.name), false)),
-            "rate" => (text_box("Rate", "For example 50/s. Leave it blank to go as fast as the workers can.", false)),
+            "since" => (text_box("Also recheck what was completed since", "For example 6h. Leave it blank unless the destination was restored and no warning says so.", false)),
+            "rate" if kind == DecisionKind::ChangeRate => (text_box("Rate", "For example 50/s.", true)),
+            "rate" => (text_box("Rate", "For example 50/s. Leave it blank to go as fast as the workers can. You can change it, or stop, at any time.", false)),
             "result" => (text_box("Result", "For one applied delivery: the result that you found, as JSON. You may leave it blank.", false)),
             "new_id" => (text_box("New ID", "An ID that has not been used before.", true)),
             "type" if is_pause => (text_box("Type", "Leave it blank for every type.", false)),
@@ -269,7 +311,7 @@ fn field(name: &str, kind: DecisionKind, form: &Params, caller: &Caller) -> Mark
             "type" => (text_box("Type", "The type of the new operation.", true)),
             "content_type" => (text_box("Content type", "Leave it blank for application/json.", false)),
             "to" => (text_box("Destination", "Leave it blank for all. Only sending has destinations.", false)),
-            "service" if caller.service.is_none() => (text_box("Service", "One of the services in this database.", true)),
+            "service" if caller.service.is_none() => (text_box("Service", "The service whose traffic is meant.", true)),
             "side" => div.field role="radiogroup" aria-label="Side" {
                 span { "Side" }
                 @for (value, label) in [("", "Both"), ("send", "Sending"), ("receive", "Receiving")] { (radio(value, label)) }
@@ -277,12 +319,12 @@ fn field(name: &str, kind: DecisionKind, form: &Params, caller: &Caller) -> Mark
             "as" => div.field role="radiogroup" aria-label="Outcome" {
                 span { "Outcome" }
                 (radio("applied", "Applied: the effect is there, or was made by hand"))
-                (radio("cancelled", "Cancelled: it is not wanted"))
+                (radio("cancelled", "Cancelled: it was not applied, and is not wanted"))
             },
             "force" => label.choice {
                 input type="checkbox" name="force" value="true" checked[value == "true"];
                 @if kind == DecisionKind::Resolve { "Force: do not wait for the receiver, and label the outcome unverified" }
-                @else { "Force: also replay those that may have been applied, and whose destination would not notice a repeat" }
+                @else { "Force: also send those that may have been applied, although they may then happen twice" }
             },
             "payload" => @match form.get("payload") {
                 // Browsers drop a line break that comes straight after the tag.

@@ -1,107 +1,137 @@
-//! The progress of a bulk decision.
+//! The progress of a bulk decision, its controls, and its members.
 
 use axum::Extension;
 use axum::extract::{Path, State};
-use maud::html;
+use maud::{Markup, html};
+use onceward_admin::decisions::Lines;
+use onceward_admin::explain;
+use onceward_admin::jobs::{Report, Stage};
+use onceward_admin::text::{capitalized, per_second};
+use onceward_admin::tokens::Caller;
 
 use super::layout::Page;
-use super::widgets::{counted, fact, number, roughly};
+use super::log;
+use super::widgets::{ago, breakable, card, counted, fact, may_decide, number, record_link};
 use crate::access::LoggedIn;
 use crate::app::App;
 use crate::catalog::Target;
-use crate::jobs::{Job, Stage};
+use crate::input::Params;
 use crate::problem::Result;
+use crate::{jobs, lookup};
 
 pub(super) async fn show(
     State(app): State<App>,
     Extension(caller): LoggedIn,
     Path(key): Path<String>,
+    params: Params,
 ) -> Result<Page> {
-    let job = app.jobs.find(&key, &caller)?;
-    let report = job.report(&app.connections).await?;
-    let target = job.kind.target().unwrap_or(Target::Records);
-    let count = if report.state == Stage::Running { job.foreseen } else { report.changed };
-    let title = format!("{} {}", job.kind.verb(), counted(count, target.noun()));
-    let skipped: i64 = report.skipped.values().sum();
-    let (tone, words, done, total) = match report.state {
-        Stage::Running => (
-            "busy",
-            "Saving the decision, a batch at a time. You can leave this page.".to_owned(),
-            report.changed + skipped,
-            report.matched,
-        ),
-        Stage::Waiting => (
-            "busy",
-            waiting(&job, target, report.waiting),
-            report.changed - report.waiting,
-            report.changed,
-        ),
-        Stage::Stopped => (
-            "bad",
-            "An error stopped it. What was done is kept, and making the same decision again does the rest.".to_owned(),
-            report.changed,
-            report.matched,
-        ),
-        Stage::Done if report.changed == 0 => ("warn", "Nothing was changed.".to_owned(), 1, 1),
-        Stage::Done if report.failed_again > 0 => {
-            ("bad", format!("Done, but {} failed again.", number(report.failed_again)), 1, 1)
-        }
-        Stage::Done if skipped > 0 => {
-            ("warn", format!("Done, except for {} that had to be left alone.", number(skipped)), 1, 1)
-        }
-        Stage::Done => ("good", "Done.".to_owned(), 1, 1),
-    };
-    let has_run = job.needs_workers && matches!(report.state, Stage::Waiting | Stage::Done);
-    let worked = |count| has_run.then(|| number(count));
-    let (label, link) = onward(&job, target);
+    let (at, job) = jobs::find(&app, &caller, &params, &key).await?;
+    let report = app.jobs.report(&at, job.clone()).await?;
+    let page = params.with("limit", params.get("limit").unwrap_or("10"));
+    let members = lookup::decisions(std::slice::from_ref(&at), &page, Lines::Of(&job)).await?;
+    let worked = |count| report.needs_workers().then(|| number(count));
+    let (title, (label, link)) = (title(&report), onward(&report, at.scope()));
+    let this = Params::of("service", at.scope().unwrap_or_default()).with("key", &key);
     let body = html! {
-        h1 { (title) }
+        div { p.soft { a href="/decisions" { "Decisions" } @if let Some(service) = &report.service { " / " (service) } } h1 { (title) } }
         section.card {
-            div.inside.stack.(tone) {
-                b #outcome role="status" { (words) }
-                progress value=(done) max=(total.max(1)) aria-label="Progress" {}
+            div.inside.stack.(tone(&report)) {
+                b #outcome role="status" { (explain::job(&report)) }
+                (progress(&report))
+                @if may_decide(&caller) && report.is_moving() && report.stopped_by.is_none() { (controls(&report, &this)) }
             }
             dl.facts {
-                (fact("Decided by", Some(&report.by)))
+                (fact("Decided", Some(html! { "by " (report.by) ", " (ago(report.at, &caller)) })))
+                (fact("Note", report.note.as_ref()))
+                (fact("Type", report.filter.get("type")))
                 (fact("Changed", Some(number(report.changed))))
                 (fact("Still waiting", worked(report.waiting)))
-                (fact("Settled", worked(report.changed - report.waiting - report.failed_again)))
+                (fact("Settled", worked(report.settled())))
                 (fact("Failed again", worked(report.failed_again)))
+                (fact("Taken back", (report.withdrawn > 0).then(|| number(report.withdrawn))))
+                (fact("Pace so far", report.per_second.map(|it| format!("{} a second", per_second(it)))))
                 @for (why, count) in &report.skipped { (fact("Left alone", Some(format!("{}: {why}", number(*count))))) }
                 (fact("Error", report.error.as_ref()))
             }
         }
         div.row { a.button.primary href=(link) { (label) } a.button href="/" { "Go to the overview" } }
+        @if report.changed > 1 { (card("Members", html! {}, log::members(&members, &format!("/jobs/{key}"), &page))) }
     };
-    let is_moving = matches!(report.state, Stage::Running | Stage::Waiting);
-    Ok(Page::new(title, Some(&caller), body).narrow().refresh(is_moving.then_some(1)))
+    Ok(Page::new(title, Some(&caller), body).section("Decisions").narrow().live(report.is_moving()))
 }
 
-fn waiting(job: &Job, target: Target, left: i64) -> String {
-    let worker = if target == Target::Records { "consumer" } else { "relay" };
-    let estimate = match (job.spacing.as_secs_f64() * left as f64) as u64 {
-        0 => String::new(),
-        seconds => format!(", which takes about {} at the rate that was set", roughly(seconds)),
-    };
-    format!(
-        "Waiting for a running {worker} to finish: {} left{estimate}. You can leave this page.",
-        number(left)
-    )
+fn target(report: &Report) -> Target {
+    if report.decision.starts_with("errors/") { Target::Records } else { Target::Deliveries }
 }
 
-/// A link to the outcome. It leaves out the filters on state, reason and time, which the decision
-/// itself has made out of date.
-fn onward(job: &Job, target: Target) -> (&'static str, String) {
-    let these = job.filter.without(&["state", "reason", "until"]);
-    let only = |name| these.get(name).filter(|_| these.all(name).count() == 1);
-    match (target, only("key"), only("id")) {
-        (Target::Records, Some(key), _) => ("See the record", format!("/errors/{key}")),
+fn title(report: &Report) -> String {
+    let verb = report.decision.rsplit('/').next().unwrap_or_default();
+    let count = if report.state == Stage::Running { report.matched } else { report.changed };
+    format!("{} {}", capitalized(verb), counted(count, target(report).noun()))
+}
+
+fn tone(report: &Report) -> &'static str {
+    match report.state {
+        Stage::Running | Stage::Waiting => "busy",
+        _ if report.error.is_some() || report.failed_again > 0 => "bad",
+        Stage::Done if report.changed > 0 && report.skipped.is_empty() => "good",
+        _ => "warn",
+    }
+}
+
+fn progress(report: &Report) -> Markup {
+    let total = report.matched.max(1);
+    html! { progress value=(total - report.left() - report.withdrawn) max=(total) aria-label="Progress" {} }
+}
+
+fn controls(report: &Report, this: &Params) -> Markup {
+    html! {
+        div.row.spread {
+            @if report.is_replay() {
+                form.row method="post" action=(this.link("/decide/jobs/rate")) {
+                    input name="rate" placeholder="Such as 50/s" aria-label="New rate" size="12" required;
+                    button { "Change the rate" }
+                }
+            }
+            @if report.is_replay() || report.state == Stage::Running {
+                form method="post" action=(this.link("/decide/jobs/stop")) { button.danger { "Stop" } }
+            }
+        }
+    }
+}
+
+/// Jobs, one to a row.
+pub(super) fn table(app: &App, caller: &Caller, reports: &[&Report]) -> Markup {
+    html! {
+        table.jobs { tbody {
+            @for report in reports {
+                tr {
+                    td.main {
+                        a href=(jobs::link(app, "/jobs", &report.key, report.service.as_deref())) { (title(report)) }
+                        small { (explain::job(report)) }
+                    }
+                    td.word { (breakable(report.filter.get("type").map_or("", |it| it))) @if let Some(service) = &report.service { " at " (service) } }
+                    td.meter.(tone(report)) { (progress(report)) }
+                    td.soft { (report.by) ", " (ago(report.at, caller)) }
+                }
+            }
+        } }
+    }
+}
+
+/// A link to the outcome.
+fn onward(report: &Report, service: Option<&str>) -> (&'static str, String) {
+    let these =
+        report.filter.iter().fold(Params::default(), |all, (name, value)| all.with(name, value));
+    let key = these.get("key").and_then(|key| key.parse().ok());
+    match (target(report), key, these.get("id").and(these.get("sender"))) {
+        (Target::Records, Some(key), _) => {
+            ("See the record", record_link(service.unwrap_or_default(), key))
+        }
         (Target::Records, ..) => {
             ("See the records", these.with("state", "all").link("/errors/records"))
         }
-        (Target::Deliveries, _, Some(_)) if these.get("sender").is_some() => {
-            ("See the operation", these.link("/operation"))
-        }
+        (Target::Deliveries, _, Some(_)) => ("See the operation", these.link("/operation")),
         (Target::Deliveries, ..) => ("See the operations", these.link("/operations")),
     }
 }

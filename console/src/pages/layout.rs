@@ -13,10 +13,13 @@ pub(super) const SCRIPT: &str = include_str!("assets/console.js");
 pub(super) const ICON: &str = include_str!("assets/icon.svg");
 
 /// The name, address and shortcut of each part of the console.
-const SECTIONS: [(&str, &str, &str); 4] = [
+const SECTIONS: [(&str, &str, &str); 7] = [
     ("Overview", "/", "g h"),
     ("Errors", "/errors", "g e"),
     ("Operations", "/operations", "g o"),
+    ("Inbox", "/inbox", "g i"),
+    ("Decisions", "/decisions", "g d"),
+    ("Erase", "/erase", "g x"),
     ("Agreements", "/agreements", "g a"),
 ];
 
@@ -44,7 +47,8 @@ pub(super) struct Page {
     body: Markup,
     section: &'static str,
     is_narrow: bool,
-    refresh_seconds: Option<u32>,
+    /// Where the script fetches it from again. An empty address stands for the page's own.
+    live_from: Option<String>,
 }
 
 impl Page {
@@ -55,7 +59,7 @@ impl Page {
             body,
             section: "",
             is_narrow: false,
-            refresh_seconds: None,
+            live_from: None,
         }
     }
 
@@ -67,8 +71,14 @@ impl Page {
         Self { is_narrow: true, ..self }
     }
 
-    pub(super) fn refresh(self, refresh_seconds: Option<u32>) -> Self {
-        Self { refresh_seconds, ..self }
+    /// Has the page follow changes.
+    pub(super) fn live(self, is_live: bool) -> Self {
+        self.live_from(is_live.then(String::new))
+    }
+
+    /// Has only its element `#followed` do so, by fetching another page that has the same one.
+    pub(super) fn live_from(self, live_from: Option<String>) -> Self {
+        Self { live_from, ..self }
     }
 
     fn service(&self) -> Option<&str> {
@@ -97,7 +107,7 @@ impl Page {
                         }
                         (self.navigation())
                     } }
-                    main #main.narrow[self.is_narrow] tabindex="-1" data-refresh=[self.refresh_seconds] { (self.body) }
+                    main #main.narrow[self.is_narrow] tabindex="-1" data-live=[&self.live_from] { (self.body) }
                     footer {
                         span { "Times are in UTC" }
                         button.link data-scripted data-opens hidden { "Keyboard shortcuts" }
@@ -111,7 +121,11 @@ impl Page {
     }
 
     fn navigation(&self) -> Markup {
-        let is_shown = |name| self.caller.is_some() || name == "Agreements";
+        let is_shown = |name| match name {
+            "Agreements" => true,
+            "Erase" => self.caller.as_ref().is_some_and(super::widgets::may_decide),
+            _ => self.caller.is_some(),
+        };
         html! {
             nav aria-label="Sections" {
                 @for (name, path, key) in SECTIONS.into_iter().filter(|section| is_shown(section.0)) {
@@ -120,7 +134,7 @@ impl Page {
             }
             @if let Some(caller) = &self.caller {
                 form role="search" action="/search" {
-                    input type="search" name="id" placeholder="Search by ID" aria-label="Search by ID" required;
+                    input type="search" name="id" placeholder="Any part of an ID" aria-label="Search by ID" required;
                 }
                 form.who method="post" action="/logout" {
                     span title=(caller.role) { (caller.name) }

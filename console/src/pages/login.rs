@@ -6,15 +6,14 @@ use axum::http::header::SET_COOKIE;
 use axum::http::{HeaderMap, Method, StatusCode, Uri};
 use axum::response::{IntoResponse, Redirect, Response};
 use maud::html;
-use onceward_admin::tokens::{by_token, redeem};
 use serde::Deserialize;
 
 use super::layout::Page;
 use super::widgets::sentence;
 use crate::access;
 use crate::app::App;
-use crate::connections::Workload;
 use crate::input::Params;
+use crate::logins::Secret;
 use crate::problem::Result;
 
 #[derive(Deserialize)]
@@ -35,16 +34,15 @@ pub(super) async fn show(
 ) -> Result<Response> {
     // A link checker's HEAD must not use a link up.
     let Some(code) = params.get("code").filter(|_| method == Method::GET) else {
-        return Ok(form(&params, None));
+        return Ok(form(&app, &params, None));
     };
-    let caller =
-        redeem(&mut *app.db_for(Workload::Decisions).await?, app.service.as_deref(), code).await?;
-    Ok(match caller {
-        Some(caller) => enter(access::log_in(&app, &headers, &caller).await?, &params),
+    Ok(match Secret::Link(code).identify(&app).await? {
+        Some(login) => enter(access::log_in(&app, &headers, &login).await?, &params),
         None if access::identify(&app, &headers).await?.is_some() => {
             Redirect::to("/").into_response()
         }
         None => form(
+            &app,
             &params,
             Some(
                 "That link has been used, or has expired. `onceward token link NAME` makes another.",
@@ -59,15 +57,9 @@ pub(super) async fn submit(
     params: Params,
     Form(login): Form<Login>,
 ) -> Result<Response> {
-    let caller = by_token(
-        &mut *app.db_for(Workload::Decisions).await?,
-        app.service.as_deref(),
-        &login.token,
-    )
-    .await?;
-    Ok(match caller {
-        Some(caller) => enter(access::log_in(&app, &headers, &caller).await?, &params),
-        None => form(&params, Some("That token is not known here, or has been revoked.")),
+    Ok(match Secret::Token(&login.token).identify(&app).await? {
+        Some(login) => enter(access::log_in(&app, &headers, &login).await?, &params),
+        None => form(&app, &params, Some("That token is not known here, or has been revoked.")),
     })
 }
 
@@ -88,7 +80,7 @@ fn enter(cookie: String, params: &Params) -> Response {
         .into_response()
 }
 
-fn form(params: &Params, refusal: Option<&str>) -> Response {
+fn form(app: &App, params: &Params, refusal: Option<&str>) -> Response {
     let body = html! {
         h1 { "Log in" }
         @if let Some(refusal) = refusal { p.notice.bad role="alert" { (sentence(refusal)) } }
@@ -100,7 +92,7 @@ fn form(params: &Params, refusal: Option<&str>) -> Response {
             }
             div { button.primary { "Log in" } }
         }
-        p.soft { "The " a href="/agreements" { "retry agreements" } " can be read without logging in." }
+        @if !app.is_fleet { p.soft { "The " a href="/agreements" { "retry agreements" } " can be read without logging in." } }
     };
     let status = if refusal.is_some() { StatusCode::UNAUTHORIZED } else { StatusCode::OK };
     (status, Page::new("Log in", None, body).narrow()).into_response()

@@ -7,12 +7,14 @@ use maud::{Markup, html};
 use onceward_admin::explain;
 use onceward_admin::operations::{self, Delivery, Operation};
 use onceward_admin::tokens::Caller;
+use onceward_admin::trace::{self, Reception};
+use onceward_protocol::Time;
 
 use super::layout::Page;
 use super::payload;
 use super::widgets::{
-    TimelineEntry, ago, badge, card, code, decide, decide_by_key, exactly, fact, operation_link,
-    timeline, tone,
+    TimelineEntry, ago, badge, breakable, card, code, decide, erase_button, exactly, fact,
+    operation_link, record_link, sentence, stopped_decisions, timeline, tone, trace_link,
 };
 use crate::access::LoggedIn;
 use crate::app::App;
@@ -22,8 +24,6 @@ use crate::lookup;
 use crate::problem::Result;
 use crate::transfers;
 
-const REFRESH_SECONDS: u32 = 3;
-
 pub(super) async fn show(
     State(app): State<App>,
     Extension(caller): LoggedIn,
@@ -31,21 +31,24 @@ pub(super) async fn show(
 ) -> Result<Page> {
     let (sender, id) =
         (one_service(&caller, "sender", params.get("sender"))?, params.required("id")?);
-    let db = &mut *app.db().await?;
-    let operation = lookup::operation(db, &caller, &sender, id).await?;
-    let carried = operations::payload(db, &sender, id).await?;
+    let mut db = lookup::sender_of(&app, &caller, &sender, id)?.db().await?;
+    let operation = lookup::operation(&mut db, &caller, &sender, id).await?;
+    let carried = operations::payload(&mut db, &sender, id).await?;
+    drop(db);
+    let received = trace::receptions(&app.visible(&caller)?, &operation).await;
     let this = Params::of("sender", &sender).with("id", id);
     let body = html! {
         div.heading {
             div { p.soft { a href="/operations" { "Operations" } " / " (operation.kind) } h1 { (id) } }
             div.row {
+                a.button href=(trace_link(&sender, id)) { "Trace" }
                 (decide(&caller, "Compensate", "operations/compensate", &this))
-                @if !operation.erased { (decide(&caller, "Erase", "data/erase", &this.with("to", &sender))) }
+                @if !operation.erased { (erase_button(&caller, &sender, id)) }
             }
         }
         @if operation.erased { p.notice.plain { "Its payload, headers and results have been erased." } }
         div.split {
-            div.stack { @for delivery in &operation.deliveries { (delivery_card(&operation, delivery, &this, &caller)) } }
+            div.stack { @for delivery in &operation.deliveries { (delivery_card(&operation, delivery, &received, &this, &caller)) } }
             div.stack {
                 (card("Operation", html! {}, html! {
                     dl.facts {
@@ -59,11 +62,11 @@ pub(super) async fn show(
             }
         }
     };
-    let is_moving =
-        operation.deliveries.iter().any(|delivery| matches!(&*delivery.state, "pending" | "sent"));
+    let is_unfinished =
+        |it: &Delivery| matches!(&*it.state, "pending" | "sent" | "failed" | "uncertain");
     Ok(Page::new(id, Some(&caller), body)
         .section("Operations")
-        .refresh(is_moving.then_some(REFRESH_SECONDS)))
+        .live(operation.deliveries.iter().any(is_unfinished)))
 }
 
 pub(super) async fn download(
@@ -73,7 +76,8 @@ pub(super) async fn download(
 ) -> Result<Response> {
     let (sender, id) =
         (one_service(&caller, "sender", params.get("sender"))?, params.required("id")?);
-    let payload = operations::payload(&mut *app.db().await?, &sender, id).await?;
+    let at = lookup::sender_of(&app, &caller, &sender, id)?;
+    let payload = operations::payload(&mut *at.db().await?, &sender, id).await?;
     Ok(transfers::attachment("payload.bin", payload.bytes))
 }
 
@@ -95,21 +99,19 @@ fn facts(operation: &Operation) -> Markup {
 fn delivery_card(
     operation: &Operation,
     delivery: &Delivery,
+    received: &[Reception],
     this: &Params,
     caller: &Caller,
 ) -> Markup {
     let this = this.with("to", delivery.destination.as_deref().unwrap_or_default());
     let title = html! {
-        @match &delivery.destination { Some(name) => { "To " (name) }, None => "No destination yet" }
+        @match &delivery.destination { Some(name) => { "To " (breakable(name)) }, None => "No destination yet" }
         " " (badge(&delivery.state))
     };
     let decisions = html! {
         div.row {
             @match &*delivery.state {
-                "failed" | "uncertain" => {
-                    (decide_by_key(caller, "Replay", "operations/replay", &this, 'r'))
-                    (decide(caller, "Resolve", "operations/resolve", &this))
-                },
+                "failed" | "uncertain" => (stopped_decisions(caller, &delivery.state, &this, true)),
                 "pending" | "sent" => (decide(caller, "Cancel", "operations/cancel", &this)),
                 "rejected" => {
                     (decide(caller, "Reopen", "operations/reopen", &this))
@@ -128,7 +130,33 @@ fn delivery_card(
         .waiting_for
         .as_ref()
         .map(|id| html! { a href=(operation_link(&operation.sender, id)) { (id) } });
-    let terms = delivery.attempts.last().map(|attempt| html! { a href={ "/agreements/posts/" (attempt.post) } { "Post " (attempt.post) " of the agreement" } });
+    let terms = delivery.attempts.last().map(|attempt| html! { a href=(Params::of("service", &operation.sender).link(&format!("/agreements/posts/{}", attempt.post))) { "Post " (attempt.post) " of the agreement" } });
+    let reception = received.iter().find(|it| Some(&*it.receiver) == delivery.receiver()).map(|it| html! {
+        (badge(&it.state))
+        @if let Some(key) = it.record { " " a href=(record_link(&it.receiver, key)) { "Error record " (key) " at " (it.receiver) } }
+    });
+    let meaning = explain::one_delivery(delivery);
+    let is_uncertain = delivery.state == "uncertain";
+    let body = html! {
+        @if let Some(meaning) = meaning.as_ref().filter(|_| is_uncertain) { p.notice.warn.inset role="alert" { (sentence(meaning)) } }
+        dl.facts {
+            (fact("Reason", delivery.reason.as_ref()))
+            (fact("What it means", meaning.filter(|_| !is_uncertain)))
+            (fact("Detail", delivery.detail.as_ref()))
+            (fact("At the receiver", reception))
+            (fact("Result", result))
+            (fact("Waiting for", ahead))
+            (fact("Next attempt", delivery.due_at.filter(|_| delivery.state == "pending").map(|at| ago(at, caller))))
+            (fact("Attempts", Some(delivery.attempts.len())))
+            (fact("Terms", terms))
+        }
+        (history(operation.enqueued_at, delivery))
+    };
+    card(title, decisions, body)
+}
+
+/// A delivery's attempts, checks and decisions.
+pub(super) fn history(enqueued_at: Time, delivery: &Delivery) -> Markup {
     let steps = operations::timeline(delivery).into_iter().map(|event| TimelineEntry {
         at: event.at,
         tone: event.what.rsplit_once(": ").map_or("busy", |(_, outcome)| tone(outcome)),
@@ -136,23 +164,10 @@ fn delivery_card(
         what: event.what,
     });
     let enqueued = TimelineEntry {
-        at: operation.enqueued_at,
+        at: enqueued_at,
         tone: "plain",
         what: "enqueued".to_owned(),
         detail: html! {},
     };
-    let body = html! {
-        dl.facts {
-            (fact("Reason", delivery.reason.as_ref()))
-            (fact("What it means", explain::delivery(&delivery.state, delivery.reason.as_deref())))
-            (fact("Detail", delivery.detail.as_ref()))
-            (fact("Result", result))
-            (fact("Waiting for", ahead))
-            (fact("Next attempt", delivery.due_at.filter(|_| delivery.state == "pending").map(|at| ago(at, caller))))
-            (fact("Attempts", Some(delivery.attempts.len())))
-            (fact("Terms", terms))
-        }
-        (timeline(std::iter::once(enqueued).chain(steps).collect()))
-    };
-    card(title, decisions, body)
+    timeline(std::iter::once(enqueued).chain(steps).collect())
 }

@@ -13,7 +13,8 @@ use super::errors::name;
 use super::layout::Page;
 use super::payload;
 use super::widgets::{
-    TimelineEntry, ago, badge, card, code, decide, decide_by_key, fact, timeline, tone,
+    TimelineEntry, ago, badge, card, code, decide, decide_by_key, erase_button, fact,
+    operation_link, record_link, timeline, tone, trace_link,
 };
 use crate::access::LoggedIn;
 use crate::app::App;
@@ -26,11 +27,13 @@ pub(super) async fn show(
     Path(key): Path<i64>,
     params: Params,
 ) -> Result<Page> {
-    let (db, service) = (&mut *app.db().await?, caller.service.as_deref());
+    let at = app.asked(&caller, &params, "to")?;
+    let (db, service) = (&mut *at.db().await?, at.scope());
     let (detail, message) =
         (records::find(db, service, key).await?, records::message(db, service, key).await?);
     let record = &detail.summary;
-    let group = Params::of("group", &record.group).link("/errors/records");
+    let here = Params::of("to", &record.receiver);
+    let group = here.with("group", &record.group).link("/errors/records");
     let body = html! {
         div.heading {
             div {
@@ -43,21 +46,22 @@ pub(super) async fn show(
         div.split {
             div.stack {
                 (card("Latest error", badge(&record.reason), html! { pre { code { (record.error) } } }))
-                (payload::show(&message.body, &format!("/errors/{key}"), &params, &format!("/v1/errors/{key}/body")))
+                (payload::show(&message.body, &format!("/errors/{key}"), &params, &here.link(&format!("/v1/errors/{key}/body"))))
                 (card("Properties and headers", html! {}, properties(&message)))
             }
             div.stack {
-                (card("Message", html! {}, facts(record, &message)))
+                (card("Message", html! {}, facts(record, &message, app.shows(&caller, &record.sender))))
                 (card("History", html! {}, history(&detail)))
             }
         }
     };
-    let refresh = record.replay_at.map(|_| 2);
-    Ok(Page::new(name(record), Some(&caller), body).section("Errors").refresh(refresh))
+    Ok(Page::new(name(record), Some(&caller), body)
+        .section("Errors")
+        .live(record.closed_at.is_none()))
 }
 
 fn decisions(record: &Summary, caller: &Caller) -> Markup {
-    let this = Params::of("key", record.key);
+    let this = Params::of("to", &record.receiver).with("key", record.key);
     html! {
         @if record.closed_at.is_none() {
             (decide_by_key(caller, "Replay", "errors/replay", &this, 'r'))
@@ -67,7 +71,8 @@ fn decisions(record: &Summary, caller: &Caller) -> Markup {
             (decide(caller, "Restore", "errors/restore", &this))
         }
         @if let Some(id) = &record.id {
-            (decide(caller, "Erase", "data/erase", &Params::of("to", &record.receiver).with("sender", &record.sender).with("id", id)))
+            a.button href=(trace_link(&record.sender, id)) { "Trace" }
+            (erase_button(caller, &record.sender, id))
         }
     }
 }
@@ -84,10 +89,13 @@ fn outlook(record: &Summary, caller: &Caller) -> Markup {
     html! { p.notice.(tone) { (sentence) @if let Some(at) = record.replay_at { " It is due " (ago(at, caller)) "." } } }
 }
 
-fn facts(record: &Summary, message: &Arrival) -> Markup {
+fn facts(record: &Summary, message: &Arrival, shows_sender: bool) -> Markup {
     let set = |text: &str| (!text.is_empty()).then(|| text.to_owned());
-    let link = |key| html! { a href={ "/errors/" (key) } { "Record " (key) } };
-    let inbox = record.id.as_ref().map(|id| html! { a href=(Params::of("id", id).link("/search")) { "Everything known about this ID" } });
+    let link = |key| html! { a href=(record_link(&record.receiver, key)) { "Record " (key) } };
+    let delivery = record.id.as_ref().filter(|_| shows_sender).map(
+        |id| html! { a href=(operation_link(&record.sender, id)) { "See it at " (record.sender) } },
+    );
+    let search = record.id.as_ref().map(|id| html! { a href=(Params::of("id", id).link("/search")) { "Everything known about this ID" } });
     html! {
         dl.facts {
             (fact("Type", set(&record.kind)))
@@ -101,7 +109,8 @@ fn facts(record: &Summary, message: &Arrival) -> Markup {
             (fact("Discarded by", record.closed_by.as_ref().filter(|cause| *cause != "discard")))
             (fact("Amends", record.amends.map(link)))
             (fact("Amended by", record.amended_by.map(link)))
-            (fact("Inbox", inbox))
+            (fact("Delivery", delivery))
+            (fact("Search", search))
         }
     }
 }

@@ -1,10 +1,15 @@
 //! The small parts that pages are made of.
 
+use std::time::Duration;
+
 use maud::{Markup, Render, html};
-use onceward_admin::text::time;
+use onceward_admin::fleet::Unavailable;
+pub(super) use onceward_admin::text::number;
+use onceward_admin::text::{capitalized, time};
 use onceward_admin::tokens::{Caller, Role};
 use onceward_protocol::{Time, text};
 
+use crate::app::App;
 use crate::input::Params;
 
 const GIST_BYTES: usize = 180;
@@ -26,11 +31,18 @@ pub(super) fn badge(word: &str) -> Markup {
     html! { span.badge.(tone(word)) { (word) } }
 }
 
-/// A number with commas between the thousands.
-pub(super) fn number(value: i64) -> String {
-    match value {
-        ..1000 => value.to_string(),
-        _ => format!("{},{:03}", number(value / 1000), value % 1000),
+/// A name that may break at its dots and slashes, so that it need not break inside a word.
+pub(super) fn breakable(name: &str) -> Markup {
+    let marks: &[char] = if name.contains("://") { &['/', '?'] } else { &['.', '/', '_'] };
+    html! { @for (index, part) in name.split_inclusive(marks).enumerate() { @if index > 0 && name.len() > 24 && part != "/" { wbr; } (part) } }
+}
+
+/// A short duration, such as "12 ms" or "3.4 s".
+pub(super) fn span(span: Duration) -> String {
+    match span.as_secs() {
+        0 => format!("{} ms", span.as_millis()),
+        1..120 => format!("{:.1} s", span.as_secs_f64()),
+        seconds => roughly(seconds),
     }
 }
 
@@ -132,6 +144,41 @@ pub(super) fn decide_by_key(
     }
 }
 
+/// The decisions on deliveries that are `failed` or `uncertain`. For one that may have been applied,
+/// the main button records what a person has found, and no shortcut sends it again.
+pub(super) fn stopped_decisions(
+    caller: &Caller,
+    state: &str,
+    about: &Params,
+    has_shortcut: bool,
+) -> Markup {
+    html! {
+        @if state == "uncertain" {
+            @if may_decide(caller) { a.button.primary href=(about.link("/decide/operations/resolve")) { "Record what you found" } }
+            (decide(caller, "Send again…", "operations/replay", about))
+        } @else {
+            @if has_shortcut { (decide_by_key(caller, "Replay", "operations/replay", about, 'r')) } @else { (decide(caller, "Replay", "operations/replay", about)) }
+            (decide(caller, "Resolve", "operations/resolve", about))
+        }
+    }
+}
+
+pub(super) fn erase_button(caller: &Caller, sender: &str, id: &str) -> Markup {
+    html! { @if may_decide(caller) { a.button href=(Params::of("sender", sender).with("id", id).link("/erase")) { "Erase…" } } }
+}
+
+pub(super) fn service_link(service: &str) -> String {
+    Params::of("service", service).link("/")
+}
+
+pub(super) fn record_link(receiver: &str, key: i64) -> String {
+    Params::of("to", receiver).link(&format!("/errors/{key}"))
+}
+
+pub(super) fn trace_link(sender: &str, id: &str) -> String {
+    Params::of("sender", sender).with("id", id).link("/trace")
+}
+
 pub(super) fn operation_link(sender: &str, id: &str) -> String {
     Params::of("sender", sender).with("id", id).link("/operation")
 }
@@ -181,12 +228,37 @@ pub(super) fn list_foot(
                     }
                 }
             }
-            div.row {
-                @if params.get("before").is_some() { a.button href=(params.without(&["before"]).link(path)) { "Newest" } }
-                @if let Some(next) = next { a.button href=(next.link(path)) rel="next" data-key="n" { "Older" } }
-            }
+            (pager(path, params, next.as_ref()))
         }
     }
+}
+
+pub(super) fn pager(path: &str, params: &Params, next: Option<&Params>) -> Markup {
+    html! {
+        div.row.pager {
+            @if params.get("before").or(params.get("cursor")).is_some() { a.button href=(params.without(&["before", "cursor"]).link(path)) { "Newest" } }
+            @if let Some(next) = next { a.button href=(next.link(path)) rel="next" data-key="n" { "Older" } }
+        }
+    }
+}
+
+/// The choice of a service in a list's filter, if there is one to make.
+pub(super) fn service_filter(
+    app: &App,
+    caller: &Caller,
+    params: &Params,
+    name: &str,
+    label: &str,
+) -> Markup {
+    html! {
+        @if app.is_fleet && caller.service.is_none() { (filter_select(params, name, label, "all", &app.choices(caller))) }
+        @else if caller.service.is_none() { (filter_input(params, name, label, "any")) }
+    }
+}
+
+/// Says which services a page lacks.
+pub(super) fn missing(unavailable: &[Unavailable]) -> Markup {
+    html! { @for it in unavailable { p.notice.warn role="alert" { (sentence(&capitalized(&it.error))) ", so this page lacks what it holds." } } }
 }
 
 pub(super) fn pick(name: &str, value: impl Render) -> Markup {

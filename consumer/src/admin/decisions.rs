@@ -4,13 +4,11 @@
 //! sender's further attempts are answered `held`. Each batch commits by itself. Stopping halfway
 //! therefore loses nothing, and starting again does only the rest.
 
-use std::time::Duration;
-
-use onceward_protocol::Time;
-use onceward_runtime::decision::{self, Signature, Subject};
+use onceward_runtime::decision::Subject;
+use onceward_runtime::job::{Batch, Job};
 use sqlx::{Connection, PgConnection, Postgres, QueryBuilder};
 
-use super::records::{Filter, StateFilter};
+use super::records::{self, Filter, StateFilter};
 use crate::store::discards::{self, Changed};
 use crate::store::{self, inbox};
 
@@ -19,9 +17,8 @@ const BATCH: i64 = 500;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
-    /// Asks the running consumers to handle the message again. Each record gets its own due time, so
-    /// the spacing still holds after the caller has gone.
-    Replay { spacing: Duration },
+    /// Asks the running consumers to handle the message again, at the job's rate.
+    Replay,
     /// Keeps the record, leaves a tombstone and cancels the sender's delivery.
     Discard,
     /// Undoes a discard. Later operations with the same ordering key may have run in the meantime.
@@ -31,7 +28,7 @@ pub enum Action {
 impl Action {
     pub fn name(self) -> &'static str {
         match self {
-            Self::Replay { .. } => "replay",
+            Self::Replay => "replay",
             Self::Discard => "discard",
             Self::Restore => "restore",
         }
@@ -43,11 +40,7 @@ pub struct RecordDecision {
     filter: Filter,
     action: Action,
     /// Later records are left alone, because they were not in the count that the person agreed to.
-    last_key: i64,
-    after: i64,
-    started: Time,
-    /// The records that it has changed.
-    pub done: i64,
+    pub last_key: i64,
 }
 
 impl RecordDecision {
@@ -59,25 +52,26 @@ impl RecordDecision {
         if action == Action::Restore {
             filter.state = StateFilter::Discarded;
         }
-        let (last_key, started) =
-            sqlx::query_as("select coalesce(max(key), 0), now() from onceward.error_record")
-                .fetch_one(db)
-                .await?;
-        Ok(Self { filter, action, last_key, after: 0, started, done: 0 })
+        Ok(Self { filter, action, last_key: records::last_key(db).await? })
     }
 
-    /// How many records are left for it to act on.
+    /// How many records it would act on.
     pub async fn count(&self, db: &mut PgConnection) -> sqlx::Result<i64> {
-        self.remaining("select count(*)").build_query_scalar().persistent(false).fetch_one(db).await
+        self.eligible("select count(*)").build_query_scalar().persistent(false).fetch_one(db).await
     }
 
-    /// Does the next batch, and returns whether there may be more.
-    pub async fn advance(
-        &mut self,
-        db: &mut PgConnection,
-        signature: &Signature,
-    ) -> sqlx::Result<bool> {
-        let mut query = self.remaining("select key, receiver, sender, coalesce(id, key::text)");
+    /// Counts no more than `most` of them, and returns the keys of the first few too.
+    pub async fn sample(&self, db: &mut PgConnection, most: i64) -> sqlx::Result<(i64, Vec<i64>)> {
+        let mut query =
+            self.eligible("select count(*), coalesce((array_agg(key))[:3], '{}') from (select key");
+        query.push(" limit ").push_bind(most).push(") found");
+        query.build_query_as().persistent(false).fetch_one(db).await
+    }
+
+    /// Does the job's next batch, and returns whether there may be more.
+    pub async fn advance(&self, db: &mut PgConnection, job: &Job) -> sqlx::Result<bool> {
+        let mut query = self.eligible("select key, receiver, sender, coalesce(id, key::text)");
+        query.push(" and key > ").push_bind(job.after_key);
         query.push(" order by key limit ").push_bind(BATCH);
         let batch: Vec<(i64, String, String, String)> =
             query.build_query_as().persistent(false).fetch_all(&mut *db).await?;
@@ -90,62 +84,40 @@ impl RecordDecision {
         let mut tx = db.begin_with(store::BEGIN).await?;
         inbox::wait_for_locks(&mut tx, &operations).await?;
         let subjects = match self.action {
-            Action::Replay { spacing } => self.schedule_replays(&mut tx, &keys, spacing).await?,
+            Action::Replay => schedule_replays(&mut tx, &keys, job).await?,
             Action::Discard => discards::discard(&mut tx, &keys, "discard").await?,
             Action::Restore => discards::restore(&mut tx, &keys).await?,
         };
-        decision::log(&mut tx, signature, self.action.name(), &subjects).await?;
-        tx.commit().await?;
-        (self.after, self.done) = (last, self.done + subjects.len() as i64);
+        match job.save(&mut tx, &Batch { subjects, ..Batch::default() }, (last, 0)).await? {
+            true => tx.commit().await?,
+            false => tx.rollback().await?,
+        }
         Ok(true)
     }
 
-    /// Returns how many of a replay's records still wait for a consumer, and how many have failed
-    /// again since the replay began.
-    pub async fn progress(&self, db: &mut PgConnection) -> sqlx::Result<(i64, i64)> {
-        // A new failure may have changed what the other parts of the filter look at.
-        let Filter { receiver, keys, sender, id, kind, .. } = self.filter.clone();
-        let filter = Filter { receiver, keys, sender, id, kind, ..Filter::default() };
-        let mut query = filter.query("select count(replay_at), count(*) - count(replay_at)");
-        query.push(" and owner = 'operator' and key <= ").push_bind(self.last_key);
-        query
-            .push(" and (replay_at is not null or last_failed_at >= ")
-            .push_bind(self.started)
-            .push(")");
-        query.build_query_as().persistent(false).fetch_one(db).await
-    }
-
-    fn remaining(&self, select: &str) -> QueryBuilder<Postgres> {
+    fn eligible(&self, select: &str) -> QueryBuilder<Postgres> {
         let mut query = self.filter.query(select);
-        query
-            .push(" and key > ")
-            .push_bind(self.after)
-            .push(" and key <= ")
-            .push_bind(self.last_key);
+        query.push(" and key <= ").push_bind(self.last_key);
         query.push(match self.action {
-            Action::Replay { .. } => {
-                " and state = 'open' and (replay_at is null or owner <> 'operator')"
-            }
+            Action::Replay => " and state = 'open' and (replay_at is null or owner <> 'operator')",
             Action::Discard => " and state = 'open'",
             Action::Restore => " and closed_by = 'discard'",
         });
         query
     }
+}
 
-    async fn schedule_replays(
-        &self,
-        tx: &mut PgConnection,
-        keys: &[i64],
-        spacing: Duration,
-    ) -> sqlx::Result<Vec<Subject>> {
-        let marked = sqlx::query_as::<_, Changed>(
-            "update onceward.error_record
-             set owner = 'operator', replay_at = $2 + make_interval(secs => ($3 + array_position($1, key) - 1) * $4)
-             where key = any($1) and state = 'open' and (replay_at is null or owner <> 'operator')
-             returning key, receiver, sender, id",
-        );
-        let marked =
-            marked.bind(keys).bind(self.started).bind(self.done).bind(spacing.as_secs_f64());
-        Ok(marked.fetch_all(tx).await?.into_iter().map(Into::into).collect())
-    }
+async fn schedule_replays(
+    tx: &mut PgConnection,
+    keys: &[i64],
+    job: &Job,
+) -> sqlx::Result<Vec<Subject>> {
+    let marked = sqlx::query_as::<_, Changed>(
+        "update onceward.error_record
+         set owner = 'operator', replay_at = ($2::timestamptz[])[array_position($1, key)]
+         where key = any($1) and state = 'open' and (replay_at is null or owner <> 'operator')
+         returning key, receiver, sender, id",
+    );
+    let marked = marked.bind(keys).bind(Vec::from_iter((0..keys.len()).map(|it| job.due_at(it))));
+    Ok(marked.fetch_all(tx).await?.into_iter().map(Into::into).collect())
 }

@@ -48,7 +48,32 @@ pub async fn erase(
     );
     let find = find.bind(receiver).bind(sender).bind(id).bind(pack::TYPE);
     let keys: Vec<i64> = find.fetch_all(&mut *tx).await?;
-    let discarded = discards::discard(tx, &keys, "erase").await?.len() as u64;
+    let discarded = empty_records(tx, &keys).await?;
+    let records = keys.iter().copied().map(Some).chain((inbox > 0).then_some(None));
+    let subjects: Vec<_> = records
+        .map(|record| Subject { record, ..Subject::operation(receiver, sender, id) })
+        .collect();
+    decision::log(tx, signature, "erase", &subjects).await?;
+    Ok(Erased { inbox, errors: keys.len() as u64, discarded })
+}
+
+/// Erases a record whose message had no ID, within the caller's transaction.
+pub async fn erase_unnamed(
+    tx: &mut PgConnection,
+    key: i64,
+    signature: &Signature,
+) -> sqlx::Result<()> {
+    let lock =
+        sqlx::query_scalar("select receiver from onceward.error_record where key = $1 for update");
+    let Some(service) = lock.bind(key).fetch_optional(&mut *tx).await? else { return Ok(()) };
+    empty_records(tx, &[key]).await?;
+    let subject = Subject { service, record: Some(key), ..Subject::default() };
+    decision::log(tx, signature, "erase", &[subject]).await
+}
+
+/// Returns how many of the records were open, and so had to be discarded.
+async fn empty_records(tx: &mut PgConnection, keys: &[i64]) -> sqlx::Result<u64> {
+    let discarded = discards::discard(tx, keys, "erase").await?.len() as u64;
     sqlx::query(
         r#"with messages as (
             update onceward.error_message set body = '', properties = '{"headers":{}}', undecodable = null
@@ -59,15 +84,10 @@ pub async fn erase(
         update onceward.error_record
         set error = '(erased)', closed_by = case when state = 'discarded' then 'erase' end where key = any($1)"#,
     )
-    .bind(&keys)
+    .bind(keys)
     .execute(&mut *tx)
     .await?;
-    let records = keys.iter().copied().map(Some).chain((inbox > 0).then_some(None));
-    let subjects: Vec<_> = records
-        .map(|record| Subject { record, ..Subject::operation(receiver, sender, id) })
-        .collect();
-    decision::log(tx, signature, "erase", &subjects).await?;
-    Ok(Erased { inbox, errors: keys.len() as u64, discarded })
+    Ok(discarded)
 }
 
 /// The IDs of an operation's amendments. They hold its data too, so they must be erased with it.

@@ -1,5 +1,7 @@
 //! Shows the state of one operation at a receiver, and reopens an operation that was rejected.
 
+mod list;
+
 use onceward_protocol::identity::Hash;
 use onceward_protocol::receipt::{Reason, Status};
 use onceward_protocol::result::StoredResult;
@@ -8,6 +10,7 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 use sqlx::{Connection, PgConnection};
 
+pub use self::list::{Filter, Received, list};
 use crate::store::{self, inbox};
 
 #[derive(Debug, Serialize)]

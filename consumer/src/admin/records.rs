@@ -48,7 +48,7 @@ pub struct Summary {
 const SUMMARY: &str = "select key, receiver, sender, id, type, encode(sha256, 'hex') as sha256,
     case when replay_at is not null and owner = 'operator' then 'replaying' else state end as state,
     owner, reason, error, error_group as group, failures as failure_count, first_failed_at, last_failed_at,
-    replay_at, closed_at, closed_by, amends,
+    onceward._shown_due(replay_at) as replay_at, closed_at, closed_by, amends,
     (select max(a.key) from onceward.error_record a where a.amends = e.key) as amended_by";
 
 /// Up to `limit` records, newest first, from those whose key is below `before`.
@@ -71,12 +71,40 @@ pub async fn count(db: &mut PgConnection, filter: &Filter) -> sqlx::Result<i64> 
     filter.query("select count(*)").build_query_scalar().persistent(false).fetch_one(db).await
 }
 
+pub(super) async fn last_key(db: &mut PgConnection) -> sqlx::Result<i64> {
+    sqlx::query_scalar("select coalesce(max(key), 0) from onceward.error_record")
+        .fetch_one(db)
+        .await
+}
+
+/// A key above which there are at most `count` open records, or 0 if there are no more than that.
+pub async fn open_floor(db: &mut PgConnection, count: i64) -> sqlx::Result<i64> {
+    // The order is that of the index of open records, so closed ones are never read.
+    let has_more = sqlx::query(
+        "select from onceward.error_record where state = 'open' order by receiver, sender, id offset $1 limit 1",
+    );
+    match has_more.bind(count).persistent(false).fetch_optional(&mut *db).await? {
+        Some(_) => Ok(last_key(db).await? - count),
+        None => Ok(0),
+    }
+}
+
+/// Whether an open record is one that nobody is going to try again.
+const NEEDS_DECISION: &str = "state = 'open' and replay_at is null
+    and not (owner = 'sender' and reason in ('transient', 'no_handler'))";
+
 /// Records with one cause: the same type, reason and shape of error.
-#[derive(Debug, Serialize, FromRow)]
+#[derive(Clone, Debug, Serialize, FromRow)]
 #[cfg_attr(feature = "_schema", derive(schemars::JsonSchema))]
 pub struct Group {
+    /// The service that was asked, unless the count covers a whole database.
+    #[sqlx(skip)]
+    pub receiver: Option<String>,
     pub group: String,
     pub count: i64,
+    /// How many of them wait for a person, and how many are being replayed.
+    pub needing_decision: i64,
+    pub replaying: i64,
     #[serde(rename = "type")]
     #[sqlx(rename = "type")]
     pub kind: String,
@@ -94,14 +122,16 @@ pub async fn groups(
     filter: &Filter,
     limit: i64,
 ) -> sqlx::Result<Vec<Group>> {
-    let mut query = filter.query(
+    let mut query = filter.query(&format!(
         "select g.*, newest.type, newest.reason, newest.error from (
             select error_group as group, count(*), max(key) as example,
-                min(first_failed_at) as first_failed_at, max(last_failed_at) as last_failed_at",
-    );
+                count(*) filter (where {NEEDS_DECISION}) as needing_decision, count(replay_at) as replaying,
+                min(first_failed_at) as first_failed_at, max(last_failed_at) as last_failed_at"
+    ));
     query.push(" group by 1 order by 2 desc, 3 desc limit ").push_bind(limit);
     query.push(") g join onceward.error_record newest on newest.key = g.example order by count desc, example desc");
-    query.build_query_as().persistent(false).fetch_all(db).await
+    let groups: Vec<Group> = query.build_query_as().persistent(false).fetch_all(db).await?;
+    Ok(groups.into_iter().map(|it| Group { receiver: filter.receiver.clone(), ..it }).collect())
 }
 
 /// A record with everything but its body.
@@ -217,7 +247,7 @@ pub async fn message(
 }
 
 /// The open records.
-#[derive(Debug, Serialize, FromRow)]
+#[derive(Clone, Copy, Debug, Default, Serialize, FromRow)]
 #[cfg_attr(feature = "_schema", derive(schemars::JsonSchema), schemars(rename = "ErrorTally"))]
 pub struct Tally {
     pub open: i64,
@@ -227,14 +257,23 @@ pub struct Tally {
     pub replaying: i64,
 }
 
+impl std::ops::AddAssign for Tally {
+    fn add_assign(&mut self, other: Self) {
+        self.open += other.open;
+        self.needing_decision += other.needing_decision;
+        self.replaying += other.replaying;
+    }
+}
+
 pub async fn tally(db: &mut PgConnection, receiver: Option<&str>) -> sqlx::Result<Tally> {
-    sqlx::query_as(
+    tally_of(db, &Filter { receiver: receiver.map(Into::into), ..Filter::default() }).await
+}
+
+/// The same for the open records that match a filter.
+pub async fn tally_of(db: &mut PgConnection, filter: &Filter) -> sqlx::Result<Tally> {
+    let mut query = filter.query(&format!(
         "select count(*) as open, count(replay_at) as replaying,
-            count(*) filter (where replay_at is null and not (owner = 'sender' and reason in ('transient', 'no_handler')))
-                as needing_decision
-         from onceward.error_record where state = 'open' and receiver = coalesce($1, receiver)",
-    )
-    .bind(receiver)
-    .fetch_one(db)
-    .await
+            count(*) filter (where {NEEDS_DECISION}) as needing_decision"
+    ));
+    query.build_query_as().persistent(false).fetch_one(db).await
 }

@@ -25,23 +25,67 @@ use crate::store::{self, deferred, errors};
 /// How often a search goes back to the earliest due record while it keeps finding later ones.
 const RESTART_SEARCH_EVERY: Duration = Duration::from_secs(5);
 
+/// How often to look for room while there is none. Looking takes no query.
 const WHILE_FULL: Duration = Duration::from_millis(10);
+
+const LONGEST_POLL: Duration = Duration::from_millis(250);
 
 pub(crate) struct Replays {
     shared: Arc<Shared>,
     set_aside: SetAside,
-    poll: Backoff,
+    replays: Poll,
+    deferred: Poll,
     /// Where the last batch ended. The next one goes on from there, so that it does not read again
     /// all the due records that it cannot take, such as those of a paused type.
     cursor: Option<ReplayCursor>,
     search_started_at: Instant,
+    /// When a search for set-aside messages of types that have room last found none.
+    others_sought_at: Instant,
 }
 
 impl Replays {
     pub(crate) fn new(shared: &Arc<Shared>, receipts: ReceiptBuffer) -> Self {
         let set_aside = SetAside::new(shared, receipts);
-        let (poll, search_started_at) = (Backoff::millis(20, 250), Instant::now());
-        Self { shared: shared.clone(), set_aside, poll, cursor: None, search_started_at }
+        let (replays, deferred, search_started_at) = (Poll::new(), Poll::new(), Instant::now());
+        Self {
+            shared: shared.clone(),
+            set_aside,
+            replays,
+            deferred,
+            cursor: None,
+            search_started_at,
+            others_sought_at: search_started_at,
+        }
+    }
+}
+
+/// When to look in one table again. Each table has its own, so that waiting for room for the work
+/// of one does not make us query the other more often.
+struct Poll {
+    backoff: Backoff,
+    next_at: Instant,
+}
+
+impl Poll {
+    fn new() -> Self {
+        Self {
+            backoff: Backoff::millis(20, LONGEST_POLL.as_millis() as u64),
+            next_at: Instant::now(),
+        }
+    }
+
+    fn is_due(&self) -> bool {
+        self.next_at <= Instant::now()
+    }
+
+    /// `found_any` is None if there was no room, and so no query.
+    fn note(&mut self, found_any: Option<bool>) {
+        let wait = match found_any.map(|found_any| self.backoff.pace(found_any)) {
+            Some(Pace::Again) => Duration::ZERO,
+            Some(Pace::After(wait)) => wait,
+            None => WHILE_FULL,
+        };
+        self.next_at = Instant::now() + wait;
     }
 }
 
@@ -50,12 +94,19 @@ impl Task for Replays {
 
     async fn run_once(&mut self, db: &mut Session) -> Result<Pace, TaskError> {
         let has_moved = self.set_aside.run(db).await?;
-        let (has_replays, has_deferred) =
-            (self.take_replays(db).await?, self.take_deferred(db).await?);
-        // While many such jobs are held, there will soon be room for more.
-        let is_full = has_replays.is_none() || has_deferred.is_none();
-        let pace = self.poll.pace(has_moved || [has_replays, has_deferred].contains(&Some(true)));
-        Ok(if is_full && !matches!(pace, Pace::Again) { Pace::After(WHILE_FULL) } else { pace })
+        if self.replays.is_due() {
+            let found_any = self.take_replays(db).await?;
+            self.replays.note(found_any);
+        }
+        if has_moved || self.deferred.is_due() {
+            let found_any = self.take_deferred(db).await?;
+            self.deferred.note(found_any);
+        }
+        let next_at = self.replays.next_at.min(self.deferred.next_at);
+        Ok(match next_at.checked_duration_since(Instant::now()) {
+            Some(wait) if !has_moved => Pace::After(wait),
+            _ => Pace::Again,
+        })
     }
 }
 
@@ -93,7 +144,7 @@ impl Replays {
     }
 
     /// Takes messages that were set aside, of the types that are not well supplied already. Returns
-    /// whether there were any, or None if there were none and some type had no room.
+    /// whether there were any, or None if there was no room to look for any.
     async fn take_deferred(&mut self, db: &mut Session) -> Result<Option<bool>, TaskError> {
         let Shared { settings, jobs, .. } = &*self.shared;
         let held = jobs.deferred_by_type();
@@ -102,6 +153,10 @@ impl Replays {
         let room = room.min(settings.concurrency);
         let supplied = held.iter().filter(|(kind, held)| is_supplied(settings, kind, **held));
         let supplied = Vec::from_iter(supplied.map(|(kind, _)| kind.as_str()));
+        // The other types are looked for at the usual pace, and these as soon as they have room.
+        if room == 0 || !supplied.is_empty() && self.others_sought_at.elapsed() < LONGEST_POLL {
+            return Ok(None);
+        }
         let due =
             deferred::lease(db.connection().await?, &settings.receiver, &supplied, room).await?;
         let found_any = !due.is_empty();
@@ -111,7 +166,11 @@ impl Replays {
             let job = settings.job(message, source, JobSource::Deferred(row));
             jobs.push(if job.limits.is_batch { job.groupable() } else { job });
         }
-        Ok((found_any || supplied.is_empty() && room > 0).then_some(found_any))
+        if !found_any && !supplied.is_empty() {
+            self.others_sought_at = Instant::now();
+            return Ok(None);
+        }
+        Ok(Some(found_any))
     }
 }
 

@@ -3,6 +3,7 @@
 //! Each delivery is read in one statement, so live traffic cannot make its history look broken,
 //! and no snapshot is held from one page to the next.
 
+pub mod finished;
 mod history;
 
 use std::collections::HashMap;

@@ -4,52 +4,63 @@
 //! and one that is interrupted keeps what it has done.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::time::Duration;
 
 use onceward_protocol::Time;
-use onceward_protocol::policy;
 use onceward_protocol::result::StoredResult;
-use onceward_protocol::rule::State;
+use onceward_protocol::rule::{DeliveryState, State};
 pub use onceward_protocol::rule::{OperatorCommand, Resolution};
-use onceward_runtime::decision::{self, Signature, Subject};
+use onceward_runtime::decision::Subject;
+use onceward_runtime::job::{Batch, Job};
 use sqlx::{Connection, PgConnection, Postgres, QueryBuilder};
 
 use super::operations::Filter;
-use crate::store::deliveries::{Key, Selection};
+use crate::store::deliveries::{Delivery, Key, Selection};
 use crate::store::routes::NOWHERE_KEY;
 use crate::store::transitions::LockedDeliveries;
 use crate::store::{cancellations, found_results, receivers};
 
 const BATCH: i64 = 500;
+/// How many deliveries a sample has.
+const SAMPLE: i64 = 200;
 
 /// One command, carried out on all the deliveries that match a filter.
+#[derive(Clone)]
 pub struct DeliveryDecision {
     filter: Filter,
-    command: OperatorCommand,
-    spacing: Duration,
-    started: Time,
+    pub command: OperatorCommand,
     /// Later operations are left alone, because they were not in the count that the person agreed to.
-    last_operation: i64,
-    after: Key,
-    is_rehearsal: bool,
+    pub last_operation: i64,
     /// The result to store for what it resolves as applied.
     pub result: Option<StoredResult>,
-    /// The deliveries that it has changed.
-    pub done: i64,
+}
+
+/// A quick count of what matches, with some of the deliveries.
+pub struct Sample {
+    pub count: i64,
+    /// How many of those counted are `uncertain`.
+    pub uncertain: i64,
+    keys: Vec<Key>,
+}
+
+/// What a command would do to the deliveries that were examined.
+#[derive(Default)]
+pub struct Rehearsal {
+    pub changed: i64,
     /// How many of those become final only when their receiver has answered.
-    pub asking: i64,
-    /// The deliveries that it has left alone, by reason.
-    pub skipped: BTreeMap<&'static str, i64>,
+    pub asking_receiver: i64,
+    /// How many of those could take effect a second time.
+    pub at_risk: i64,
+    /// The sender, ID and destination of the first few that could.
+    pub examples_at_risk: Vec<(String, String, String)>,
+    pub skipped: BTreeMap<String, i64>,
 }
 
 impl DeliveryDecision {
     /// If the filter names neither IDs nor states, it gets the states that the command is meant for.
-    /// `spacing` is the time between replays.
     pub async fn begin(
         db: &mut PgConnection,
         mut filter: Filter,
         command: OperatorCommand,
-        spacing: Duration,
     ) -> sqlx::Result<Self> {
         if filter.states.is_empty() && filter.ids.is_empty() {
             filter.states = match command {
@@ -62,140 +73,165 @@ impl DeliveryDecision {
                 OperatorCommand::Reopen => vec![State::Rejected],
             };
         }
-        let (last_operation, started) =
-            sqlx::query_as("select coalesce(max(key), 0), now() from onceward.operation")
-                .fetch_one(db)
-                .await?;
-        Ok(Self {
-            filter,
-            command,
-            spacing,
-            started,
-            last_operation,
-            after: (0, 0),
-            is_rehearsal: false,
-            result: None,
-            done: 0,
-            asking: 0,
-            skipped: BTreeMap::new(),
-        })
+        let last = sqlx::query_scalar("select coalesce(max(key), 0) from onceward.operation");
+        Ok(Self { filter, command, last_operation: last.fetch_one(db).await?, result: None })
+    }
+
+    /// The same decision on those of its deliveries that are `uncertain`, if it can have any.
+    pub fn only_uncertain(&self) -> Option<Self> {
+        let (states, mut narrowed) = (&self.filter.states, self.clone());
+        narrowed.filter.states = vec![State::Uncertain];
+        (states.is_empty() || states.contains(&State::Uncertain)).then_some(narrowed)
     }
 
     /// How many deliveries match. The command may not apply to all of them.
     pub async fn count(&self, db: &mut PgConnection) -> sqlx::Result<i64> {
-        let mut count = self
-            .routed("select count(*)")
-            .build_query_scalar()
-            .persistent(false)
-            .fetch_one(&mut *db)
-            .await?;
-        if self.reaches_unrouted() {
-            count += self
-                .unrouted("select count(*)")
-                .build_query_scalar::<i64>()
-                .persistent(false)
-                .fetch_one(db)
-                .await?;
-        }
-        Ok(count)
+        let mut routed = self.routed("select count(*)");
+        let routed: i64 = routed.build_query_scalar().persistent(false).fetch_one(&mut *db).await?;
+        Ok(routed + self.count_unrouted(db, i64::MAX).await?)
     }
 
-    /// Finds out what it would change and skip, and changes nothing. It stops once it has looked at
-    /// about `most`, and returns whether that was all.
-    pub async fn rehearse(&mut self, db: &mut PgConnection, most: i64) -> sqlx::Result<bool> {
-        if self.reaches_unrouted() {
-            self.done = self
-                .unrouted("select count(*)")
-                .build_query_scalar()
-                .persistent(false)
-                .fetch_one(&mut *db)
-                .await?;
-        }
-        self.is_rehearsal = true;
-        let unsigned = Signature { by: String::new(), note: None };
+    /// Counts no more than `most` of them, in one scan that also picks a sample.
+    pub async fn sample(&self, db: &mut PgConnection, most: i64) -> sqlx::Result<Sample> {
+        let mut query = self.routed(&format!(
+            "select count(*), count(*) filter (where state = 'uncertain'),
+                coalesce((array_agg(operation))[:{SAMPLE}], '{{}}'), coalesce((array_agg(route))[:{SAMPLE}], '{{}}')
+             from (select d.operation, d.route, d.state"
+        ));
+        query.push(" limit ").push_bind(most).push(") found");
+        let (routed, uncertain, operations, routes): (i64, i64, Vec<i64>, Vec<i32>) =
+            query.build_query_as().persistent(false).fetch_one(&mut *db).await?;
+        let count = routed + self.count_unrouted(db, most - routed).await?;
+        Ok(Sample { count, uncertain, keys: operations.into_iter().zip(routes).collect() })
+    }
+
+    /// Finds out what it would do to a sample, and changes nothing.
+    pub async fn rehearse_on(
+        &self,
+        db: &mut PgConnection,
+        sample: &Sample,
+    ) -> sqlx::Result<Rehearsal> {
+        let mut rehearsal = Rehearsal::default();
+        self.rehearse_batch(db, &sample.keys, &mut rehearsal).await?;
+        Ok(rehearsal)
+    }
+
+    /// The same for the deliveries that match, until it has looked at about `most`.
+    pub async fn rehearse(&self, db: &mut PgConnection, most: i64) -> sqlx::Result<Rehearsal> {
+        let (mut rehearsal, mut after) = (Rehearsal::default(), (0, 0));
         for _ in 0..=most / BATCH {
-            if !self.advance(db, &unsigned).await? {
-                return Ok(true);
+            let keys = self.keys_after(db, after).await?;
+            let Some(&last) = keys.last() else { break };
+            self.rehearse_batch(db, &keys, &mut rehearsal).await?;
+            after = last;
+        }
+        Ok(rehearsal)
+    }
+
+    async fn rehearse_batch(
+        &self,
+        db: &mut PgConnection,
+        keys: &[Key],
+        rehearsal: &mut Rehearsal,
+    ) -> sqlx::Result<()> {
+        let mut locked = LockedDeliveries::open(db, Selection::Keys(keys)).await?;
+        for index in 0..locked.deliveries.len() {
+            let is_at_risk = self.could_double(&mut locked, index);
+            match self.apply(&mut locked, index, None) {
+                Ok(()) => rehearsal.changed += 1,
+                Err(why) => {
+                    *rehearsal.skipped.entry(why.to_owned()).or_default() += 1;
+                    continue;
+                }
+            }
+            let Delivery { id, route, current, .. } = &locked.deliveries[index];
+            rehearsal.asking_receiver += i64::from(current.awaits_tombstone());
+            rehearsal.at_risk += i64::from(is_at_risk);
+            if is_at_risk && rehearsal.examples_at_risk.len() < 3 {
+                let example = (route.sender.clone(), id.clone(), route.destination.clone());
+                rehearsal.examples_at_risk.push(example);
             }
         }
-        Ok(false)
+        locked.tx.rollback().await
     }
 
-    /// Does the next batch, and returns whether there may be more.
-    pub async fn advance(
-        &mut self,
-        db: &mut PgConnection,
-        signature: &Signature,
-    ) -> sqlx::Result<bool> {
+    /// Does the job's next batch, and returns whether there may be more.
+    pub async fn advance(&self, db: &mut PgConnection, job: &Job) -> sqlx::Result<bool> {
+        let after = (job.after_key, job.after_route);
         // Unrouted operations go first. One that a relay routes meanwhile is then still found below.
-        if !self.is_rehearsal
-            && self.reaches_unrouted()
-            && self.after == (0, 0)
-            && self.cancel_unrouted(db, signature).await?
-        {
+        if self.reaches_unrouted() && after == (0, 0) && self.cancel_unrouted(db, job).await? {
             return Ok(true);
         }
-        let mut query = self.routed("select d.operation, d.route");
-        query.push(" and o.key >= ").push_bind(self.after.0);
-        query
-            .push(" and r.lane <> ")
-            .push_bind(NOWHERE_KEY)
-            .push(" and (d.operation, d.route) > (")
-            .push_bind(self.after.0)
-            .push(", ")
-            .push_bind(self.after.1);
-        query.push(") order by 1, 2 limit ").push_bind(BATCH);
-        let keys: Vec<Key> = query.build_query_as().persistent(false).fetch_all(&mut *db).await?;
+        let keys = self.keys_after(db, after).await?;
         let Some(&last) = keys.last() else { return Ok(false) };
 
         let mut locked = LockedDeliveries::open(db, Selection::Keys(&keys)).await?;
-        let mut asked = BTreeSet::new();
+        let (mut batch, mut asked) = (Batch::default(), BTreeSet::new());
         for index in 0..locked.deliveries.len() {
-            match self.apply(&mut locked, index) {
+            let before = locked.deliveries[index].current.clone();
+            let due_at = self.sends_again().then(|| job.due_at(batch.subjects.len()));
+            match self.apply(&mut locked, index, due_at) {
                 Ok(()) => {
-                    self.done += 1;
+                    batch.subjects.push(subject(&locked.deliveries[index], &before));
                     if let Some(result) = &self.result {
                         found_results::set(&mut locked.tx, &mut locked.deliveries[index], result)
                             .await?;
                     }
                 }
-                Err(why) => *self.skipped.entry(why).or_default() += 1,
+                Err(why) => *batch.skipped.entry(why.to_owned()).or_default() += 1,
             }
             let delivery = &locked.deliveries[index];
             if delivery.current.awaits_tombstone() {
-                self.asking += 1;
+                batch.asking_receiver += 1;
                 asked.insert((delivery.route.sender.clone(), delivery.route.destination.clone()));
             }
-        }
-        if self.is_rehearsal {
-            self.after = last;
-            return locked.tx.rollback().await.map(|()| true);
         }
         for (sender, receiver) in &asked {
             receivers::check_now(&mut locked.tx, sender, Some(receiver)).await?;
         }
-        locked.log_decision(signature, self.command.name()).await?;
-        locked.commit().await?;
-        self.after = last;
+        match job.save(&mut locked.tx, &batch, last).await? {
+            true => drop(locked.commit().await?),
+            false => locked.tx.rollback().await?,
+        }
         Ok(true)
     }
 
-    /// Counts the deliveries that it has changed which are under way, and those that have stopped again.
-    pub async fn progress(&self, db: &mut PgConnection) -> sqlx::Result<(i64, i64)> {
-        sqlx::query_as(include_str!("sql/decision_progress.sql"))
-            .bind(self.started)
-            .bind(self.command.name())
-            .bind(&self.filter.ids)
-            .persistent(false)
-            .fetch_one(db)
-            .await
+    async fn keys_after(&self, db: &mut PgConnection, after: Key) -> sqlx::Result<Vec<Key>> {
+        let mut query = self.routed("select d.operation, d.route");
+        if self.filter.reads_operation() {
+            query.push(" and o.key >= ").push_bind(after.0);
+        }
+        query.push(" and d.operation >= ").push_bind(after.0);
+        query.push(" and (d.operation, d.route) > (").push_bind(after.0);
+        query.push(", ").push_bind(after.1).push(") order by 1, 2 limit ").push_bind(BATCH);
+        query.build_query_as().persistent(false).fetch_all(db).await
     }
 
-    fn apply(&self, locked: &mut LockedDeliveries<'_>, index: usize) -> Result<(), &'static str> {
-        let sends_again =
-            matches!(self.command, OperatorCommand::Replay { .. } | OperatorCommand::Reopen);
+    fn sends_again(&self) -> bool {
+        matches!(self.command, OperatorCommand::Replay { .. } | OperatorCommand::Reopen)
+    }
+
+    /// Whether this is a replay that the rule allows only because the person accepts the risk.
+    fn could_double(&self, locked: &mut LockedDeliveries<'_>, index: usize) -> bool {
+        let mut is_refused = false;
+        if self.command == (OperatorCommand::Replay { despite_risk: true }) {
+            locked.apply(index, |rule, current| {
+                let cautious = OperatorCommand::Replay { despite_risk: false };
+                is_refused = rule.on_command(current, cautious).is_err();
+                current.clone()
+            });
+        }
+        is_refused
+    }
+
+    fn apply(
+        &self,
+        locked: &mut LockedDeliveries<'_>,
+        index: usize,
+        earliest: Option<Time>,
+    ) -> Result<(), &'static str> {
         let delivery = &locked.deliveries[index];
-        if sends_again && delivery.is_erased {
+        if self.sends_again() && delivery.is_erased {
             return Err("its payload has been erased");
         }
         if self.result.is_some() && delivery.is_erased {
@@ -212,14 +248,10 @@ impl DeliveryDecision {
         if !self.filter.states.is_empty() && !self.filter.states.contains(&delivery.current.state) {
             return Err("its state has changed meanwhile");
         }
-        let earliest = policy::after(
-            self.started,
-            self.spacing.saturating_mul(self.done.try_into().unwrap_or(u32::MAX)),
-        );
         let mut outcome = Ok(());
         locked.apply(index, |rule, current| match rule.on_command(current, self.command) {
             Ok(mut current) => {
-                current.due_at = current.due_at.map(|due| due.max(earliest));
+                current.due_at = current.due_at.map(|due| due.max(earliest.unwrap_or(due)));
                 current
             }
             Err(why) => {
@@ -238,14 +270,16 @@ impl DeliveryDecision {
         ) && self.filter.takes_unrouted()
     }
 
+    /// The operations are joined only if the filter needs them, since that is most of the cost.
     fn routed(&self, select: &str) -> QueryBuilder<Postgres> {
         let mut query = QueryBuilder::new(select);
-        query.push(
-            " from onceward.delivery d join onceward.route r on r.key = d.route
-              join onceward.operation o on o.key = d.operation where o.key <= ",
-        );
-        query.push_bind(self.last_operation);
-        self.filter.on_operation(&mut query);
+        query.push(" from onceward.delivery d join onceward.route r on r.key = d.route");
+        if self.filter.reads_operation() {
+            query.push(" join onceward.operation o on o.key = d.operation");
+            self.filter.on_operation(&mut query);
+        }
+        query.push(" where d.operation <= ").push_bind(self.last_operation);
+        query.push(" and r.lane <> ").push_bind(NOWHERE_KEY);
         self.filter.on_delivery(&mut query);
         query
     }
@@ -268,12 +302,17 @@ impl DeliveryDecision {
         query
     }
 
+    async fn count_unrouted(&self, db: &mut PgConnection, most: i64) -> sqlx::Result<i64> {
+        if !self.reaches_unrouted() {
+            return Ok(0);
+        }
+        let mut query = self.unrouted("select count(*) from (select");
+        query.push(" limit ").push_bind(most).push(") found");
+        query.build_query_scalar().persistent(false).fetch_one(db).await
+    }
+
     /// Cancels a batch of the operations that have no destination yet. Returns whether it found any.
-    async fn cancel_unrouted(
-        &mut self,
-        db: &mut PgConnection,
-        signature: &Signature,
-    ) -> sqlx::Result<bool> {
+    async fn cancel_unrouted(&self, db: &mut PgConnection, job: &Job) -> sqlx::Result<bool> {
         let mut query = self.unrouted("select u.operation");
         query.push(" limit ").push_bind(BATCH);
         let mut tx = db.begin().await?;
@@ -286,9 +325,21 @@ impl DeliveryDecision {
                 ..Subject::operation(sender, sender, id)
             })
             .collect();
-        decision::log(&mut tx, signature, self.command.name(), &subjects).await?;
-        tx.commit().await?;
-        self.done += subjects.len() as i64;
+        match job.save(&mut tx, &Batch { subjects, ..Batch::default() }, (0, 0)).await? {
+            true => tx.commit().await?,
+            false => tx.rollback().await?,
+        }
         Ok(!keys.is_empty())
+    }
+}
+
+/// A delivery as the decision log names it, with the state that it had `before`.
+pub(super) fn subject(delivery: &Delivery, before: &DeliveryState) -> Subject {
+    let Delivery { key, route, id, .. } = delivery;
+    Subject {
+        delivery: Some(*key),
+        detail: Some(format!("to {}, which was {}", route.destination, before.state)),
+        former_reason: before.reason.filter(|_| before.state.is_stopped()).map(Into::into),
+        ..Subject::operation(&route.sender, &route.sender, id)
     }
 }

@@ -1,20 +1,17 @@
 //! The warnings about receivers whose database has gone back in time, or is there twice.
 
 use onceward_runtime::Warning;
-use sqlx::PgConnection;
 
 pub use crate::store::rechecks::{Findings, findings};
 
-/// The warnings of one service, or of every service in the database.
-pub(super) async fn warnings(
-    db: &mut PgConnection,
-    service: Option<&str>,
-) -> sqlx::Result<Vec<Warning>> {
-    let found = findings(db, service).await?;
-    Ok(found.iter().flat_map(|found| [of_receiver(found), of_sender(found)]).flatten().collect())
+impl Findings {
+    /// Whether the count of what the receiver has lost is done, so that `reconcile` can bring it back.
+    pub fn can_be_repaired(&self) -> bool {
+        !self.is_doubled && self.lost > 0 && !self.is_counting
+    }
 }
 
-fn of_receiver(found: &Findings) -> Option<Warning> {
+pub fn of_receiver(found: &Findings) -> Option<Warning> {
     let Findings { sender, receiver, lost, .. } = found;
     if found.is_doubled {
         Some(Warning::failure(
@@ -23,7 +20,7 @@ fn of_receiver(found: &Findings) -> Option<Warning> {
             ),
             "stop the consumers of the one that does not belong here, or give them a virtual host of their own",
         ))
-    } else if *lost > 0 && !found.is_counting {
+    } else if found.can_be_repaired() {
         let operations = if *lost == 1 { "operation" } else { "operations" };
         Some(Warning::failure(
             format!(
@@ -45,7 +42,9 @@ fn of_receiver(found: &Findings) -> Option<Warning> {
     }
 }
 
-fn of_sender(Findings { sender, receiver, has_other_sender, .. }: &Findings) -> Option<Warning> {
+pub fn of_sender(
+    Findings { sender, receiver, has_other_sender, .. }: &Findings,
+) -> Option<Warning> {
     has_other_sender.then(|| {
         Warning::failure(
             format!("two live databases send to {receiver} under the name {sender}, and each takes some of the other's receipts"),

@@ -11,7 +11,7 @@ use sqlx::types::Json;
 pub use crate::store::tally::{Tally, tally};
 
 /// Deliveries that wait or have stopped for one reason.
-#[derive(Debug, Serialize, sqlx::FromRow)]
+#[derive(Clone, Debug, Serialize, sqlx::FromRow)]
 #[cfg_attr(feature = "_schema", derive(schemars::JsonSchema))]
 pub struct Holdup {
     pub sender: String,

@@ -9,7 +9,6 @@ use sqlx::PgConnection;
 pub async fn all(db: &mut PgConnection, service: Option<&str>) -> sqlx::Result<Vec<Warning>> {
     let mut warnings = stalled_relays(db, service).await?;
     warnings.extend(refused_destinations(db, service).await?);
-    warnings.extend(super::restores::warnings(db, service).await?);
     Ok(warnings)
 }
 

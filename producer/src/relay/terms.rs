@@ -6,6 +6,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use onceward_protocol::names::ANY_TYPE;
+use onceward_runtime::agreement::Side;
+use onceward_runtime::job;
 use onceward_runtime::presence::Presence;
 use onceward_runtime::{Health, Pace, Session, Task, TaskError, health};
 use sqlx::PgConnection;
@@ -75,6 +77,8 @@ impl Task for TermsTask {
         let reported = self.presence.run_once(db).await;
         let pace = if has_more? { Duration::from_millis(20) } else { HEARTBEAT };
         reported?;
+        // This task runs once a second, which is how often a paced replay needs its next deliveries.
+        job::release(db.connection().await?, &self.shared.config.sender, Side::Send).await?;
         self.succeeded_at = Some(Instant::now());
         Ok(Pace::After(pace))
     }

@@ -18,7 +18,7 @@ use super::terms::{Destination, StepTerms, TermsInForce};
 // The column `lane` identifies a destination among those of its type. For a receiver it holds the
 // name. A step has at most one exchange and one URL, and those get fixed keys, so that their
 // deliveries stay in order when the exchange or URL changes. No receiver's name starts with a colon.
-pub(super) const EXCHANGE_KEY: &str = ":exchange";
+pub(crate) const EXCHANGE_KEY: &str = ":exchange";
 pub(super) const URL_KEY: &str = ":url";
 /// For the one delivery of an operation that was cancelled before it had any destination.
 pub(crate) const NOWHERE_KEY: &str = ":none";

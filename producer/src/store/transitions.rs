@@ -300,17 +300,6 @@ impl<'c> LockedDeliveries<'c> {
         delivery.is_outcome_late = true;
     }
 
-    /// Logs a person's decision on every delivery that has changed.
-    pub(crate) async fn log_decision(
-        &mut self,
-        signature: &Signature,
-        action: &str,
-    ) -> sqlx::Result<()> {
-        let changed = self.deliveries.iter().filter(|delivery| delivery.current != delivery.stored);
-        let subjects: Vec<Subject> = changed.map(subject).collect();
-        decision::log(&mut self.tx, signature, action, &subjects).await
-    }
-
     pub(crate) async fn commit(mut self) -> sqlx::Result<Committed> {
         let committed = self.write().await?;
         self.tx.commit().await?;

@@ -28,7 +28,17 @@ pub enum OperatorCommand {
 }
 
 /// What a person says became of a delivery.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, VariantNames)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    EnumString,
+    VariantNames,
+    serde::Serialize,
+    serde::Deserialize,
+)]
 #[strum(serialize_all = "snake_case")]
 pub enum Resolution {
     /// It has taken effect, or the person has brought the effect about by hand.

@@ -18,6 +18,7 @@ use crate::policy::{Replay, RetryPolicy};
     Eq,
     Hash,
     Serialize,
+    serde::Deserialize,
     Display,
     EnumString,
     IntoStaticStr,

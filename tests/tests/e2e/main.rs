@@ -26,6 +26,7 @@ mod examples;
 mod existing_queues;
 mod fair_shares;
 mod false_certainty;
+mod fleet;
 mod flow;
 mod functions;
 mod groups;

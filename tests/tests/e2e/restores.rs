@@ -19,13 +19,13 @@ async fn run(program: &str, service: &Service, arguments: &[&str]) {
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
 }
 
-async fn dump(service: &Service) -> NamedTempFile {
+pub(crate) async fn dump(service: &Service) -> NamedTempFile {
     let file = NamedTempFile::new().unwrap();
     run("pg_dump", service, &["--format=custom", "--file", file.path().to_str().unwrap()]).await;
     file
 }
 
-async fn restore(service: &Service, dump: &NamedTempFile) {
+pub(crate) async fn restore(service: &Service, dump: &NamedTempFile) {
     service.execute("drop schema onceward cascade; drop table ledger").await;
     run("pg_restore", service, &["--single-transaction", dump.path().to_str().unwrap()]).await;
 }

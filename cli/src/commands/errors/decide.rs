@@ -40,28 +40,35 @@ impl Records {
         let filter = Filter { keys: self.keys, ..self.filter.resolve(context, db).await? };
         let request = Request::Records(filter, action);
         request.check_each_name(db).await?;
-        let mut run = BulkDecision::begin(db, request).await?;
-        let matched = run.counts().matched;
-        let intent = format!("{} {}", run.request().name(), counted(matched, "record", "records"));
-        let report = |changed: i64, failed_again: Option<i64>| {
+        let decision = BulkDecision::begin(db, request).await?;
+        let matched = decision.matched();
+        let intent =
+            format!("{} {}", decision.request().name(), counted(matched, "record", "records"));
+        let report = |changed: i64, failed_again: Option<i64>, job: Option<&str>| {
             json!({
                 "matched": matched, "changed": changed, "failed_again": failed_again,
-                "dry_run": self.decide.dry_run,
+                "dry_run": self.decide.dry_run, "job": job,
             })
         };
         if self.decide.dry_run {
-            return context.out.show(&report(matched, None), || format!("Would {intent}."));
+            return context.out.show(&report(matched, None, None), || format!("Would {intent}."));
         }
         if self.all {
             self.decide.confirm(&intent)?;
         }
-        progress::carry_out(db, &mut run, &self.decide.signature()?).await?;
-        let failed = if wait { Some(progress::wait_for_workers(db, &run).await?) } else { None };
+        let mut run = decision.start(db, &self.decide.signature()?, false).await?;
+        progress::carry_out(db, &mut run).await?;
+        let failed =
+            if wait { Some(progress::wait_for_workers(db, &mut run).await?) } else { None };
         let changed = run.counts().changed;
         if action == RecordAction::Restore {
             eprintln!("{ORDER_NO_LONGER_HOLDS}");
         }
-        context.out.show(&report(changed, failed), || words(action, changed, wait))?;
+        let hint =
+            progress::hint(&run).filter(|_| matches!(action, RecordAction::Replay { .. }) && !wait);
+        context.out.show(&report(changed, failed, Some(&run.job.key)), || {
+            format!("{}\n{}", words(action, changed, wait), hint.unwrap_or_default())
+        })?;
         let failed = failed.unwrap_or(0);
         ensure!(failed == 0, "{failed} failed again; see `onceward errors list`");
         Ok(())

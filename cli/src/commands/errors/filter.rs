@@ -37,7 +37,7 @@ pub(crate) struct FilterArgs {
     /// Last failed before then
     #[arg(long, value_name = "TIME")]
     until: Option<Moment>,
-    /// With this text in the ID, the error or the body
+    /// With this text in the ID, an error, the headers or the body
     #[arg(long, value_name = "TEXT")]
     contains: Option<String>,
 }

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use clap::{ArgGroup, Args};
 use onceward_admin::bulk::{BulkDecision, Counts, DeliveryAction, Request};
-use onceward_admin::explain::ORDER_NO_LONGER_HOLDS;
+use onceward_admin::explain::{ORDER_NO_LONGER_HOLDS, SENT_DESPITE_DOUBT};
 use onceward_admin::operations::Filter;
 use serde_json::{Value, json};
 use sqlx::PgConnection;
@@ -11,7 +11,7 @@ use sqlx::PgConnection;
 use super::filter::FilterArgs;
 use crate::context::Context;
 use crate::options::Decide;
-use crate::output::counted;
+use crate::output::{counted, inert};
 use crate::progress;
 
 #[derive(Args)]
@@ -46,34 +46,50 @@ impl Deliveries {
         let request = Request::Deliveries(filter, action);
         request.check_each_name(db).await?;
         let name = request.name();
-        let mut run = BulkDecision::begin(db, request).await?.with_result(self.found.as_deref())?;
+        let decision =
+            BulkDecision::begin(db, request).await?.with_result(self.found.as_deref())?;
         if self.decide.dry_run {
-            let forecast = run.forecast(db, i64::MAX).await?;
-            return context.out.show(&report(&forecast, None, true), || {
-                let skipped = forecast
-                    .skipped
-                    .iter()
-                    .map(|(why, count)| format!("\nWould leave {count} alone: {why}."));
-                format!(
-                    "Would {name}: {}.{}",
-                    deliveries(forecast.changed),
-                    skipped.collect::<String>()
-                )
+            let forecast = decision.forecast(db, i64::MAX).await?;
+            let warnings = Vec::from_iter(forecast.risk.clone());
+            return context.out.show(&report(&forecast, &warnings, None, None), || {
+                let mut lines = vec![format!("Would {name}: {}.", deliveries(forecast.changed))];
+                let skipped = forecast.skipped.iter();
+                lines.extend(
+                    skipped.map(|(why, count)| format!("Would leave {count} alone: {why}.")),
+                );
+                lines.extend(warnings.iter().map(|warning| inert(warning)));
+                lines.join("\n")
             });
         }
-        if self.all {
-            self.decide.confirm(&format!("{name}: {}", deliveries(run.counts().matched)))?;
+        let risk = match action {
+            DeliveryAction::Replay { force: true, .. } => decision.risk(db).await?,
+            _ => None,
+        };
+        let intent = format!("{name}: {}", deliveries(decision.matched()));
+        match (&risk, self.all) {
+            (Some(risk), true) => {
+                self.decide.confirm(&format!("{intent}. {}", risk.trim_end_matches('.')))?
+            }
+            (Some(risk), false) => self.decide.confirm_on_a_terminal(risk)?,
+            (None, true) => self.decide.confirm(&intent)?,
+            (None, false) => {}
         }
-        progress::carry_out(db, &mut run, &self.decide.signature()?).await?;
+        let mut run = decision.start(db, &self.decide.signature()?, false).await?;
+        progress::carry_out(db, &mut run).await?;
         let counts = run.counts();
         if action == DeliveryAction::Reopen && counts.changed > 0 {
             eprintln!("{ORDER_NO_LONGER_HOLDS}");
         }
         let stopped =
-            if self.wait { Some(progress::wait_for_workers(db, &run).await?) } else { None };
-        context
-            .out
-            .show(&report(&counts, stopped, false), || words(&counts, name, action, self.wait))?;
+            if self.wait { Some(progress::wait_for_workers(db, &mut run).await?) } else { None };
+        let warnings = Vec::from_iter(risk.map(|_| SENT_DESPITE_DOUBT.to_owned()));
+        let is_replay = matches!(action, DeliveryAction::Replay { .. });
+        context.out.show(&report(&counts, &warnings, stopped, Some(&run.job.key)), || {
+            let hint = progress::hint(&run).filter(|_| is_replay && !self.wait);
+            let lines =
+                [words(&counts, name, action, self.wait)].into_iter().chain(warnings.clone());
+            Vec::from_iter(lines.chain(hint)).join("\n")
+        })?;
         ensure!(
             self.all || counts.changed > 0,
             "this decision does not apply to any delivery that you named"
@@ -90,10 +106,17 @@ fn deliveries(count: i64) -> String {
     counted(count, "delivery", "deliveries")
 }
 
-fn report(counts: &Counts, failed_again: Option<i64>, dry_run: bool) -> Value {
+/// A dry run has no job.
+fn report(
+    counts: &Counts,
+    warnings: &[String],
+    failed_again: Option<i64>,
+    job: Option<&str>,
+) -> Value {
     json!({
         "matched": counts.matched, "changed": counts.changed, "asking_receiver": counts.asking_receiver,
-        "skipped": counts.skipped, "failed_again": failed_again, "dry_run": dry_run,
+        "skipped": counts.skipped, "failed_again": failed_again, "dry_run": job.is_none(),
+        "warnings": warnings, "job": job,
     })
 }
 

@@ -31,6 +31,9 @@ impl Listed for Operation {
 
 /// A parked message is in the receiver's database, where the sender's commands do not look.
 fn next_step(delivery: &Delivery) -> Option<String> {
+    if delivery.look_up.is_some() {
+        return Some("`onceward ops resolve ID --as applied` or `--as cancelled`. After `ops replay` it may happen twice".to_owned());
+    }
     let is_with_receiver =
         matches!(delivery.reason.as_deref(), Some("parked" | "held" | "too_old"));
     let receiver = delivery.destination.as_ref().filter(|_| is_with_receiver)?;
@@ -60,7 +63,7 @@ pub(crate) fn words(operation: &Operation) -> String {
         words += &fields([
             ("Destination", Some(delivery.destination.clone().unwrap_or("none yet".to_owned()))),
             ("State", Some(joined([Some(delivery.state.clone()), delivery.reason.clone()]))),
-            ("Meaning", explain::delivery(&delivery.state, delivery.reason.as_deref())),
+            ("Meaning", explain::one_delivery(delivery)),
             ("Detail", delivery.detail.clone()),
             ("Result", delivery.result.0.as_ref().map(|result| format!("{result}{cut}"))),
             ("Next step", next_step(delivery)),

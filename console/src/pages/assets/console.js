@@ -59,26 +59,41 @@ addEventListener("click", (event) => {
 });
 addEventListener("change", countPicked);
 
-// A page that can change sets data-refresh, in seconds. It is fetched again, and <main> is swapped.
-async function refresh() {
-  const main = one("main");
-  if (!main.dataset.refresh) return;
-  await new Promise((resolve) => setTimeout(resolve, main.dataset.refresh * 1000));
-  if (!document.hidden && getSelection().isCollapsed) {
-    const response = await fetch(location.href, { headers: { accept: "text/html" } }).catch(() => null);
+// A page that can change has data-live. It is fetched again about once a second, or less often if
+// that is slow. If data-live holds an address, only #followed is taken from the page there.
+async function refresh(took = 0) {
+  const source = one("main").dataset.live;
+  if (source === undefined) return;
+  await new Promise((resolve) => setTimeout(resolve, Math.max(700, took)));
+  const started = performance.now();
+  if (!document.hidden && !isInUse()) {
+    const response = await fetch(source || location.href, { headers: { accept: "text/html" } }).catch(() => null);
     if (response?.redirected) return location.reload();
     one("#stale").hidden = Boolean(response?.ok);
-    if (response?.ok) swap(main, await response.text().catch(() => ""));
+    const part = source ? "#followed" : "main";
+    const html = response?.ok ? await response.text().catch(() => "") : "";
+    const fresh = new DOMParser().parseFromString(html, "text/html").querySelector(part);
+    if (fresh && !isInUse()) update(one(part), fresh);
+    countPicked();
   }
-  refresh();
+  refresh(performance.now() - started);
 }
 
-function swap(main, html) {
-  const fresh = new DOMParser().parseFromString(html, "text/html").querySelector("main");
-  if (!fresh || fresh.isEqualNode(main)) return;
-  const focused = main.contains(document.activeElement) && document.activeElement.href;
-  main.replaceWith(fresh);
-  all("main a").find((link) => link.href === focused)?.focus({ preventScroll: true });
+// Rows must not move while somebody selects text, or chooses rows to decide on.
+const isInUse = () => !getSelection().isCollapsed || one(".pick input:checked, tr :focus-visible");
+
+// Changes only what differs, which keeps the focus, scroll positions and whatever has been typed.
+function update(shown, fresh) {
+  if (shown.isEqualNode(fresh)) return;
+  // A link that now leads elsewhere is replaced, so that a click which has begun cannot follow it.
+  const isSame = shown.nodeName === fresh.nodeName && shown.getAttribute?.("href") === fresh.getAttribute?.("href");
+  if (!isSame || !shown.attributes) return shown.replaceWith(fresh);
+  if (shown.matches("form")) return shown.getAttribute("action") === fresh.getAttribute("action") || shown.replaceWith(fresh);
+  for (const { name } of [...shown.attributes]) if (!fresh.hasAttribute(name) && name !== "open") shown.removeAttribute(name);
+  for (const { name, value } of fresh.attributes) shown.setAttribute(name, value);
+  const [before, after] = [[...shown.childNodes], [...fresh.childNodes]];
+  after.forEach((child, index) => (before[index] ? update(before[index], child) : shown.append(child)));
+  for (const child of before.slice(after.length)) child.remove();
 }
 
 addEventListener("DOMContentLoaded", () => {

@@ -2,11 +2,14 @@
 
 use onceward_protocol::Time;
 use onceward_protocol::receipt::Reason;
+use serde::{Deserialize, Serialize};
 use sqlx::{Postgres, QueryBuilder};
 use strum::{EnumString, VariantNames};
 
 /// The states that a filter can ask for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, EnumString, VariantNames)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, EnumString, VariantNames, Serialize, Deserialize,
+)]
 #[strum(serialize_all = "snake_case")]
 pub enum StateFilter {
     /// Including those that are being replayed.
@@ -19,10 +22,12 @@ pub enum StateFilter {
 }
 
 /// Which records. Every part that is set must match.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Filter {
     pub receiver: Option<String>,
     pub keys: Vec<i64>,
+    /// Only keys above the first number, and at most the second.
+    pub key_range: Option<(i64, i64)>,
     pub state: StateFilter,
     pub sender: Option<String>,
     pub id: Option<String>,
@@ -32,7 +37,7 @@ pub struct Filter {
     /// `since` and `until` apply to the time of the latest failure.
     pub since: Option<Time>,
     pub until: Option<Time>,
-    /// Text in the ID, the error or the body.
+    /// Text in the ID, any of the errors, the headers or the body.
     pub contains: Option<String>,
 }
 
@@ -64,6 +69,9 @@ impl Filter {
         if !self.keys.is_empty() {
             query.push(" and e.key = any(").push_bind(&self.keys).push(")");
         }
+        if let Some((above, up_to)) = self.key_range {
+            query.push(" and e.key > ").push_bind(above).push(" and e.key <= ").push_bind(up_to);
+        }
         if let Some(since) = self.since {
             query.push(" and e.last_failed_at >= ").push_bind(since);
         }
@@ -76,8 +84,14 @@ impl Filter {
                 .push_bind(text)
                 .push(") > 0 or strpos(e.error, ")
                 .push_bind(text);
-            query.push(") > 0 or exists (select from onceward.error_message m where m.record = e.key and position(");
-            query.push_bind(text.as_bytes()).push(" in m.body) > 0))");
+            query.push(") > 0 or exists (select from onceward.error_message m where m.record = e.key and (position(");
+            query.push_bind(text.as_bytes()).push(" in m.body) > 0 or position(");
+            query
+                .push_bind(text.as_bytes())
+                .push(" in m.undecodable) > 0 or strpos(m.properties, ");
+            query.push_bind(text).push(") > 0))");
+            query.push(" or e.failures > 1 and exists (select from onceward.failure f where f.record = e.key and strpos(f.error, ");
+            query.push_bind(text).push(") > 0))");
         }
         query
     }

@@ -1,7 +1,8 @@
 //! The filter that lists and decisions share, as SQL conditions.
 
 use onceward_protocol::Time;
-use onceward_protocol::rule::State;
+use onceward_protocol::rule::{State, StateReason};
+use serde::{Deserialize, Serialize};
 use sqlx::{Postgres, QueryBuilder};
 
 /// The reason of the delivery `d`.
@@ -16,7 +17,7 @@ const REASON: &str = "case
     else onceward._delivery_reason(d, null) end";
 
 /// Which operations, or which of their deliveries. Every part that is set must match.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Filter {
     pub sender: Option<String>,
     pub ids: Vec<String>,
@@ -27,7 +28,7 @@ pub struct Filter {
     /// `since` and `until` apply to the time of the enqueue.
     pub since: Option<Time>,
     pub until: Option<Time>,
-    /// Text in the ID or the payload.
+    /// Text in the ID, the payload, the headers, or a delivery's result or error.
     pub contains: Option<String>,
 }
 
@@ -51,8 +52,18 @@ impl Filter {
         }
         if let Some(text) = &self.contains {
             query.push(" and (strpos(o.id, ").push_bind(text).push(") > 0");
-            query.push(" or position(").push_bind(text.as_bytes()).push(" in o.payload) > 0)");
+            query.push(" or position(").push_bind(text.as_bytes()).push(" in o.payload) > 0");
+            query.push(" or strpos(o.headers::text, ").push_bind(text).push(") > 0");
+            query.push(
+                " or o.key in (select operation from onceward.delivery where strpos(result, ",
+            );
+            query.push_bind(text).push(") > 0 or strpos(detail, ").push_bind(text).push(") > 0))");
         }
+    }
+
+    /// Whether any condition needs the operation itself. Its sender and type are on its routes too.
+    pub(crate) fn reads_operation(&self) -> bool {
+        !self.ids.is_empty() || self.since.or(self.until).is_some() || self.contains.is_some()
     }
 
     /// Adds the conditions on a delivery `d` and its route `r`.
@@ -62,10 +73,22 @@ impl Filter {
             query.push(" and d.state = any(").push_bind(states).push(")");
         }
         if let Some(reason) = &self.reason {
-            query.push(format_args!(" and {REASON} = ")).push_bind(reason);
+            // A stored reason is quick to compare, and only a holdup of a moving delivery can hide it.
+            let is_stored = reason.parse::<StateReason>().is_ok();
+            let is_at_rest = |state: &State| state.is_final() || state.is_stopped();
+            if is_stored {
+                query.push(" and d.why = ").push_bind(reason);
+            }
+            if !is_stored || self.states.is_empty() || !self.states.iter().all(is_at_rest) {
+                query.push(format_args!(" and {REASON} = ")).push_bind(reason);
+            }
         }
-        if let Some(destination) = &self.destination {
-            query.push(" and r.destination = ").push_bind(destination);
+        let texts =
+            [("sender", &self.sender), ("type", &self.kind), ("destination", &self.destination)];
+        for (column, value) in texts {
+            if let Some(value) = value {
+                query.push(format_args!(" and r.{column} = ")).push_bind(value);
+            }
         }
     }
 

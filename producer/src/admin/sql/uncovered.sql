@@ -27,10 +27,16 @@ with relay as materialized (
         where relay.service = c.sender and (needed.destination is null
             or step.terms -> 'destinations' @> jsonb_build_array(jsonb_build_object('destination', needed.destination))))
 ), routed as (
-    select route, count(*) from onceward.delivery
-    -- The first condition spares the scan of this table when every route is served.
-    where exists (select from uncovered where route is not null) and state in ('pending', 'sent')
-    group by route
+    -- An unfinished delivery either has a due time or waits for its turn, and each kind has an index.
+    select route, count(*) from (
+        select d.route from uncovered u, lateral (
+            select route from onceward.delivery
+            where route = u.route and state in ('pending', 'sent') and due_at is not null offset 0) d
+        union all
+        select route from onceward.delivery
+        where exists (select from uncovered where route is not null)
+            and turn = 'waiting' and due_at is null and state in ('pending', 'sent')
+    ) unfinished group by route
 )
 select sender, type, destination, coalesce(unrouted, routed.count) as count, is_agreed
 from uncovered left join routed using (route)

@@ -4,7 +4,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use anyhow::ensure;
-use onceward_tests::{DEADLINE, KIND, Proxy, Service, eventually_within, http_client};
+use onceward_tests::{DEADLINE, KIND, Proxy, Service, eventually, eventually_within, http_client};
 use reqwest::Method;
 use serde_json::json;
 
@@ -90,7 +90,7 @@ async fn only_health_agreements_and_the_login_are_open() {
     ] {
         console.page(path, "").await.is(200);
     }
-    let pages = "/ /search /errors /errors/records /errors/1 /operations /operation /operation/payload /jobs/1 /decide/data/erase";
+    let pages = "/ /search /errors /errors/records /errors/1 /operations /operation /operation/payload /trace /inbox /decisions /erase /jobs/1 /decide/data/erase";
     for path in pages.split(' ') {
         assert!(console.page(path, "").await.is(303).header("location").starts_with("/login"));
         send(console.anonymous(Method::GET, path).bearer_auth("guess"))
@@ -205,7 +205,7 @@ async fn a_link_works_once_and_a_session_ends_at_logout_or_in_time() {
 }
 
 #[tokio::test]
-async fn a_kept_demo_prints_a_working_link_for_each_service_and_lends_its_servers() {
+async fn a_kept_demo_prints_a_working_link_to_one_console_and_lends_its_servers() {
     let service = Service::new(ONCEWARD, "demo").await;
     let mut demo = service.spawn_plain(&["demo", "--keep"]);
     eventually_within(3 * DEADLINE, "the demo's invitation", async || {
@@ -217,14 +217,15 @@ async fn a_kept_demo_prints_a_working_link_for_each_service_and_lends_its_server
     let log = demo.log();
     let links: Vec<_> =
         log.split_whitespace().filter(|word| word.contains("/login?code=")).collect();
-    assert_eq!(links.len(), 2);
-    for (link, to_decide) in
-        links.into_iter().zip(["0 errors, 1 delivery", "2 errors, 0 deliveries"])
-    {
-        let cookie = send(http_client().get(link)).await.is(303).cookie();
-        let front = link.split("login").next().unwrap();
-        send(http_client().get(front).header("cookie", cookie)).await.is(200).says(to_decide);
-    }
+    let [link] = links[..] else { panic!("{log}") };
+    let cookie = send(http_client().get(link)).await.is(303).cookie();
+    eventually("the front page of all three services", async || {
+        let front = http_client().get(link.split("login").next().unwrap());
+        let page = send(front.header("cookie", &cookie)).await.is(200).text;
+        ensure!(page.contains("2 errors, 1 delivery") && page.contains("3 of 3"), "{page}");
+        Ok(())
+    })
+    .await;
 
     let source = log.lines().find_map(|line| line.trim().strip_prefix("source ")).expect("source");
     assert_eq!(std::fs::metadata(source).unwrap().permissions().mode() & 0o777, 0o600);

@@ -242,7 +242,8 @@ async fn the_description_and_the_real_routes_agree() {
             .replace("{id}", "poison-1")
             .replace("{key}", key);
         let console = if path.starts_with("/v1/operations") { &orders } else { &billing };
-        let path = if path == "/v1/inbox" { path + "?id=poison-1" } else { path };
+        let path =
+            if path == "/v1/inbox" || path == "/v1/search" { path + "?id=poison-1" } else { path };
         for method in [Method::GET, Method::POST, Method::PUT, Method::DELETE] {
             // The body keeps a decision from being carried out.
             let request = || billing.anonymous(method.clone(), &path).body("[]");

@@ -42,8 +42,10 @@ async fn an_operator_logs_in_finds_a_poison_message_replays_it_and_sees_it_compl
         .await;
     browser.open(link.success().stdout.trim()).await;
     browser.press(&format!("/poison-1{}", Browser::ENTER)).await;
-    browser.sees("main", "Sent from here").await;
-    browser.press(&format!("j{}", Browser::ENTER)).await;
+    browser.sees("#trace", "completed").await;
+    browser.press("go").await;
+    browser.sees("h1", "Operations").await;
+    browser.press(&format!("jj{}", Browser::ENTER)).await;
     browser.sees("h2", "completed").await;
 
     browser.open(&billing.server.url("/errors/records")).await;

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use onceward_tests::{Amqp, Answer, HttpServer, KIND, Pair, Service, properties, table};
+use onceward_tests::{
+    Amqp, Answer, HttpServer, KIND, Pair, Service, eventually_eq, properties, table,
+};
 use serde_json::json;
 
 use super::{Console, POISON, poisoned, send};
@@ -140,8 +142,13 @@ async fn the_charts_count_first_tries_and_repeats_apart() {
     let (orders, billing) = tokio::join!(Console::of(&pair.sender), Console::of(&pair.receiver));
     orders.run("operations/replay?id=poison-1", json!({})).await;
     for period in ["1h", "24h", "7d"] {
-        orders.get(&format!("/?period={period}")).await.says("Attempts sent: 2 first, 1 repeated");
-        billing.get(&format!("/?period={period}")).await.says("Failures here: 2 new, 1 again");
+        for (console, counts) in [
+            (&orders, "Attempts sent: 2 first, 1 repeated"),
+            (&billing, "Failures here: 2 new, 1 again"),
+        ] {
+            let page = async || console.get(&format!("/?period={period}")).await.text;
+            eventually_eq(counts, true, async || page().await.contains(counts)).await;
+        }
     }
 }
 
