@@ -324,7 +324,9 @@ begin
         )) || coalesce(all_headers, '{}');
     end if;
     if current_setting('onceward.cause', true) <> '' then
-        perform set_config('onceward.has_enqueued', 'on', true);
+        -- The consumer must know of this, and whether it came from one of a group's deferred triggers.
+        perform set_config('onceward.enqueued_in',
+            coalesce(nullif(current_setting('onceward.phase', true), ''), 'handler'), true);
         cause := current_setting('onceward.cause');
         -- The operation inherits these headers, unless it has its own of the same name.
         if cause ? 'headers' then

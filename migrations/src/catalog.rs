@@ -16,14 +16,11 @@ pub(crate) const MIGRATIONS: &[Migration] = &[
     Migration { version: 3, compatible_from: 1, sql: include_str!("../sql/0003_inbox.sql") },
     Migration { version: 4, compatible_from: 1, sql: include_str!("../sql/0004_records.sql") },
     Migration { version: 5, compatible_from: 1, sql: include_str!("../sql/0005_access.sql") },
-    Migration { version: 6, compatible_from: 1, sql: include_str!("../sql/0006_routes.sql") },
+    Migration { version: 6, compatible_from: 1, sql: include_str!("../sql/0006_relays.sql") },
     Migration { version: 7, compatible_from: 1, sql: include_str!("../sql/0007_restores.sql") },
-    Migration { version: 8, compatible_from: 1, sql: include_str!("../sql/0008_packs.sql") },
-    Migration { version: 9, compatible_from: 1, sql: include_str!("../sql/0009_application.sql") },
-    Migration { version: 10, compatible_from: 1, sql: include_str!("../sql/0010_handlers.sql") },
-    Migration { version: 11, compatible_from: 1, sql: include_str!("../sql/0011_flow.sql") },
-    Migration { version: 12, compatible_from: 1, sql: include_str!("../sql/0012_app.sql") },
-    Migration { version: 13, compatible_from: 1, sql: include_str!("../sql/0013_fleet.sql") },
+    Migration { version: 8, compatible_from: 1, sql: include_str!("../sql/0008_application.sql") },
+    Migration { version: 9, compatible_from: 1, sql: include_str!("../sql/0009_handlers.sql") },
+    Migration { version: 10, compatible_from: 1, sql: include_str!("../sql/0010_fleet.sql") },
 ];
 
 impl Migration {

@@ -59,7 +59,7 @@ impl Target {
     }
 }
 
-/// The argument of `onceward.begin_handler`. `0012_app.sql` explains the fields.
+/// The argument of `onceward.begin_handler`. `0009_handlers.sql` explains the fields.
 #[derive(Serialize)]
 pub(crate) struct Ticket<'a> {
     #[serde(flatten)]
