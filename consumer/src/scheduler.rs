@@ -17,6 +17,12 @@ use self::handler_queue::HandlerQueue;
 /// Any number of types can come under `*`. Beyond this many queues, their idle ones are forgotten.
 const KEPT_QUEUES: usize = 128;
 
+/// Fewer than the packs that a consumer prefetches beyond one for each executor.
+const BACKLOG_OF_RUNS: usize = 4;
+
+/// With fewer executors, keeping one idle would slow a quick type's backlog down too much.
+const EXECUTORS_TO_SPARE_ONE: usize = 4;
+
 /// What the scheduler needs to know about a job.
 pub(crate) trait Schedulable: Sized {
     /// Its number in the order of arrival.
@@ -130,19 +136,22 @@ impl<J: Schedulable> Scheduler<J> {
 
     /// Hands out work of the type that has the least running, and among those the oldest.
     ///
-    /// The last free executor is kept from a type that is already running and not known to be
-    /// quick. Otherwise calls that hang could take every executor until they time out.
+    /// The last free executor is kept from a type that is already running. Otherwise calls that
+    /// hang could take every executor until they time out, and even a quick type can begin to hang.
     pub(crate) fn next(&mut self, now: Instant) -> Next<J> {
         self.drop_withdrawn();
         for (_, job) in Vec::from_iter(self.postponed.extract_if(.., |(until, _)| *until <= now)) {
             self.queue(job.limits()).push_single(job);
         }
         let is_last = self.is_shared && self.running.values().sum::<usize>() + 1 >= self.executors;
+        let may_take_last = |queue: &HandlerQueue<J>| {
+            queue.running() == 0 || self.executors < EXECUTORS_TO_SPARE_ONE && queue.is_quick(now)
+        };
         let has_room =
             |it: Limits| self.running.get(&it.handler).is_none_or(|n| *n < it.concurrency);
         let ready = (self.queues.values_mut())
             .filter(|queue| !queue.is_empty() && has_room(queue.limits()))
-            .filter(|queue| !is_last || queue.running() == 0 || queue.is_quick(now))
+            .filter(|queue| !is_last || may_take_last(queue))
             .filter_map(|queue| Some(((queue.running(), queue.oldest_ready(now)?), queue)));
         match ready.min_by_key(|(rank, _)| *rank) {
             Some((_, queue)) => {
@@ -173,8 +182,15 @@ impl<J: Schedulable> Scheduler<J> {
     /// Removes the backlog of each slow type. Those messages fill the prefetch limit, and so
     /// keep the broker from delivering the other types' messages that are queued behind them.
     pub(crate) fn take_slow_backlog(&mut self, now: Instant) -> Vec<J> {
-        let (keep, queues) = (self.executors, self.queues.values_mut().filter(|_| self.is_shared));
-        queues.flat_map(|queue| queue.take_slow_backlog(keep, now)).collect()
+        let queues = self.queues.values_mut().filter(|_| self.is_shared);
+        let slow = Vec::from_iter(queues.filter(|queue| !queue.is_empty() && queue.is_slow(now)));
+        // The slow types share what may stay, so that together they do not fill the prefetch either.
+        let types = slow.len();
+        let share = |total: usize| (total / types).max(1);
+        let take = |queue: &mut HandlerQueue<J>| {
+            queue.take_backlog(share(self.executors), share(BACKLOG_OF_RUNS))
+        };
+        slow.into_iter().flat_map(take).collect()
     }
 
     pub(crate) fn drop_withdrawn(&mut self) {

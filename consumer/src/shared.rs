@@ -32,6 +32,8 @@ pub(crate) struct HandlerConfig {
     /// Set once the handler has enqueued something in a group. From then on the database is told
     /// the cause before each member, which costs a round trip that other handlers are spared.
     pub(crate) enqueues: AtomicBool,
+    /// Set once a deferred trigger has enqueued in a group. From then on each message runs alone.
+    pub(crate) enqueues_at_commit: AtomicBool,
     pub(crate) lasting_errors: LastingErrors,
 }
 
@@ -42,8 +44,8 @@ impl HandlerConfig {
         let group = terms.group.unwrap_or(if is_batch { DEFAULT_BATCH_SIZE } else { 1 });
         let concurrency = terms.concurrency.unwrap_or(usize::MAX);
         let limits = Limits { handler: index, type_hash: 0, group, is_batch, concurrency };
-        let lasting_errors = LastingErrors::default();
-        Self { kind, handler, terms, limits, enqueues: false.into(), lasting_errors }
+        let (enqueues, enqueues_at_commit, lasting_errors) = Default::default();
+        Self { kind, handler, terms, limits, enqueues, enqueues_at_commit, lasting_errors }
     }
 }
 

@@ -4,6 +4,7 @@
 //! fault runs alone. Only that last run counts as an attempt.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use onceward_protocol::receipt::Answer;
 use onceward_runtime::row::column;
@@ -24,6 +25,10 @@ pub(super) async fn run(
 ) -> Result<(GroupResult, Vec<(Job, Answer)>), TaskError> {
     let config = shared.settings.handler_for(&group.members[0].message.envelope.fingerprint.kind);
     let config = config.expect("only messages that have a handler are grouped");
+    if group.members.len() > 1 && config.enqueues_at_commit.load(Ordering::Relaxed) {
+        group.members.iter_mut().for_each(|job| job.max_group_size = 1);
+        return Ok((GroupResult::Inconclusive, Vec::new()));
+    }
     let transaction = Transaction::of_group(shared, config, group);
     let Group { members, is_exclusive, .. } = group;
     let _permit = crash_detection::permit(false).await?;

@@ -41,7 +41,7 @@ use crate::message::Incoming;
 use crate::scheduler::{Group, Schedulable};
 use crate::shared::{HandlerConfig, Shared};
 use crate::sql::Prepared;
-use crate::store::inbox::Lookup;
+use crate::store::inbox::{EnqueuedIn, Lookup};
 use crate::store::{errors, inbox, run_marks};
 
 /// A group stops waiting for a lock long before PostgreSQL looks for a deadlock, so that it never
@@ -54,6 +54,10 @@ const SHORT_TIMEOUTS: &str =
 
 /// Runs the handler's deferred triggers under the role that it chose, before we take our own again.
 const RUN_DEFERRED: Step<'static> = ("set constraints all immediate", Failure::from);
+
+/// Lets `onceward.enqueue` tell a group's deferred triggers from its handlers.
+const ENTER_COMMIT: Step<'static> =
+    ("set local onceward.phase = 'commit'", Failure::of_own_statement);
 
 /// A connection keeps buffers for the largest statement that it has sent. After payloads larger
 /// than this, it is told to free them.
@@ -215,14 +219,14 @@ impl Transaction {
             let ours = Failure::of_own_statement;
             let results = self.handle(db, &admitted, began, prepared.as_ref(), traced).await?;
             let (role, timeout) = (db.restore_role(), db.restore_statement_timeout());
-            let steps: [Step<'_>; 3] = [(&timeout, ours), RUN_DEFERRED, (&role, ours)];
+            let steps: [Step<'_>; 4] =
+                [(&timeout, ours), ENTER_COMMIT, RUN_DEFERRED, (&role, ours)];
             db.run(&steps[usize::from(prepared.is_none())..]).await?;
-            let has_enqueued =
-                self.store(db.connection(), &admitted, &results).await.map_err(ours)?;
-            if has_enqueued && self.members.len() > 1 && !self.names_each_cause {
-                // The handler has enqueued in a group for the first time, and the database was not
-                // told which member caused that. The group runs again, which counts as no attempt.
-                self.config.enqueues.store(true, Ordering::Relaxed);
+            let enqueued = self.store(db.connection(), &admitted, &results).await.map_err(ours)?;
+            if let Some(place) = enqueued.filter(|_| self.members.len() > 1)
+                && (place == EnqueuedIn::Commit || !self.names_each_cause)
+            {
+                self.note_enqueue(place);
                 return db.roll_back().await.map(|()| None).map_err(ours);
             }
             db.commit(&[]).await.map(|()| Some(results))
@@ -232,6 +236,15 @@ impl Transaction {
             Ok(Some(results)) => self.settled(&admitted, results),
             Ok(None) => Outcome::Settled(Vec::new()),
         })
+    }
+
+    /// A group has enqueued, and the database was not told which member caused that. It runs again,
+    /// which counts as no attempt, in a way that does tell.
+    fn note_enqueue(&self, place: EnqueuedIn) {
+        match place {
+            EnqueuedIn::Handler => self.config.enqueues.store(true, Ordering::Relaxed),
+            EnqueuedIn::Commit => self.config.enqueues_at_commit.store(true, Ordering::Relaxed),
+        }
     }
 
     /// The handler's statement, if it is SQL that can run inside one of our functions and has no
@@ -307,17 +320,16 @@ impl Transaction {
     }
 
     /// Writes the inbox rows of the members that have a result, and closes their error records.
-    /// Returns whether the transaction has enqueued anything.
     async fn store(
         &self,
         tx: &mut PgConnection,
         admitted: &[Admitted<'_>],
         results: &[Option<StoredResult>],
-    ) -> sqlx::Result<bool> {
+    ) -> sqlx::Result<Option<EnqueuedIn>> {
         let (receiver, handled) = (&self.shared.settings.receiver, &admitted[..results.len()]);
         let envelopes = handled.iter().map(|it| &it.member.message.envelope);
         let completed: Vec<_> = envelopes.zip(results.iter().map(Option::as_ref)).collect();
-        let has_enqueued = inbox::complete(tx, receiver, &completed).await?;
+        let enqueued = inbox::complete(tx, receiver, &completed).await?;
         for Admitted { member, known, .. } in handled {
             let envelope = &member.message.envelope;
             if let Some(record) = known.record_of(&envelope.fingerprint) {
@@ -327,7 +339,7 @@ impl Transaction {
                 run_marks::remove(tx, receiver, envelope).await?;
             }
         }
-        Ok(has_enqueued)
+        Ok(enqueued)
     }
 
     /// The outcome when no member was admitted. The members of a group then each run alone.

@@ -11,9 +11,6 @@ const SLOW_JOB: Duration = Duration::from_millis(100);
 /// It is also slow if it is running and no call has ended for this long.
 const STALL: Duration = Duration::from_secs(1);
 
-/// Fewer than the packs that a consumer prefetches beyond one for each executor.
-const BACKLOG_OF_RUNS: usize = 4;
-
 pub(super) struct HandlerQueue<J> {
     limits: Limits,
     /// Jobs that each get a transaction of their own.
@@ -139,21 +136,18 @@ impl<J: Schedulable> HandlerQueue<J> {
         self.usual_time.is_some() && !self.is_slow(now)
     }
 
-    fn is_slow(&self, now: Instant) -> bool {
+    pub(super) fn is_slow(&self, now: Instant) -> bool {
         let has_stalled =
             self.running > 0 && self.progressed_at.is_some_and(|at| now - at >= STALL);
         has_stalled || self.usual_time.is_some_and(|usual| usual >= SLOW_JOB)
     }
 
-    /// If the handler is slow and has a backlog, removes all of it but the oldest `keep` jobs. A run
-    /// holds its whole pack while it waits, so a few of those are a backlog too, and none is kept.
-    pub(super) fn take_slow_backlog(&mut self, keep: usize, now: Instant) -> Vec<J> {
-        if !self.is_slow(now) {
-            return Vec::new();
-        }
+    /// If there is a backlog, removes all of it but the oldest `keep` jobs. A run holds its whole
+    /// pack while it waits, so `backlog_of_runs` of those are a backlog too, and none is kept.
+    pub(super) fn take_backlog(&mut self, keep: usize, backlog_of_runs: usize) -> Vec<J> {
         let waiting = || self.singles.iter().chain(&self.groupable);
         let runs = waiting().filter(|job| job.run().is_some()).count();
-        if waiting().count() < 2 * keep && runs < BACKLOG_OF_RUNS {
+        if waiting().count() < 2 * keep && runs < backlog_of_runs {
             return Vec::new();
         }
         // Groups that are slow shrink first. Batches keep their size, and come back as batches.

@@ -182,9 +182,20 @@ fn a_handler_with_less_running_goes_ahead_of_an_older_backlog() {
 }
 
 #[test]
-fn a_handler_gets_the_last_executor_only_once_it_is_known_to_be_quick() {
+fn the_last_executor_is_kept_even_from_a_quick_handler() {
     let (mut scheduler, now) = scheduler_with(&[ONES; 20]);
     assert_eq!(start_all(&mut scheduler, now).len(), EXECUTORS - 1);
+    scheduler.finish(ONES, Some(Duration::from_millis(5)), now);
+    assert_eq!(start_all(&mut scheduler, now).len(), 1);
+    scheduler.push(job(20, OTHERS));
+    assert_eq!(start_all(&mut scheduler, now), [[20]]);
+}
+
+#[test]
+fn a_handler_gets_the_last_of_few_executors_only_once_it_is_known_to_be_quick() {
+    let (mut scheduler, now) = (Scheduler::new(3, true), Instant::now());
+    (0..20).for_each(|sequence| _ = scheduler.push(job(sequence, ONES)));
+    assert_eq!(start_all(&mut scheduler, now).len(), 2);
     scheduler.finish(ONES, Some(Duration::from_millis(5)), now);
     assert!(matches!(
         [scheduler.next(now), scheduler.next(now)],
@@ -235,6 +246,15 @@ fn only_a_slow_handlers_backlog_is_set_aside() {
     let later = now + Duration::from_secs(2);
     scheduler.finish(OTHERS, Some(Duration::from_millis(5)), later);
     assert_eq!(sequences(&scheduler.take_slow_backlog(later)), Vec::from_iter(12..30));
+}
+
+#[test]
+fn several_slow_handlers_together_keep_no_more_than_one_would() {
+    let types = [0, 1, 2, 3].map(|handler| [Limits { handler, ..ONES }; 16]);
+    let (mut scheduler, now) = scheduler_with(&types.concat());
+    let started = start_all(&mut scheduler, now).len();
+    let taken = scheduler.take_slow_backlog(now + Duration::from_secs(2)).len();
+    assert_eq!(64 - started - taken, EXECUTORS);
 }
 
 #[test]

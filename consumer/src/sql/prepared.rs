@@ -1,5 +1,5 @@
 //! Runs a SQL handler inside one of Onceward's functions, so that a message's whole transaction, or
-//! the handlers of a whole group, take one call. The functions are in `0010_handlers.sql`.
+//! the handlers of a whole group, take one call. The functions are in `0009_handlers.sql`.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -15,7 +15,7 @@ use sqlx::{AssertSqlSafe, Column, Executor, PgConnection, Postgres, Statement as
 
 use super::{Arguments, Statement, parameter_types, result};
 use crate::scheduler::LONG_GROUP;
-use crate::store::inbox::FirstDelivery;
+use crate::store::inbox::{EnqueuedIn, FirstDelivery};
 
 /// Ends the command, and is followed by a member's number, counted from 1. PostgreSQL quotes the
 /// command in the context of any error that the handler raises.
@@ -60,8 +60,8 @@ pub(crate) enum GroupEnd {
     MayNotBeNew,
     /// The member at this index took [`LONG_GROUP`] by itself.
     SlowMember(usize),
-    /// The handler has enqueued something, and the members had no causes of their own.
-    HasEnqueued,
+    /// Something was enqueued, and it is not known which member caused that.
+    HasEnqueued(EnqueuedIn),
 }
 
 impl Statement {
@@ -234,7 +234,7 @@ fn signal(error: &sqlx::Error) -> Option<GroupEnd> {
     let own = own.try_downcast_ref::<PgDatabaseError>()?;
     match own.code() {
         "OW030" => Some(GroupEnd::SlowMember(own.detail()?.parse::<usize>().ok()?.checked_sub(1)?)),
-        "OW031" => Some(GroupEnd::HasEnqueued),
+        "OW031" => EnqueuedIn::read(own.detail()).map(GroupEnd::HasEnqueued),
         _ => None,
     }
 }

@@ -1,4 +1,5 @@
-//! Messages of a paused type, and the backlog of a slow one. They wait here, so that the queue moves on for the other types.
+//! Messages of a paused type, and the backlog of a slow one. They wait here, so that the queue
+//! moves on for the other types.
 
 use onceward_protocol::properties::Arrival;
 use onceward_runtime::row::{column, interval};
@@ -46,7 +47,7 @@ pub(crate) struct DeferredRow {
     body_sha256: Vec<u8>,
 }
 
-/// Leases messages whose type is neither paused nor among `except`, oldest first.
+/// Leases messages whose type is neither paused nor among `except`, each type's oldest first.
 pub(crate) async fn lease(
     db: &mut PgConnection,
     receiver: &str,

@@ -196,18 +196,35 @@ pub(crate) async fn set_trace(
     set.bind(trace.and_then(TraceContext::short_tracestate)).execute(tx).await.map(drop)
 }
 
+/// Where a handler's transaction has last enqueued something.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum EnqueuedIn {
+    Handler,
+    /// In a deferred trigger, which runs once all the members of a group have.
+    Commit,
+}
+
+impl EnqueuedIn {
+    /// Reads the setting `onceward.enqueued_in`.
+    pub(crate) fn read(setting: Option<&str>) -> Option<Self> {
+        match setting? {
+            "handler" => Some(Self::Handler),
+            "commit" => Some(Self::Commit),
+            _ => None,
+        }
+    }
+}
+
 /// The last step of a handler's transaction before the commit. It lifts the guard against commits,
-/// and writes the inbox rows with their results. Returns whether the transaction has enqueued
-/// anything.
+/// and writes the inbox rows with their results.
 pub(crate) async fn complete(
     tx: &mut PgConnection,
     receiver: &str,
     done: &[(&Envelope, Option<&StoredResult>)],
-) -> sqlx::Result<bool> {
-    let complete =
-        "select current_setting('onceward.has_enqueued', true) is not distinct from 'on',
+) -> sqlx::Result<Option<EnqueuedIn>> {
+    let complete = "select current_setting('onceward.enqueued_in', true),
         onceward._complete($1, $2, $3, $4, $5, $6, $7, $8)";
-    sqlx::query_scalar(complete)
+    let setting: Option<String> = sqlx::query_scalar(complete)
         .bind(receiver)
         .bind(column(done, |(message, _)| message.sender.as_str()))
         .bind(column(done, |(message, _)| message.id.as_str()))
@@ -217,7 +234,8 @@ pub(crate) async fn complete(
         .bind(column(done, |(_, result)| result.map(|result| result.json.as_str())))
         .bind(column(done, |(_, result)| result.is_some_and(|result| result.cut)))
         .fetch_one(tx)
-        .await
+        .await?;
+    Ok(EnqueuedIn::read(setting.as_deref()))
 }
 
 /// Settles an operation without effects: as rejected, or with a tombstone.

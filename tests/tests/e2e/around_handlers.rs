@@ -190,6 +190,39 @@ async fn what_a_sql_handler_enqueues_inherits_them_within_the_limit_on_headers()
 }
 
 #[tokio::test]
+async fn what_a_deferred_trigger_enqueues_inherits_from_its_own_message() {
+    const PLACE: &str = "insert into placed values ($1)";
+    let service = receiver().await;
+    let trigger = format!(
+        r#"create table placed (id text);
+        create function follow_up() returns trigger language plpgsql as $$ begin
+            perform onceward.enqueue('{}', 'next', new.id, '{{}}', headers => '{{"region": "own"}}');
+            return null;
+        end $$;
+        create constraint trigger follow_up after insert on placed deferrable initially deferred
+            for each row execute function follow_up()"#,
+        service.name()
+    );
+    service.execute(&trigger).await;
+    let many = async |tx: &mut Tx<'_>, orders: Vec<Message<Raw>>| {
+        for order in orders {
+            sqlx::query(PLACE).bind(order.id()).execute(&mut **tx).await?;
+        }
+        Ok::<_, Failure>(())
+    };
+    let one = async move |tx: &mut Tx<'_>, order: Message<Raw>| many(tx, vec![order]).await;
+    let consumer = consumer(&service)
+        .concurrency(1)
+        .propagate(["tenant", "region"])
+        .handle_sql("sql", Receive::new().group(8), PLACE)
+        .handle_with("group", Receive::new().group(8), one)
+        .handle_batch("batch", Receive::new(), many);
+    let _consumer = Running::consumer(consumer, service.amqp_url()).await;
+    let count = publish_for_tenants(&service, &["sql", "group", "batch"]).await;
+    assert_follow_ups_inherit(&service, count).await;
+}
+
+#[tokio::test]
 async fn a_rejections_body_reaches_the_sender_as_json() {
     let pair = Pair::new(ONCEWARD).await;
     let Pair { sender, receiver } = &pair;

@@ -44,6 +44,24 @@ async fn a_quick_type_passes_a_backlog_whose_handlers_hang() {
 }
 
 #[tokio::test]
+async fn a_quick_type_passes_the_backlogs_of_many_slow_ones() {
+    let pair = Pair::new(ONCEWARD).await;
+    let (receiver, kinds) = (&pair.receiver, ["a", "b", "c", "d", "e", "f"]);
+    receiver.install_fussy().await;
+    let slow = kinds.map(|kind| format!("[receive.{kind}]\nsql = '{FUSSY}'\n")).concat();
+    receiver.configure(&format!("[receive.'{KIND}']\nsql = '''{BOOK}'''\n{slow}"));
+    receiver.cli(&["topology"]).await.success();
+    let report = |n: usize| (properties("shop", kinds[n % 6], &format!("report-{n}")), "{}");
+    receiver.publish_all((1..=180).map(report)).await;
+    let gate = receiver.close_gate().await;
+    let _workers = pair.start().await;
+    pair.enqueue(1..=10).await;
+    pair.completed(10).await;
+    drop(gate);
+    receiver.wait_for_effects(190).await;
+}
+
+#[tokio::test]
 async fn a_type_uses_no_more_handlers_than_its_concurrency() {
     let pair = with_reports("concurrency = 2").await;
     let receiver = &pair.receiver;

@@ -4,7 +4,6 @@
 //! something is known of a member, or fail outside the handler, then nothing is saved and the group
 //! takes the general way.
 
-use std::sync::atomic::Ordering;
 use std::time::Instant;
 
 use onceward_protocol::admission::InboxState;
@@ -68,9 +67,8 @@ impl Transaction {
             Ok(GroupEnd::SlowMember(position)) => {
                 Some(Outcome::Failed(self.blame_for_delay(&admitted, &traced, position)))
             }
-            // `go_on` says why the group runs again.
-            Ok(GroupEnd::HasEnqueued) => {
-                self.config.enqueues.store(true, Ordering::Relaxed);
+            Ok(GroupEnd::HasEnqueued(place)) => {
+                self.note_enqueue(place);
                 Some(Outcome::Settled(Vec::new()))
             }
             Err(error) if sql::culprit(&error).is_none() && has_rolled_back(&error) => None,

@@ -1,4 +1,5 @@
--- Leases the messages that were set aside and whose type is not paused, oldest first.
+-- Leases the messages that were set aside and whose type is not paused. The types take turns in a
+-- random order, and within each the oldest go first.
 -- $1 receiver, $2 how many, $3 the length of the lease, $4 types to leave out.
 --
 -- `due_at > '-infinity'` is always true. It is the condition of the index `deferred_due`, which the
@@ -13,7 +14,7 @@ with recursive kind (type) as (
 ), leased as (
     update onceward.deferred set due_at = now() + $3, taken = taken + 1
     where key = any(array(
-        select due.key from kind, lateral (
+        select due.key from (select type from kind order by random()) kind, lateral (
             select key from onceward.deferred w
             where w.receiver = $1 and w.type = kind.type and w.due_at > '-infinity' and w.due_at <= now()
             order by w.due_at, w.key limit $2 for update skip locked
