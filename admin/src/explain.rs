@@ -2,6 +2,8 @@
 //!
 //! The command line and the console show these beside the raw values. JSON has only the values.
 
+use onceward_protocol::Time;
+
 use crate::jobs::{Report, Stage};
 use crate::operations::Delivery;
 use crate::records::Summary;
@@ -44,6 +46,12 @@ pub fn one_delivery(it: &Delivery) -> Option<String> {
     let words = delivery(&it.state, it.reason.as_deref())?;
     let (Some(key), Some(destination)) = (&it.look_up, &it.destination) else { return Some(words) };
     Some(words.replace("its ID at the destination", &format!("`{key}` at {destination}")))
+}
+
+/// When a delivery's next attempt starts. Nobody knows that while something holds it.
+pub fn next_attempt_at(it: &Delivery) -> Option<Time> {
+    let is_held = matches!(it.reason.as_deref(), Some("held_back" | "paused" | "no_agreement"));
+    it.due_at.filter(|_| it.state == "pending" && !is_held)
 }
 
 /// The warning before requests in doubt are sent again. Each example is a key and a destination.

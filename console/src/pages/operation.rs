@@ -146,7 +146,7 @@ fn delivery_card(
             (fact("At the receiver", reception))
             (fact("Result", result))
             (fact("Waiting for", ahead))
-            (fact("Next attempt", delivery.due_at.filter(|_| delivery.state == "pending").map(|at| ago(at, caller))))
+            (fact("Next attempt", explain::next_attempt_at(delivery).map(|at| ago(at, caller))))
             (fact("Attempts", Some(delivery.attempts.len())))
             (fact("Terms", terms))
         }

@@ -104,6 +104,8 @@ impl Delivery {
 pub(crate) enum Selection<'a> {
     /// Up to the given number from each group, longest due first. Locked ones are skipped.
     Due(&'a [(&'a DueGroup, usize)]),
+    /// The same, starting with those that came due last.
+    LastDue(&'a [(&'a DueGroup, usize)]),
     /// The ones with these keys.
     Keys(&'a [Key]),
     /// The ones with these keys that nobody else has locked.
@@ -121,11 +123,15 @@ macro_rules! with_operations {
 
 impl<'a> Selection<'a> {
     fn query(&self) -> Query<'a, Postgres, PgArguments> {
-        match *self {
-            Self::Due(groups) => sqlx::query(with_operations!("sql/lock_due.sql"))
+        let of_groups = |sql: &'static str, groups: &[(&DueGroup, usize)]| {
+            sqlx::query(sql)
                 .bind(column(groups, |(group, _)| group.route))
                 .bind(column(groups, |(group, _)| <&str>::from(group.state)))
-                .bind(column(groups, |(_, share)| *share as i64)),
+                .bind(column(groups, |(_, share)| *share as i64))
+        };
+        match *self {
+            Self::Due(groups) => of_groups(with_operations!("sql/lock_due.sql"), groups),
+            Self::LastDue(groups) => of_groups(with_operations!("sql/lock_last_due.sql"), groups),
             Self::Keys(keys) => sqlx::query(with_operations!("sql/lock_by_key.sql"))
                 .bind(column(keys, |key| key.0))
                 .bind(column(keys, |key| key.1)),
@@ -182,7 +188,7 @@ pub(super) async fn lock(
         })
     };
     let mut deliveries: Vec<Delivery> = rows.iter().map(read).collect::<sqlx::Result<_>>()?;
-    if let Selection::Due(groups) = selection {
+    if let Selection::Due(groups) | Selection::LastDue(groups) = selection {
         // If the terms have changed since the groups were found, the caller may not serve them now.
         let posts = HashMap::<_, _>::from_iter(groups.iter().map(|(it, _)| (it.route, it.post)));
         deliveries.retain(|it| it.route.post.as_ref() == posts.get(&it.route.key));

@@ -4,6 +4,7 @@
 use onceward_protocol::identity::fit_id;
 use onceward_protocol::outcome::{MAX_REQUEST_BYTES, Outcome};
 use onceward_protocol::policy::DestinationKind;
+use onceward_protocol::rule::StateReason;
 use onceward_runtime::row::column;
 use sqlx::PgConnection;
 
@@ -73,7 +74,11 @@ fn payload(delivery: &Delivery, request: &[u8]) -> Vec<u8> {
 }
 
 /// The status is kept only in the delivery's detail, which for a URL's response starts with it.
-fn http_status(Delivery { route, detail, .. }: &Delivery) -> Option<u16> {
+/// What a person has settled has none, because the last response did not decide that.
+fn http_status(Delivery { route, detail, current, .. }: &Delivery) -> Option<u16> {
+    if matches!(current.reason, Some(StateReason::ByHand | StateReason::Unverified)) {
+        return None;
+    }
     let is_url = matches!(route.policy.destination_kind, DestinationKind::Http { .. })
         && !route.destination.starts_with(FUNCTION_PREFIX);
     detail.as_deref().filter(|_| is_url)?.strip_prefix("HTTP ")?.get(..3)?.parse().ok()

@@ -59,12 +59,21 @@ struct Open {
     probe: Option<i64>,
     /// How often the wait between probes has doubled.
     doublings: i32,
+    /// See [`Breaker::probes_newest`].
+    #[serde(default)]
+    probes_newest: bool,
 }
 
 impl Breaker {
     /// When it opened, or None if it is closed.
     pub fn open_since(&self) -> Option<Time> {
         self.open.as_ref().map(|open| open.since)
+    }
+
+    /// Whether the next probe is the delivery that came due last, and not the one that came due
+    /// first. The two alternate, so that a row of bad operations does not look like an outage.
+    pub fn probes_newest(&self) -> bool {
+        self.open.as_ref().is_some_and(|open| open.probes_newest)
     }
 
     pub(super) fn probe_at(&self) -> Option<Time> {
@@ -85,6 +94,7 @@ impl Breaker {
             // This is when to probe again if the relay dies, and so never gives its verdict.
             open.probe_at = after(now, policy.timeout + wait(policy, open.doublings));
             open.probe = Some(operation);
+            open.probes_newest = !open.probes_newest;
         }
     }
 
@@ -104,7 +114,9 @@ impl Breaker {
                 self.failing.push(operation);
                 if self.failing.len() >= FAILURES_TO_OPEN {
                     let probe_at = after(now, wait(policy, 0));
-                    self.open = Some(Open { since: now, probe_at, probe: None, doublings: 0 });
+                    let (probe, doublings, probes_newest) = (None, 0, true);
+                    self.open =
+                        Some(Open { since: now, probe_at, probe, doublings, probes_newest });
                 }
             }
             (Verdict::Failed { is_repeat }, Some(open)) if open.probe == Some(operation) => {

@@ -95,6 +95,7 @@ fn probes_go_one_at_a_time_with_waits_that_double_until_one_is_answered() {
         now = next;
         let control = bench.at(now);
         assert_eq!(control.attempts(&flow, 0), 1);
+        assert_eq!(flow.breaker.probes_newest(), operation % 2 == 0);
         control.start(&mut flow, &[operation], 0);
         control.learn(&mut flow, 1, FAILED);
         assert_eq!(bench.at(now + 30 * SECOND).attempts(&flow, 0), 0, "the probe is still out");

@@ -349,6 +349,22 @@ async fn one_bad_operation_or_one_tenants_outage_holds_up_nobody_else() {
 }
 
 #[tokio::test]
+async fn a_row_of_bad_operations_does_not_hold_up_the_good_ones_behind_it() {
+    let api =
+        HttpServer::start(|it| Answer::status(if key(it).starts_with("ok") { 201 } else { 500 }))
+            .await;
+    for limits in ["", BY_TENANT] {
+        // If the probes worked through the bad ones first, their waits would add up to hours.
+        let terms = format!("backoff_min = '200ms'\nconcurrency = 1\n{limits}");
+        let sender = sender_to(&api, &terms).await;
+        enqueue_as(&sender, KIND, "bad", 30, "'acme'").await;
+        enqueue_as(&sender, KIND, "ok", 10, "'acme'").await;
+        let _relay = sender.start("relay").await;
+        sender.wait_for_deliveries("completed", 10).await;
+    }
+}
+
+#[tokio::test]
 async fn a_full_flow_still_checks_and_a_killed_relays_attempts_free_their_places() {
     let api = HttpServer::start(|request| match (request.method.as_str(), &*request.path) {
         ("GET", _) => Answer::status(200),

@@ -89,6 +89,8 @@ async fn an_outcome_has_the_request_its_headers_and_the_status_and_the_testkit_m
     service.json(&resolve).await;
     wait_until_heard(&heard, json!(["lost", "completed", null, {"charge": "ch_7"}, 13, "north"]))
         .await;
+    service.json(&["ops", "resolve", "declined", "--as", "applied", "--result", "8"]).await;
+    wait_until_heard(&heard, json!(["declined", "completed", null, 8, 12, "north"])).await;
 
     let (consumer, heard) = listener(&service);
     let ending =

@@ -68,7 +68,7 @@ pub(crate) fn words(operation: &Operation) -> String {
             ("Result", delivery.result.0.as_ref().map(|result| format!("{result}{cut}"))),
             ("Next step", next_step(delivery)),
             ("Waiting for", delivery.waiting_for.clone()),
-            ("Next attempt", delivery.due_at.filter(|_| delivery.state == "pending").map(time)),
+            ("Next attempt", explain::next_attempt_at(delivery).map(time)),
         ]);
         let rows: Vec<_> = timeline(delivery)
             .into_iter()

@@ -5,7 +5,7 @@
 //! takes the values that have waited longest, and the first deliveries of each. Neither step reads
 //! more as the backlog or the number of values grows.
 //!
-//! A queued delivery has the mark that `0011_flow.sql` describes as its due time. Whatever changes
+//! A queued delivery has the mark that `0006_relays.sql` describes as its due time. Whatever changes
 //! the delivery gives it another due time, and its entry in the queue is then dropped when it is met.
 //! An entry is never dropped without taking the mark away.
 
@@ -73,11 +73,18 @@ pub(super) async fn admit<'c, 'g>(
             (checks.min(requests), checks.saturating_add(attempts).min(requests))
         }));
     let shares = share_out(wanted, &column(&allowed, |(_, requests)| *requests));
-    let mut takes = Vec::new();
+    let (mut takes, mut probing_newest) = (Vec::new(), Vec::new());
     for ((turn, (checks, _)), share) in turns.iter().zip(&allowed).zip(&shares) {
         let (flow, checks) = (turn.flow.key.unwrap_or_default(), *checks.min(share));
         takes.push(Take { flow, is_check: true, count: checks });
         takes.push(Take { flow, is_check: false, count: share - checks });
+        if *share > checks && turn.flow.state.breaker.probes_newest() {
+            probing_newest.push(flow);
+        }
+    }
+    if !probing_newest.is_empty() {
+        let reorder = sqlx::query(include_str!("../sql/move_last_to_front.sql"));
+        reorder.bind(probing_newest).execute(&mut *tx).await?;
     }
     takes.retain(|take| take.count > 0);
     let (flows, has_dropped) = take(&mut tx, scope, groups, takes).await?;

@@ -82,7 +82,8 @@ async fn lock<'c, 'g>(
     (flow, now): (&Flow, Time),
     tried: Vec<(&'g DueGroup, usize)>,
 ) -> sqlx::Result<Admitted<'c, 'g>> {
-    let mut locked = LockedDeliveries::within(tx, Selection::Due(&tried)).await?;
+    let select = if flow.breaker.probes_newest() { Selection::LastDue } else { Selection::Due };
+    let mut locked = LockedDeliveries::within(tx, select(&tried)).await?;
     for delivery in &mut locked.deliveries {
         delivery.current = scope.control(now).excuse_wait(flow, &delivery.current);
     }
