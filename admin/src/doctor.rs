@@ -9,6 +9,7 @@ use std::time::Duration;
 use onceward_protocol::policy::{Windows, span};
 use sqlx::PgConnection;
 
+pub use self::durability::waivable_settings;
 use self::finding::{Check, Findings, Level};
 use crate::queues::QueueCounter;
 use crate::status::Status;
@@ -21,9 +22,10 @@ const AUDITED: Duration = Duration::from_secs(30 * 24 * 3600);
 pub async fn examine_server(
     db: &mut PgConnection,
     max_snapshot_age: Duration,
+    waived: &[String],
     findings: &mut Findings,
 ) -> sqlx::Result<()> {
-    durability::examine(db, findings).await?;
+    durability::examine(db, waived, findings).await?;
     snapshots::examine(db, max_snapshot_age, findings).await
 }
 

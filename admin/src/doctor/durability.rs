@@ -24,14 +24,26 @@ const SETTINGS: [(&str, Level, &str); 4] = [
     ("autovacuum", Level::Warning, "the outbox fills with dead rows and slows down"),
 ];
 
-pub(super) async fn examine(db: &mut PgConnection, findings: &mut Findings) -> sqlx::Result<()> {
+/// The settings whose findings a person may waive, because a provider makes up for them.
+pub fn waivable_settings() -> [&'static str; SETTINGS.len()] {
+    SETTINGS.map(|(name, ..)| name)
+}
+
+pub(super) async fn examine(
+    db: &mut PgConnection,
+    waived: &[String],
+    findings: &mut Findings,
+) -> sqlx::Result<()> {
     let mut add =
         |level, detail: &str, remedy: &str| findings.add(level, Check::Durability, detail, remedy);
     for (name, level, risk) in SETTINGS {
         let source = "select source from pg_settings where name = $1 and setting = 'off'";
         let source: Option<String> =
             sqlx::query_scalar(source).bind(name).fetch_optional(&mut *db).await?;
-        if let Some(source) = source {
+        if source.is_some() && waived.iter().any(|it| it == name) {
+            let remedy = "make sure that the provider makes up for it in another way";
+            add(Level::Skipped, &format!("waived: {name} is off"), remedy);
+        } else if let Some(source) = source {
             let remedy = format!("set {name} = on where it is turned off ({source})");
             add(level, &format!("{name} is off: {risk}"), &remedy);
         }

@@ -33,6 +33,9 @@ pub(crate) struct Doctor {
     /// How long a transaction may keep vacuum from working before that is a failure
     #[arg(long, value_name = "DURATION", default_value = "5m")]
     max_snapshot_age: Span,
+    /// Accept that this PostgreSQL setting is off, because the provider makes up for it. May be repeated
+    #[arg(long, value_name = "SETTING", value_parser = doctor::waivable_settings())]
+    waive: Vec<String>,
     #[command(flatten)]
     fleet: FleetOption,
 }
@@ -117,7 +120,7 @@ impl Doctor {
                 return Ok(());
             }
         };
-        doctor::examine_server(db, self.max_snapshot_age.into(), findings).await?;
+        doctor::examine_server(db, self.max_snapshot_age.into(), &self.waive, findings).await?;
         match onceward_migrations::verify(db).await {
             Ok(()) => {
                 findings.pass(Check::Schema, "the schema fits this release");

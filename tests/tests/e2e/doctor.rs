@@ -280,6 +280,13 @@ async fn it_names_unsafe_settings_other_blockers_and_discarding_policies_on_real
         .says("durability", "failed", &["alter table onceward.inbox set logged"])
         .says("snapshots", "failed", &["rollback prepared 'it''s half done'"])
         .says("snapshots", "warning", &["inactive replication slot 'forgotten'"]);
+    let waived = Diagnosis::of(&receiver, &["--waive", "fsync"]).await;
+    waived.says("durability", "skipped", &["waived: fsync is off"]).says(
+        "durability",
+        "failed",
+        &["set logged"],
+    );
+    assert!(!waived.has("durability", "failed", &["fsync"]));
 
     let mut suspect = receiver.pool().begin().await.unwrap();
     sqlx::query("select pg_current_xact_id()").execute(&mut *suspect).await.unwrap();
