@@ -5,6 +5,7 @@ those is in `onceward.psycopg`, `onceward.sqlalchemy` or `onceward.django`. The 
 does everything else, so this package holds no broker client and makes no decision about a message.
 """
 
+from onceward import aio
 from onceward._calls import Attempt, Check, Effect, Status
 from onceward._errors import Conflict, Invalid, InvalidOperation, Reject, RetryLater
 from onceward._message import Message
@@ -23,6 +24,7 @@ __all__ = [
     "Reject",
     "RetryLater",
     "Status",
+    "aio",
     "cancel",
     "enqueue",
     "outcome",

@@ -1,20 +1,24 @@
 """Turns what a handler or a function has done into the answer that the worker gets."""
 
+import inspect
 import os
+import re
 import sysconfig
 import traceback
 from collections.abc import Iterator
 from datetime import timedelta
 from math import ceil
+from typing import Any
 
 import psycopg
 
 from onceward import _json
 from onceward._calls import Effect, Status
 from onceward._errors import Invalid, Reject, RetryLater
+from onceward._process import log
 from onceward._transaction import Transaction
 
-Answer = dict[str, object]
+Answer = dict[str, Any]
 
 # A worker keeps the first 4 KiB of an error, and the first 64 KiB of a result.
 _MAX_ERROR_BYTES = 3900
@@ -23,26 +27,33 @@ _MAX_RESULT_BYTES = 1 << 20
 
 _PACKAGE = os.path.dirname(__file__) + os.sep
 _LIBRARIES = tuple(sysconfig.get_path(it) + os.sep for it in ("stdlib", "purelib", "platlib"))
+# Installed packages, code that was generated, and the sources of compiled modules.
+_NOT_OWN = re.compile(r"/(site|dist)-packages/|^<|\.(pyx|pxd|pxi|c)$")
+# A password with a stray character in it can end up in any part of a connection string.
+_MAY_BE_PASSWORD = re.compile(r"""(?<!\w)(["']).*?\1(?=[\s,:;.)]|$)|(?<=port )\d+|(?<=://)\S+""")
 
 
-def of_failure(error: BaseException, transaction: Transaction) -> Answer:
+def of_failure(error: BaseException, transaction: Transaction, handler: object) -> Answer:
     """The answer for a handler's transaction that has been rolled back."""
     if transaction.step == "begin":
-        # The worker logs this, which is safe because no handler has run.
-        return {"answer": "error", "step": "begin", "error": _cut(str(error)), "sql": _sql(error)}
+        # The worker logs this. No handler has run, so it cannot hold a payload.
+        cause, sql = without_password(error), _sql(error)
+        if sql is not None and sql["code"] == "08000":
+            sql["message"] = cause
+        return {"answer": "error", "step": "begin", "error": cause, "sql": sql}
     if transaction.is_lost:
         return {"answer": "connection_lost"}
     if isinstance(error, Reject):
         try:
             return {"answer": "rejected", "result": _result(error.result)}
-        except (TypeError, ValueError) as no_json:
+        except Exception as no_json:
             error = no_json.with_traceback(error.__traceback__)
     if isinstance(error, RetryLater):
         return {"answer": "retry_later", "error": _cut(str(error)), "wait_ms": _ms(error.wait)}
     if isinstance(error, Invalid):
         return {"answer": "invalid", "error": _cut(str(error))}
     step = transaction.step
-    return {"answer": "error", "step": step, "error": describe(error), "sql": _sql(error)}
+    return {"answer": "error", "step": step, "error": describe(error, handler), "sql": _sql(error)}
 
 
 def of_function(said: Effect | Status) -> Answer:
@@ -55,45 +66,76 @@ def of_function(said: Effect | Status) -> Answer:
         answer |= {"wait_ms": _ms(said.retry_after), "conclusive": said.is_conclusive}
     try:
         return answer | {"result": _result(said.result)}
-    except (TypeError, ValueError) as error:
+    except Exception as error:
         # The outcome stands without its result.
-        traceback.print_exception(error)
+        log.error(
+            "a function's result is dropped, as it has no JSON form (%s)", type(error).__name__
+        )
         return answer
 
 
-def describe(error: BaseException) -> str:
-    """The exception's type and place, then its message, and then as much of its traceback as fits.
-
-    A worker groups errors by their first line. That line quotes the code and not its line number,
-    so that a group survives edits elsewhere in the file, and it leaves out the message, which
-    differs from one payload to the next.
-    """
-    frames = traceback.extract_tb(error.__traceback__)
-    frames_outside = [it for it in frames if not it.filename.startswith(_PACKAGE)]
-    own_frames = [it for it in frames_outside if not it.filename.startswith(_LIBRARIES)]
-    message = _cut(traceback.format_exception_only(error)[0].strip())
-    if frames_outside:
-        frame = (own_frames or frames_outside)[-1]
-        # The whole path may differ from one deploy to the next.
-        file = "/".join(frame.filename.removeprefix(os.getcwd() + os.sep).split(os.sep)[-2:])
-        head = (
-            _cut(f"{type(error).__name__} in {file}, {frame.name}: {frame.line}") + "\n" + message
+def without_password(error: BaseException) -> str:
+    """Why a connection could not be made or used, with nothing from the connection string."""
+    cause = next((it for it in _causes(error) if isinstance(it, psycopg.Error)), error)
+    if isinstance(cause, psycopg.Error) and cause.sqlstate is not None:
+        return _cut(str(cause))
+    if isinstance(cause, psycopg.ProgrammingError):
+        return (
+            "the connection string or one of its options is not valid; it is not shown, because it"
+            " may hold a password. In a URL, special characters must be percent-encoded"
         )
+    return _cut(_MAY_BE_PASSWORD.sub("...", str(cause)))
+
+
+def place(error: BaseException, function: object) -> str:
+    """The exception's type, and the innermost line of the application's code that it came through.
+
+    A worker groups errors by this. It quotes the code and not its line number, so that a group
+    survives edits elsewhere in the file. It leaves out the message, which may quote the payload.
+    """
+    kind = type(error).__name__
+    if frames := _own_frames(error, function):
+        path, name, line = frames[-1].filename, frames[-1].name, frames[-1].line
+    elif (code := getattr(_unwrapped(function), "__code__", None)) is not None:
+        # It came from what followed, such as a flush or the commit.
+        path, name, line = code.co_filename, code.co_name, "after it had returned"
     else:
-        head = message
+        return kind
+    # The whole path may differ from one deploy to the next.
+    file = "/".join(path.removeprefix(os.getcwd() + os.sep).split(os.sep)[-2:])
+    return _cut(f"{kind} in {file}, {name}: {line}")
+
+
+def describe(error: BaseException, function: object) -> str:
+    """The exception's place, then its message, and then as much of its traceback as fits."""
+    message = _cut(traceback.format_exception_only(error)[0].strip())
+    head = f"{place(error, function)}\n{message}"
     trace = "".join(traceback.format_exception(error)).encode(errors="backslashreplace")
     room = _MAX_ERROR_BYTES - len(head.encode())
-    if len(trace) > room:
-        trace = _without_library_frames(error).encode(errors="backslashreplace")
+    if len(trace) > room and (own := _own_frames(error, function)):
+        title = "Traceback (most recent call last, without libraries):\n"
+        trace = "".join([title, *traceback.format_list(own)]).encode(errors="backslashreplace")
     # The innermost frames come last, and matter most.
     return f"{head}\n\n{trace[-room:].decode(errors='ignore').rstrip()}"
 
 
-def _without_library_frames(error: BaseException) -> str:
-    frames = traceback.extract_tb(error.__traceback__)
-    own = [it for it in frames if not it.filename.startswith((_PACKAGE, *_LIBRARIES))]
-    lines = traceback.format_list(own or frames)
-    return "".join(["Traceback (most recent call last, without libraries):\n", *lines])
+def _own_frames(error: BaseException, function: object) -> list[traceback.FrameSummary]:
+    """The frames outside libraries. The function's own package counts even if it is installed."""
+    package = str(getattr(_unwrapped(function), "__module__", "")).partition(".")[0]
+
+    def is_own(path: str, module: object) -> bool:
+        if str(module).partition(".")[0] == package and path.endswith(".py"):
+            return True
+        return not path.startswith((_PACKAGE, *_LIBRARIES)) and not _NOT_OWN.search(path)
+
+    modules = (it.f_globals.get("__name__") for it, _ in traceback.walk_tb(error.__traceback__))
+    frames = zip(traceback.extract_tb(error.__traceback__), modules, strict=False)
+    return [frame for frame, module in frames if is_own(frame.filename, module)]
+
+
+def _unwrapped(function: Any) -> object:
+    """The function under its decorators, or under `functools.partial`."""
+    return inspect.unwrap(getattr(function, "func", function))
 
 
 def _sql(error: BaseException) -> Answer | None:

@@ -4,19 +4,14 @@ import asyncio
 import base64
 import contextvars
 import faulthandler
+import gc
 import inspect
-import io
 import json
-import logging
-import os
-import signal
-import socket
-import sys
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from typing import Any, TypeVar
 
-from onceward import _answers, _json
+from onceward import _answers, _json, _process
 from onceward._answers import Answer
 from onceward._calls import Attempt, Check, Effect, Status
 from onceward._errors import Invalid, Reject
@@ -34,7 +29,8 @@ _H = TypeVar("_H", bound=Handler)
 _D = TypeVar("_D", bound=Destination)
 _S = TypeVar("_S", bound=StatusFunction)
 
-_log = logging.getLogger("onceward")
+# Nearly every answer is one of these.
+_LINES = {it: b'{"answer":"%s"}\n' % it.encode() for it in ("committed", "skipped")}
 
 
 class Registry:
@@ -55,7 +51,7 @@ def find(functions: Mapping[str, _T], type: str) -> _T:
 def _add(functions: dict[str, Any], type: str, function: object) -> None:
     if type in functions:
         raise ValueError(f"{type!r} is registered twice; a type takes one function of each kind")
-    functions[type] = function
+    functions[_json.plain(type)] = function
 
 
 def _check_type(type: str) -> None:
@@ -109,7 +105,7 @@ class BaseApp(ABC):
 
     def run(self) -> None:
         """Serves the worker that has started this program, until that worker stops."""
-        with _take_pipe() as pipe, pipe.makefile("rb") as requests:
+        with _process.take_pipe() as pipe, pipe.makefile("rb") as requests:
             announcement = {
                 "protocol": PROTOCOL,
                 "handlers": list(self._registry.handlers),
@@ -117,8 +113,11 @@ class BaseApp(ABC):
                 "status_functions": list(self._registry.status_functions),
             }
             pipe.sendall(_json.encode(announcement).encode() + b"\n")
+            # What was imported stays for good, so the collector need never look at it again.
+            gc.freeze()
             for line in requests:
-                pipe.sendall(_json.encode(self._answer(json.loads(line))).encode() + b"\n")
+                answer = _process.call(self._answer, json.loads(line.decode()))
+                pipe.sendall(_LINES.get(answer["answer"]) or _json.encode(answer).encode() + b"\n")
         self.close()
 
     def close(self) -> None:
@@ -135,8 +134,12 @@ class BaseApp(ABC):
 
     def _call(self, function: Callable[[Any], object], argument: Check) -> object:
         """Calls a destination or a status function."""
-        returned = function(argument)
-        return self._await(returned) if inspect.iscoroutine(returned) else returned
+        if inspect.iscoroutinefunction(function):
+            return self._await(_process.call_async(function, argument))
+        returned = _process.call(function, argument)
+        if inspect.iscoroutine(returned):
+            return self._await(_process.call_async(lambda: returned))
+        return returned
 
     def _await(self, coroutine: Coroutine[Any, Any, _T]) -> _T:
         """One loop lasts for all messages, so that an async client can keep its connections."""
@@ -146,11 +149,12 @@ class BaseApp(ABC):
         match request["request"]:
             case "handle":
                 handler = find(self._registry.handlers, request["type"])
-                return self._handle(request["ticket"], handler, _message(request))
+                return self._handle(Transaction(request["ticket"]), handler, _message(request))
             case "check":
                 # No handler runs. The one that is passed only decides which connection is checked.
                 handler = next(iter(self._registry.handlers.values()))
-                return self._handle(request["ticket"], handler, Message(id="", sender="", type=""))
+                check = Transaction(request["ticket"], is_check=True)
+                return self._handle(check, handler, Message(id="", sender="", type=""))
             case "call":
                 return _answers.of_function(self._attempt(request))
             case "status":
@@ -158,15 +162,18 @@ class BaseApp(ABC):
             case other:
                 raise ValueError(f"version {PROTOCOL} of the protocol has no request {other!r}")
 
-    def _handle(self, ticket: str, handler: Handler, message: Message) -> Answer:
-        transaction = Transaction(ticket)
+    def _handle(self, transaction: Transaction, handler: Handler, message: Message) -> Answer:
         try:
             self._transact(transaction, handler, message)
         # A handler's sys.exit() is more use as an error with a traceback than as a crash.
         except BaseException as error:
             if not transaction.is_committed:
-                return _answers.of_failure(error, transaction)
-            _log.exception("%r was committed, and code that ran after the commit failed", message)
+                return _answers.of_failure(error, transaction, handler)
+            _process.log.error(
+                "%r was committed, and code that ran after the commit failed: %s",
+                message,
+                _answers.place(error, handler),
+            )
         return {"answer": "committed" if transaction.is_committed else "skipped"}
 
     def _attempt(self, request: dict[str, Any]) -> Effect:
@@ -188,7 +195,7 @@ class BaseApp(ABC):
         except Reject as rejection:
             return Effect.rejected(rejection.result)
         except BaseException as error:
-            return Effect.unknown(_answers.describe(error))
+            return Effect.unknown(_answers.describe(error, function))
         finally:
             faulthandler.cancel_dump_traceback_later()
         return effect if isinstance(effect, Effect) else Effect.unknown(_wrong(effect, "Effect"))
@@ -198,7 +205,7 @@ class BaseApp(ABC):
         try:
             status = self._call(function, Check(**_subject(request)))
         except BaseException as error:
-            return Status.unknown(_answers.describe(error))
+            return Status.unknown(_answers.describe(error, function))
         return status if isinstance(status, Status) else Status.unknown(_wrong(status, "Status"))
 
 
@@ -223,25 +230,3 @@ def _message(request: dict[str, Any]) -> Message:
         correlation_id=request["correlation_id"],
         traceparent=request["traceparent"],
     )
-
-
-def _take_pipe() -> socket.socket:
-    """Moves the pipe away from standard input, where a handler or its child could read it."""
-    if "ONCEWARD_APP_PROTOCOL" not in os.environ:
-        raise SystemExit(
-            "This program is run by `onceward consume` or `onceward relay`. Put its command under"
-            " [app] in onceward.toml, and start one of those."
-        )
-    pipe = socket.socket(fileno=os.dup(0))
-    # The application may have given every new socket a timeout.
-    pipe.settimeout(None)
-    with open(os.devnull, "rb") as nothing:
-        os.dup2(nothing.fileno(), 0)
-    # A supervisor may signal all of a service's processes. The worker then drains, and needs us for
-    # that. A function, unlike SIG_IGN, is not inherited by the programs that a handler runs.
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: None)
-    # What a handler has printed must not be lost when its process is killed.
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(line_buffering=True)
-    return pipe

@@ -4,14 +4,18 @@ import dataclasses
 import json
 from datetime import date, time
 from decimal import Decimal
-from typing import Any
+from typing import Any, TypeVar
 from uuid import UUID
 
 from onceward._errors import Invalid
 
+_T = TypeVar("_T")
+
 
 def _simplify(value: object) -> object:
     # An amount becomes a string, because most readers would round it as a number.
+    if isinstance(value, Decimal) and not value.is_finite():
+        raise ValueError("a Decimal that is NaN or infinite has no JSON form")
     if isinstance(value, Decimal | UUID):
         return str(value)
     if isinstance(value, date | time):
@@ -25,6 +29,11 @@ def _simplify(value: object) -> object:
 encode = json.JSONEncoder(
     sort_keys=True, separators=(",", ":"), allow_nan=False, default=_simplify
 ).encode
+
+
+def plain(text: _T) -> _T | str:
+    """The characters of a string, for which a subclass such as a `(str, Enum)` prints its name."""
+    return str.__str__(text) if isinstance(text, str) else text
 
 
 def _refuse_constant(name: str) -> None:

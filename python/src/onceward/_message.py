@@ -40,7 +40,7 @@ class Message:
 
         It is `sender/id/purpose`, shortened with a hash if that is too long, exactly as in Rust.
         """
-        whole = f"{self.sender}/{self.id}/{purpose}".encode()
+        whole = f"{self.sender}/{self.id}/{_json.plain(purpose)}".encode()
         if len(whole) <= _MAX_ID_BYTES:
             return whole.decode()
         digest = hashlib.sha256(whole).hexdigest()

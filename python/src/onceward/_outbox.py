@@ -174,7 +174,7 @@ def explained() -> Iterator[None]:
 
 
 def identity(sender: str, id: Id) -> dict[str, object]:
-    return {"sender": sender, "id": _text("id", id)}
+    return {"sender": _json.plain(sender), "id": key_text("id", id)}
 
 
 def operation(
@@ -194,13 +194,13 @@ def operation(
         raise TypeError("not_before needs a time zone, such as datetime.UTC")
     body, usual_type = encode_payload(payload)
     return identity(sender, id) | {
-        "type": type,
+        "type": _json.plain(type),
         "payload": body,
-        "ordering_key": None if ordering_key is None else _text("ordering_key", ordering_key),
+        "ordering_key": None if ordering_key is None else key_text("ordering_key", ordering_key),
         "not_before": not_before,
         "delay": to_timedelta(delay),
         "headers": None if headers is None else _json.encode(dict(headers)),
-        "content_type": content_type or usual_type,
+        "content_type": _json.plain(content_type or usual_type),
     }
 
 
@@ -211,11 +211,11 @@ def encode_payload(payload: object) -> tuple[bytes, str]:
     return _json.encode(payload).encode(), "application/json"
 
 
-def _text(name: str, value: object) -> str:
+def key_text(name: str, value: object) -> str:
     # The key of a model that has not been saved is None, which must not become the ID "None".
     if not isinstance(value, str | int | UUID) or isinstance(value, bool):
         raise TypeError(f"{name} must be a str, an int or a UUID, and not {type(value).__name__}")
-    return str(value)
+    return str(int(value)) if isinstance(value, int) else str(_json.plain(value))
 
 
 def progress(rows: str | None) -> Progress | None:
@@ -229,8 +229,8 @@ def progress(rows: str | None) -> Progress | None:
 def known(latest: Progress | None, id: Id) -> Progress:
     if latest is None:
         raise LookupError(
-            f"the outbox has no operation {str(id)!r}; its transaction has not committed, or it has"
-            " been purged"
+            f"the outbox has no operation {key_text('id', id)!r}; its transaction has not"
+            " committed, or it has been purged"
         )
     return latest
 

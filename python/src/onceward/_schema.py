@@ -2,7 +2,6 @@
 
 import hashlib
 import time
-from importlib import resources
 from typing import Any
 
 import psycopg
@@ -75,5 +74,8 @@ def _apply(cursor: psycopg.Cursor[Any]) -> int:
 
 
 def _migrations() -> list[str]:
+    # This is slow to import, and each of a worker's processes would pay for it.
+    from importlib import resources
+
     files = sorted((resources.files("onceward") / "sql").iterdir(), key=lambda file: file.name)
     return [file.read_text("utf-8") for file in files if file.name[0].isdigit()]

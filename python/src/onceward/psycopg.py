@@ -14,10 +14,12 @@ from typing import Any
 
 import psycopg
 
+from onceward import _process
 from onceward._app import BaseApp, Handler
 from onceward._message import Message
 from onceward._schema import migrate
 from onceward._transaction import Transaction
+from onceward._watch import lend
 
 __all__ = ["App", "migrate"]
 
@@ -47,10 +49,10 @@ class App(BaseApp):
                 return
             if self._connection is None or self._connection.closed:
                 self._connection = psycopg.connect(self._conninfo, **self._options)
-                self._connection.set_read_only(True)
-            with transaction.on(self._connection) as may_run:
+            tx = lend(self._connection)
+            with transaction.on(tx) as may_run:
                 if may_run:
-                    transaction.commit(handler(self._connection, message))
+                    transaction.commit(_process.call(handler, tx, message))
         finally:
             if transaction.needs_new_connection:
                 self._disconnect()
@@ -61,10 +63,10 @@ class App(BaseApp):
         if self._async_connection is None or self._async_connection.closed:
             connect = psycopg.AsyncConnection.connect
             self._async_connection = await connect(self._conninfo, **self._options)
-            await self._async_connection.set_read_only(True)
-        with transaction.on(self._async_connection) as may_run:
+        tx = lend(self._async_connection)
+        with transaction.on(tx) as may_run:
             if may_run:
-                transaction.commit(await handler(self._async_connection, message))
+                transaction.commit(await _process.call_async(handler, tx, message))
 
     def _disconnect(self) -> None:
         if self._connection is not None:

@@ -19,6 +19,7 @@ from typing import TYPE_CHECKING, Any
 from sqlalchemy import Connection, Engine, event
 from sqlalchemy.orm import Session
 
+from onceward import _process
 from onceward._app import BaseApp, Handler
 from onceward._message import Message
 from onceward._transaction import Transaction
@@ -29,9 +30,10 @@ if TYPE_CHECKING:
 
 __all__ = ["App"]
 
-# SQLAlchemy undoes both when the connection goes back to the pool. `Transaction` says why it must
-# be read-only. The isolation level overrides an engine's AUTOCOMMIT.
-_OPTIONS: dict[str, Any] = {"isolation_level": "READ COMMITTED", "postgresql_readonly": True}
+_OTHER_CONNECTION = (
+    "the session chooses another connection than that of the handler's transaction, where an effect"
+    " could happen twice; give App a sessionmaker that has no binds and does not override get_bind"
+)
 
 
 class App(BaseApp):
@@ -74,11 +76,13 @@ class App(BaseApp):
             return
         with self._engine.connect() as connection:
             try:
-                connection.execution_options(**_OPTIONS)
-                with self._sessions(bind=connection) as session:  # noqa: SIM117
+                with self._sessions(bind=connection) as session:
+                    confinement = _Confinement(session, connection)
                     with transaction.on(_driver_connection(connection)) as may_run:
                         if may_run:
-                            _commit(session, connection, transaction, handler(session, message))
+                            confinement.join(session)
+                            result = _process.call(handler, session, message)
+                            confinement.commit(session, transaction, result)
             finally:
                 if transaction.needs_new_connection:
                     connection.invalidate()
@@ -88,14 +92,15 @@ class App(BaseApp):
     ) -> None:
         async with engine.connect() as connection:
             try:
-                await connection.execution_options(**_OPTIONS)
                 inner = connection.sync_connection
                 assert inner is not None
                 async with self._sessions(bind=connection) as session:
+                    confinement = await session.run_sync(_Confinement, inner)
                     with transaction.on(_driver_connection(inner)) as may_run:
                         if may_run:
-                            result = await handler(session, message)
-                            await session.run_sync(_commit, inner, transaction, result)
+                            await session.run_sync(confinement.join)
+                            result = await _process.call_async(handler, session, message)
+                            await session.run_sync(confinement.commit, transaction, result)
             finally:
                 if transaction.needs_new_connection:
                     await connection.invalidate()
@@ -105,22 +110,45 @@ def _driver_connection(connection: Connection) -> Any:
     return connection.connection.driver_connection
 
 
-def _commit(
-    session: Session, connection: Connection, transaction: Transaction, result: object
-) -> None:
-    """Commits through the session, so that it flushes and its listeners run as they always do.
+class _Confinement:
+    """Keeps a session to one connection, and to the transaction that is open there."""
 
-    We write the inbox row and commit just before SQLAlchemy would, and leave it nothing to commit.
-    """
-    # A session that has not been used would otherwise commit nothing.
-    session.connection()
-    with _on_commit(connection, lambda _: transaction.commit(result)):
-        session.commit()
-    if not transaction.is_committed:
-        raise RuntimeError(
-            "the handler began or ended a transaction of its own on the session's connection, so"
-            " nothing was saved"
-        )
+    def __init__(self, session: Session, connection: Connection) -> None:
+        self._connection, self._has_strayed = connection, False
+        if session.get_bind() is not connection:
+            raise RuntimeError(_OTHER_CONNECTION)
+        if _driver_connection(connection).autocommit:
+            # SQLAlchemy undoes this when the connection goes back to the pool.
+            connection.execution_options(isolation_level="READ COMMITTED")
+
+    def join(self, session: Session) -> None:
+        """From here on, whatever ends the session's transaction also ends ours, and so is seen."""
+        event.listen(session, "after_begin", self._refuse_another_connection)
+        session.connection()
+
+    def commit(self, session: Session, transaction: Transaction, result: object) -> None:
+        """Commits through the session, so that it flushes and its listeners run as they always do.
+
+        We write the inbox row and commit just before SQLAlchemy would, which then finds nothing.
+        """
+        if self._has_strayed:
+            raise RuntimeError(_OTHER_CONNECTION)
+        # A session that the handler has rolled back would otherwise commit nothing.
+        session.connection()
+        with _on_commit(self._connection, lambda _: transaction.commit(result)):
+            session.commit()
+        if not transaction.is_committed:
+            raise RuntimeError(
+                "the handler began or ended a transaction of its own on the session's connection,"
+                " so nothing was saved"
+            )
+
+    def _refuse_another_connection(self, _: Session, __: object, connection: Connection) -> None:
+        if connection is not self._connection:
+            # The session keeps that connection, and a handler may catch the error and try again.
+            self._has_strayed = True
+            connection.invalidate()
+            raise RuntimeError(_OTHER_CONNECTION)
 
 
 @contextmanager

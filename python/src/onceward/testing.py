@@ -13,7 +13,7 @@ from onceward import _json, _outbox
 from onceward._app import BaseApp, find
 from onceward._message import Message
 from onceward._outbox import Id
-from onceward._transaction import BEGIN, COMMIT, Statement, Transaction
+from onceward._transaction import COMMIT, Row, Transaction
 
 __all__ = ["Delivered", "Enqueued", "deliver", "deliver_twice", "enqueued", "reset"]
 
@@ -118,16 +118,16 @@ class _Rehearsal(Transaction):
         super().commit(result)
         self.result = json.loads(_json.encode(result))
 
-    def _begin(self) -> list[bytes | None]:
+    def _begin(self) -> Row:
         self._is_nested, message = not self._is_idle(), self._message
-        claim = b"""select onceward.begin_handler(
-            onceward.test_ticket('test', $1, $2, $3, decode($4, 'hex'))), current_setting('role')"""
-        fields = [it.encode() for it in (message.sender, message.type, message.id)]
-        statement = (claim, [*fields, message.body.hex().encode()])
-        return self._run([statement] if self._is_nested else [BEGIN, statement])
+        fields = (message.sender, message.type, message.id, message.body.hex())
+        make = b"select onceward.test_ticket('test', %s, %s, %s, decode(%s, 'hex'))"
+        [ticket] = self._run([make % tuple(self._literal(it.encode()) for it in fields)])
+        self._ticket = (ticket or b"").decode()
+        return self._run([self._claim()]) if self._is_nested else super()._begin()
 
-    def _ending(self) -> Statement:
-        return (b"set constraints all deferred", ()) if self._is_nested else COMMIT
+    def _ending(self) -> bytes:
+        return b"set constraints all deferred" if self._is_nested else COMMIT
 
     def _roll_back(self) -> None:
         # When it is nested, Django's atomic() rolls back to a savepoint.
@@ -140,9 +140,9 @@ def _message(
 ) -> Message:
     body, content_type = _outbox.encode_payload(payload)
     return Message(
-        id=str(id),
-        sender=sender,
-        type=type,
+        id=_outbox.key_text("id", id),
+        sender=_json.plain(sender),
+        type=_json.plain(type),
         attempt=1,
         body=body,
         headers=dict(headers or {}),

@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 
 import psycopg
 
+from onceward._answers import without_password
 from onceward._schema import migrate
 from onceward.conformance import cases
 from onceward.conformance.worker import Mismatch, Worker
@@ -20,7 +21,11 @@ def scratch_database(server_url: str) -> Iterator[str]:
     name = f"onceward_conformance_{secrets.token_hex(4)}"
     parts = urlsplit(server_url)
     url = f"{parts.scheme}://{parts.netloc}/{name}" + (f"?{parts.query}" if parts.query else "")
-    with psycopg.connect(server_url, autocommit=True) as server:
+    try:
+        server = psycopg.connect(server_url, autocommit=True)
+    except psycopg.Error as error:
+        raise SystemExit(f"DATABASE_URL cannot be used: {without_password(error)}") from None
+    with server:
         server.execute(f"create database {name} encoding 'UTF8' template template0")
         try:
             with psycopg.connect(url, autocommit=True) as db:

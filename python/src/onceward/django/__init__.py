@@ -13,7 +13,7 @@ def submit(tx, message):
 import inspect
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NoReturn
 
 import psycopg
 from asgiref.sync import async_to_sync
@@ -23,6 +23,7 @@ from django.db import DEFAULT_DB_ALIAS, close_old_connections, connections, rese
 from django.db.transaction import TransactionManagementError, atomic
 from django.utils.module_loading import autodiscover_modules
 
+from onceward import _process
 from onceward._app import BaseApp, Handler, Registry
 from onceward._calls import Check
 from onceward._message import Message
@@ -42,7 +43,7 @@ def driver_connection(connection: Any) -> psycopg.Connection[Any]:
     connection.ensure_connection()
     if not isinstance(connection.connection, psycopg.Connection):
         raise ImproperlyConfigured(
-            f"Onceward needs PostgreSQL and psycopg 3 for the database {connection.alias!r}; use"
+            f"Onceward needs PostgreSQL and psycopg 3 for the database {connection.alias}; use"
             " that backend, or name another database in the setting ONCEWARD_DATABASE"
         )
     return connection.connection
@@ -64,14 +65,17 @@ class App(BaseApp):
 
     def _transact(self, transaction: Transaction, handler: Handler, message: Message) -> None:
         connection = connections[database_alias()]
-        # With this, an async handler's queries come back to this thread and its transaction.
-        call = async_to_sync(handler) if inspect.iscoroutinefunction(handler) else handler
+        if not connection.settings_dict["AUTOCOMMIT"]:
+            raise ImproperlyConfigured(
+                f"the database {connection.alias} has AUTOCOMMIT = False, under which atomic()"
+                " never commits; remove that setting for the app's command"
+            )
         try:
             with atomic(using=connection.alias):
                 driver = driver_connection(connection)
-                with _read_only(driver), transaction.on(driver) as may_run:
+                with _no_reconnecting(connection), transaction.on(driver) as may_run:
                     if may_run:
-                        result = call(connection, message)
+                        result = _call_in_this_thread(handler, connection, message)
                         _refuse_silent_rollback(connection)
                         # atomic() then finds nothing left to commit, and runs the on_commit hooks.
                         transaction.commit(result)
@@ -83,28 +87,36 @@ class App(BaseApp):
         close_old_connections()
         try:
             if inspect.iscoroutinefunction(function):
-                return async_to_sync(function)(argument)
+                return _call_in_this_thread(function, argument)
             return super()._call(function, argument)
         finally:
             reset_queries()
             close_old_connections()
 
 
+def _call_in_this_thread(function: Callable[..., Any], *arguments: object) -> object:
+    """An async function's queries come back to this thread, and so to its transaction."""
+    if inspect.iscoroutinefunction(function):
+        return _process.call(async_to_sync(_process.call_async), function, *arguments)
+    return _process.call(function, *arguments)
+
+
 @contextmanager
-def _read_only(driver: psycopg.Connection[Any]) -> Iterator[None]:
-    """`Transaction` says why. It is undone before the on_commit hooks use the same connection."""
-    before = driver.read_only
-    if _is_idle(driver):
-        driver.set_read_only(True)
+def _no_reconnecting(connection: Any) -> Iterator[None]:
+    """A new connection would leave atomic() behind, and commit each statement by itself."""
+
+    def refuse() -> NoReturn:
+        connection.needs_rollback = True
+        raise TransactionManagementError(
+            "a handler must not connect again, because its writes would then be outside its"
+            " transaction; nothing was saved"
+        )
+
+    connection.connect = refuse
     try:
         yield
     finally:
-        if _is_idle(driver):
-            driver.set_read_only(before)
-
-
-def _is_idle(driver: psycopg.Connection[Any]) -> bool:
-    return driver.pgconn.transaction_status == psycopg.pq.TransactionStatus.IDLE
+        del connection.connect
 
 
 def _refuse_silent_rollback(connection: Any) -> None:
