@@ -1,3 +1,4 @@
+import asyncio
 import os
 from contextlib import suppress
 
@@ -49,6 +50,37 @@ def submit(tx, message):
             connection.close()
         case "commit":
             transaction.commit()
+        case "durable":
+            with transaction.atomic(durable=True):
+                Invoice.objects.create(op="durable")
+
+
+@app.handle("order.escape")
+def escape(tx, message):
+    with suppress(DatabaseError, psycopg.Error):
+        match message.payload:
+            case "reconnect":
+                connection.close()
+                connection.connect()
+            case "connect":
+                connection.connect()
+            case "autocommit":
+                connection.connection.rollback()
+                connection.connection.autocommit = True
+    Invoice.objects.create(op="stray")
+
+
+tasks = []
+
+
+@app.handle("order.linger")
+async def linger(tx, message):
+    async def write_late():
+        await asyncio.Event().wait()
+        await Invoice.objects.acreate(op="late")
+
+    tasks.append(asyncio.create_task(write_late()))
+    await Invoice.objects.acreate(op=message.id)
 
 
 @app.handle("order.async")
@@ -112,3 +144,23 @@ def test_each_migrate_brings_the_schema_up_to_date(db):
     with override_settings(MIGRATION_MODULES={"onceward": None}):
         call_command("migrate", verbosity=0)
     assert enqueued(connection) == []
+
+
+@pytest.mark.parametrize("payload", ["reconnect", "connect", "autocommit"])
+def test_no_write_is_saved_after_a_handler_has_left_its_transaction(db, payload):
+    with pytest.raises((DatabaseError, psycopg.Error)):
+        deliver(app, "order.escape", "o-1", payload)
+    assert ops() == []
+    assert not deliver(app, "order.submit", "o-1", "plain").is_repeat
+
+
+def test_a_durable_block_is_refused(db):
+    with pytest.raises(RuntimeError, match="durable"):
+        deliver(app, "order.submit", "o-1", "durable")
+    assert ops() == []
+
+
+def test_a_task_that_a_handler_leaves_writes_nothing_later(db):
+    for id in ("o-1", "o-2"):
+        deliver(app, "order.linger", id, {})
+    assert ([it.cancelled() for it in tasks], ops()) == ([True, True], ["o-1", "o-2"])

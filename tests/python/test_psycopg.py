@@ -1,7 +1,10 @@
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from decimal import Decimal
+from enum import Enum
 from uuid import UUID
 
 import psycopg
@@ -59,6 +62,8 @@ def test_payloads_and_options_are_stored_as_given(db):
         ({"id": None}, TypeError, "not NoneType"),
         ({"payload": {1, 2}}, TypeError, "a set has no JSON form"),
         ({"payload": float("nan")}, ValueError, "JSON"),
+        ({"payload": [Decimal("NaN")]}, ValueError, "no JSON form"),
+        ({"payload": Decimal("-Infinity")}, ValueError, "no JSON form"),
         ({"not_before": datetime(2030, 1, 1)}, TypeError, "time zone"),
     ],
 )
@@ -134,3 +139,109 @@ def test_a_long_derived_id_is_shortened_as_in_rust():
 
 def test_migrating_again_changes_nothing(db):
     assert migrate(db) == 0
+
+
+@pytest.fixture
+def app(db, url):
+    app = App(url)
+    yield app
+    app.close()
+
+
+WRITE = "insert into invoices (op) values (%s)"
+
+
+def test_an_enum_stands_for_its_value(db, app):
+    Name, Number = Enum("Name", {"A": "a"}, type=str), Enum("Number", {"ONE": 1}, type=int)
+    with db.transaction():
+        onceward.enqueue(db, Name.A, Name.A, Name.A, {}, ordering_key=Number.ONE)
+    [it] = enqueued(db)
+    assert (it.sender, it.type, it.id, it.ordering_key) == ("a", "a", "a", "1")
+    assert onceward.outcome(db, Name.A, Name.A).state == "pending"
+    app.handle(Name.A)(lambda tx, message: message.derive_id(Name.A))
+    assert deliver(app, Name.A, Name.A, {}, sender=Name.A).result == "a/a/a"
+
+
+def test_tasks_that_a_handler_leaves_are_ended_inside_its_transaction(app, ops, caplog):
+    second_runs, tasks = asyncio.Event(), []
+
+    async def linger(tx, is_first):
+        try:
+            await second_runs.wait()
+            await tx.execute(WRITE, ["late"])
+        finally:
+            if is_first:
+                tasks.append(asyncio.create_task(linger(tx, False)))
+                await tx.execute(WRITE, ["tidied up"])
+
+    @app.handle("a")
+    async def handle(tx, message):
+        if message.id == "first":
+            tasks.append(asyncio.create_task(linger(tx, True)))
+        else:
+            second_runs.set()
+        await tx.execute(WRITE, [message.id])
+        await asyncio.sleep(0)
+
+    deliver(app, "a", "first", {})
+    assert [it.cancelled() for it in tasks] == [True, True]
+    deliver(app, "a", "second", {})
+    assert ops() == ["first", "tidied up", "second"]
+    assert "left tasks running" in caplog.text
+
+
+def test_a_thread_can_use_the_transaction_only_until_its_handler_returns(app, ops):
+    kept = []
+
+    @app.handle("a")
+    def handle(tx, message):
+        with ThreadPoolExecutor() as threads:
+            threads.submit(tx.execute, WRITE, [message.id]).result()
+            for earlier in kept:
+                assert threads.submit(earlier.execute, WRITE, ["late"]).exception()
+                earlier.close()
+        kept.extend([tx, tx.cursor()])
+
+    deliver(app, "a", "first", {})
+    deliver(app, "a", "second", {})
+    assert ops() == ["first", "second"]
+
+
+@pytest.mark.parametrize(
+    ("escape", "in_pipeline"),
+    [
+        (lambda tx: (tx.rollback(), tx.set_autocommit(True)), False),
+        (lambda tx: (tx.rollback(), tx.set_autocommit(True)), True),
+        (lambda tx: (tx.execute("rollback"), tx.set_autocommit(True)), False),
+        (lambda tx: (tx.rollback(), tx.set_read_only(False)), False),
+        (lambda tx: (tx.rollback(), tx.execute("set transaction read write")), False),
+        (lambda tx: (tx.rollback(), tx.execute("begin read write")), False),
+        (lambda tx: (tx.pgconn.exec_(b"rollback"), tx.set_autocommit(True)), False),
+    ],
+)
+def test_no_write_is_saved_after_a_handler_has_ended_its_transaction(app, ops, escape, in_pipeline):
+    @app.handle("escape")
+    def handle(tx, message):
+        with tx.pipeline() if in_pipeline else nullcontext():
+            for step in (lambda: escape(tx), lambda: tx.execute(WRITE, ["stray"]), tx.commit):
+                with suppress(psycopg.Error):
+                    step()
+
+    app.handle("plain")(lambda tx, message: tx.execute(WRITE, [message.id]).rowcount)
+    with pytest.raises(psycopg.Error):
+        deliver(app, "escape", "o-1", {})
+    deliver(app, "plain", "o-1", {})
+    assert ops() == ["o-1"]
+
+
+@pytest.mark.parametrize("sql", ["select 1 / 0", "rollback", "commit"])
+def test_a_handler_keeps_the_lock_by_which_the_consumer_blames_it_for_a_hang(db, app, sql):
+    @app.handle("a")
+    def handle(tx, message):
+        with suppress(psycopg.Error):
+            tx.execute(sql)
+        held = "select count(*) from pg_locks where locktype = 'advisory' and pid = %s"
+        raise onceward.Reject(db.execute(held, [tx.info.backend_pid]).fetchone()[0])
+
+    with pytest.raises(onceward.Reject, match="^1$"):
+        deliver(app, "a", "o-1", {})

@@ -1,8 +1,9 @@
 import asyncio
+from contextlib import suppress
 
 import pytest
-from sqlalchemy import create_engine, event, make_url, text
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy import create_engine, event, insert, make_url, text
+from sqlalchemy.exc import DBAPIError, ResourceClosedError
 from sqlalchemy.ext.asyncio import AsyncSession, create_async_engine
 from sqlalchemy.orm import DeclarativeBase, Mapped, Session, mapped_column, sessionmaker
 
@@ -106,3 +107,70 @@ def test_an_async_engine(db, engine):
         return progress
 
     assert asyncio.run(look()).state == "pending"
+
+
+@pytest.mark.parametrize("end", ["rollback", "close", "reset", "invalidate"])
+def test_a_session_that_is_ended_before_its_first_flush_completes_nothing(db, engine, end):
+    app = App(engine)
+
+    @app.handle("a")
+    def handle(session, message):
+        session.add(Invoice(op=message.id))
+        getattr(session, end)()
+
+    with pytest.raises(Exception, match="onceward_guard|closed its connection"):
+        deliver(app, "a", "o-1", {})
+    assert db.execute("select count(*) from onceward.inbox").fetchone() == (0,)
+
+
+def test_savepoints_work_as_usual(db, engine):
+    app = App(engine)
+
+    @app.handle("a")
+    def handle(session, message):
+        with suppress(DBAPIError), session.begin_nested():
+            session.add(Invoice(id=2**40, op="lost"))
+        with session.begin_nested():
+            session.add(Invoice(op=message.id))
+
+    deliver_twice(app, "a", "o-1", {})
+    assert ops(db) == ["o-1"]
+
+
+@pytest.mark.parametrize("is_caught", [False, True])
+def test_a_session_cannot_write_on_another_connection(db, engine, is_caught):
+    other = create_engine(engine.url)
+
+    class Routing(Session):
+        def get_bind(self, mapper=None, **options):
+            return other if mapper else super().get_bind(**options)
+
+    app = App(engine, Routing)
+
+    @app.handle("a")
+    def handle(session, message):
+        for _ in range(2 * is_caught):
+            with suppress(Exception):
+                session.execute(insert(Invoice).values(op="stray"))
+        session.add(Invoice(op="stray"))
+
+    with pytest.raises(RuntimeError, match="another connection"):
+        deliver(app, "a", "o-1", {})
+    other.dispose()
+    assert ops(db) == []
+    assert db.execute("select count(*) from onceward.inbox").fetchone() == (0,)
+
+
+def test_a_session_that_is_kept_cannot_reach_a_later_transaction(db, engine):
+    app, kept = App(engine), []
+
+    @app.handle("a")
+    def handle(session, message):
+        for earlier in kept:
+            with pytest.raises(ResourceClosedError):
+                earlier.execute(insert(Invoice).values(op="late"))
+        kept.append(session)
+        session.add(Invoice(op=message.id))
+
+    deliver_twice(app, "a", "o-1", {})
+    assert (ops(db), len(kept)) == (["o-1"], 2)

@@ -159,7 +159,8 @@ class Transaction:
 
         One query that holds them all costs both sides least. Only a parameter takes a pipeline.
         """
-        libpq, answers = self._libpq, []
+        libpq = self._libpq
+        answers: list[pq.abc.PGresult] = []
         if result is None:
             libpq.send_query(b";".join(statements))
             answers += iter(libpq.get_result, None)

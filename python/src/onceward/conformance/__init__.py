@@ -2,3 +2,5 @@
 
 It takes a worker's place. docs/apps.md says which handlers the command must have.
 """
+
+__all__: list[str] = []
