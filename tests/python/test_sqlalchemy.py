@@ -174,3 +174,16 @@ def test_a_session_that_is_kept_cannot_reach_a_later_transaction(db, engine):
 
     deliver_twice(app, "a", "o-1", {})
     assert (ops(db), len(kept)) == (["o-1"], 2)
+
+
+def test_a_task_that_an_async_handler_leaves_is_cancelled(db, engine):
+    app, tasks = App(create_async_engine(engine.url)), []
+
+    @app.handle("a")
+    async def handle(session, message):
+        tasks.append(asyncio.create_task(asyncio.Event().wait()))
+        session.add(Invoice(op=message.id))
+
+    deliver(app, "a", "o-1", {})
+    assert (tasks[0].cancelled(), ops(db)) == (True, ["o-1"])
+    app.close()

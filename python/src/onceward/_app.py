@@ -1,13 +1,13 @@
 """What every App shares: its functions by type, and its side of the protocol in docs/apps.md."""
 
 import asyncio
-import base64
 import contextvars
 import faulthandler
 import gc
 import inspect
 import json
 from abc import ABC, abstractmethod
+from binascii import a2b_base64
 from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from typing import Any, TypeVar
 
@@ -29,6 +29,7 @@ _H = TypeVar("_H", bound=Handler)
 _D = TypeVar("_D", bound=Destination)
 _S = TypeVar("_S", bound=StatusFunction)
 
+_read = json.JSONDecoder().raw_decode
 # Nearly every answer is one of these.
 _LINES = {it: b'{"answer":"%s"}\n' % it.encode() for it in ("committed", "skipped")}
 
@@ -116,7 +117,7 @@ class BaseApp(ABC):
             # What was imported stays for good, so the collector need never look at it again.
             gc.freeze()
             for line in requests:
-                answer = _process.call(self._answer, json.loads(line.decode()))
+                answer = _process.call(self._answer, _read(line.decode())[0])
                 pipe.sendall(_LINES.get(answer["answer"]) or _json.encode(answer).encode() + b"\n")
         self.close()
 
@@ -182,7 +183,7 @@ class BaseApp(ABC):
             **_subject(request),
             number=request["attempt"],
             content_type=request["content_type"],
-            body=base64.b64decode(request["body"]),
+            body=a2b_base64(request["body"]),
         )
         try:
             _ = is_raw or attempt.payload
@@ -224,7 +225,7 @@ def _message(request: dict[str, Any]) -> Message:
         sender=request["sender"],
         type=request["type"],
         attempt=request["attempt"],
-        body=base64.b64decode(request["body"]),
+        body=a2b_base64(request["body"]),
         headers=request["headers"],
         content_type=request["content_type"],
         correlation_id=request["correlation_id"],

@@ -9,9 +9,9 @@ If a handler ends the transaction, a read-only one takes its place at once. So w
 next fails, and it cannot turn to autocommit, which psycopg allows only between transactions.
 """
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
-from typing import Any, Literal
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any, Literal, Self
 from weakref import WeakSet
 
 import psycopg
@@ -51,26 +51,33 @@ class Transaction:
         self.is_lost = False
         """The connection is to blame for whatever has failed."""
 
-    @contextmanager
-    def on(self, connection: psycopg.BaseConnection[Any]) -> Iterator[bool]:
-        """Begins, and says whether the handler may run. It rolls back unless `commit` is called."""
+    def on(self, connection: psycopg.BaseConnection[Any]) -> Self:
         self._connection, self._libpq = connection, connection.pgconn
-        self._watch = watch = Watch(connection, self._replace)
+        return self
+
+    def __enter__(self) -> bool:
+        """Begins, and says whether the handler may run."""
+        if self._is_check:
+            self._warn_of_isolation()
+        self._watch = Watch(self._connection, self._replace)
         try:
-            if self._is_check:
-                self._warn_of_isolation()
             may_run, self._role = self._begin()
-            self.step = "handler"
-            yield may_run == b"t"
-        finally:
-            if not self.is_committed:
-                watch.close()
-                self._roll_back()
-                watch.remove()
-            if watch.is_outdated:
-                self._give_up_outdated_connection()
-            elif not self._is_check:
-                _used.add(connection.adapters)
+        except BaseException:
+            self.__exit__()
+            raise
+        self.step = "handler"
+        return may_run == b"t"
+
+    def __exit__(self, *_: object) -> None:
+        """Rolls back, unless `commit` has succeeded."""
+        if not self.is_committed:
+            self._watch.close()
+            self._roll_back()
+            self._watch.remove()
+        if self._watch.is_outdated:
+            self._give_up_outdated_connection()
+        elif not self._is_check:
+            _used.add(self._connection.adapters)
 
     def commit(self, result: object) -> None:
         """Writes the inbox row with the handler's result, and commits."""
@@ -82,8 +89,8 @@ class Transaction:
             self._run([b"rollback"])
         text = None if result is None else _json.encode(result).encode()
         complete = _COMPLETE if text else _COMPLETE_WITHOUT_RESULT
-        restore_role = b"set role " + self._literal(self._role or b"none")
-        self._run([_RUN_DEFERRED, restore_role, complete, self._ending()], text)
+        role = b"none" if self._role == b"none" else self._literal(self._role or b"")
+        self._run([_RUN_DEFERRED, b"set role " + role, complete, self._ending()], text)
         self.is_committed = True
         self._watch.remove()
 

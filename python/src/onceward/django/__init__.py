@@ -136,6 +136,9 @@ def _tidy_up(ours: Any, transaction: Transaction) -> None:
             # It belongs to a test case.
             continue
         if connection is ours and transaction.needs_new_connection:
+            # Django's pool would otherwise hand out the same session again.
+            if isinstance(connection.connection, psycopg.Connection):
+                connection.connection.close()
             connection.close()
         elif connection is not ours or connection.settings_dict["CONN_MAX_AGE"] != 0:
             connection.close_if_unusable_or_obsolete()
