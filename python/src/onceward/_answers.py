@@ -29,6 +29,8 @@ _PACKAGE = os.path.dirname(__file__) + os.sep
 _LIBRARIES = tuple(sysconfig.get_path(it) + os.sep for it in ("stdlib", "purelib", "platlib"))
 # Installed packages, code that was generated, and the sources of compiled modules.
 _NOT_OWN = re.compile(r"/(site|dist)-packages/|^<|\.(pyx|pxd|pxi|c)$")
+# These are known by name too, since `pip install --target` can put them anywhere.
+_DRIVERS = ("asgiref", "django", "psycopg", "psycopg_pool", "sqlalchemy")
 # A password with a stray character in it can end up in any part of a connection string.
 _MAY_BE_PASSWORD = re.compile(r"""(?<!\w)(["']).*?\1(?=[\s,:;.)]|$)|(?<=port )\d+|(?<=://)\S+""")
 
@@ -124,7 +126,9 @@ def _own_frames(error: BaseException, function: object) -> list[traceback.FrameS
     package = str(getattr(_unwrapped(function), "__module__", "")).partition(".")[0]
 
     def is_own(path: str, module: object) -> bool:
-        if str(module).partition(".")[0] == package and path.endswith(".py"):
+        if (top := str(module).partition(".")[0]) in _DRIVERS:
+            return False
+        if top == package and path.endswith(".py"):
             return True
         return not path.startswith((_PACKAGE, *_LIBRARIES)) and not _NOT_OWN.search(path)
 
