@@ -164,6 +164,7 @@ def test_the_messages_between_the_workers_and_an_app(tmp_path):
     """)
     notes = tmp_path / "exchanges"
     notes.touch()
+    workers = []
 
     def exchanges():
         return [json.loads(it) for it in notes.read_text().split("\n")[:-1]]
@@ -175,6 +176,7 @@ def test_the_messages_between_the_workers_and_an_app(tmp_path):
             seen = [request["id"] for request, given in asked if answer in (None, given["answer"])]
             if not (missing := [it for it in ids if it not in seen]):
                 return
+            assert all(it.poll() is None for it in workers), "a worker has exited"
             assert time.monotonic() < deadline, f"no request {kind} came for {missing}"
             time.sleep(0.05)
 
@@ -189,6 +191,7 @@ def test_the_messages_between_the_workers_and_an_app(tmp_path):
         for role in ("consume", "relay"):
             variables = os.environ | {"DATABASE_URL": url}
             worker = subprocess.Popen([program(), role], cwd=tmp_path, env=variables)
+            workers.append(worker)
             stack.callback(worker.wait, 30)
             stack.callback(worker.terminate)
         wait_for("handle", HANDLED)
