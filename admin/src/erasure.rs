@@ -1,6 +1,7 @@
 //! Erases the personal data of one operation, on both sides of a service. A [`Plan`] does that for
 //! many operations in many services.
 
+pub(crate) mod log;
 mod plan;
 
 use onceward_consumer::admin::erasure as received;

@@ -16,7 +16,7 @@ pub const ORDER_NO_LONGER_HOLDS: &str = "Order no longer holds for what this dec
 pub const SENT_DESPITE_DOUBT: &str = "A request that may have been applied already is being sent again, so it may happen twice. Look it up at the destination afterwards.";
 
 const LOOK_IT_UP: &str =
-    "It may have been applied. Look up its ID at the destination, then record what you found.";
+    "It may have been applied. Look it up at the destination, then record what you found.";
 
 /// Explains a delivery's state. There is nothing to say of one that is simply on its way, or done.
 pub fn delivery(state: &str, reason: Option<&str>) -> Option<String> {
@@ -45,7 +45,7 @@ pub fn delivery(state: &str, reason: Option<&str>) -> Option<String> {
 pub fn one_delivery(it: &Delivery) -> Option<String> {
     let words = delivery(&it.state, it.reason.as_deref())?;
     let (Some(key), Some(destination)) = (&it.look_up, &it.destination) else { return Some(words) };
-    Some(words.replace("its ID at the destination", &format!("`{key}` at {destination}")))
+    Some(words.replace("it up at the destination", &format!("up `{key}` at {destination}")))
 }
 
 /// When a delivery's next attempt starts. Nobody knows that while something holds it.

@@ -64,7 +64,7 @@ impl Member {
         self.scope().is_none_or(|own| own == service)
     }
 
-    /// Whether it has stopped giving connections.
+    /// Whether it has stopped giving connections or answers.
     pub fn is_away(&self) -> bool {
         self.away().is_some()
     }
@@ -86,16 +86,23 @@ impl Member {
                 Err(_) => format!("is out of reach (no connection within {CONNECTION_WAIT:?})"),
             },
         };
-        if self.away().replace(why.clone()).is_none() {
-            let (member, pool) = (self.clone(), pool.clone());
+        Err(self.give_up(why))
+    }
+
+    /// Keeps everyone from waiting for the database, until a probe has been answered.
+    fn give_up(&self, why: String) -> Unavailable {
+        if let Ok(pool) = self.pool.clone()
+            && self.away().replace(why.clone()).is_none()
+        {
+            let member = self.clone();
             tokio::spawn(async move {
-                while !matches!(timeout(CONNECTION_WAIT, pool.acquire()).await, Ok(Ok(_))) {
+                while !is_back(&pool).await {
                     sleep(PROBE_EVERY).await;
                 }
                 *member.away() = None;
             });
         }
-        Err(self.unavailable(&why))
+        self.unavailable(&why)
     }
 
     /// Does some work on a connection, and gives up after `limit`.
@@ -106,7 +113,7 @@ impl Member {
     ) -> std::result::Result<T, Unavailable> {
         match timeout(limit, work(self.connect().await?)).await {
             Ok(answer) => answer.map_err(|error| self.failed(&error)),
-            Err(_) => Err(self.unavailable(&format!("is slow (no answer within {limit:?})"))),
+            Err(_) => Err(self.give_up(format!("is slow (no answer within {limit:?})"))),
         }
     }
 
@@ -129,6 +136,21 @@ impl Member {
 
     fn away(&self) -> MutexGuard<'_, Option<String>> {
         self.away.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Whether the database gives a connection, and no lock keeps it from reading the main tables.
+async fn is_back(pool: &PgPool) -> bool {
+    let Ok(Ok(mut db)) = timeout(CONNECTION_WAIT, pool.acquire()).await else { return false };
+    let probe = sqlx::raw_sql(
+        "set local lock_timeout = '1s';
+        select from onceward.operation, onceward.delivery, onceward.inbox, onceward.error_record,
+            onceward.decision, onceward.job limit 0",
+    );
+    match timeout(CONNECTION_WAIT, probe.execute(&mut *db)).await {
+        // Any other error is an answer, which the next request will get and report.
+        Ok(Err(sqlx::Error::Database(error))) => error.code().is_none_or(|code| code != "55P03"),
+        answer => matches!(answer, Ok(Ok(_))),
     }
 }
 

@@ -14,7 +14,7 @@ use sqlx::{Connection, PgConnection};
 
 use crate::decisions::Signature;
 use crate::values::Rate;
-use crate::{Error, Result, session};
+use crate::{Error, Result, erasure, session};
 
 /// A job whose saving or sweep has made no progress for this long has lost its process.
 const ABANDONED_AFTER: Duration = Duration::from_secs(30);
@@ -25,7 +25,7 @@ const REPLAY: &str = "replay";
 #[schemars(rename = "Job")]
 pub struct Report {
     pub key: String,
-    /// As in the address of the decision, such as errors/replay.
+    /// As in the address of the decision, such as errors/replay. An erasure is data/erase.
     pub decision: String,
     /// The service at which it was made, unless it covers several.
     pub service: Option<String>,
@@ -78,6 +78,10 @@ impl Report {
 
     pub fn is_replay(&self) -> bool {
         self.decision.ends_with(REPLAY)
+    }
+
+    pub fn is_erasure(&self) -> bool {
+        self.decision.ends_with(erasure::log::ACTION)
     }
 
     /// Whether a relay or consumer has work to do after the decision has been logged.
@@ -149,9 +153,14 @@ pub async fn report(db: &mut PgConnection, mut job: Job, windows: usize) -> Resu
         "force" => "resolve",
         verb => verb,
     };
+    let subjects = match side {
+        Side::Send => "operations",
+        Side::Receive if job.action == erasure::log::ACTION => "data",
+        Side::Receive => "errors",
+    };
     let age = (job.now - job.at).as_seconds_f64();
     let mut report = Report {
-        decision: format!("{}/{verb}", if side == Side::Send { "operations" } else { "errors" }),
+        decision: format!("{subjects}/{verb}"),
         service: job.services.first().filter(|_| job.services.len() == 1).cloned(),
         filter: job.filter.0.into_iter().collect(),
         state,

@@ -205,6 +205,9 @@ pub async fn revoke(
     Ok((keys.len(), copies.contains(&true)))
 }
 
+/// No service has this name, so in place of one it finds only the tokens that are for all.
+pub const ONLY_FOR_ALL: Option<&str> = Some("");
+
 /// Makes a link that logs one browser in with the newest token of this name.
 pub async fn login_link(
     db: &mut PgConnection,

@@ -41,6 +41,11 @@ pub struct Trace {
 }
 
 impl Trace {
+    /// Whether the tree may be incomplete anywhere.
+    pub fn is_cut(&self) -> bool {
+        self.root.walk().iter().any(|(_, node)| !node.cut.is_empty())
+    }
+
     pub fn has(&self, name: &Named) -> bool {
         self.root
             .walk()
@@ -119,7 +124,7 @@ pub async fn around(fleet: &Fleet, sender: &str, id: &str) -> Result<Trace> {
     [sender, id].into_iter().try_for_each(check_text)?;
     let (mut reader, name) = (Reader::new(fleet), (sender.to_owned(), id.to_owned()));
     let caused_by = reader.ancestors(name.clone()).await;
-    if let Some(first) = caused_by.last() {
+    if let Some(first) = caused_by.last().filter(|_| caused_by.len() < MAX_DEPTH) {
         match reader.trace((first.sender.clone(), first.id.clone()), Vec::new()).await {
             Ok(trace) if trace.root.walk().iter().any(|(_, it)| it.name() == name) => {
                 return Ok(trace);
@@ -208,11 +213,12 @@ impl<'a> Reader<'a> {
             let end = nodes.len();
             let mut links = self.read_level(&mut nodes[start..]).await;
             for index in start..end {
-                let links = links.remove(&nodes[index].name()).unwrap_or_default();
+                let mut links = links.remove(&nodes[index].name()).unwrap_or_default();
                 let room = MAX_FOLLOW_UPS.min(MAX_OPERATIONS - nodes.len());
                 let room = if depth < MAX_DEPTH { room } else { 0 };
                 if links.len() > room {
                     nodes[index].cut.push(findings::too_large(room, depth));
+                    links.sort_by_key(|link| !link.is_stopped);
                 }
                 for Link { sender, id, via, .. } in links.into_iter().take(room) {
                     if seen.insert((sender.clone(), id.clone())) {
@@ -232,7 +238,12 @@ impl<'a> Reader<'a> {
             let (node, parent) = (nodes.remove(nodes.len() - 1), parents[nodes.len()]);
             nodes[parent].caused.insert(0, node);
         }
-        let root = nodes.remove(0);
+        let mut root = nodes.remove(0);
+        if let Some(Named { id, .. }) = caused_by.get(MAX_DEPTH - 1) {
+            root.cut.push(format!(
+                "If what caused it goes back further than {id}, trace that to see more."
+            ));
+        }
         if root.kind.is_none() && root.caused.is_empty() && self.unavailable.is_empty() {
             return Err(Error::NotFound(format!(
                 "nothing is known of {:?} from {:?}; it was never committed, has been purged, or belongs to a service that is not covered here",
@@ -301,6 +312,7 @@ pub(crate) fn amendment(reception: &Reception) -> Option<Link> {
         sender: reception.sender.clone(),
         id: reception.amended_as.clone()?,
         via: "amendment".to_owned(),
+        is_stopped: false,
     })
 }
 

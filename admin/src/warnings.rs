@@ -74,6 +74,14 @@ pub(crate) async fn all(
     others.extend(known.unattended);
     others.extend(known.workers.iter().flat_map(unhealthy));
     others.extend(status::likely_typos(db, service).await?);
+    if let Some(service) = service
+        && is_misplaced(db, service).await?
+    {
+        others.push(Warning::new(
+            format!("no worker of {service} has ever used this database, though others have"),
+            "check the service's name and its database URL, or start its workers if it is new",
+        ));
+    }
 
     let mut all = Vec::from_iter(
         others.into_iter().map(|warning| ServiceWarning { warning, about: About::Other }),
@@ -92,6 +100,14 @@ pub(crate) async fn all(
     all.extend(known.pauses.iter().map(paused));
     all.sort_by_key(|it| !it.warning.is_failure);
     Ok(all)
+}
+
+/// Whether only other services have used this database. With a wrong name or URL, everything else
+/// would look all clear.
+pub(crate) async fn is_misplaced(db: &mut PgConnection, service: &str) -> sqlx::Result<bool> {
+    let ask = "select exists (select from onceward.agreement_post)
+        and not exists (select from onceward.agreement_post where service = $1)";
+    sqlx::query_scalar(ask).bind(service).fetch_one(db).await
 }
 
 fn without_agreement(holdup: &Holdup) -> Option<Warning> {

@@ -40,7 +40,7 @@ pub(crate) enum Command {
     Topology(topology::Topology),
     /// Deliver this service's operations, and retry them
     Relay(workers::Worker),
-    /// Apply the operations sent to this service, with its SQL handlers
+    /// Apply the operations sent to this service, with its SQL handlers or its app
     Consume(workers::Worker),
     /// Serve the console and the HTTP API
     Serve(serve::Serve),

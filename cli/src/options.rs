@@ -60,7 +60,7 @@ pub(crate) struct Decide {
 
 impl Decide {
     pub(crate) fn signature(&self) -> Result<Signature> {
-        Ok(Signature { by: signer(self.by.as_deref())?, note: self.note.clone() })
+        Ok(Signature { by: signer(self.by.as_deref())?, note: self.note.clone(), job: None })
     }
 
     /// Asks before a bulk action, such as "replay 12 records".

@@ -38,7 +38,7 @@ pub(crate) enum Decided {
     /// A bulk decision, which goes on after the request has been answered.
     Started { at: At, key: String },
     /// A decision that took one transaction, with the address of a page that shows its outcome.
-    Done { report: Report, page: String },
+    Done { report: Box<Report>, page: String },
 }
 
 /// What the command of the same name prints with `--json`.
@@ -155,12 +155,16 @@ impl Decision<'_> {
             }
             _ => return self.start().await,
         };
-        Ok(Decided::Done { report, page })
+        Ok(Decided::Done { report: report.into(), page })
     }
 
     fn signature(&self) -> Result<Signature> {
         let note = self.body.read::<Common>()?.note.map(|note| note.trim().to_owned());
-        Ok(Signature { by: self.caller.name.clone(), note: note.filter(|note| !note.is_empty()) })
+        Ok(Signature {
+            by: self.caller.name.clone(),
+            note: note.filter(|note| !note.is_empty()),
+            job: None,
+        })
     }
 
     async fn db_of(&self, service: &str) -> Result<Connection> {

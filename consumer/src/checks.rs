@@ -173,7 +173,7 @@ async fn cancel(
         answers.push(Status::Cancelled.into());
     }
     let note = Some("at the request of a person there, whom its own log names".to_owned());
-    let signature = Signature { by: request.sender.clone(), note };
+    let signature = Signature { by: request.sender.clone(), note, job: None };
     decision::log(&mut tx, &signature, "cancel", &cancelled).await?;
     tx.commit().await?;
     Ok(answers)

@@ -59,8 +59,10 @@ create index job_holding on onceward.job (number) where has_held_members;
 
 alter table onceward.decision
     add column job bigint,
-    -- Why a replayed delivery had stopped, so that stopping the replay can put it back.
-    add column former_reason text;
+    -- Why a replayed delivery had stopped, or else when its retry was due, so that stopping the
+    -- replay can put it back. Both are null if it was already waiting for an earlier replay.
+    add column former_reason text,
+    add column former_due_at timestamptz;
 
 -- Null for a worker of release 0.1.0.
 alter table onceward.worker add column version text;

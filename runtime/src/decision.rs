@@ -14,6 +14,8 @@ pub struct Signature {
     pub by: String,
     /// Their note.
     pub note: Option<String>,
+    /// The number of the job that the decision is part of.
+    pub job: Option<i64>,
 }
 
 /// Why a decision was not carried out.
@@ -49,6 +51,8 @@ pub struct Subject {
     pub detail: Option<String>,
     /// For a delivery that had stopped: why.
     pub former_reason: Option<&'static str>,
+    /// For a delivery that was waiting for a retry: until when.
+    pub former_due_at: Option<Time>,
 }
 
 impl Subject {
@@ -83,13 +87,21 @@ pub async fn log(
     action: &str,
     subjects: &[Subject],
 ) -> sqlx::Result<()> {
-    insert(tx, None, signature, action, subjects).await.map(drop)
+    let (first, last) = insert(tx, signature, action, subjects).await?;
+    if let Some(job) = signature.job.filter(|_| !subjects.is_empty()) {
+        let count = sqlx::query(
+            "update onceward.job set matched = matched + $2, changed = changed + $2,
+                first_decision = coalesce(first_decision, $3), last_decision = $4
+             where number = $1",
+        );
+        count.bind(job).bind(subjects.len() as i64).bind(first).bind(last).execute(tx).await?;
+    }
+    Ok(())
 }
 
-/// The same, perhaps for the members of a job. Returns the keys of the first and the last row.
+/// The same, for a job that counts its members itself. Returns the keys of the first and the last row.
 pub(crate) async fn insert(
     tx: &mut PgConnection,
-    job: Option<i64>,
     signature: &Signature,
     action: &str,
     subjects: &[Subject],
@@ -97,9 +109,10 @@ pub(crate) async fn insert(
     sqlx::query_as(
         "with logged as (
             insert into onceward.decision
-                (action, decided_by, note, job, service, sender, id, operation, route, record, detail, former_reason)
-            select $1, $2, $3, $12, * from unnest(
-                $4::text[], $5::text[], $6::text[], $7::bigint[], $8::integer[], $9::bigint[], $10::text[], $11::text[])
+                (action, decided_by, note, job, service, sender, id, operation, route, record, detail,
+                former_reason, former_due_at)
+            select $1, $2, $3, $13, * from unnest($4::text[], $5::text[], $6::text[], $7::bigint[],
+                $8::integer[], $9::bigint[], $10::text[], $11::text[], $12::timestamptz[])
             returning key
          )
          select min(key), max(key) from logged",
@@ -115,7 +128,8 @@ pub(crate) async fn insert(
     .bind(column(subjects, |subject| subject.record))
     .bind(column(subjects, |subject| subject.detail.as_deref()))
     .bind(column(subjects, |subject| subject.former_reason))
-    .bind(job)
+    .bind(column(subjects, |subject| subject.former_due_at))
+    .bind(signature.job)
     .fetch_one(tx)
     .await
 }

@@ -21,6 +21,11 @@ pub const STOP: &str = "stop replay";
 
 const SELECT: &str = "select *, now(), onceward._job_mark(number) as mark from onceward.job";
 
+/// Whether a due time is one at which a job holds its members. See `onceward._job_mark`.
+pub fn is_mark(due_at: Time) -> bool {
+    due_at.timestamp() > 221_845_392_000
+}
+
 /// A row of `onceward.job`, where the columns are explained.
 #[derive(Clone, Debug, sqlx::FromRow)]
 #[allow(missing_docs)]
@@ -216,10 +221,12 @@ impl Job {
         batch: &Batch,
         position: (i64, i32),
     ) -> sqlx::Result<bool> {
-        let signature = Signature { by: self.decided_by.clone(), note: self.note.clone() };
-        let (first, last) =
-            decision::insert(tx, Some(self.number), &signature, &self.action, &batch.subjects)
-                .await?;
+        let signature = Signature {
+            by: self.decided_by.clone(),
+            note: self.note.clone(),
+            job: Some(self.number),
+        };
+        let (first, last) = decision::insert(tx, &signature, &self.action, &batch.subjects).await?;
         let mut skipped = self.skipped.0.clone();
         for (why, count) in &batch.skipped {
             *skipped.entry(why.clone()).or_default() += count;
@@ -295,8 +302,12 @@ impl Job {
         last: Option<i64>,
         withdrawn: &[Subject],
     ) -> sqlx::Result<bool> {
-        let signature = Signature { by: self.stopped_by.clone().unwrap_or_default(), note: None };
-        decision::insert(tx, Some(self.number), &signature, STOP, withdrawn).await?;
+        let signature = Signature {
+            by: self.stopped_by.clone().unwrap_or_default(),
+            note: None,
+            job: Some(self.number),
+        };
+        decision::insert(tx, &signature, STOP, withdrawn).await?;
         let saved = sqlx::query(
             "update onceward.job
              set swept_to = coalesce($4, swept_to), sweep = case when $4 is not null then sweep end,

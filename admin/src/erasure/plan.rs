@@ -6,7 +6,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use onceward_consumer::admin::receptions::{self, Reception};
+use onceward_consumer::admin::receptions::{self, Progress, Reception};
 use onceward_consumer::admin::{erasure as received, inbox, search as receiving};
 use onceward_producer::admin::causes::{self, Link};
 use onceward_producer::admin::search::{self as sending, Sent};
@@ -17,11 +17,12 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use sqlx::{Connection as _, PgConnection};
 
-use super::Erased;
+use super::{Erased, log};
 use crate::decisions::Signature;
 use crate::fleet::{Connection, Fleet, Member, OperationName, Unavailable};
 use crate::inbox::OperationAt;
-use crate::{Error, Result, operations, trace};
+use crate::text::{counted, number};
+use crate::{Error, Result, operations, trace, warnings};
 
 /// The most operations that one erasure covers.
 const MAX_OPERATIONS: usize = 100_000;
@@ -53,6 +54,8 @@ pub struct Erasure {
     pub services: BTreeMap<String, Erased>,
     /// How many of the operations have a stopped delivery, which can then never be sent again.
     pub stopped: u64,
+    /// How many of the matches have the text in their ID, which is never erased.
+    pub in_ids: usize,
     /// A few of the matches.
     pub examples: Vec<trace::Named>,
     /// What could not be erased yet. The same erasure, made again, goes on with these.
@@ -99,6 +102,7 @@ struct Holdings {
     sent: Vec<Sent>,
     received: Vec<Reception>,
     links: Vec<Link>,
+    progress: Vec<Progress>,
 }
 
 impl Plan {
@@ -122,11 +126,15 @@ impl Plan {
             .map(|text| Hash::of(format!("{sender:?} {kind:?} {text}").as_bytes()).0);
         let (matches, steps, report) = Default::default();
         let mut plan = Self { fleet, filter, matches, steps, report };
+        plan.note_misplaced().await;
         let matched = match id {
             Some(id) => BTreeSet::from([(sender.clone().unwrap_or_default(), id.clone())]),
             None => plan.find_matches(selection).await,
         };
         plan.report.matched += matched.len();
+        let has_text =
+            |(_, id): &&OperationName| contains.as_ref().is_some_and(|it| id.contains(it));
+        plan.report.in_ids = matched.iter().filter(has_text).count();
         let is_known = plan.follow(matched).await?;
         if let Some(id) = id.as_ref().filter(|_| !is_known && plan.report.not_erased.is_empty()) {
             let sender = sender.as_deref().unwrap_or_default();
@@ -135,6 +143,20 @@ impl Plan {
             )));
         }
         Ok(plan)
+    }
+
+    /// A service's data cannot be found under a wrong name, or in another's database.
+    async fn note_misplaced(&mut self) {
+        let fleet = self.fleet.clone();
+        let ask = |member, mut db: Connection| async move {
+            match Member::scope(member) {
+                Some(service) => Ok(warnings::is_misplaced(&mut db, service).await?),
+                None => Ok(false),
+            }
+        };
+        let why = "has only been used by other services; check its name and its URL";
+        let misplaced = fleet.ask_all(ask).await.given.into_iter().filter(|it| it.1);
+        self.note_missing(misplaced.map(|(member, _)| member.unavailable(why)));
     }
 
     async fn find_matches(&mut self, selection: &Selection) -> BTreeSet<OperationName> {
@@ -186,7 +208,8 @@ impl Plan {
             let answers = fleet.ask(members, read).await;
             self.note_missing(answers.missing);
             self.add_steps(&answers.given);
-            for (_, Holdings { sent, received, links }) in answers.given {
+            self.note_queued(&answers.given);
+            for (_, Holdings { sent, received, links, .. }) in answers.given {
                 is_known |= !(sent.is_empty() && received.is_empty() && links.is_empty());
                 for link in links.into_iter().chain(received.iter().filter_map(trace::amendment)) {
                     let name = (link.sender, link.id);
@@ -282,6 +305,27 @@ impl Plan {
         self.steps.extend(steps.into_values());
     }
 
+    /// A sender is done with an event once it is published, and with whatever was resolved by force.
+    /// A copy that still waits in a queue would bring the data back.
+    fn note_queued(&mut self, holdings: &[(&Member, Holdings)]) {
+        let all = || holdings.iter().map(|(_, it)| it);
+        let received = all().flat_map(|it| &it.received);
+        let arrived = BTreeSet::from_iter(received.map(|it| (&it.receiver, &it.sender, &it.id)));
+        for sent in all().flat_map(|it| &it.sent).filter(|it| !it.is_moving) {
+            for it in all().flat_map(|it| &it.progress) {
+                let is_addressed = sent.receivers.contains(&it.receiver)
+                    || sent.is_published && it.handles(&sent.kind);
+                if is_addressed
+                    && sent.sent_at.is_some_and(|at| it.may_lack(at))
+                    && !arrived.contains(&(&it.receiver, &sent.sender, &sent.id))
+                {
+                    let why = "a copy may still be in its queue; let its consumer catch up";
+                    self.leave(&it.receiver, (sent.sender.clone(), sent.id.clone()), why);
+                }
+            }
+        }
+    }
+
     fn leave(&mut self, service: &str, (sender, id): OperationName, reason: &str) {
         let (service, reason) = (service.to_owned(), reason.to_owned());
         self.report.not_erased.push(NotErased {
@@ -327,13 +371,20 @@ impl Plan {
     /// many are done.
     pub async fn run(mut self, signature: &Signature, mut on_step: impl FnMut(usize)) -> Erasure {
         self.store_matches().await;
+        let mut signatures = BTreeMap::<String, Signature>::new();
         for (index, step) in std::mem::take(&mut self.steps).into_iter().enumerate() {
             on_step(index);
             if self.is_missing(step.member.scope().unwrap_or_default()) {
                 continue;
             }
-            let step = &step;
-            let erase = |mut db: Connection| async move { step.run(&mut db, signature).await };
+            let (step, signatures) = (&step, &mut signatures);
+            let erase = |mut db: Connection| async move {
+                if !signatures.contains_key(&step.service) {
+                    let of_job = log::open(&mut db, &step.service, signature).await?;
+                    signatures.insert(step.service.clone(), of_job);
+                }
+                step.run(&mut db, &signatures[&step.service]).await
+            };
             match (step.member.ask(self.fleet.time_limit, erase).await, &step.target) {
                 (Ok(Some(why)), Target::Operation(name)) => {
                     self.leave(&step.service, name.clone(), &why)
@@ -393,6 +444,23 @@ impl Step {
 }
 
 impl Erasure {
+    /// As in "2 operations match, and 4 more followed from that."
+    pub fn headline(&self) -> String {
+        let matched = counted(self.matched, "operation matches", "operations match");
+        match self.caused {
+            0 => format!("{matched}."),
+            caused => format!("{matched}, and {} more followed from that.", number(caused as i64)),
+        }
+    }
+
+    /// A sentence about the text that stays, if any does.
+    pub fn caveat(&self) -> Option<String> {
+        let ids = counted(self.in_ids, "ID has", "IDs have");
+        (self.in_ids > 0).then(|| {
+            format!("{ids} the text too. IDs are never erased, because they are what keeps a repeat from taking effect.")
+        })
+    }
+
     fn count(&mut self, step: &Step) {
         self.stopped += u64::from(step.is_stopped);
         self.total.add(&step.counts);
@@ -436,5 +504,6 @@ async fn read_holdings(
         sent: sending::sent(db, member.scope(), names).await?,
         received: receptions::find(db, member.scope(), names, true).await?,
         links: causes::caused(db, member.scope(), names, MAX_OPERATIONS as i64 + 1).await?,
+        progress: receptions::progress(db, member.scope()).await?,
     })
 }

@@ -16,6 +16,8 @@ pub struct Edge {
     /// receiver, exchange or http.
     pub destination_kind: String,
     pub types: BTreeSet<String>,
+    /// Those of the types that have a failed or uncertain delivery.
+    pub stopped_types: BTreeSet<String>,
     /// Over the last minute.
     pub per_second: f64,
     /// Deliveries that are pending or sent.
@@ -54,6 +56,9 @@ pub fn edges(surveys: &[&Survey]) -> Vec<Edge> {
             edge.types.insert(kind.clone());
             edge.per_second += per_second;
             for holdup in unfinished {
+                if matches!(&*holdup.state, "failed" | "uncertain") {
+                    edge.stopped_types.insert(kind.clone());
+                }
                 *match &*holdup.state {
                     "failed" => &mut edge.failed,
                     "uncertain" => &mut edge.uncertain,

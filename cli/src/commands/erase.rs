@@ -113,12 +113,11 @@ fn total(erased: &Erased) -> String {
 }
 
 fn words(it: &Erasure) -> String {
-    let matched = counted(it.matched, "operation matches", "operations match");
-    let mut lines =
-        vec![format!("{matched}, and {} more followed from that.", it.caused), total(&it.total)];
+    let mut lines = vec![it.headline(), total(&it.total)];
     lines.extend(
         it.services.iter().map(|(service, counts)| format!("  {service}: {}", counts.words())),
     );
+    lines.extend(it.caveat());
     if it.stopped > 0 {
         let stopped = counted(it.stopped, "operation has", "operations have");
         lines.push(format!(

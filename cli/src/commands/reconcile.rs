@@ -28,7 +28,7 @@ pub(crate) struct Reconcile {
     /// Wait until all are answered, and those that were missing have been sent again
     #[arg(long)]
     wait: bool,
-    /// Declare that this database was restored, which puts its unfinished HTTP requests in doubt
+    /// Declare that this database was restored, which puts its unfinished requests to URLs and functions in doubt
     #[arg(long, conflicts_with_all = ["to", "since", "wait"])]
     restored_sender: bool,
     /// Declare that this database was moved or upgraded with no commit lost; run it before anything uses the database

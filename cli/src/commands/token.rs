@@ -157,7 +157,7 @@ impl Token {
                     let link = async {
                         let db = &mut service.connect().await?;
                         anyhow::Ok(
-                            tokens::login_link(db, Some(&service.name), &name, &url, valid.0)
+                            tokens::login_link(db, tokens::ONLY_FOR_ALL, &name, &url, valid.0)
                                 .await?,
                         )
                     };

@@ -79,7 +79,10 @@ fn words(trace: &Trace) -> String {
         let _ = writeln!(text, "{}", inert(&line));
     }
     if trace.stuck.is_empty() {
-        text += "Nothing is stuck.\n";
+        text += match trace.is_cut() {
+            true => "Nothing is stuck in the part that is shown.\n",
+            false => "Nothing is stuck.\n",
+        };
     }
     text
 }

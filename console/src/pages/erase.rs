@@ -81,10 +81,10 @@ fn page(caller: &Caller, params: &Params, result: Markup) -> Page {
 }
 
 fn confirmation(caller: &Caller, params: &Params, forecast: &Erasure) -> Markup {
-    let Erasure { matched, caused, total, stopped, .. } = forecast;
+    let Erasure { matched, total, stopped, .. } = forecast;
     html! {
         p.notice.plain #outcome role="status" {
-            b { (counted(*matched as i64, ["operation matches", "operations match"])) ", and " (number(*caused as i64)) " more followed from that." }
+            b { (forecast.headline()) }
             @if forecast.services.is_empty() { " There is nothing that can be erased now." } @else { " This would erase " (total.words()) "." }
             @for (index, it) in forecast.examples.iter().enumerate() {
                 @if index == 0 { br; "Among the matches: " } @else { ", " }
@@ -143,6 +143,7 @@ fn report(it: &Erasure) -> Markup {
                 } }
             }))
         }
+        @if let Some(caveat) = it.caveat() { p.notice.warn { (caveat) } }
         @if !it.sent_elsewhere.is_empty() {
             p.notice.plain { "Some of it was also sent where this erasure does not reach: " (Vec::from_iter(it.sent_elsewhere.iter().map(String::as_str)).join(", ")) "." }
         }

@@ -44,7 +44,7 @@ pub(super) async fn show(
                 (fact("Decided", Some(html! { "by " (report.by) ", " (ago(report.at, &caller)) })))
                 (fact("Note", report.note.as_ref()))
                 (fact("Type", report.filter.get("type")))
-                (fact("Changed", Some(number(report.changed))))
+                (fact("Covers", Some(number(report.changed))))
                 (fact("Still waiting", worked(report.waiting)))
                 (fact("Settled", worked(report.settled())))
                 (fact("Failed again", worked(report.failed_again)))
@@ -67,7 +67,8 @@ fn target(report: &Report) -> Target {
 fn title(report: &Report) -> String {
     let verb = report.decision.rsplit('/').next().unwrap_or_default();
     let count = if report.state == Stage::Running { report.matched } else { report.changed };
-    format!("{} {}", capitalized(verb), counted(count, target(report).noun()))
+    let noun = if report.is_erasure() { ["item", "items"] } else { target(report).noun() };
+    format!("{} {}", capitalized(verb), counted(count, noun))
 }
 
 fn tone(report: &Report) -> &'static str {
@@ -125,6 +126,7 @@ fn onward(report: &Report, service: Option<&str>) -> (&'static str, String) {
         report.filter.iter().fold(Params::default(), |all, (name, value)| all.with(name, value));
     let key = these.get("key").and_then(|key| key.parse().ok());
     match (target(report), key, these.get("id").and(these.get("sender"))) {
+        _ if report.is_erasure() => ("See the log", "/decisions".to_owned()),
         (Target::Records, Some(key), _) => {
             ("See the record", record_link(service.unwrap_or_default(), key))
         }

@@ -44,7 +44,7 @@ pub(super) fn tree(caller: &Caller, trace: &Trace, chosen: (&str, &str)) -> Mark
     let (nodes, axis) = (trace.root.walk(), Axis::of(&trace.root));
     let deliveries = || nodes.iter().flat_map(|(_, node)| &node.deliveries);
     let is_moving = deliveries().any(|it| matches!(&*it.state, "pending" | "sent"));
-    let is_cut = nodes.iter().any(|(_, node)| !node.cut.is_empty());
+    let is_cut = trace.is_cut();
     let ended = |state: &str| deliveries().filter(|it| it.state == state).count();
     let summary = html! {
         span.soft {
@@ -70,9 +70,9 @@ pub(super) fn tree(caller: &Caller, trace: &Trace, chosen: (&str, &str)) -> Mark
             @if trace.stuck.len() > 10 { p.soft { (trace.stuck.len() - 10) " more have stopped or wait." } }
             @if trace.stuck.is_empty() {
                 p.notice.(if is_moving { "busy" } else if is_cut { "plain" } else { "good" }) {
-                    b { @if is_moving { "It is under way, and nothing is stuck." } @else { "Nothing is stuck, and nothing is under way." } }
+                    b { @if is_cut { "Nothing is stuck in the part that is shown." } @else if is_moving { "It is under way, and nothing is stuck." } @else { "Nothing is stuck, and nothing is under way." } }
                     @for state in ["rejected", "cancelled"] { @if let count @ 1.. = ended(state) { " " (count) " " (state) "." } }
-                    @if is_cut { " Part of it cannot be seen from here, as marked below." }
+                    @if is_cut { " What cannot be seen from here is marked below." }
                 }
             }
         }

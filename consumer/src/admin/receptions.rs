@@ -1,5 +1,6 @@
 //! What a receiver holds of given operations, for traces, erasures and audits.
 
+use onceward_protocol::names::ANY_TYPE;
 use onceward_protocol::{Time, pack};
 use onceward_runtime::row::{JsonText, column};
 use serde::Serialize;
@@ -62,6 +63,35 @@ pub async fn find(
         .bind(in_packs.then_some(pack::TYPE))
         .fetch_all(db)
         .await
+}
+
+/// How far a receiver has got with what is sent to it.
+#[derive(FromRow)]
+pub struct Progress {
+    pub receiver: String,
+    types: Vec<String>,
+    caught_up_to: Option<Time>,
+}
+
+impl Progress {
+    /// Whether it has ever had a handler for this type.
+    pub fn handles(&self, kind: &str) -> bool {
+        self.types.iter().any(|it| it == kind || it == ANY_TYPE)
+    }
+
+    /// Whether a message that was sent at this time may still be in its queues.
+    pub fn may_lack(&self, sent_at: Time) -> bool {
+        self.caught_up_to.is_none_or(|at| at < sent_at)
+    }
+}
+
+/// The progress of one receiver, or of all.
+pub async fn progress(
+    db: &mut PgConnection,
+    receiver: Option<&str>,
+) -> sqlx::Result<Vec<Progress>> {
+    let read = format!("with receiver as ({RECEIVERS}) {}", include_str!("sql/progress.sql"));
+    sqlx::query_as(AssertSqlSafe(read)).bind(receiver).fetch_all(db).await
 }
 
 /// An operation's inbox row, as far as an audit compares it.

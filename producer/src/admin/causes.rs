@@ -13,6 +13,9 @@ pub struct Link {
     pub id: String,
     /// `handler`, `batch`, `outcome` or `compensation`.
     pub via: String,
+    /// Whether the operation has a delivery that waits for a decision. Only [`caused`] tells.
+    #[sqlx(default)]
+    pub is_stopped: bool,
 }
 
 /// What each of these operations has caused here, oldest first and at most `limit` for each. An

@@ -336,7 +336,11 @@ impl DeliveryDecision {
 /// A delivery as the decision log names it, with the state that it had `before`.
 pub(super) fn subject(delivery: &Delivery, before: &DeliveryState) -> Subject {
     let Delivery { key, route, id, .. } = delivery;
+    let awaits_retry = before.state == State::Pending && !super::replays::is_replay(before);
     Subject {
+        former_due_at: before
+            .due_at
+            .filter(|at| awaits_retry && !onceward_runtime::job::is_mark(*at)),
         delivery: Some(*key),
         detail: Some(format!("to {}, which was {}", route.destination, before.state)),
         former_reason: before.reason.filter(|_| before.state.is_stopped()).map(Into::into),

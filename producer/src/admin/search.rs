@@ -1,5 +1,6 @@
 //! Finds operations by their sender and ID alone, for traces and erasures.
 
+use onceward_protocol::Time;
 use onceward_runtime::row::column;
 use sqlx::{FromRow, PgConnection, QueryBuilder};
 
@@ -54,7 +55,12 @@ pub async fn matching(
 pub struct Sent {
     pub sender: String,
     pub id: String,
+    pub kind: String,
     pub erased: bool,
+    /// When its latest attempt left.
+    pub sent_at: Option<Time>,
+    /// Whether an attempt has gone to an exchange.
+    pub is_published: bool,
     /// A delivery is pending or sent, or it has none yet.
     pub is_moving: bool,
     /// A delivery waits for a decision.
@@ -72,11 +78,14 @@ pub async fn sent(
     operations: &[(String, String)],
 ) -> sqlx::Result<Vec<Sent>> {
     sqlx::query_as(
-        "select o.sender, o.id, o.erased, d.* from unnest($2::text[], $3::text[]) asked (sender, id), lateral (
-            select key, sender, id, erased from onceward.operation o where (o.sender, o.id) = (asked.sender, asked.id) limit 1
+        "select o.sender, o.id, o.type as kind, o.erased, d.*,
+            (select max(at) from onceward.attempt where operation = o.key) as sent_at
+         from unnest($2::text[], $3::text[]) asked (sender, id), lateral (
+            select key, sender, id, type, erased from onceward.operation o where (o.sender, o.id) = (asked.sender, asked.id) limit 1
          ) o, lateral (
             select coalesce(bool_or(state in ('pending', 'sent')), true) as is_moving,
                 coalesce(bool_or(state in ('failed', 'uncertain')), false) as is_stopped,
+                coalesce(bool_or(attempt > 0 and lane = ':exchange'), false) as is_published,
                 coalesce(array_agg(destination) filter (where attempt > 0 and lane not like ':%'), '{}') as receivers,
                 coalesce(array_agg(destination) filter (where attempt > 0 and lane like ':%'), '{}') as others
             from onceward.delivery d join onceward.route r on r.key = d.route where d.operation = o.key

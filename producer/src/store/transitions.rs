@@ -126,8 +126,13 @@ impl<'c> LockedDeliveries<'c> {
             self.apply(index, |rule, current| rule.on_doubt(current, since));
         }
         let by = format!("onceward on {}", worker_name());
-        decision::log(&mut self.tx, &Signature { by, note: None }, doubt::ACTION, &subjects)
-            .await?;
+        decision::log(
+            &mut self.tx,
+            &Signature { by, note: None, job: None },
+            doubt::ACTION,
+            &subjects,
+        )
+        .await?;
         // Written at once, so that what the caller does next is a change of its own.
         self.write().await?;
         for delivery in &mut self.deliveries {

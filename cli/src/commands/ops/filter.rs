@@ -35,7 +35,7 @@ pub(crate) struct FilterArgs {
     /// Enqueued before then
     #[arg(long, value_name = "TIME")]
     until: Option<Moment>,
-    /// With this text in the ID, the payload, the headers or a result
+    /// With this text in the ID, the payload, the headers, a result or an error
     #[arg(long, value_name = "TEXT")]
     contains: Option<String>,
 }

@@ -210,10 +210,10 @@ fn place(view: &View<'_>, name: &str, edges: &[&Edge], x: f64, y: f64) -> Markup
             (Some("exchange"), _) => (name, "exchange"),
             _ => (name, "not in this fleet"),
         };
-        return html! { g.node.outside.plain { title { (name) } (boxed(x, y, NODE_WIDTH, &clipped(name_only, 17), &[clipped(note, 22)])) } };
+        return html! { g.node.outside.plain { title { (name) } (boxed(x, y, NODE_WIDTH, &clipped(name_only, 17), &[clipped(note, 19)])) } };
     };
     let (tone, note) = match service.survey.value().filter(|_| traffic::is_answering(service)) {
-        None if service.survey.error.is_some() => ("bad", "away".to_owned()),
+        None if service.survey.error.is_some() => ("bad", "no answer".to_owned()),
         None => ("warn", "no answer yet".to_owned()),
         Some(it) if it.errors.needing_decision > 0 => {
             ("bad", format!("{} parked", number(it.errors.needing_decision)))

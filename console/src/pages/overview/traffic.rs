@@ -20,7 +20,8 @@ pub(super) fn sender(edge: &Edge) -> &str {
 
 /// The first few of an edge's types.
 pub(super) fn types(edge: &Edge, most: usize) -> String {
-    let shown = Vec::from_iter(edge.types.iter().take(most).map(String::as_str)).join(", ");
+    let types = edge.stopped_types.iter().chain(edge.types.difference(&edge.stopped_types));
+    let shown = Vec::from_iter(types.take(most).map(String::as_str)).join(", ");
     match edge.types.len().saturating_sub(most) {
         0 => shown,
         more => format!("{shown} +{more}"),
@@ -97,7 +98,7 @@ pub(super) fn services(view: &View<'_>, attention: &Attention<'_>) -> Markup {
                         td.route { (view.name(name.unwrap_or_default())) }
                         td {
                             @if is_answering(service) { span.badge.good { "answering" } }
-                            @else if service.survey.error.is_some() { span.badge.bad { "away" } }
+                            @else if service.survey.error.is_some() { span.badge.bad { "no answer" } }
                             @else if service.survey.is_slow() { span.badge.warn { "slow" } }
                             @else { span.badge.plain { "being read" } }
                         }

@@ -29,7 +29,10 @@ with asked as materialized (
     select asked.*, c.operation, c.receiver, case when c.receiver is null then 'outcome' else 'handler' end as via
     from asked, lateral (
         select * from onceward.cause c where (c.sender, c.id) = (asked.sender, asked.id) and not c.is_batch
-        order by c.operation + 0 limit $4
+        -- If there are too many, those that need a decision are the ones to show.
+        order by (select bool_or(state in ('failed', 'uncertain')) from onceward.delivery
+                  where operation = c.operation) is not true, c.operation + 0
+        limit $4
     ) c
     union all
     select handled.sender, handled.id, batch.operation, receiver, case when size > 1 then 'batch' else 'handler' end
@@ -39,7 +42,9 @@ with asked as materialized (
         select key from onceward.operation o where (o.sender, o.compensates) = (asked.sender, asked.id) limit $4
     ) o
 )
-select found.sender as cause_sender, found.id as cause_id, o.sender, o.id, via
+select found.sender as cause_sender, found.id as cause_id, o.sender, o.id, via,
+    (select bool_or(state in ('failed', 'uncertain')) from onceward.delivery
+     where operation = found.operation) is true as is_stopped
 from found, lateral (select sender, id from onceward.operation where key = found.operation limit 1) o
 where $1::text is null or $1 in (o.sender, found.receiver)
 order by found.operation

@@ -150,6 +150,31 @@ async fn status_trace_audit_and_erase_span_the_services_and_say_what_they_could_
                 .all(|it| *it == "erase")
         );
     }
+    // Each of the two runs is one line.
+    assert_eq!(shop.billing.cli(&["decisions"]).await.stdout.matches("erase").count(), 2);
+}
+
+#[tokio::test]
+async fn an_erasure_is_not_done_while_a_copy_is_queued_or_a_service_is_misnamed() {
+    let shop = Shop::new().await;
+    let mut workers = shop.start().await;
+    workers.billing.terminate().await;
+    let id = format!("order-of-{ADDRESS}");
+    shop.orders.enqueue(KIND, &id, r#"{"total": 1, "note": "Analytical"}"#).await;
+    shop.orders.wait_for_state(&id, "sent").await;
+    shop.orders.json(&["ops", "resolve", &id, "--as", "cancelled", "--force"]).await;
+    let erase = ["erase", "--all", "--contains", ADDRESS, "--yes"];
+    let first = shop.cli(&erase).await.exited(1).stdout;
+    assert!(first.contains("may still be in its queue") && first.contains("1 ID has"), "{first}");
+
+    workers.billing = shop.billing.start("consume").await;
+    shop.billing.wait_for_effects(1).await;
+    assert_eq!(shop.json(&erase).await["inbox"], 1);
+
+    shop.orders.write(FILE, shop.file().replace(shop.shipping.name(), "misspelt"));
+    let warnings = shop.json(&["status"]).await["warnings"].take();
+    assert_contains!(warnings.to_string(), "no worker of misspelt has ever used this database");
+    assert_contains!(shop.cli(&erase).await.exited(1).stdout, "check its name and its URL");
 }
 
 #[tokio::test]
@@ -174,7 +199,19 @@ async fn a_trace_is_bounded_and_says_where_it_is_cut() {
     let fan = service.json(&["trace", name, "fan"]).await;
     assert_eq!(fan["caused"].as_array().unwrap().len(), 100);
     assert_contains!(fan["cut"].to_string(), "more than the 100");
+    let from_the_end = service.json(&["trace", "link-39"]).await;
+    assert_eq!(from_the_end["id"], "link-39");
+    assert_contains!(from_the_end["cut"].to_string(), "goes back further");
+    service
+        .execute(
+            "update onceward.delivery set state = 'failed', why = 'parked'
+            where operation = (select key from onceward.operation where id = 'leaf-120')",
+        )
+        .await;
+    assert_eq!(service.json(&["trace", name, "fan"]).await["stuck"][0]["id"], "leaf-120");
+    service.json(&["ops", "resolve", "leaf-120", "--as", "applied", "--force"]).await;
     let chain = service.cli(&["trace", name, "link-0"]).await.success().stdout;
+    assert_contains!(chain, "Nothing is stuck in the part that is shown.");
     assert!(
         chain.contains("link-32 ") && !chain.contains("link-33") && chain.contains("past 32 steps"),
         "{chain}"

@@ -121,6 +121,41 @@ async fn a_senders_replay_keeps_its_rate_after_an_outage_and_can_be_slowed_and_t
 }
 
 #[tokio::test]
+async fn stopping_replays_puts_each_delivery_back_as_it_was_before_the_first_of_them() {
+    let endpoint = HttpServer::answering([Answer::status(503)]).await;
+    let sender = Service::new(ONCEWARD, "shop").await.install().await;
+    let to = format!("url = '{}'\nbreaker = false", endpoint.url("/"));
+    sender.configure(&format!(
+        "[send.mail]\n{to}\n[send.charge]\n{to}\nreplay = 'idempotent'\nbackoff_min = '1h'\nbackoff_max = '1h'"
+    ));
+    let mut relay = sender.start("relay").await;
+    for n in 1..=3 {
+        sender.enqueue("mail", &format!("mail-{n}"), "{}").await;
+        sender.enqueue("charge", &format!("charge-{n}"), "{}").await;
+    }
+    let answered = async || sender.count("onceward.attempt where outcome is not null").await;
+    eventually_eq("answered attempts", 6, answered).await;
+    relay.terminate().await;
+    let standing = async || {
+        let read = "select state, why, due_at::text from onceward.delivery order by operation";
+        let read = sqlx::query_as::<_, (String, String, Option<String>)>(read);
+        read.fetch_all(sender.pool()).await.unwrap()
+    };
+    let before = standing().await;
+
+    let mut jobs = Vec::new();
+    for states in ["uncertain,pending", "pending"] {
+        let replay = ["ops", "replay", "--all", "--force", "--yes", "--rate", "1/m", "--state"];
+        jobs.push(sender.json(&[&replay[..], &[states]].concat()).await["job"].take());
+    }
+    for job in jobs {
+        let stopped = sender.cli(&["jobs", "stop", job.as_str().unwrap()]).await.success();
+        assert!(!stopped.stderr.contains("WARN"), "{stopped}");
+    }
+    assert_eq!(standing().await, before);
+}
+
+#[tokio::test]
 async fn sending_a_request_in_doubt_again_warns_and_asks_only_on_a_terminal() {
     let endpoint = HttpServer::answering([Answer::drop_connection()]).await;
     let sender = Service::new(ONCEWARD, "shop").await.install().await;

@@ -89,16 +89,21 @@ async fn a_token_sees_only_its_services_and_a_database_that_is_away_holds_up_no_
         .await
     };
     shows(&format!("The database of {shipping} is slow")).await;
+    // After one list has waited in vain, no other request adds a session to those that are stuck.
+    let lacks =
+        async |path| get_json(&server, &all, path).await["unavailable"][0]["service"].take();
+    assert_eq!(lacks("/v1/errors").await, *shipping);
+    assert_eq!(lacks("/v1/operations").await, *shipping);
     proxy.black_hole();
     shows(&format!("The database of {billing} is")).await;
     shop.orders.cli(&["pause"]).await.success();
     assert_contains!(shows("is paused").await, "1 of 3");
     drop(lock);
-    let list = get_json(&server, &all, "/v1/operations").await;
-    assert_eq!(
-        (each(&list["items"], "id").len(), each(&list["unavailable"], "service")),
-        (2, vec![&*billing])
-    );
+    eventually_eq("the list's length and gaps", (2, billing.clone()), async || {
+        let list = get_json(&server, &all, "/v1/operations").await;
+        (each(&list["items"], "id").len(), each(&list["unavailable"], "service").concat())
+    })
+    .await;
     proxy.cut();
     proxy.heal();
     shows("3 of 3").await;
