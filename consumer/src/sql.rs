@@ -52,7 +52,10 @@ impl Statement {
             );
         }
         // The SQL is the service's own configuration. Whatever a message brings is bound as a parameter.
-        let sql = AssertSqlSafe(Arc::<str>::from(sql)).into_sql_str();
+        // sqlx caches statements by their text alone, so the comment tells this one from a Rust
+        // handler's query with the same words and other parameters.
+        let sql =
+            AssertSqlSafe(Arc::<str>::from(format!("{sql}\n-- a SQL handler"))).into_sql_str();
         Ok(Self { sql, uses, must_run_by_itself: false.into() })
     }
 
