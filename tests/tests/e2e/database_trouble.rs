@@ -223,7 +223,14 @@ async fn a_database_that_is_set_read_only_is_not_written_to(receiver: &Service) 
     // A reload reaches the sessions that are already open.
     receiver.execute("alter system set default_transaction_read_only = on").await;
     receiver.execute("select pg_reload_conf()").await;
-    receiver.execute("select pg_sleep(1.1)").await; // A busy executor looks once a second.
+    // A busy executor looks at that setting once a second, and an idle one before its next message.
+    let busy =
+        "pg_stat_activity where datname = current_database() and application_name = 'onceward'
+        and query_start > pg_conf_load_time() + interval '1s'";
+    eventually_eq("the consumer has gone on for a second", true, async || {
+        receiver.count(busy).await > 0
+    })
+    .await;
     receiver.publish_many(40).await;
     wait_until_unhealthy(receiver, &consumer, "read-only").await;
     assert_eq!(receiver.count("ledger").await, 20);

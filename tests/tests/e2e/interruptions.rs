@@ -1,9 +1,11 @@
 //! A handler is interrupted in mid-run. Its message pays for that only if it is the cause.
 
+use std::sync::{Arc, Mutex, mpsc};
 use std::time::Duration;
 
 use onceward_consumer::{Consumer, Failure, Message, Raw, Tx};
-use onceward_tests::{FUSSY, KIND, Pair, Proxy, Running, Service, assert_contains};
+use onceward_tests::{FUSSY, KIND, Pair, Proxy, Running, Service, assert_contains, eventually_eq};
+use tokio::sync::Notify;
 
 use crate::ONCEWARD;
 
@@ -45,10 +47,14 @@ async fn a_freeze_that_outlasts_the_handler_timeout_costs_the_message_nothing() 
 
     consumer.freeze();
     gate.rollback().await.unwrap();
-    receiver.execute("select pg_sleep(7)").await; // The length of the fault, not a wait.
+    receiver.wait_for_effects(1).await;
+    let overdue = "onceward.inbox where settled_at < now() - interval '6s'";
+    eventually_eq("the handler timeout has passed", 1, async || receiver.count(overdue).await)
+        .await;
     consumer.thaw();
 
-    receiver.wait_for_effects(1).await;
+    receiver.publish("op-2", "{}").await;
+    receiver.wait_for_effects(2).await;
     receiver.assert_nothing_ever_failed().await;
 }
 
@@ -68,26 +74,32 @@ async fn a_message_that_ends_its_connection_each_time_fails_after_five_runs() {
 
 #[tokio::test(flavor = "multi_thread", worker_threads = 4)]
 async fn a_handler_that_overruns_has_timed_out_however_it_spends_its_time() {
-    async fn submit(tx: &mut Tx<'_>, order: Message<Raw>) -> Result<(), Failure> {
+    let (started, (release, released)) = (Arc::new(Notify::new()), mpsc::channel::<()>());
+    let (has_started, released) = (started.clone(), Arc::new(Mutex::new(released)));
+    let submit = async move |tx: &mut Tx<'_>, order: Message<Raw>| {
         if order.id() == "blocks-its-thread" {
-            tokio::task::block_in_place(|| std::thread::sleep(Duration::from_millis(5500)));
+            has_started.notify_one();
+            tokio::task::block_in_place(|| released.lock().unwrap().recv().ok());
         } else {
-            // The server's own timeout, which counts from the statement's start, comes much later.
-            tokio::time::sleep(Duration::from_secs(3)).await;
+            // This keeps the server from ending the statement, so only the consumer can.
+            sqlx::query("set local statement_timeout = 0").execute(&mut **tx).await?;
             sqlx::query("select pg_sleep(3600)").execute(&mut **tx).await?;
         }
-        Ok(())
-    }
+        Ok::<_, Failure>(())
+    };
     let receiver = receiver(FUSSY).await;
     let consumer = Consumer::new(receiver.name(), receiver.pool().clone())
         .handler_timeout(Duration::from_secs(4))
         .handle(KIND, submit);
     let _consumer = Running::consumer(consumer, receiver.amqp_url()).await;
-    let ids = ["blocks-its-thread", "starts-a-slow-statement-late"];
-    for id in ids {
-        receiver.publish(id, "").await;
-    }
-    for id in ids {
+    let times_out = async |id| {
         assert_contains!(receiver.wait_for_record(id).await["error"], "timed out after 4s");
-    }
+    };
+    receiver.publish("blocks-its-thread", "").await;
+    started.notified().await;
+    receiver.publish("runs-a-slow-statement", "").await;
+    times_out("runs-a-slow-statement").await;
+    // The first handler started earlier, so it has now overrun too.
+    drop(release);
+    times_out("blocks-its-thread").await;
 }

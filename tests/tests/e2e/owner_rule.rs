@@ -260,12 +260,25 @@ async fn reconcile_waits_for_the_answer_about_a_stopped_delivery_and_not_only_fo
     fake.sender.enqueue(KIND, "op-1", "{}").await;
     stops(&fake.sender, "op-1", "failed", "parked").await;
     let reconcile = async {
-        fake.sender.cli(&["reconcile", "--wait"]).await.success();
+        let mut command = fake.sender.command(&["reconcile", "--wait"]);
+        command.env("PGAPPNAME", "reconcile");
+        assert!(tokio::process::Command::from(command).output().await.unwrap().status.success());
         fake.sender.delivery("op-1").await
     };
     let answer_slowly = async {
         let question = fake.asked(1, |asked| asked.check.is_some()).await.remove(0);
-        tokio::time::sleep(Duration::from_secs(1)).await;
+        // The command ends its session when it exits, so each new statement shows that it waits.
+        let latest = "select max(query_start)::text from pg_stat_activity
+            where datname = current_database() and application_name = 'reconcile'";
+        let mut seen = HashSet::new();
+        eventually("the command has looked several times", async || {
+            let at: Option<String> =
+                sqlx::query_scalar(latest).fetch_one(fake.sender.pool()).await?;
+            seen.extend(at);
+            ensure!(seen.len() > 3);
+            Ok(())
+        })
+        .await;
         fake.say(&[(&question, state("completed"))]).await;
     };
     assert_eq!(tokio::join!(reconcile, answer_slowly).0["state"], "completed");

@@ -190,7 +190,7 @@ async fn the_standard_variables_name_the_service_or_turn_the_export_off() {
         let mut sender = Pair::new(ONCEWARD).await.sender;
         sender.configure(&format!("[send.charge]\nurl = '{}'", api.url("/charges")));
         sender.set_env("OTEL_EXPORTER_OTLP_ENDPOINT", &collector.url(""));
-        variables.iter().for_each(|(name, value)| _ = sender.set_env(name, value));
+        variables.iter().for_each(|(name, value)| sender.set_env(name, value));
         let mut relay = sender.start("relay").await;
         sender.enqueue("charge", "charge-1", "{}").await;
         sender.wait_for_deliveries("completed", 1).await;
