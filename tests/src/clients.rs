@@ -38,6 +38,7 @@ impl Service {
         command
             .args(arguments)
             .current_dir(root())
+            .env("ONCEWARD", &self.binary)
             .env("ONCEWARD_SERVICE", self.name())
             .env("DATABASE_URL", self.database_url())
             .env("AMQP_URL", self.first_amqp_url());
@@ -51,7 +52,8 @@ impl Service {
 
 async fn run(command: Command, arguments: &[&str]) -> Output {
     let output = tokio::process::Command::from(command).kill_on_drop(true).output();
-    let output = timeout(DEADLINE, output).await.expect("the client ends in time");
+    // One of these is a whole pytest suite.
+    let output = timeout(4 * DEADLINE, output).await.expect("the client ends in time");
     Output::new(arguments, output.expect("the client runs"))
 }
 

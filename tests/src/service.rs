@@ -22,7 +22,7 @@ const CONFIG: &str = "onceward.toml";
 /// A service with an empty database, not yet migrated. All of it is removed on drop.
 #[derive(Debug)]
 pub struct Service {
-    binary: PathBuf,
+    pub(crate) binary: PathBuf,
     name: String,
     database_url: String,
     amqp_url: String,

@@ -19,24 +19,24 @@ const FULL_ORDER: &str =
     r#"{"total": 12, "street": "1 Analytical Way", "email": "ada@example.com"}"#;
 
 /// `orders` sends to `billing`, whose handler charges at a provider and sends a parcel to `shipping`.
-struct Shop {
-    orders: Service,
-    billing: Service,
-    shipping: Service,
+pub(crate) struct Shop {
+    pub(crate) orders: Service,
+    pub(crate) billing: Service,
+    pub(crate) shipping: Service,
     provider: HttpServer,
     /// The key of each payment that the provider has taken.
     payments: Arc<Mutex<Vec<String>>>,
 }
 
-struct Workers {
+pub(crate) struct Workers {
     _relays: [Worker; 2],
-    billing: Worker,
+    pub(crate) billing: Worker,
     shipping: Worker,
 }
 
 impl Shop {
     /// Commands run at `orders`, whose folder has the fleet's file.
-    async fn new() -> Self {
+    pub(crate) async fn new() -> Self {
         let service = async |label| Service::new(ONCEWARD, label).await.install().await;
         let (mut orders, billing, shipping) =
             tokio::join!(service("orders"), service("billing"), service("shipping"));
@@ -91,7 +91,7 @@ impl Shop {
     }
 
     /// Has the provider take each payment, and then give this answer.
-    fn take_payments(&self, answer: fn() -> Answer) {
+    pub(crate) fn take_payments(&self, answer: fn() -> Answer) {
         let payments = self.payments.clone();
         self.provider.script(move |request| {
             payments.lock().unwrap().push(request.header("idempotency-key").unwrap().to_owned());
@@ -99,7 +99,7 @@ impl Shop {
         });
     }
 
-    async fn start(&self) -> Workers {
+    pub(crate) async fn start(&self) -> Workers {
         let (first, second, billing, shipping) = tokio::join!(
             self.orders.start("relay"),
             self.billing.start("relay"),
@@ -110,7 +110,7 @@ impl Shop {
     }
 
     /// Places an order that is charged and shipped, and waits until its charge is in this state.
-    async fn order(&self, id: &str, charge: &str) {
+    pub(crate) async fn order(&self, id: &str, charge: &str) {
         self.orders.enqueue(KIND, id, FULL_ORDER).await;
         self.orders.wait_for_state(id, "completed").await;
         self.billing.wait_for_state(&format!("charge-{id}"), charge).await;

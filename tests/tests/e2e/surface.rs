@@ -6,6 +6,7 @@
 mod commands;
 mod config;
 mod http;
+mod json;
 mod metrics;
 mod rust;
 mod source;
@@ -88,6 +89,11 @@ async fn sql_functions_views_and_migrations() {
 #[test]
 fn commands_and_flags() {
     hold_to_snapshot("commands.txt", &commands::facts(&source::Workspace::read()));
+}
+
+#[tokio::test]
+async fn json_output() {
+    hold_to_snapshot("json.txt", &json::facts().await);
 }
 
 #[test]

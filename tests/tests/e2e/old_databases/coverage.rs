@@ -9,6 +9,7 @@ use super::shop::Shop;
 const ACTIONS: &[&str] = &[
     "amend",
     "cancel",
+    "change rate",
     "compensate",
     "discard",
     "doubt_after_restore",
@@ -24,6 +25,7 @@ const ACTIONS: &[&str] = &[
     "resolve as cancelled",
     "restore",
     "resume",
+    "stop job",
 ];
 
 pub(super) async fn assert_complete(shop: &Shop) {
@@ -34,11 +36,15 @@ pub(super) async fn assert_complete(shop: &Shop) {
     let mut wanted: Vec<_> = tables.iter().map(|table| format!("onceward.{table}")).collect();
 
     let whys = "(select why from onceward.delivery union select reason from onceward.attempt) whys";
-    let columns: [(&str, &str, &[&str]); 15] = [
+    let columns: [(&str, &str, &[&str]); 19] = [
         ("onceward.delivery", "state", State::VARIANTS),
         (whys, "why", StateReason::VARIANTS),
         ("onceward.delivery", "result_cut", &["true"]),
         ("onceward.operation", "erased", &["true"]),
+        ("onceward.attempt", "carriage", &["pack", "run"]),
+        ("onceward.flow", "(open_since is not null)", &["true"]),
+        ("onceward.job", "has_held_members", &["true", "false"]),
+        ("onceward.job", "side", &["send", "receive"]),
         ("onceward.evidence", "is_check", &["true", "false"]),
         ("onceward.pause", "side", &["send", "receive"]),
         ("onceward.error_record", "reason", Reason::VARIANTS),

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use super::shop::{NAME, Shop};
+use super::shop::{LABELS, NAME, Shop};
 use super::story::Secrets;
 
 const READINGS: &str = "readings.jsonl";
@@ -46,6 +46,10 @@ pub(super) async fn record(shop: &Shop, secrets: &Secrets, folder: &Path) {
     for command in ["decisions", "agreement export", "token list", "errors groups"] {
         read(&command.split(' ').collect::<Vec<_>>(), &[]).await;
     }
+    read(&["ops", "list", "--service", LABELS], &[]).await;
+    read(&["jobs", "list"], &["key", "decision", "by", "filter", "matched", "changed"]).await;
+    read(&["inbox", "list"], &[]).await;
+    read(&["trace", NAME, "charge-201"], &["sender", "id", "type", "caused"]).await;
     read(&["errors", "export", "--state", "all"], &["key", "body_base64"]).await;
 
     let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
@@ -55,7 +59,7 @@ pub(super) async fn record(shop: &Shop, secrets: &Secrets, folder: &Path) {
     for record in read(&["errors", "list", "--state", "all"], &["key"]).await {
         read(&["errors", "show", &record["key"].to_string()], &[]).await;
     }
-    // No command lists the inbox.
+    // `inbox list` has only those that are settled.
     let known = sqlx::query_as(
         "select sender, id from onceward.inbox union select sender, id from onceward.deferred
          union select sender, id from onceward.error_record where identified

@@ -10,6 +10,8 @@ use crate::ONCEWARD;
 pub(super) const NAME: &str = "bookshop";
 /// A receiver that does not run before the dump.
 pub(super) const WAREHOUSE: &str = "bookshop-warehouse";
+/// A sender whose destination is a function.
+pub(super) const LABELS: &str = "bookshop-labels";
 /// A publisher that is not Onceward.
 pub(super) const PARTNER: &str = "partner";
 /// A queue, and the key that leads to it from `amq.direct`.
@@ -83,6 +85,7 @@ impl Shop {
             [send.'card.brief']\n{idempotent} '1m'\n{late}
             [send.'card.urgent']\n{idempotent} '1d'\n{late}\ndeadline = '1m'
             [send.'mail.send']\nurl = '{url}'\n{soon}
+            [send.'hook.send']\nurl = '{url}'\n{late}\nlimit_by = 'header:tenant'
             [send.'parcel.book']\nurl = '{parcels}'\nstatus_url = '{parcels}/{{id}}'\n{soon}
             replay = 'if_absent'\nsettle = '1s'\ntimeout = '2s'
             [receive.'{KIND}']\n{HANDLE}
@@ -127,7 +130,7 @@ impl Shop {
     pub(super) async fn clear_broker(&self) {
         let amqp = self.amqp().await;
         amqp.delete_queue(EVENTS).await;
-        for name in [NAME, WAREHOUSE].map(|service| format!("onceward.{service}")) {
+        for name in [NAME, WAREHOUSE, LABELS].map(|service| format!("onceward.{service}")) {
             for name in ["", ".receipts", ".dead", ".packs"].map(|end| format!("{name}{end}")) {
                 amqp.delete_queue(&name).await;
                 amqp.delete_exchange(&name).await;

@@ -3,6 +3,7 @@
 //! A later version may add to this, but keeps these IDs, by which all dumps are tested.
 
 mod endpoints;
+mod flows;
 mod people;
 mod publishers;
 mod receivers;
@@ -18,12 +19,16 @@ pub(super) async fn play(shop: &Shop) -> Secrets {
     shop.cli(&["topology"]).await.success();
     publishers::break_rust_handlers(shop).await;
     endpoints::outlive_a_url_and_a_restore(shop).await;
+    flows::call_a_function(shop).await;
 
     let mut relay = shop.start("relay").await;
     let mut consumer = receivers::lose_and_forget(shop).await;
     receivers::end_in_every_way(shop).await;
     publishers::fail_in_every_way(shop).await;
     endpoints::answer_in_every_way(shop).await;
+    flows::travel_in_a_pack(shop).await;
+    flows::open_a_breaker(shop).await;
+    flows::park_for_a_paced_replay(shop).await;
     let secrets = people::come_and_go(shop).await;
     leave_work_waiting(shop).await;
 
@@ -31,6 +36,7 @@ pub(super) async fn play(shop: &Shop) -> Secrets {
     relay.kill();
     consumer.kill();
     leave_decisions_waiting(shop).await;
+    flows::leave_a_replay_and_an_erasure_unfinished(shop).await;
     let running = "onceward.delivery where state = 'sent' and lease_ends_at > now()";
     eventually_eq("leases that have yet to end", 0, async || shop.count(running).await).await;
     secrets
