@@ -66,7 +66,7 @@ impl Shop {
         )
     }
 
-    fn configure_billing(&self, more: &str) {
+    pub(crate) fn configure_billing(&self, more: &str) {
         let (billing, shipping, url) =
             (self.billing.name(), self.shipping.name(), self.provider.url("/charges"));
         self.billing.configure(&format!(

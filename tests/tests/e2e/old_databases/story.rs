@@ -27,6 +27,7 @@ pub(super) async fn play(shop: &Shop) -> Secrets {
     publishers::fail_in_every_way(shop).await;
     endpoints::answer_in_every_way(shop).await;
     flows::travel_in_a_pack(shop).await;
+    receivers::lose_unrepaired(shop).await;
     flows::open_a_breaker(shop).await;
     flows::park_for_a_paced_replay(shop).await;
     let secrets = people::come_and_go(shop).await;

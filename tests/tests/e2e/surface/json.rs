@@ -18,6 +18,7 @@ const WITHOUT_JSON: [&str; 7] =
 struct Recorder {
     facts: Facts,
     commands: Vec<String>,
+    failures: Vec<String>,
     /// Services have random names, which some objects have as keys.
     names: [String; 3],
 }
@@ -28,7 +29,7 @@ impl Recorder {
         let words = Vec::from_iter(command.split(' ').chain(["--json"]));
         let output = service.cli(&words).await;
         let lines = output.json_lines();
-        assert!(!lines.is_empty(), "{command} printed nothing: {output}");
+        self.failures.extend(lines.is_empty().then(|| output.to_string()));
         let (root, mut label) = (onceward::unstable::command_line(), Vec::new());
         words.iter().try_fold(&root, |parent, word| {
             parent.find_subcommand(word).inspect(|_| label.push(*word))
@@ -47,7 +48,7 @@ impl Recorder {
             self.facts.extend((!kind.is_empty()).then(|| format!("{field}  {kind}")));
             self.facts.insert(field);
         }
-        lines[0].clone()
+        lines.into_iter().next().unwrap_or_default()
     }
 
     async fn run_all(&mut self, service: &Service, commands: &[&str]) {
@@ -58,7 +59,10 @@ impl Recorder {
 }
 
 pub(super) async fn facts() -> Facts {
-    let shop = Shop::new().await;
+    let mut shop = Shop::new().await;
+    shop.configure_billing("compensators = ['finance']");
+    let made = shop.billing.json(&["token", "create", "finance", "--role", "operator"]).await;
+    shop.billing.set_env("ONCEWARD_TOKEN", made["token"].as_str().unwrap());
     let Shop { orders, billing, shipping, .. } = &shop;
     let names = [orders, billing, shipping].map(|service| service.name().to_owned());
     let (mut it, sender) = (Recorder { names, ..Recorder::default() }, orders.name());
@@ -98,7 +102,6 @@ pub(super) async fn facts() -> Facts {
             "ops show bad-1",
             "ops cancel bad-1 --dry-run",
             "ops reopen --all --dry-run",
-            &format!("ops compensate paid {KIND} refund order.json --dry-run"),
             "reconcile --dry-run",
             "purge",
             "token create on-call --role operator",
@@ -116,6 +119,7 @@ pub(super) async fn facts() -> Facts {
         &[
             "ops replay charge-lost --dry-run",
             "ops resolve charge-lost --as applied --note checked",
+            "ops compensate charge-lost card.charge refund order.json --dry-run",
             "decisions",
             "inbox list",
             &format!("inbox show {sender} paid"),
@@ -146,6 +150,7 @@ pub(super) async fn facts() -> Facts {
     it.run(billing, &format!("inbox reopen {sender} paid --dry-run")).await;
     it.run(billing, &format!("rename --from {} --service renamed --dry-run", billing.name())).await;
 
+    assert!(it.failures.is_empty(), "these printed nothing:\n{}", it.failures.join("\n"));
     let mut missed = BTreeSet::from_iter(commands(&onceward::unstable::command_line()));
     missed.retain(|name| !it.commands.contains(name) && !WITHOUT_JSON.contains(&name.as_str()));
     assert!(missed.is_empty(), "run these commands here too: {missed:?}");

@@ -1,7 +1,7 @@
 //! Operations from the shop's relay to its own consumer.
 
 use anyhow::Context;
-use onceward_tests::{KIND, Received, Worker, eventually};
+use onceward_tests::{KIND, Received, Worker, eventually, eventually_eq};
 
 use crate::old_databases::shop::{NAME, ORDER, Shop};
 
@@ -48,6 +48,22 @@ pub(super) async fn lose_and_forget(shop: &Shop) -> Worker {
     shop.reaches("lost-by-receiver", "completed").await;
     shop.reaches("lost-and-erased", "failed/erased").await;
     consumer
+}
+
+/// A loss that the sender has noticed and counted, and that nobody has repaired.
+pub(super) async fn lose_unrepaired(shop: &Shop) {
+    shop.enqueue(KIND, "lost-and-noticed", ORDER).await;
+    shop.reaches("lost-and-noticed", "completed").await;
+    // As a crash that loses the last commit would leave it.
+    shop.execute(
+        "delete from onceward.inbox where id = 'lost-and-noticed'; delete from ledger where op = 'lost-and-noticed';
+        update onceward.receiver_database set incarnation = 'earlier', lineage = 'earlier';
+        update onceward.receiver set incarnation = 'earlier' where incarnation is not null",
+    )
+    .await;
+    shop.enqueue(KIND, "after-the-loss", ORDER).await;
+    let lost = async || shop.count("onceward.recheck where is_lost").await > 0;
+    eventually_eq("the loss is counted", true, lost).await;
 }
 
 /// Enqueues an operation, and takes its first attempt out of the queue.
