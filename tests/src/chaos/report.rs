@@ -143,11 +143,6 @@ impl Report {
             && self.problems.is_empty()
     }
 
-    /// The kinds of fault that the run could not make, each with the reason.
-    pub fn faults_not_made(&self) -> &[String] {
-        &self.faults.impossible
-    }
-
     async fn keep_logs(
         &self,
         testbed: &Testbed,

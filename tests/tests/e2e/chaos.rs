@@ -1,39 +1,20 @@
-//! Short chaos runs, and proof that their checker can fail.
-
-use std::io::{self, Write};
+//! A short chaos run, and proof that the checkers can fail. `scripts/check-slow` has the short run of
+//! the payments scenario.
 
 use onceward_tests::chaos::{self, Plan, Scenario};
 use onceward_tests::checker::payments::Evidence;
 use onceward_tests::checker::{Effect, Expected, INTENTIONS, Intention, Violations, check};
 use onceward_tests::{Pair, Service};
-use tokio::sync::Mutex;
 
 use crate::ONCEWARD;
 
-/// Two runs at once would starve each other, and the other tests, of CPU.
-static ONE_RUN_AT_A_TIME: Mutex<()> = Mutex::const_new(());
-
-async fn run(scenario: Scenario, operations: u32, faults: u32) {
-    let _lock = ONE_RUN_AT_A_TIME.lock().await;
-    let plan = Plan { operations, faults, seed: 1, scenario, one_broker: true, python: false };
-    let report = chaos::run(plan, ONCEWARD.as_ref()).await;
-    for fault in report.faults_not_made() {
-        // The test runner would hide `eprintln!` in a test that passes.
-        #[expect(clippy::explicit_write)]
-        writeln!(io::stderr(), "WARNING: the short chaos run cannot {fault}").unwrap();
-    }
-    assert!(report.is_clean(), "{report}");
-    println!("{report}");
-}
-
 #[tokio::test(flavor = "multi_thread")]
 async fn every_kind_of_fault_loses_doubles_reorders_and_parks_nothing() {
-    run(Scenario::Single, 15_000, 21).await;
-}
-
-#[tokio::test(flavor = "multi_thread")]
-async fn payments_survive_restores_deploys_and_trouble_with_their_servers() {
-    run(Scenario::Payments, 1500, 11).await;
+    let (operations, faults, scenario) = (15_000, 21, Scenario::Single);
+    let plan = Plan { operations, faults, seed: 1, scenario, one_broker: true, python: false };
+    let report = chaos::run(plan, ONCEWARD.as_ref()).await;
+    assert!(report.is_clean(), "{report}");
+    println!("{report}");
 }
 
 async fn park(receiver: &Service, id: &str) {
