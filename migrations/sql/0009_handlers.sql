@@ -197,8 +197,8 @@ $$;
 -- A SQL handler's whole transaction, for a group whose members all arrive for the first time. The
 -- results are null if a member may not be new. Like `_apply`, it needs no guard.
 --
--- Two errors are for the consumer alone, and roll the group back. OW030 gives the number of a member
--- that was slow. OW031 says where something was enqueued whose cause is not known.
+-- Two errors are for the consumer alone, and roll the group back. OW040 gives the number of a member
+-- that was slow. OW041 says where something was enqueued whose cause is not known.
 create function onceward._apply_group(
     receiver text, sender text, types text[], first_sent timestamptz[], hashes bytea[], first_cause text,
     command text, columns integer, ids text[], payloads text[], metadata text[], bytes bytea[],
@@ -220,7 +220,7 @@ begin
     select * into results, is_slow from onceward._run_group(
         command, columns, ids, payloads, metadata, bytes, causes, traceparents, tracestates, own_role, time_limit);
     if is_slow then
-        raise exception using errcode = 'OW030', message = 'a member of a group was slow', detail = cardinality(results);
+        raise exception using errcode = 'OW040', message = 'a member of a group was slow', detail = cardinality(results);
     end if;
     seconds := date_part('epoch', clock_timestamp() - statement_timestamp());
     -- Deferred triggers run under the role that the handler chose, as they would at its commit.
@@ -229,7 +229,7 @@ begin
     if current_setting('onceward.enqueued_in', true) = 'commit'
         or causes[1] is null and current_setting('onceward.enqueued_in', true) = 'handler'
     then
-        raise exception using errcode = 'OW031', detail = current_setting('onceward.enqueued_in'),
+        raise exception using errcode = 'OW041', detail = current_setting('onceward.enqueued_in'),
             message = 'a group runs again, to record the cause of each enqueue';
     end if;
     perform set_config('role', own_role, false);

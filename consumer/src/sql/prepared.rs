@@ -233,8 +233,8 @@ fn signal(error: &sqlx::Error) -> Option<GroupEnd> {
     let own = error.as_database_error().filter(|_| culprit(error).is_none())?;
     let own = own.try_downcast_ref::<PgDatabaseError>()?;
     match own.code() {
-        "OW030" => Some(GroupEnd::SlowMember(own.detail()?.parse::<usize>().ok()?.checked_sub(1)?)),
-        "OW031" => EnqueuedIn::read(own.detail()).map(GroupEnd::HasEnqueued),
+        "OW040" => Some(GroupEnd::SlowMember(own.detail()?.parse::<usize>().ok()?.checked_sub(1)?)),
+        "OW041" => EnqueuedIn::read(own.detail()).map(GroupEnd::HasEnqueued),
         _ => None,
     }
 }

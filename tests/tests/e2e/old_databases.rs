@@ -58,12 +58,14 @@ async fn carry_on(shop: &Shop) {
     let sent = ["backing-off", "deferred", "first-in-line", "freed", "new", "parked", "paused"];
     let sent = [&sent[..], &["second-in-line", "unanswered", "unrouted"]].concat();
     shop.decide("ops replay first-in-line").await;
-    // The dumps of 0.2.0 and later have one that a breaker holds.
-    let mut requested = vec!["charge-unsent"];
-    requested.extend(
-        (shop.count("onceward.operation where id = 'hook-held'").await > 0).then_some("hook-held"),
-    );
-    for id in sent.iter().chain(&requested).chain(&["resolving"]) {
+    // Later dumps have a request that a breaker holds. Loading a dump puts that in doubt.
+    if shop.count("onceward.operation where id = 'hook-held'").await > 0 {
+        assert_eq!(
+            shop.wait_for_state("hook-held", "uncertain").await["reason"],
+            "sender_restored"
+        );
+    }
+    for id in sent.iter().chain(&["resolving", "charge-unsent"]) {
         eventually_eq(&format!("{id} is completed"), true, async || {
             let operation = shop.operation(id).await;
             let deliveries = operation["deliveries"].as_array().unwrap();
@@ -95,9 +97,7 @@ async fn carry_on(shop: &Shop) {
     let exact = format!("ledger where body = '\\x{}'", hex::encode(BINARY));
     let exact = format!("{exact} and op in ('unrouted', 'deferred', 'replaying')");
     assert_eq!(shop.count(&exact).await, 3, "payloads were changed");
-    let mut requests = shop.requests();
-    requests.sort();
-    assert_eq!(requests, requested);
+    assert_eq!(shop.requests(), ["charge-unsent"]);
     assert_eq!(shop.delivery("delayed").await["reason"], "delayed");
     let audit = shop.cli(&["audit", "--since", "2000-01-01", "--json"]).await.json();
     assert_eq!(each(&audit["violations"], "id"), ["no-agreement"]);

@@ -70,6 +70,13 @@ pub(super) async fn record(shop: &Shop, secrets: &Secrets, folder: &Path) {
         read(&["inbox", "show", &sender, &id], &[]).await;
     }
 
+    // The time that is shown for a replay which its job holds depends on when one looks.
+    for record in readings.iter_mut().flat_map(|it| &mut it.prints) {
+        if record["type"] == "order.paced" {
+            record.as_object_mut().unwrap().remove("replay_at");
+        }
+    }
+
     let lines = readings.iter().map(|reading| serde_json::to_string(reading).unwrap() + "\n");
     fs::create_dir_all(folder).unwrap();
     fs::write(folder.join(READINGS), lines.collect::<String>()).unwrap();
