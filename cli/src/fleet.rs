@@ -33,7 +33,7 @@ pub(crate) struct FleetOption {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct FleetFile {
+pub(crate) struct FleetFile {
     #[serde(default)]
     services: BTreeMap<String, ServiceTable>,
 }

@@ -43,6 +43,10 @@ pub mod unstable {
     pub fn parse_config(text: &str) -> Result<(), toml::de::Error> {
         toml::from_str::<crate::config::Config>(text).map(drop)
     }
+
+    pub fn parse_fleet(text: &str) -> Result<(), toml::de::Error> {
+        toml::from_str::<crate::fleet::FleetFile>(text).map(drop)
+    }
 }
 
 fn run(cli: cli::Cli) -> anyhow::Result<()> {

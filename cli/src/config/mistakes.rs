@@ -7,7 +7,13 @@ pub(crate) fn explain(file: &Path, text: &str, error: &toml::de::Error) -> Strin
     let line = text[..start].matches('\n').count() + 1;
     let words = text.lines().nth(line - 1).unwrap_or_default();
     let is_toml = text.parse::<toml::Table>().is_ok();
-    let problem = if is_toml { unknown_key(error.message(), words) } else { lookalike(words) };
+    let problem = match is_toml {
+        true => unknown_key(error.message(), words).or_else(|| quoted_number(error.message())),
+        false if words.trim_start().starts_with("```") => {
+            Some("these backticks were copied from around the example; delete the line".to_owned())
+        }
+        false => lookalike(words),
+    };
     format!(
         "{}, line {line}: {}",
         file.display(),
@@ -36,6 +42,15 @@ fn lookalike(line: &str) -> Option<String> {
             index + 1
         ))
     })
+}
+
+/// Rewords serde's "invalid type: string "10", expected u32".
+fn quoted_number(message: &str) -> Option<String> {
+    let (_, wanted) =
+        message.trim().strip_prefix("invalid type: string")?.rsplit_once("expected ")?;
+    ["u16", "u32", "u64", "usize", "i32", "i64"]
+        .contains(&wanted)
+        .then(|| "this must be a whole number, without quotes".to_owned())
 }
 
 /// Rewords serde's "unknown field `a`, expected one of `b`, `c`".
@@ -79,12 +94,14 @@ mod tests {
     }
 
     #[test]
-    fn a_character_that_was_pasted_in_is_named() {
+    fn a_character_that_does_not_belong_is_named() {
         for (text, cause) in [
             ("service\u{a0}= 'a'", "line 1: column 8 has a no-break space (U+00A0)"),
             ("[send.a]\n\u{a0} to = ['b']", "line 2: column 1 has a no-break space"),
             ("service = 'a'\u{200b}", "an invisible character"),
             ("service = \u{201c}a\u{201d}", "a curly quote"),
+            ("```toml\nservice = 'a'", "line 1: these backticks"),
+            ("[send.a]\nmax_attempts = '10'", "line 2: this must be a whole number"),
         ] {
             assert!(explained(text).contains(cause), "{}", explained(text));
         }

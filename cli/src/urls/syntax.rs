@@ -57,6 +57,10 @@ pub(super) fn split(url: &str) -> Result<Parameters, String> {
             _ => parameters.insert(decode(name)?, decode(value)?),
         };
     }
+    // A variable that was not set leaves this, and the default would verify nothing.
+    if parameters.get("sslmode").is_some_and(String::is_empty) {
+        return Err("its sslmode is empty; give one, such as verify-full".to_owned());
+    }
     parameters.retain(|_, value| !value.is_empty());
     check_address(&parameters).map(|()| parameters)
 }
@@ -139,6 +143,7 @@ mod tests {
             ("postgres://u:1/hunter2@h/db", "@ after its host"),
             ("postgres://u:hunter2?a=b@h/db", "port is not a number"),
             ("postgres://u:hunter2%00@h", "%00"),
+            ("postgres://u:hunter2@h?sslmode=", "sslmode is empty"),
             ("postgres://h?host=@hunter2", "abstract socket"),
         ] {
             let refusal = split(url).unwrap_err();
