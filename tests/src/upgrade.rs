@@ -30,14 +30,16 @@ enum Release {
 }
 
 /// The releases of the two relays and of the two consumers, in each step after the migration.
-const STEPS: [([Release; 2], [Release; 2]); 11] = [
+const STEPS: [([Release; 2], [Release; 2]); 13] = [
     ([Old, Old], [Old, Old]),
     ([New, Old], [Old, Old]),
     ([New, Old], [New, Old]),
     ([New, New], [New, Old]),
     ([New, New], [New, New]),
-    // Each side is rolled back alone, while packs are on their way.
+    // Each side is rolled back alone, and both together, while packs are on their way.
     ([New, New], [Old, Old]),
+    ([New, New], [New, New]),
+    ([Old, Old], [Old, Old]),
     ([New, New], [New, New]),
     ([Old, Old], [New, New]),
     ([Old, Old], [New, Old]),
@@ -106,7 +108,12 @@ pub async fn under_load(servers: &Servers, programs: Programs<'_>) -> i64 {
                 migrate_with(programs.new, sender).await;
                 migrate_with(programs.new, receiver).await;
             }
+            let inherited = sender.count("onceward.operation").await;
             reach(receiver, receiver.count("ledger").await + EFFECTS_PER_STEP).await;
+            // These workers must finish what the last ones left, with no help from the next.
+            let done =
+                format!("(select distinct total from ledger where total <= {inherited}) done");
+            reach_in(receiver, &done, inherited).await;
             println!("relays {of_relays:?}, consumers {of_consumers:?}: operations take effect");
         }
         is_over.set(true);
@@ -131,6 +138,24 @@ pub async fn under_load(servers: &Servers, programs: Programs<'_>) -> i64 {
     total
 }
 
+/// Runs the earlier release's Python examples, which are in `folder`, against the new release.
+pub async fn old_clients(servers: &Servers, new: &Path, folder: &Path) {
+    let pair = Pair::on(servers, new).await;
+    let Pair { sender, receiver } = &pair;
+    let file = |name: &str| folder.join(name).to_str().expect("a path in UTF-8").to_owned();
+    receiver.execute("drop schema onceward cascade").await;
+    receiver.execute(&std::fs::read_to_string(file("receiver.sql")).expect("the old tables")).await;
+    for (example, id) in [("enqueue_psycopg.py", "op-1"), ("enqueue_django.py", "op-2")] {
+        for said in ["new\n", "repeat\n"] {
+            assert_eq!(sender.python(&[&file(example), id, "12"]).await.success().stdout, said);
+        }
+    }
+    let _receiver = receiver.spawn_python(&[&file("receiver.py"), receiver.name()]).await;
+    let _relay = sender.start("relay").await;
+    pair.enqueue(3..=200).await;
+    pair.completed(200).await;
+}
+
 /// Enqueues until the steps are over, and returns how many operations that was.
 async fn load(Pair { sender, receiver }: &Pair, is_over: &Cell<bool>) -> i64 {
     let (name, mut total) = (sender.name(), 0);
@@ -151,8 +176,12 @@ async fn load(Pair { sender, receiver }: &Pair, is_over: &Cell<bool>) -> i64 {
 }
 
 async fn reach(receiver: &Service, effects: i64) {
-    eventually_within(PATIENCE, &format!("{effects} effects"), async || {
-        let count = receiver.count("ledger").await;
+    reach_in(receiver, "ledger", effects).await;
+}
+
+async fn reach_in(receiver: &Service, rows: &str, effects: i64) {
+    eventually_within(PATIENCE, &format!("{effects} effects in {rows}"), async || {
+        let count = receiver.count(rows).await;
         ensure!(count >= effects, "there are {count}");
         Ok(())
     })

@@ -8,7 +8,8 @@ use onceward_testkit::Servers;
 use super::{Programs, migrate_with};
 use crate::{KIND, Service};
 
-/// Fills every table that grows with traffic, under the earlier release's schema.
+/// Fills the tables that grow with traffic and that the migrations alter, under the earlier
+/// release's schema. Failures and decisions are rarer, so there are a tenth as many.
 const FILL: &str = "
     insert into onceward.operation (sender, id, type, content_type, sha256, payload)
     select 'orders', lpad(n::text, 10, '0'), 't', '', sha256(''), '' from numbers;
@@ -16,7 +17,11 @@ const FILL: &str = "
     insert into onceward.attempt (operation, route, number, post, at, sha256, worker, outcome)
     select n, 1, 1, 1, now(), sha256(''), '', 'completed' from numbers;
     insert into onceward.inbox (receiver, sender, id, type, sha256, state)
-    select 'billing', 'orders', lpad(n::text, 10, '0'), 't', sha256(''), 'completed' from numbers";
+    select 'billing', 'orders', lpad(n::text, 10, '0'), 't', sha256(''), 'completed' from numbers;
+    insert into onceward.error_record (receiver, sender, id, type, sha256, identified, wants_receipts,
+        owner, reason, error, error_group)
+    select 'billing', 'orders', n::text, 't', sha256(''), true, true, 'sender', 'invalid', '', '' from numbers where n % 10 = 0;
+    insert into onceward.decision (service, action, decided_by) select 'orders', 'replay', '' from numbers where n % 10 = 0";
 
 /// Returns how long `migrate` took, and the longest enqueue of a session that ran all the while.
 pub async fn longest_hold_up(

@@ -98,7 +98,8 @@ async fn json_output() {
 
 #[test]
 fn config_keys() {
-    hold_to_snapshot("config.txt", &config::facts());
+    hold_to_snapshot("config.txt", &config::facts(onceward::unstable::parse_config));
+    hold_to_snapshot("fleet.txt", &config::facts(onceward::unstable::parse_fleet));
 }
 
 #[tokio::test]

@@ -16,6 +16,9 @@ struct Arguments {
     /// The `onceward` program of the earlier release
     #[arg(long, value_name = "PATH")]
     old: PathBuf,
+    /// The folder with its Python examples
+    #[arg(long, value_name = "PATH")]
+    examples: PathBuf,
     /// The rows in each large table while it is migrated
     #[arg(long, default_value_t = 10_000_000)]
     rows: u64,
@@ -23,10 +26,12 @@ struct Arguments {
 
 #[tokio::main]
 pub(crate) async fn main() -> anyhow::Result<()> {
-    let Arguments { old, rows } = Arguments::parse_from(env::args_os().skip(1));
+    let Arguments { old, examples, rows } = Arguments::parse_from(env::args_os().skip(1));
     let (old, new, servers) = (path::absolute(old)?, env::current_exe()?, Servers::start().await?);
     let programs = Programs { old: &old, new: &new };
 
+    upgrade::old_clients(&servers, &new, &path::absolute(examples)?).await;
+    println!("The old Python examples work unchanged.");
     let total = upgrade::under_load(&servers, programs).await;
     println!("Of {total} operations, none was lost, doubled, reordered or parked.");
     let (took, held_up) = upgrade::longest_hold_up(&servers, programs, rows).await;

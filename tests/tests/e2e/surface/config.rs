@@ -1,21 +1,28 @@
-//! The keys of `onceward.toml`, learnt from what its parser says that it expected.
+//! The keys of a TOML file, learnt from what its parser says that it expected.
 
 use toml::{Table, Value};
 
 use super::Facts;
 
-/// Puts a value at one place in an otherwise empty file.
-type Place<'a> = &'a dyn Fn(Value) -> Value;
+/// Puts a value at one place in an otherwise empty file, and returns what the parser says to that.
+type Place<'a> = &'a dyn Fn(Value) -> String;
 
-pub(super) fn facts() -> Facts {
+pub(super) fn facts(parse: fn(&str) -> Result<(), toml::de::Error>) -> Facts {
     let mut facts = Facts::new();
-    explore("", &|file| file, &mut facts);
+    let file = |file: Value| {
+        let error = parse(&toml::to_string(&file).unwrap()).err();
+        error.map(|error| error.message().trim().to_owned()).unwrap_or_default()
+    };
+    explore("", &file, &mut facts);
     facts
 }
 
 /// Adds the facts about a place and all within it, and returns a value that it takes.
 fn explore(path: &str, place: Place<'_>, facts: &mut Facts) -> Value {
-    let offer = |value| complaint(&place(value));
+    // This is about the keys that the file has, and not those that it lacks.
+    let offer = |value| {
+        Some(place(value)).filter(|it| !it.starts_with("missing field")).unwrap_or_default()
+    };
     let stray = offer(table("?", 0.5.into()));
     if let Some(keys) = choices(&stray).filter(|_| stray.starts_with("unknown field")) {
         return explore_keys(path, &keys, place, facts);
@@ -56,7 +63,7 @@ fn explore_keys(path: &str, keys: &[String], place: Place<'_>, facts: &mut Facts
     // On one line, since one more would break old files.
     let required = keys.iter().filter(|key| {
         let rest = whole.clone().into_iter().filter(|(other, _)| other != *key);
-        parse(&place(Value::Table(rest.collect()))).contains(&format!("missing field `{key}`"))
+        place(Value::Table(rest.collect())).contains(&format!("missing field `{key}`"))
     });
     let path = if path.is_empty() { "the file" } else { path };
     facts.insert(format!("{path} requires {:?}", required.collect::<Vec<_>>()));
@@ -65,16 +72,6 @@ fn explore_keys(path: &str, keys: &[String], place: Place<'_>, facts: &mut Facts
 
 fn table(key: &str, value: Value) -> Value {
     Table::from_iter([(key.to_owned(), value)]).into()
-}
-
-/// What is wrong with the keys that a file has.
-fn complaint(file: &Value) -> String {
-    Some(parse(file)).filter(|it| !it.starts_with("missing field")).unwrap_or_default()
-}
-
-fn parse(file: &Value) -> String {
-    let parsed = onceward::unstable::parse_config(&toml::to_string(file).unwrap());
-    parsed.err().map(|error| error.message().trim().to_owned()).unwrap_or_default()
 }
 
 /// The names in a complaint such as "unknown field `?`, expected one of `a`, `b`".
