@@ -49,7 +49,7 @@ pub(super) fn tree(caller: &Caller, trace: &Trace, chosen: (&str, &str)) -> Mark
     let summary = html! {
         span.soft {
             (counted(nodes.len() as i64, ["operation", "operations"]))
-            @if let Some(axis) = &axis { " over " (axis.offset(axis.end)) ", from " (exactly(axis.start)) }
+            @if let Some(axis) = &axis { " over " (axis.offset(axis.end)) ", from " (exactly(axis.start)) ". A tick marks an attempt." }
         }
     };
     let rows = html! {
