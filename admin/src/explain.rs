@@ -43,6 +43,11 @@ pub fn delivery(state: &str, reason: Option<&str>) -> Option<String> {
 
 /// The same for one delivery, for which it can name exactly what to look up.
 pub fn one_delivery(it: &Delivery) -> Option<String> {
+    if let (Some("no_agreement"), Some(destination)) = (it.reason.as_deref(), &it.destination) {
+        return Some(format!(
+            "It was routed to {destination}, which its [send] table no longer lists. Put that back. If it was a mistake, resolve this as cancelled by force, and enqueue it under a new ID."
+        ));
+    }
     let words = delivery(&it.state, it.reason.as_deref())?;
     let (Some(key), Some(destination)) = (&it.look_up, &it.destination) else { return Some(words) };
     Some(words.replace("it up at the destination", &format!("up `{key}` at {destination}")))

@@ -40,7 +40,7 @@ pub async fn payload(db: &mut PgConnection, sender: &str, id: &str) -> Result<Pa
 pub fn not_found(sender: Option<&str>, id: &str) -> Error {
     let sender = sender.unwrap_or("this database");
     Error::NotFound(format!(
-        "{sender} has no operation {id:?}; it was never committed, or has been purged"
+        "{sender} has no operation {id:?}; it was never committed, has another sender, or has been purged"
     ))
 }
 

@@ -74,14 +74,7 @@ pub(crate) async fn all(
     others.extend(known.unattended);
     others.extend(known.workers.iter().flat_map(unhealthy));
     others.extend(status::likely_typos(db, service).await?);
-    if let Some(service) = service
-        && is_misplaced(db, service).await?
-    {
-        others.push(Warning::new(
-            format!("no worker of {service} has ever used this database, though others have"),
-            "check the service's name and its database URL, or start its workers if it is new",
-        ));
-    }
+    others.extend(misplaced(db, service).await?);
 
     let mut all = Vec::from_iter(
         others.into_iter().map(|warning| ServiceWarning { warning, about: About::Other }),
@@ -102,12 +95,22 @@ pub(crate) async fn all(
     Ok(all)
 }
 
-/// Whether only other services have used this database. With a wrong name or URL, everything else
+/// Warns if only other services have used this database. With a wrong name or URL, everything else
 /// would look all clear.
-pub(crate) async fn is_misplaced(db: &mut PgConnection, service: &str) -> sqlx::Result<bool> {
+pub async fn misplaced(
+    db: &mut PgConnection,
+    service: Option<&str>,
+) -> sqlx::Result<Option<Warning>> {
+    let Some(service) = service else { return Ok(None) };
     let ask = "select exists (select from onceward.agreement_post)
         and not exists (select from onceward.agreement_post where service = $1)";
-    sqlx::query_scalar(ask).bind(service).fetch_one(db).await
+    let is_misplaced: bool = sqlx::query_scalar(ask).bind(service).fetch_one(db).await?;
+    Ok(is_misplaced.then(|| {
+        Warning::new(
+            format!("no worker of {service} has ever used this database, though others have"),
+            "check the service's name and its database URL, or start its workers if it is new",
+        )
+    }))
 }
 
 fn without_agreement(holdup: &Holdup) -> Option<Warning> {

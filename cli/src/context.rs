@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use onceward_admin::queues::QueueCounter;
-use onceward_admin::session;
+use onceward_admin::{session, warnings};
 use onceward_broker::Broker;
 use onceward_protocol::identity::check_service;
 use onceward_runtime::pooler;
@@ -150,6 +150,15 @@ impl<'a> Context<'a> {
         let mut connection = self.connect().await?;
         if !session::has_statement_limit(&mut connection).await? {
             session::limit_statements(&mut connection, STATEMENT_LIMIT).await?;
+        }
+        Ok(connection)
+    }
+
+    /// The same, with a warning if a wrong name or URL could be why nothing is found.
+    pub(crate) async fn connect_to_list(&self) -> Result<PgConnection> {
+        let mut connection = self.connect_with_time_limit().await?;
+        if let Some(warning) = warnings::misplaced(&mut connection, self.scope()).await? {
+            eprintln!("warning: {warning}");
         }
         Ok(connection)
     }

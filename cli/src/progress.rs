@@ -1,13 +1,19 @@
 //! Progress bars for long work, on standard error and only on a terminal.
 
 use std::io::Read;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use onceward_admin::bulk::Run;
 use onceward_admin::jobs;
+use onceward_admin::status::Status;
 use sqlx::PgConnection;
+
+use crate::output::inert;
+
+/// If the workers have done nothing after this long, the service's warnings may say why.
+const EXPLAIN_AFTER: Duration = Duration::from_secs(3);
 
 /// A bar that is cleared when it is dropped.
 pub(crate) struct Progress(ProgressBar);
@@ -62,6 +68,7 @@ pub(crate) async fn carry_out(db: &mut PgConnection, run: &mut Run) -> Result<()
 /// again or were taken back.
 pub(crate) async fn wait_for_workers(db: &mut PgConnection, run: &mut Run) -> Result<i64> {
     let progress = Progress::new("waiting for the workers", run.job.changed);
+    let mut explain_at = Some(Instant::now() + EXPLAIN_AFTER);
     loop {
         run.job.reload(db).await?;
         let report = jobs::report(db, run.job.clone(), usize::MAX).await?;
@@ -69,6 +76,14 @@ pub(crate) async fn wait_for_workers(db: &mut PgConnection, run: &mut Run) -> Re
             return Ok(report.failed_again + report.withdrawn);
         }
         progress.set(report.changed - report.waiting);
+        if explain_at.take_if(|at| *at < Instant::now()).is_some()
+            && report.waiting == report.changed
+        {
+            let warnings = Status::read(db, report.service.as_deref()).await?.warnings;
+            for it in warnings {
+                progress.0.suspend(|| eprintln!("warning: {}", inert(&it.warning.to_string())));
+            }
+        }
         tokio::time::sleep(Duration::from_millis(200)).await;
     }
 }

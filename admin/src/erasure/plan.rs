@@ -149,10 +149,7 @@ impl Plan {
     async fn note_misplaced(&mut self) {
         let fleet = self.fleet.clone();
         let ask = |member, mut db: Connection| async move {
-            match Member::scope(member) {
-                Some(service) => Ok(warnings::is_misplaced(&mut db, service).await?),
-                None => Ok(false),
-            }
+            Ok(warnings::misplaced(&mut db, Member::scope(member)).await?.is_some())
         };
         let why = "has only been used by other services; check its name and its URL";
         let misplaced = fleet.ask_all(ask).await.given.into_iter().filter(|it| it.1);

@@ -69,7 +69,7 @@ impl List {
     async fn run(self, context: &Context<'_>) -> Result<()> {
         let Self { limit, kind, state, sender, since, until, contains } = self;
         let (db, receiver) =
-            (&mut context.connect_with_time_limit().await?, context.scope().map(Into::into));
+            (&mut context.connect_to_list().await?, context.scope().map(Into::into));
         let (since, until) = (resolve(db, since).await?, resolve(db, until).await?);
         let filter = Filter { receiver, sender, kind, state, since, until, contains };
         let page = async |before, size| inbox::list(db, &filter, before, size).await;

@@ -77,7 +77,7 @@ pub(crate) enum Ops {
 
 impl Ops {
     pub(crate) async fn run(self, context: &Context<'_>) -> Result<()> {
-        let db = &mut context.connect_with_time_limit().await?;
+        let db = &mut context.connect_to_list().await?;
         match self {
             Self::List { limit, filter } => {
                 let filter = filter.resolve(context, db).await?;

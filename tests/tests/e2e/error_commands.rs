@@ -70,6 +70,11 @@ async fn a_bulk_replay_needs_consent_and_waits_in_the_database_for_a_consumer() 
     let (first, second) = (replay(&["--yes"]), replay(&["--yes"]));
     tokio::join!(receiver.json(&first), receiver.json(&second));
     assert_contains!(receiver.cli(&["status"]).await.stdout, "no consumer is running");
+    let waiting = receiver.spawn_plain(&["errors", "replay", "1", "--wait"]);
+    waiting.wait_for_log("no consumer is running").await;
+    drop(waiting);
+    let misspelt = receiver.cli(&["errors", "list", "--service", "biling"]).await.success();
+    assert_contains!(misspelt.stderr, "no worker of biling has ever used this database");
 
     let _consumers = [receiver.start("consume").await, receiver.start("consume").await];
     assert_eq!(receiver.wait_for_errors(1).await[0]["id"], "refund-1");
