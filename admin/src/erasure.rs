@@ -3,6 +3,7 @@
 
 pub(crate) mod log;
 mod plan;
+mod report;
 
 use onceward_consumer::admin::erasure as received;
 use onceward_producer::admin::erasure as sent;
@@ -10,7 +11,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use sqlx::{Connection, PgConnection};
 
-pub use self::plan::{Erasure, NotErased, Plan, Selection};
+pub use self::plan::{Plan, Selection};
+pub use self::report::{Erasure, NotErased};
 use crate::decisions::Signature;
 use crate::inbox::OperationAt;
 use crate::text::counted;
