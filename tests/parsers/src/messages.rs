@@ -64,7 +64,8 @@ pub(crate) fn trace_context(bytes: &[u8]) -> bool {
 pub(crate) fn idempotency_key(bytes: &[u8]) -> bool {
     let text = String::from_utf8_lossy(bytes);
     let quoted = format!("\"{}\"", text.replace('\\', r"\\").replace('"', "\\\""));
-    assert_eq!(key::unquote(&quoted).as_deref(), Some(&*text));
+    let expected = Some(&*text).filter(|text| !text.contains(char::is_control));
+    assert_eq!(key::unquote(&quoted).as_deref(), expected);
     key::unquote(&text).inspect(|key| assert!(key.len() <= text.len())).is_some()
 }
 
