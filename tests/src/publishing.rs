@@ -4,7 +4,7 @@ use anyhow::Context;
 use lapin::BasicProperties;
 use serde_json::Value;
 
-use crate::{Amqp, KIND, Service, eventually, eventually_eq, properties};
+use crate::{Amqp, KIND, Received, Service, eventually, eventually_eq, properties};
 
 /// The sender that [`Service::publish`] names.
 pub const SHOP: &str = "shop";
@@ -59,9 +59,13 @@ impl Service {
     pub async fn assert_all_acknowledged(&self) {
         let (amqp, queue) = (self.amqp().await, self.queue());
         eventually_eq("no consumer is left", Some(0), async || amqp.consumers(&queue).await).await;
-        for queue in [queue, self.packs_queue()] {
-            assert_eq!(amqp.depth(&queue).await, Some(0), "messages went back to {queue}");
-        }
+        assert_eq!(amqp.depth(&queue).await, Some(0), "messages went back to {queue}");
+        // A relay that is still running may have sent a check since, to follow its packs.
+        let is_check = |it: &Received| {
+            it.properties.kind().as_ref().is_some_and(|it| it.as_str() == "onceward.check")
+        };
+        let packs = amqp.drain(&self.packs_queue()).await;
+        assert!(packs.iter().all(is_check), "packs went back to their queue: {packs:?}");
     }
 }
 

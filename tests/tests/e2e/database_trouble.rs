@@ -226,7 +226,8 @@ async fn a_database_that_is_set_read_only_is_not_written_to(receiver: &Service) 
     // A busy executor looks at that setting once a second, and an idle one before its next message.
     let busy =
         "pg_stat_activity where datname = current_database() and application_name = 'onceward'
-        and query_start > pg_conf_load_time() + interval '1s'";
+        and current_setting('default_transaction_read_only') = 'on'
+        and query_start > pg_conf_load_time() + interval '1100ms'";
     eventually_eq("the consumer has gone on for a second", true, async || {
         receiver.count(busy).await > 0
     })

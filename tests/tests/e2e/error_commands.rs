@@ -70,7 +70,15 @@ async fn a_bulk_replay_needs_consent_and_waits_in_the_database_for_a_consumer() 
     let (first, second) = (replay(&["--yes"]), replay(&["--yes"]));
     tokio::join!(receiver.json(&first), receiver.json(&second));
     assert_contains!(receiver.cli(&["status"]).await.stdout, "no consumer is running");
-    let waiting = receiver.spawn_plain(&["errors", "replay", "1", "--wait"]);
+    let waiting = receiver.spawn_plain(&[
+        "errors",
+        "replay",
+        "--all",
+        "--type",
+        "order.refund",
+        "--yes",
+        "--wait",
+    ]);
     waiting.wait_for_log("no consumer is running").await;
     drop(waiting);
     let misspelt = receiver.cli(&["errors", "list", "--service", "biling"]).await.success();
