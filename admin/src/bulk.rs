@@ -222,8 +222,8 @@ async fn look_ups(db: &mut PgConnection, rehearsal: &Rehearsal) -> Result<Vec<(S
         let deliveries = crate::operations::find(db, Some(sender), id).await?.deliveries;
         let delivery =
             deliveries.into_iter().find(|it| it.destination.as_ref() == Some(destination));
-        let key = delivery.and_then(|it| it.look_up).unwrap_or_else(|| id.clone());
-        examples.push((key, destination.clone()));
+        let request = delivery.and_then(|it| it.look_up.zip(it.look_up_at));
+        examples.push(request.unwrap_or_else(|| (id.clone(), destination.clone())));
     }
     Ok(examples)
 }

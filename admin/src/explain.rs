@@ -21,8 +21,9 @@ const LOOK_IT_UP: &str =
 /// Explains a delivery's state. There is nothing to say of one that is simply on its way, or done.
 pub fn delivery(state: &str, reason: Option<&str>) -> Option<String> {
     let next_step = match (state, reason) {
-        // Someone has decided already, or the next step is at the receiver.
-        (_, Some("cancelling" | "resolving" | "parked" | "held" | "too_old")) => None,
+        // Someone has decided already.
+        (_, Some("cancelling" | "resolving")) => None,
+        (_, Some(reason)) if is_with_receiver(reason) => None,
         ("uncertain", _) => Some(LOOK_IT_UP),
         ("failed", Some("erased")) => Some("Resolve it as applied or cancelled."),
         ("failed", _) => Some("Fix the cause and replay it, or resolve it by hand."),
@@ -41,7 +42,12 @@ pub fn delivery(state: &str, reason: Option<&str>) -> Option<String> {
     (!sentences.is_empty()).then(|| sentences.join(" "))
 }
 
-/// The same for one delivery, for which it can name exactly what to look up.
+/// Whether a delivery has stopped for a reason that is decided in its receiver's error store.
+pub fn is_with_receiver(reason: &str) -> bool {
+    matches!(reason, "parked" | "held" | "too_old")
+}
+
+/// Explains one delivery, for which it can name exactly what to look up.
 pub fn one_delivery(it: &Delivery) -> Option<String> {
     if let (Some("no_agreement"), Some(destination)) = (it.reason.as_deref(), &it.destination) {
         return Some(format!(
@@ -49,8 +55,8 @@ pub fn one_delivery(it: &Delivery) -> Option<String> {
         ));
     }
     let words = delivery(&it.state, it.reason.as_deref())?;
-    let (Some(key), Some(destination)) = (&it.look_up, &it.destination) else { return Some(words) };
-    Some(words.replace("it up at the destination", &format!("up `{key}` at {destination}")))
+    let (Some(key), Some(place)) = (&it.look_up, &it.look_up_at) else { return Some(words) };
+    Some(words.replace("it up at the destination", &format!("up `{key}` at {place}")))
 }
 
 /// When a delivery's next attempt starts. Nobody knows that while something holds it.

@@ -1,12 +1,12 @@
 //! Finds operations, each with its whole log.
 
 mod filter;
+mod look_up;
 
 use std::collections::HashMap;
 use std::hash::Hash;
 
 use onceward_protocol::Time;
-use onceward_protocol::http::template::{Subject, Template};
 use onceward_runtime::decision::Decision;
 use onceward_runtime::row::JsonText;
 use serde::Serialize;
@@ -67,7 +67,12 @@ pub struct Delivery {
     /// The ID of the earlier operation with the same ordering key that has to finish first.
     pub waiting_for: Option<String>,
     /// For an `uncertain` request: the key that it carried, to look up at the destination.
+    #[sqlx(skip)]
     pub look_up: Option<String>,
+    /// Where that request went.
+    #[serde(skip)]
+    #[sqlx(skip)]
+    pub look_up_at: Option<String>,
     #[sqlx(skip)]
     pub attempts: Vec<Attempt>,
     #[sqlx(skip)]
@@ -156,26 +161,10 @@ pub async fn list(
         query.build_query_as().persistent(false).fetch_all(&mut *db).await?;
     let mut deliveries = deliveries(db, &operations).await?;
     for operation in &mut operations {
-        let mut deliveries = deliveries.remove(&operation.key).unwrap_or_default();
-        for delivery in &mut deliveries {
-            delivery.look_up = delivery.look_up.take().map(|form| request_key(operation, &form));
-        }
-        operation.deliveries = deliveries;
+        operation.deliveries = deliveries.remove(&operation.key).unwrap_or_default();
     }
+    look_up::add(db, &mut operations).await?;
     Ok(operations)
-}
-
-/// Fills in the form of a step's `key`. If that needs a header, the form is shown as it is.
-fn request_key(Operation { sender, id, kind, .. }: &Operation, form: &str) -> String {
-    let subject = Subject {
-        sender: sender.clone(),
-        id: id.clone(),
-        kind: kind.clone(),
-        ..Subject::default()
-    };
-    let filled =
-        Template::parse(form).and_then(|it| it.fill(|name| Ok(subject.value(name, id)?.into())));
-    filled.unwrap_or_else(|_| form.to_owned())
 }
 
 const DELIVERIES: &str = "
@@ -183,9 +172,6 @@ const DELIVERIES: &str = "
         d.changed_at, case when onceward._is_queued_mark(d.due_at) then (
             select q.due_at from onceward.queued q where (q.operation, q.route) = (d.operation, d.route)
         ) else onceward._shown_due(d.due_at) end as due_at, r.lane,
-        case when d.state = 'uncertain' and r.lane = ':url' then coalesce(jsonb_path_query_first(
-            onceward._terms_in_force(r.sender, r.type), '$.destinations[*].setup.request.key') #>> '{}', '{id}'
-        ) end as look_up,
         onceward._delivery_reason(d, onceward._route_hold(r)) as reason,
         case when d.turn = 'waiting' then (
             select first.id from onceward.operation first where first.key = coalesce(
@@ -195,7 +181,7 @@ const DELIVERIES: &str = "
         ) end as waiting_for
     from onceward.delivery d join onceward.route r on r.key = d.route where d.operation = any($1)
     union all
-    select o.key, 0, null, 'pending', null, null, false, 0, null, null, null, null,
+    select o.key, 0, null, 'pending', null, null, false, 0, null, null, null,
         case when onceward._terms_in_force(o.sender, o.type) is null then 'no_agreement' end, null
     from onceward.operation o
     where o.key = any($1) and not exists (select from onceward.delivery d where d.operation = o.key)

@@ -10,7 +10,7 @@ mod function;
 mod lease;
 mod proxy;
 mod target;
-mod url;
+pub(crate) mod url;
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;

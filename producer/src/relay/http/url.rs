@@ -14,7 +14,7 @@ const ESCAPED_IN_QUOTED_KEY: &AsciiSet = &ESCAPED_IN_KEY.add(b'\\');
 const ESCAPED_IN_URL: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
 
-pub(super) struct UrlTemplate {
+pub(crate) struct UrlTemplate {
     pub(super) template: Template,
     /// The URL with a stand-in for each value. Its scheme, credentials and host are the real ones.
     pub(super) example: Url,
@@ -24,7 +24,7 @@ pub(super) struct UrlTemplate {
 
 impl UrlTemplate {
     /// `setting` names the URL in an error.
-    pub(super) fn new(setting: &str, text: &str) -> Result<Self, String> {
+    pub(crate) fn new(setting: &str, text: &str) -> Result<Self, String> {
         let template = Template::parse(text).map_err(|problem| format!("{setting}: {problem}"))?;
         let names = Vec::from_iter(template.placeholders().map(Placeholder::to_string));
         let stand_in = |index: usize| format!("onceward{index}placeholder");
@@ -58,7 +58,7 @@ impl UrlTemplate {
     }
 
     /// The URL for one operation, or why it has none. The reason never quotes a value.
-    pub(super) fn fill(&self, subject: &Subject, key: &str) -> Result<Url, String> {
+    pub(crate) fn fill(&self, subject: &Subject, key: &str) -> Result<Url, String> {
         let filled =
             self.template.fill(|placeholder| match &*subject.value(placeholder, key)? {
                 // URL parsers treat these as steps in the path even when they are escaped, so the
@@ -72,13 +72,13 @@ impl UrlTemplate {
     }
 }
 
-pub(super) struct KeyTemplate {
+pub(crate) struct KeyTemplate {
     pub(super) template: Template,
     escaped: &'static AsciiSet,
 }
 
 impl KeyTemplate {
-    pub(super) fn new(text: &str) -> Result<Self, String> {
+    pub(crate) fn new(text: &str) -> Result<Self, String> {
         let template = Template::parse(text).map_err(|problem| format!("key: {problem}"))?;
         let has = |wanted| template.placeholders().any(|it| *it == wanted);
         if has(Placeholder::Key) || !(has(Placeholder::Id) || has(Placeholder::Uuid)) {
@@ -97,7 +97,7 @@ impl KeyTemplate {
         Ok(Self { template, escaped })
     }
 
-    pub(super) fn fill(&self, subject: &Subject) -> Result<String, String> {
+    pub(crate) fn fill(&self, subject: &Subject) -> Result<String, String> {
         self.template
             .fill(|it| Ok(utf8_percent_encode(&subject.value(it, "")?, self.escaped).to_string()))
     }
