@@ -20,7 +20,8 @@ pub async fn count(db: &mut PgConnection, job: &Job, after: i64) -> sqlx::Result
 }
 
 /// Holds or takes back the next window of members that still wait. One that a later decision has
-/// covered is left to that decision.
+/// covered is left to that decision. One whose handler is running has the operation's lock, and it is
+/// too late to take that one back.
 pub async fn sweep(db: &mut PgConnection, job: &Job) -> sqlx::Result<()> {
     let mut tx = db.begin().await?;
     let window = sqlx::query_as(
@@ -34,7 +35,9 @@ pub async fn sweep(db: &mut PgConnection, job: &Job) -> sqlx::Result<()> {
         window.bind(WINDOW).persistent(false).fetch_one(&mut *tx).await?;
     let change = sqlx::query_as::<_, Changed>(
         "update onceward.error_record set replay_at = $2
-         where key = any($1) and (replay_at is not null and owner = 'operator') is true
+         where key = any($1) and case when (replay_at is not null and owner = 'operator') is true then
+            $2 is not null or not identified
+                or pg_try_advisory_xact_lock_shared(onceward._operation_lock(receiver, sender, id)) end
          returning key, receiver, sender, id",
     );
     let change = change.bind(records).bind((!job.is_stopping()).then_some(job.mark));

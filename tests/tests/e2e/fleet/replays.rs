@@ -55,6 +55,23 @@ async fn a_replays_rate_holds_after_a_pause_at_the_receiver() {
 }
 
 #[tokio::test]
+async fn a_replay_whose_handler_is_running_is_not_counted_as_taken_back() {
+    let (pair, _workers) = parked(20).await;
+    let receiver = &pair.receiver;
+    let mut blocker = receiver.pool().begin().await.unwrap();
+    sqlx::query("lock table ledger in share mode").execute(&mut *blocker).await.unwrap();
+    let started = receiver.json(&["errors", "replay", "--all", "--rate", "1000/s", "--yes"]).await;
+    let blocked =
+        "pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'";
+    eventually_eq("every handler is running", 8, async || receiver.count(blocked).await).await;
+    let stopped = receiver.json(&["jobs", "stop", started["job"].as_str().unwrap()]).await;
+    assert_eq!(stopped["withdrawn"], 12);
+    blocker.rollback().await.unwrap();
+    receiver.wait_for_effects(8).await;
+    assert_eq!(receiver.json(&["status"]).await["errors"]["needing_decision"], 12);
+}
+
+#[tokio::test]
 async fn a_server_that_is_killed_halfway_finishes_the_decision_when_it_starts_again() {
     let (pair, _workers) = parked(510).await;
     let receiver = &pair.receiver;
@@ -186,4 +203,30 @@ async fn sending_a_request_in_doubt_again_warns_and_asks_only_on_a_terminal() {
     let replayed = sender.cli(&["ops", "replay", "charge-1", "--wait"]).await.success().stdout;
     assert_contains!(replayed, "may happen twice");
     assert_eq!(endpoint.requests().len(), 2);
+}
+
+#[tokio::test]
+async fn the_advice_names_the_key_and_the_url_that_the_request_really_had() {
+    let endpoint = HttpServer::answering([Answer::drop_connection()]).await;
+    let sender = Service::new(ONCEWARD, "shop").await.install().await;
+    let step = |path, key| format!("[send.charge]\nurl = '{}'\nkey = '{key}'", endpoint.url(path));
+    sender.configure(&step("/shops/{header.shop}/charges", "{header.shop}:{id}"));
+    let mut relay = sender.start("relay").await;
+    let enqueue =
+        r#"select onceward.enqueue($1, 'charge', 'café 1', '{}', headers => '{"shop": "north"}')"#;
+    sqlx::query(enqueue).bind(sender.name()).execute(sender.pool()).await.unwrap();
+    sender.wait_for_state("café 1", "uncertain").await;
+    let key = endpoint.requests()[0].header("idempotency-key").unwrap().to_owned();
+    assert_eq!(key, "north:caf%C3%A9%201");
+    let look_up = format!("Look up `{key}` at {}", endpoint.url("/shops/north/charges"));
+    assert_contains!(sender.cli(&["ops", "show", "café 1"]).await.stdout, &look_up);
+
+    relay.terminate().await;
+    sender.configure(&step("/payments", "pay-{id}"));
+    let _relay = sender.start("relay").await;
+    sender.enqueue("charge", "later", "{}").await;
+    sender.wait_for_state("later", "uncertain").await;
+    assert_eq!(sender.delivery("later").await["look_up"], "pay-later");
+    assert_contains!(sender.cli(&["ops", "show", "café 1"]).await.stdout, &look_up);
+    assert_contains!(sender.cli(&["ops", "replay", "café 1", "--dry-run"]).await.stdout, &look_up);
 }
