@@ -20,6 +20,11 @@ use crate::{Consumer, Receive, executor};
 /// How long a new process may take to reach its database.
 const CHECK_TIMEOUT: Duration = Duration::from_secs(15);
 
+/// Why a consumer whose app announces nothing does not start.
+pub(crate) const NO_HANDLER: &str = "the app has no handler, so the consumer would park every \
+    message; make sure that app.command imports the code that registers them. Django imports the \
+    file onceward_handlers.py of each app in INSTALLED_APPS";
+
 /// Gives the consumer the handlers that the app announces. `terms` are those of some of its types.
 pub fn attach(mut consumer: Consumer, app: App, terms: BTreeMap<String, Receive>) -> Consumer {
     consumer.app = Some(Unstarted { app, terms });
@@ -55,13 +60,13 @@ impl Unstarted {
         })
     }
 
-    /// Waits until the database answers and the app has started.
+    /// Waits until the app has started. Returns None if `shutdown` resolves first.
     pub(crate) async fn start(
         mut self,
         pool: &PgPool,
         health: &Health,
-    ) -> Result<Started, StartError> {
-        onceward_runtime::start(pool, health, &[]).await?;
+        shutdown: impl Future,
+    ) -> Result<Option<Started>, StartError> {
         let database = pool.clone();
         let check: Check = Arc::new(move |process, announcement: &Announcement| {
             let (pool, has_handlers) = (database.clone(), !announcement.handlers.is_empty());
@@ -69,7 +74,8 @@ impl Unstarted {
                 async move { if has_handlers { check(pool, process).await } else { Ok(process) } },
             )
         });
-        let running = self.app.start(pool, health, "starting consumer", Some(check)).await?;
+        let start = self.app.start(pool, health, "starting consumer", Some(check), shutdown);
+        let Some(running) = start.await? else { return Ok(None) };
         let mut types = Vec::new();
         for kind in &running.announcement.handlers {
             types.push((kind.clone(), self.terms.remove(kind).unwrap_or_default()));
@@ -84,7 +90,7 @@ impl Unstarted {
             }
             types.push((kind, terms));
         }
-        Ok((running, Arc::new(AppHandler { app: self.app, target: Mutex::default() }), types))
+        Ok(Some((running, Arc::new(AppHandler { app: self.app, target: Mutex::default() }), types)))
     }
 }
 

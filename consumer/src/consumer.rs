@@ -244,10 +244,15 @@ impl Consumer {
             Broker::parse(amqp_url).map_err(|error| StartError::Config(error.to_string()))?;
         let (mut shutdown, mut running_app) = (pin!(shutdown), None);
         if let Some(app) = self.app.take() {
-            let (running, handler, types) = tokio::select! {
-                started = app.start(&self.pool, &self.health) => started?,
+            tokio::select! {
+                checked = onceward_runtime::start(&self.pool, &self.health, &[]) => drop(checked?),
                 _ = &mut shutdown => return Ok(()),
-            };
+            }
+            let started = app.start(&self.pool, &self.health, &mut shutdown).await?;
+            let Some((running, handler, types)) = started else { return Ok(()) };
+            if types.is_empty() && self.handlers.is_empty() {
+                return Err(StartError::Config(crate::app::NO_HANDLER.to_owned()));
+            }
             for (kind, terms) in types {
                 self = self.add(kind, terms, Ok(ErasedHandler::App(handler.clone())));
             }

@@ -61,16 +61,23 @@ pub fn call(app: &App) -> Call {
     Call { app: Some(app.clone()), ..call.status(move |it: Check| check(for_checks, it.0)) }
 }
 
-/// Starts the app, if any step calls it, and fits those steps to what it announces.
+/// The app that these steps call, if any does.
+pub(crate) fn of(steps: &[(String, Step)]) -> Option<App> {
+    steps.iter().find_map(|(_, step)| step.call.as_ref()?.app.clone())
+}
+
+/// Starts the app, and fits the steps that call it to what it announces. Returns None if `shutdown`
+/// resolves first.
 pub(crate) async fn start(
+    app: App,
     steps: &mut [(String, Step)],
     pool: &PgPool,
     health: &Health,
+    shutdown: impl Future,
 ) -> Result<Option<Running>, StartError> {
-    let Some(app) = steps.iter().find_map(|(_, step)| step.call.as_ref()?.app.clone()) else {
+    let Some(running) = app.start(pool, health, "starting relay", None, shutdown).await? else {
         return Ok(None);
     };
-    let running = app.start(pool, health, "starting relay", None).await?;
     let Announcement { destinations, status_functions, .. } = &running.announcement;
     for (kind, step) in steps {
         let Some(call) = step.call.as_mut().filter(|call| call.app.is_some()) else { continue };

@@ -123,16 +123,16 @@ impl Relay {
             checked = onceward_runtime::start(&self.pool, &self.health, &[]) => drop(checked?),
             _ = &mut shutdown => return Ok(()),
         }
-        let app = tokio::select! {
-            started = app::start(&mut self.steps, &self.pool, &self.health) => started?,
-            _ = &mut shutdown => return Ok(()),
+        let Some(app) = app::of(&self.steps) else {
+            self.start_tasks(config, broker).run(shutdown, GRACE).await;
+            return Ok(());
         };
-        // Only now is it known which of an app's destinations have a status function.
-        let config = if app.is_some() { self.config()? } else { config };
+        let start = app::start(app, &mut self.steps, &self.pool, &self.health, &mut shutdown);
+        let Some(running) = start.await? else { return Ok(()) };
+        // Only now is it known which of the app's destinations have a status function.
+        let config = self.config()?;
         self.start_tasks(config, broker).run(shutdown, GRACE).await;
-        if let Some(app) = app {
-            app.stop().await;
-        }
+        running.stop().await;
         Ok(())
     }
 

@@ -47,7 +47,8 @@ pub struct Running {
 }
 
 impl App {
-    /// Starts the first process, and tries again until that works.
+    /// Starts the first process, and tries again until that works. Returns None if `shutdown`
+    /// resolves first.
     ///
     /// The worker cannot begin without knowing what the app has. So that `status` shows why it
     /// waits, it meanwhile reports itself under `role`, which must not be that of a running worker.
@@ -57,33 +58,40 @@ impl App {
         health: &Health,
         role: &'static str,
         check: Option<Check>,
-    ) -> Result<Running, StartError> {
+        shutdown: impl Future,
+    ) -> Result<Option<Running>, StartError> {
         let (mut db, mut backoff) = (Session::new(database), RETRY);
         let mut presence = None::<Presence>;
-        let started = loop {
-            match self.start_process(check.as_ref()).await {
-                Ok(started) => break Ok(started),
-                Err(Unfit::ForGood(why)) => break Err(StartError::Config(why)),
-                Err(Unfit::ForNow(why)) => set_problem(health, NAME, Some(&why)),
+        let try_until_started = async {
+            loop {
+                match self.start_process(check.as_ref()).await {
+                    Ok(started) => break Ok(started),
+                    Err(Unfit::ForGood(why)) => break Err(StartError::Config(why)),
+                    Err(Unfit::ForNow(why)) => set_problem(health, NAME, Some(&why)),
+                }
+                let presence =
+                    presence.get_or_insert_with(|| Presence::new(&self.0.service, role, health));
+                if !matches!(timeout(REPORT_TIMEOUT, presence.run_once(&mut db)).await, Ok(Ok(_))) {
+                    db.reset();
+                }
+                sleep(backoff.wait()).await;
             }
-            let presence =
-                presence.get_or_insert_with(|| Presence::new(&self.0.service, role, health));
-            if !matches!(timeout(REPORT_TIMEOUT, presence.run_once(&mut db)).await, Ok(Ok(_))) {
-                db.reset();
-            }
-            sleep(backoff.wait()).await;
+        };
+        let started = tokio::select! {
+            started = try_until_started => Some(started),
+            _ = shutdown => None,
         };
         if let Some(mut presence) = presence {
             presence.drain(&mut db).await;
             db.close().await;
         }
-        let (process, announcement) = started?;
+        let Some((process, announcement)) = started.transpose()? else { return Ok(None) };
         set_problem(health, NAME, None);
         self.add(process);
         let mut keeper = JoinSet::new();
         let keep = self.clone().keep(announcement.clone(), health.clone(), check);
         keeper.spawn(keep.in_current_span());
-        Ok(Running { announcement, app: self.clone(), keeper })
+        Ok(Some(Running { announcement, app: self.clone(), keeper }))
     }
 
     async fn start_process(&self, check: Option<&Check>) -> Result<(Process, Announcement), Unfit> {

@@ -237,6 +237,19 @@ async fn an_app_that_cannot_start_or_connect_is_reported_and_costs_no_attempt() 
 }
 
 #[tokio::test]
+async fn a_worker_that_is_stopped_while_its_app_cannot_start_is_no_longer_listed() {
+    let service = Service::new(ONCEWARD, "shipping").await.install().await;
+    service.configure(&format!("{}\n[send.'label.buy']\ncall = true", app_table("billing").await));
+    service.write("broken", "");
+    for command in ["consume", "relay"] {
+        let mut worker = service.spawn(&[command]);
+        wait_for_warning(&service, "ImportError", true).await;
+        assert!(worker.terminate().await.success());
+        assert_eq!(service.json(&["status"]).await["workers"], json!([]), "{command}");
+    }
+}
+
+#[tokio::test]
 async fn a_wrong_set_up_is_refused_at_the_start_and_an_apps_word_is_not_believed() {
     let Pair { sender, mut receiver } = pair("").await;
     let empty = Service::new(ONCEWARD, "empty").await;
@@ -260,11 +273,14 @@ async fn a_wrong_set_up_is_refused_at_the_start_and_an_apps_word_is_not_believed
     assert!(consumer.terminate().await.success());
 
     let app = app_table("billing").await;
+    let without_handlers = r#"[app]
+        command = ["sh", "-c", """echo '{"protocol": 1, "handlers": []}' >&0; read -r _"""]"#;
     for (worker, toml, words) in [
         ("consume", format!("{app}\n[receive.typo]"), "the app has no handler for that type"),
         ("consume", format!("{app}\n[receive.'{KIND}']\nsql = 'select'"), "two handlers"),
         ("consume", format!("{app}\n[receive.'{KIND}']\ngroup = 8"), "group needs sql"),
         ("consume", "[app]\ncommand = []".to_owned(), "needs a program"),
+        ("consume", without_handlers.to_owned(), "onceward_handlers.py"),
         ("relay", "[send.a]\ncall = true".to_owned(), "call needs an [app]"),
         ("relay", format!("{app}\n[send.typo]\ncall = true"), "the app has no destination"),
         (
