@@ -1,4 +1,7 @@
 //! An erasure in one step: what to look for, the count, and then what was erased and what is left.
+//!
+//! Every form here is posted, so that the personal data in a search stays out of the browser's history
+//! and of proxies' logs.
 
 use axum::extract::State;
 use axum::{Extension, Form};
@@ -24,26 +27,35 @@ pub(super) async fn ask(
     State(app): State<App>,
     Extension(caller): LoggedIn,
     params: Params,
-) -> Result<Page> {
-    if params.pairs().is_empty() {
-        return Ok(page(&caller, &params, html! {}));
+) -> Page {
+    match params.pairs().is_empty() {
+        true => page(&caller, &params, html! {}),
+        false => count(&app, &caller, &params).await,
     }
-    let body = match erasure::plan(&app, &caller, &params).await {
-        Ok(plan) => confirmation(&caller, &params, &plan.forecast()),
-        Err(problem) => refusal(&problem),
-    };
-    Ok(page(&caller, &params, body))
 }
 
+async fn count(app: &App, caller: &Caller, params: &Params) -> Page {
+    let body = match erasure::plan(app, caller, params).await {
+        Ok(plan) => confirmation(caller, params, &plan.forecast()),
+        Err(problem) => refusal(&problem),
+    };
+    page(caller, params, body)
+}
+
+/// Counts the matches, or erases them if the form says how many the person has agreed to.
 pub(super) async fn submit(
     State(app): State<App>,
     Extension(caller): LoggedIn,
-    params: Params,
     Form(form): Form<Vec<(String, String)>>,
 ) -> Result<Page> {
-    let body = Params::from_form(form).fields(&KIND.body())?;
+    let form = Params::from_form(form);
+    let params = form.without(&["expected", "note"]);
+    if form.get("expected").is_none() {
+        return Ok(count(&app, &caller, &params).await);
+    }
+    let body = form.known_to(&KIND.body()).fields(&KIND.body())?;
     let decision = Decision { app: &app, caller: &caller, kind: KIND, query: &params, body };
-    let again = html! { div.row { a.button href=(params.link(PATH)) { "Count what is left" } } };
+    let again = html! { form.row method="post" action=(PATH) { (hidden(&params)) button { "Count what is left" } } };
     let body = match decision.erase_all().await {
         Ok(done) => html! {
             p.notice.(if done.not_erased.is_empty() { "good" } else { "warn" }) #outcome role="status" {
@@ -58,6 +70,10 @@ pub(super) async fn submit(
     Ok(page(&caller, &params, body))
 }
 
+fn hidden(params: &Params) -> Markup {
+    html! { @for (name, value) in params.pairs() { input type="hidden" name=(name) value=(value); } }
+}
+
 fn refusal(problem: &Problem) -> Markup {
     html! { p.notice.bad role="alert" { (sentence(&capitalized(&problem.detail))) } }
 }
@@ -65,7 +81,7 @@ fn refusal(problem: &Problem) -> Markup {
 fn page(caller: &Caller, params: &Params, result: Markup) -> Page {
     let body = html! {
         div { h1 { "Erase" } p.soft { (KIND.meaning()) } }
-        form.card.filters action=(PATH) {
+        form.card.filters method="post" action=(PATH) {
             @if params.get("id").is_some() { (filter_input(params, "id", "ID", "")) } @else {
                 div.wide { (filter_input(params, "contains", "Contains", "An address, a name or a number")) }
                 (filter_input(params, "type", "Type", "any"))
@@ -99,7 +115,8 @@ fn confirmation(caller: &Caller, params: &Params, forecast: &Erasure) -> Markup 
         }
         (report(forecast))
         @if !forecast.services.is_empty() {
-            form.card.inside.stack method="post" action=(params.link(PATH)) {
+            form.card.inside.stack method="post" action=(PATH) {
+                (hidden(params))
                 input type="hidden" name="expected" value=(matched);
                 label.field {
                     span { "Note" } input name="note";

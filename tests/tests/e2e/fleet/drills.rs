@@ -236,9 +236,11 @@ impl Drills {
         browser.click("Erase").await;
         browser.fill("[name=contains]", &format!("{ADDRESS}{}", Browser::ENTER)).await;
         browser.sees("#outcome", "18 operations match, and 34 more followed").await;
+        assert_eq!(browser.evaluate("location.search").await, "");
         browser.inspect("erase").await;
         browser.click("Erase for good").await;
         browser.sees("#outcome", "Nothing is left to erase").await;
+        assert_eq!(browser.evaluate("location.search").await, "");
         assert_eq!((shop.rows_with(ADDRESS).await, shop.rows_with("Analytical").await), (0, 0));
         assert_eq!(shop.rows_with("bob@example").await, 1);
         self.sees_all_clear().await;
