@@ -109,6 +109,12 @@ pub(crate) fn inert_lines(text: &str) -> String {
     text.split('\n').map(inert).collect::<Vec<_>>().join("\n")
 }
 
+/// An error for a table's cell: on one line, and without the traceback that follows a blank line.
+pub(crate) fn first_paragraph(error: &str) -> String {
+    let lines = error.trim_start().lines().map(str::trim).take_while(|line| !line.is_empty());
+    Vec::from_iter(lines).join(" | ")
+}
+
 pub(crate) fn table(columns: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
     let mut table = Table::new();
     table
@@ -140,6 +146,17 @@ mod tests {
     use super::*;
 
     const HOSTILE: &str = "\u{1b}[2J\u{9b}31m\u{202e}\r\n";
+
+    #[test]
+    fn a_cell_has_an_errors_place_and_message_but_not_its_traceback() {
+        let error =
+            "KeyError in shop.py, submit: order[key]\r\nKeyError: 'total'\n\nTraceback:\n  File";
+        assert_eq!(
+            first_paragraph(error),
+            "KeyError in shop.py, submit: order[key] | KeyError: 'total'"
+        );
+        assert_eq!(first_paragraph("\nout of stock"), "out of stock");
+    }
 
     #[test]
     fn nothing_in_a_table_or_in_json_can_drive_a_terminal() {

@@ -13,7 +13,7 @@ use serde_json::json;
 
 use crate::context::Context;
 use crate::fleet::{self, FleetOption};
-use crate::output::{counted, fields, inert, table};
+use crate::output::{counted, fields, first_paragraph, inert, table};
 
 const STATES: [&str; 8] =
     ["pending", "sent", "published", "completed", "rejected", "cancelled", "failed", "uncertain"];
@@ -32,7 +32,7 @@ impl StatusArgs {
         let Some(services) = self.fleet.load(context)? else {
             let db = &mut context.connect_with_time_limit().await?;
             let status = Status::read_with(db, context.scope(), &context.queue_counter()).await?;
-            return context.out.show(&status, || words(&status));
+            return context.out.show(&status, || words(&status, 0));
         };
         let (statuses, unavailable) = fleet::try_each(&services, async |service| {
             let (db, queues) = (&mut service.connect().await?, service.context.queue_counter());
@@ -48,10 +48,11 @@ impl StatusArgs {
             fleet::require_all(&unavailable, "no service could be read")?;
         }
         let (each, rows) = (json!(statuses), table(&FLEET_COLUMNS, statuses.iter().map(fleet_row)));
+        let counted_twice = parked_within(&statuses);
         let all = Status::merge(statuses, &unavailable);
         let mut report = json!(all);
         (report["services"], report["unavailable"]) = (each, json!(unavailable));
-        context.out.show(&report, || format!("{rows}\n\n{}", words(&all)))
+        context.out.show(&report, || format!("{rows}\n\n{}", words(&all, counted_twice)))
     }
 }
 
@@ -69,7 +70,20 @@ fn fleet_row(status: &Status) -> Vec<String> {
     status.service.clone().into_iter().chain(counts.map(|count| count.to_string())).collect()
 }
 
-fn words(status: &Status) -> String {
+/// How many stopped deliveries wait in the error store of another of these services. Each is one
+/// problem, and the decision on it is made there.
+fn parked_within(statuses: &[Status]) -> i64 {
+    let has_records =
+        |name: &Option<String>| statuses.iter().any(|it| it.service == *name && it.errors.open > 0);
+    (statuses.iter().flat_map(|it| &it.holdups))
+        .filter(|it| matches!(&*it.state, "failed" | "uncertain"))
+        .filter(|it| explain::is_with_receiver(&it.reason) && has_records(&it.destination))
+        .map(|it| it.count)
+        .sum()
+}
+
+/// `counted_twice` stopped deliveries are also among the status's error records.
+fn words(status: &Status, counted_twice: i64) -> String {
     let count = |state| status.outbox.states[state];
     let states: Vec<_> = STATES
         .iter()
@@ -85,7 +99,7 @@ fn words(status: &Status) -> String {
         Some(if parts.is_empty() { none.to_owned() } else { parts.join(separator) })
     };
     let mut decisions = Vec::new();
-    if let stopped @ 1.. = count("failed") + count("uncertain") {
+    if let stopped @ 1.. = count("failed") + count("uncertain") - counted_twice {
         decisions.push(format!(
             "{}: onceward ops list --state failed,uncertain",
             counted(stopped, "delivery", "deliveries")
@@ -134,7 +148,7 @@ fn words(status: &Status) -> String {
             &destination.clone().unwrap_or_default(),
             state,
             reason,
-            &detail.clone().unwrap_or_default(),
+            &detail.as_deref().map(first_paragraph).unwrap_or_default(),
         ];
         cells.map(String::clone).to_vec()
     };

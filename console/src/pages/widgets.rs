@@ -33,8 +33,10 @@ pub(super) fn badge(word: &str) -> Markup {
 
 /// A name that may break at its dots and slashes, so that it need not break inside a word.
 pub(super) fn breakable(name: &str) -> Markup {
-    let marks: &[char] = if name.contains("://") { &['/', '?'] } else { &['.', '/', '_'] };
-    html! { @for (index, part) in name.split_inclusive(marks).enumerate() { @if index > 0 && name.len() > 24 && part != "/" { wbr; } (part) } }
+    // A URL's first three parts are its scheme, the second slash and its host, which stay together.
+    let (marks, unbroken): (&[char], _) =
+        if name.contains("://") { (&['/', '?'], 3) } else { (&['.', '/', '_'], 1) };
+    html! { @for (index, part) in name.split_inclusive(marks).enumerate() { @if index >= unbroken && name.len() > 24 { wbr; } (part) } }
 }
 
 /// A short duration, such as "12 ms" or "3.4 s".

@@ -5,7 +5,7 @@ use onceward_admin::records::{Detail, Group, Summary};
 use onceward_protocol::properties::Properties;
 use onceward_protocol::text;
 
-use crate::output::{Listed, fields, inert, joined, table, time};
+use crate::output::{Listed, fields, first_paragraph, inert, joined, table, time};
 
 const ERROR_IN_LIST_BYTES: usize = 100;
 
@@ -106,7 +106,7 @@ pub(super) fn words(Detail { summary, origin, failures, decisions }: &Detail) ->
             Some(format!("tried by {}", failure.tried_by)),
             Some(format!("on {}", failure.worker)),
         ]);
-        vec![time(failure.at), failure.reason.clone(), origin, failure.error.clone()]
+        vec![time(failure.at), failure.reason.clone(), origin, first_paragraph(&failure.error)]
     });
     let decided = decisions.iter().map(|decision| {
         let detail = joined([decision.detail.clone(), decision.note.clone()]);

@@ -3,7 +3,7 @@
 use onceward_admin::explain;
 use onceward_admin::operations::{Delivery, Operation, timeline};
 
-use crate::output::{Listed, fields, joined, table, time};
+use crate::output::{Listed, fields, first_paragraph, joined, table, time};
 
 impl Listed for Operation {
     const COLUMNS: &[&str] =
@@ -34,8 +34,7 @@ fn next_step(delivery: &Delivery) -> Option<String> {
     if delivery.look_up.is_some() {
         return Some("`onceward ops resolve ID --as applied` or `--as cancelled`. After `ops replay` it may happen twice".to_owned());
     }
-    let is_with_receiver =
-        matches!(delivery.reason.as_deref(), Some("parked" | "held" | "too_old"));
+    let is_with_receiver = delivery.reason.as_deref().is_some_and(explain::is_with_receiver);
     let receiver = delivery.destination.as_ref().filter(|_| is_with_receiver)?;
     Some(format!("in the receiver's database, `onceward errors list --service {receiver}`"))
 }
@@ -72,7 +71,7 @@ pub(crate) fn words(operation: &Operation) -> String {
         ]);
         let rows: Vec<_> = timeline(delivery)
             .into_iter()
-            .map(|event| vec![time(event.at), event.what, event.detail])
+            .map(|event| vec![time(event.at), event.what, first_paragraph(&event.detail)])
             .collect();
         if !rows.is_empty() {
             words += &format!("\n{}\n", table(&["TIME", "EVENT", "DETAIL"], rows));

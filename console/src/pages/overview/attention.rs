@@ -89,7 +89,7 @@ impl<'a> Attention<'a> {
         let groups = || surveys().flat_map(|it| &it.groups);
         // A parked message is one problem, and the decision on it is made at its receiver.
         let is_shown_at_receiver = |it: &Holdup| {
-            matches!(&*it.reason, "parked" | "held" | "too_old")
+            explain::is_with_receiver(&it.reason)
                 && groups().any(|group| group.receiver == it.destination && group.kind == it.kind)
         };
         let mut stopped = Vec::from_iter(

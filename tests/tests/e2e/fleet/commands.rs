@@ -155,6 +155,20 @@ async fn status_trace_audit_and_erase_span_the_services_and_say_what_they_could_
 }
 
 #[tokio::test]
+async fn a_parked_message_is_one_thing_to_decide_in_a_fleet() {
+    let shop = Shop::new().await;
+    let _workers = shop.start().await;
+    shop.orders.enqueue(KIND, "order-1", r#"{"total": "twelve"}"#).await;
+    shop.orders.wait_for_state("order-1", "failed").await;
+    assert_contains!(shop.orders.cli(&["status"]).await.stdout, "1 delivery: onceward ops list");
+    let status = shop.cli(&["status"]).await.success().stdout;
+    assert!(
+        status.contains("1 message: onceward errors") && !status.contains("1 delivery"),
+        "{status}"
+    );
+}
+
+#[tokio::test]
 async fn an_erasure_is_not_done_while_a_copy_is_queued_or_a_service_is_misnamed() {
     let shop = Shop::new().await;
     let mut workers = shop.start().await;
