@@ -9,6 +9,9 @@ use sqlx::PgConnection;
 use crate::Result;
 use crate::decisions::Signature;
 
+/// The states that an inbox row can have.
+pub const STATES: [&str; 3] = ["completed", "rejected", "cancelled"];
+
 /// An operation, and the service whose copy of it is meant.
 pub struct OperationAt {
     pub service: String,

@@ -52,10 +52,9 @@ impl Broker {
         &self,
         queues: &[String],
     ) -> Result<Vec<(String, u32)>, BrokerError> {
-        let connection = self.connect("onceward").await?;
-        let counts = connection.ready_in_each(queues).await;
-        connection.close().await;
-        counts
+        // With a closure that borrows, the compiler cannot prove that this future is `Send`.
+        let queues = queues.to_vec();
+        self.on_any_node(async move |connection| connection.ready_in_each(&queues).await).await
     }
 }
 

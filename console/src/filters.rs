@@ -115,8 +115,6 @@ impl OperationQuery {
     }
 }
 
-pub(crate) const INBOX_STATES: &[&str] = &["completed", "rejected", "cancelled"];
-
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct InboxQuery {
     /// The service that received it.
@@ -138,10 +136,10 @@ pub(crate) struct InboxQuery {
 
 impl InboxQuery {
     pub(crate) fn filter(self, caller: &Caller) -> Result<inbox::Filter> {
-        if self.state.as_deref().is_some_and(|state| !INBOX_STATES.contains(&state)) {
+        if self.state.as_deref().is_some_and(|state| !inbox::STATES.contains(&state)) {
             return Err(Problem::invalid(format!(
                 "`state` must be one of: {}.",
-                INBOX_STATES.join(", ")
+                inbox::STATES.join(", ")
             )));
         }
         Ok(inbox::Filter {

@@ -49,7 +49,7 @@ pub(crate) struct List {
     #[arg(long = "type", value_name = "TYPE")]
     kind: Option<String>,
     /// In this state
-    #[arg(long, value_parser = ["completed", "rejected", "cancelled"])]
+    #[arg(long, value_parser = inbox::STATES)]
     state: Option<String>,
     /// From this sender
     #[arg(long, value_name = "NAME")]

@@ -3,6 +3,7 @@
 use axum::Extension;
 use axum::extract::State;
 use maud::html;
+use onceward_admin::inbox;
 
 use super::layout::Page;
 use super::widgets::{
@@ -11,7 +12,6 @@ use super::widgets::{
 };
 use crate::access::LoggedIn;
 use crate::app::App;
-use crate::filters::INBOX_STATES;
 use crate::input::Params;
 use crate::lookup;
 use crate::problem::Result;
@@ -29,7 +29,7 @@ pub(super) async fn list(
         (missing(&found.unavailable))
         form.card.filters action=(PATH) {
             (service_filter(&app, &caller, &params, "to", "Receiver"))
-            (filter_select(&params, "state", "State", "any", INBOX_STATES))
+            (filter_select(&params, "state", "State", "any", &inbox::STATES))
             (filter_input(&params, "type", "Type", "any"))
             (filter_input(&params, "sender", "Sender", "any"))
             (filter_input(&params, "contains", "Contains", "ID or result"))
