@@ -85,24 +85,34 @@ impl DeliveryDecision {
     }
 
     /// How many deliveries match. The command may not apply to all of them.
+    ///
+    /// This is one statement, so an operation that a relay routes meanwhile is counted exactly once.
     pub async fn count(&self, db: &mut PgConnection) -> sqlx::Result<i64> {
-        let mut routed = self.routed("select count(*)");
-        let routed: i64 = routed.build_query_scalar().persistent(false).fetch_one(&mut *db).await?;
-        Ok(routed + self.count_unrouted(db, i64::MAX).await?)
+        let mut query = QueryBuilder::new("select (select count(*)");
+        self.push_routed(&mut query);
+        if self.reaches_unrouted() {
+            self.push_unrouted(query.push(") + (select count(*)"));
+        }
+        query.push(")").build_query_scalar().persistent(false).fetch_one(db).await
     }
 
-    /// Counts no more than `most` of them, in one scan that also picks a sample.
+    /// Counts no more than `most` of them, in one statement that also picks a sample.
     pub async fn sample(&self, db: &mut PgConnection, most: i64) -> sqlx::Result<Sample> {
-        let mut query = self.routed(&format!(
-            "select count(*), count(*) filter (where state = 'uncertain'),
+        let mut query = QueryBuilder::new("select count(*)");
+        if self.reaches_unrouted() {
+            self.push_unrouted(query.push(" + (select count(*) from (select"));
+            query.push(" limit ").push_bind(most).push(") unrouted)");
+        }
+        self.push_routed(query.push(format!(
+            ", count(*) filter (where state = 'uncertain'),
                 coalesce((array_agg(operation))[:{SAMPLE}], '{{}}'), coalesce((array_agg(route))[:{SAMPLE}], '{{}}')
              from (select d.operation, d.route, d.state"
-        ));
+        )));
         query.push(" limit ").push_bind(most).push(") found");
-        let (routed, uncertain, operations, routes): (i64, i64, Vec<i64>, Vec<i32>) =
-            query.build_query_as().persistent(false).fetch_one(&mut *db).await?;
-        let count = routed + self.count_unrouted(db, most - routed).await?;
-        Ok(Sample { count, uncertain, keys: operations.into_iter().zip(routes).collect() })
+        let (count, uncertain, operations, routes): (i64, i64, Vec<i64>, Vec<i32>) =
+            query.build_query_as().persistent(false).fetch_one(db).await?;
+        let keys = operations.into_iter().zip(routes).collect();
+        Ok(Sample { count: count.min(most), uncertain, keys })
     }
 
     /// Finds out what it would do to a sample, and changes nothing.
@@ -197,7 +207,8 @@ impl DeliveryDecision {
     }
 
     async fn keys_after(&self, db: &mut PgConnection, after: Key) -> sqlx::Result<Vec<Key>> {
-        let mut query = self.routed("select d.operation, d.route");
+        let mut query = QueryBuilder::new("select d.operation, d.route");
+        self.push_routed(&mut query);
         if self.filter.reads_operation() {
             query.push(" and o.key >= ").push_bind(after.0);
         }
@@ -271,24 +282,21 @@ impl DeliveryDecision {
     }
 
     /// The operations are joined only if the filter needs them, since that is most of the cost.
-    fn routed(&self, select: &str) -> QueryBuilder<Postgres> {
-        let mut query = QueryBuilder::new(select);
+    fn push_routed(&self, query: &mut QueryBuilder<Postgres>) {
         query.push(" from onceward.delivery d join onceward.route r on r.key = d.route");
         if self.filter.reads_operation() {
             query.push(" join onceward.operation o on o.key = d.operation");
-            self.filter.on_operation(&mut query);
+            self.filter.on_operation(query);
         }
         query.push(" where d.operation <= ").push_bind(self.last_operation);
         query.push(" and r.lane <> ").push_bind(NOWHERE_KEY);
-        self.filter.on_delivery(&mut query);
-        query
+        self.filter.on_delivery(query);
     }
 
-    fn unrouted(&self, select: &str) -> QueryBuilder<Postgres> {
-        let mut query = QueryBuilder::new(select);
+    fn push_unrouted(&self, query: &mut QueryBuilder<Postgres>) {
         query.push(" from onceward.unrouted u join onceward.operation o on o.key = u.operation where o.key <= ");
         query.push_bind(self.last_operation);
-        self.filter.on_operation(&mut query);
+        self.filter.on_operation(query);
         // An operation in doubt may have left already, so it must be routed before anyone decides.
         // The exception is one that the running relays cannot route at all.
         query.push(
@@ -299,21 +307,12 @@ impl DeliveryDecision {
         if self.filter.reason.is_some() {
             query.push(" and onceward._terms_in_force(o.sender, o.type) is null");
         }
-        query
-    }
-
-    async fn count_unrouted(&self, db: &mut PgConnection, most: i64) -> sqlx::Result<i64> {
-        if !self.reaches_unrouted() {
-            return Ok(0);
-        }
-        let mut query = self.unrouted("select count(*) from (select");
-        query.push(" limit ").push_bind(most).push(") found");
-        query.build_query_scalar().persistent(false).fetch_one(db).await
     }
 
     /// Cancels a batch of the operations that have no destination yet. Returns whether it found any.
     async fn cancel_unrouted(&self, db: &mut PgConnection, job: &Job) -> sqlx::Result<bool> {
-        let mut query = self.unrouted("select u.operation");
+        let mut query = QueryBuilder::new("select u.operation");
+        self.push_unrouted(&mut query);
         query.push(" limit ").push_bind(BATCH);
         let mut tx = db.begin().await?;
         let keys: Vec<i64> =

@@ -118,6 +118,32 @@ async fn what_never_left_is_cancelled_at_once_even_without_an_agreement() {
 }
 
 #[tokio::test]
+async fn a_cancel_counts_an_operation_that_is_routed_while_it_counts() {
+    let pair = Pair::new(ONCEWARD).await;
+    let (sender, (mut relay, _consumer)) = (&pair.sender, pair.start().await);
+    pair.enqueue(1..=1).await;
+    pair.completed(1).await;
+    assert!(relay.terminate().await.success());
+    pair.enqueue(2..=2).await;
+
+    // This transaction does a relay's work, at the moment when the count reaches `unrouted`.
+    let mut routing = sender.pool().begin().await.unwrap();
+    let route = "lock table onceward.unrouted;
+        with taken as (delete from onceward.unrouted returning operation)
+        insert into onceward.delivery (operation, route, due_at)
+        select operation, (select route from onceward.delivery), now() from taken";
+    sqlx::raw_sql(route).execute(&mut *routing).await.unwrap();
+    let blocked =
+        "pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'";
+    let commit = async {
+        eventually_eq("the count waits", 1, async || sender.count(blocked).await).await;
+        routing.commit().await.unwrap();
+    };
+    let (counted, ()) = tokio::join!(sender.json(&["ops", "cancel", "--all", "--dry-run"]), commit);
+    assert_eq!(counted["matched"], 1);
+}
+
+#[tokio::test]
 async fn a_bulk_replay_leaves_alone_a_request_that_it_could_double() {
     let server = HttpServer::answering([
         Answer::drop_connection(),
