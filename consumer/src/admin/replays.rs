@@ -6,22 +6,27 @@ use sqlx::{Connection, PgConnection};
 
 use crate::store::discards::Changed;
 
-/// Counts the next window of members after the decision `after`.
+/// Counts the next window of members after the decision `after`. A stopped job has no due members,
+/// but a handler that was already running holds its operation's lock, and is waited for.
 pub async fn count(db: &mut PgConnection, job: &Job, after: i64) -> sqlx::Result<Counted> {
     let count = sqlx::query_as(
-        "select max(c.key) as last, count(*) as members, count(e.replay_at) as waiting,
-            count(*) filter (where e.state = 'open' and e.replay_at is null) as unsettled
+        "select max(c.key) as last, count(*) as members, count(*) filter (where is_waiting) as waiting,
+            count(*) filter (where e.state = 'open' and not is_waiting) as unsettled
          from (select key, record from onceward.decision
                where key > $2 and key <= $3 and job = $1 order by key limit $4) c
-         left join lateral (select state, replay_at from onceward.error_record where key = c.record limit 1) e on true",
+         left join lateral (
+            select state, case when replay_at is null and $5 and state = 'open' and identified
+                then not pg_try_advisory_xact_lock_shared(onceward._operation_lock(receiver, sender, id))
+                else replay_at is not null end as is_waiting
+            from onceward.error_record where key = c.record limit 1) e on true",
     );
     let count = count.bind(job.number).bind(after).bind(job.last_decision).bind(WINDOW);
-    count.persistent(false).fetch_one(db).await
+    count.bind(job.stopped_by.is_some()).persistent(false).fetch_one(db).await
 }
 
 /// Holds or takes back the next window of members that still wait. One that a later decision has
-/// covered is left to that decision. One whose handler is running has the operation's lock, and it is
-/// too late to take that one back.
+/// covered is left to that decision. One whose handler is running will not start again, but may
+/// still finish, so it does not count as taken back.
 pub async fn sweep(db: &mut PgConnection, job: &Job) -> sqlx::Result<()> {
     let mut tx = db.begin().await?;
     let window = sqlx::query_as(
@@ -34,15 +39,17 @@ pub async fn sweep(db: &mut PgConnection, job: &Job) -> sqlx::Result<()> {
     let (last, records): (Option<i64>, Vec<i64>) =
         window.bind(WINDOW).persistent(false).fetch_one(&mut *tx).await?;
     let change = sqlx::query_as::<_, Changed>(
-        "update onceward.error_record set replay_at = $2
-         where key = any($1) and case when (replay_at is not null and owner = 'operator') is true then
-            $2 is not null or not identified
-                or pg_try_advisory_xact_lock_shared(onceward._operation_lock(receiver, sender, id)) end
-         returning key, receiver, sender, id",
+        "with changed as (
+            update onceward.error_record set replay_at = $2
+            where key = any($1) and (replay_at is not null and owner = 'operator') is true
+            returning key, receiver, sender, id, identified
+         )
+         select * from changed where $2 is null and (not identified
+            or pg_try_advisory_xact_lock_shared(onceward._operation_lock(receiver, sender, id)))",
     );
     let change = change.bind(records).bind((!job.is_stopping()).then_some(job.mark));
-    let changed = change.fetch_all(&mut *tx).await?.into_iter().map(Subject::from);
-    let withdrawn = if job.is_stopping() { changed.collect() } else { Vec::new() };
+    let withdrawn =
+        Vec::from_iter(change.fetch_all(&mut *tx).await?.into_iter().map(Subject::from));
     match job.save_sweep(&mut tx, last, &withdrawn).await? {
         true => tx.commit().await,
         false => tx.rollback().await,
