@@ -32,7 +32,8 @@ impl StatusArgs {
         let Some(services) = self.fleet.load(context)? else {
             let db = &mut context.connect_with_time_limit().await?;
             let status = Status::read_with(db, context.scope(), &context.queue_counter()).await?;
-            return context.out.show(&status, || words(&status, 0));
+            let counted_twice = parked_within(std::slice::from_ref(&status));
+            return context.out.show(&status, || words(&status, counted_twice));
         };
         let (statuses, unavailable) = fleet::try_each(&services, async |service| {
             let (db, queues) = (&mut service.connect().await?, service.context.queue_counter());
@@ -70,16 +71,17 @@ fn fleet_row(status: &Status) -> Vec<String> {
     status.service.clone().into_iter().chain(counts.map(|count| count.to_string())).collect()
 }
 
-/// How many stopped deliveries wait in the error store of another of these services. Each is one
-/// problem, and the decision on it is made there.
+/// How many stopped deliveries wait for a decision in the error store of one of these services. Each
+/// is one problem, and is counted there. So this is never more than a receiver has to decide.
 fn parked_within(statuses: &[Status]) -> i64 {
-    let has_records =
-        |name: &Option<String>| statuses.iter().any(|it| it.service == *name && it.errors.open > 0);
-    (statuses.iter().flat_map(|it| &it.holdups))
-        .filter(|it| matches!(&*it.state, "failed" | "uncertain"))
-        .filter(|it| explain::is_with_receiver(&it.reason) && has_records(&it.destination))
-        .map(|it| it.count)
-        .sum()
+    let holdups = statuses.iter().flat_map(|it| &it.holdups).filter(|it| {
+        matches!(&*it.state, "failed" | "uncertain") && explain::is_with_receiver(&it.reason)
+    });
+    let parked_at = |receiver: &Status| {
+        let to_it = holdups.clone().filter(|it| it.destination == receiver.service);
+        to_it.map(|it| it.count).sum::<i64>().min(receiver.errors.needing_decision)
+    };
+    statuses.iter().map(parked_at).sum()
 }
 
 /// `counted_twice` stopped deliveries are also among the status's error records.

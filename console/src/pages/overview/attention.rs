@@ -90,7 +90,10 @@ impl<'a> Attention<'a> {
         // A parked message is one problem, and the decision on it is made at its receiver.
         let is_shown_at_receiver = |it: &Holdup| {
             explain::is_with_receiver(&it.reason)
-                && groups().any(|group| group.receiver == it.destination && group.kind == it.kind)
+                && groups().any(|group| {
+                    (&group.receiver, &group.kind) == (&it.destination, &it.kind)
+                        && group.needing_decision + group.replaying > 0
+                })
         };
         let mut stopped = Vec::from_iter(
             surveys().flat_map(|it| &it.stopped).filter(|it| !is_shown_at_receiver(it)),

@@ -166,6 +166,10 @@ async fn a_parked_message_is_one_thing_to_decide_in_a_fleet() {
         status.contains("1 message: onceward errors") && !status.contains("1 delivery"),
         "{status}"
     );
+
+    // Its record no longer waits for a person, so the delivery is all that is left to show.
+    shop.billing.execute("update onceward.error_record set reason = 'transient'").await;
+    assert_contains!(shop.cli(&["status"]).await.stdout, "1 delivery: onceward ops list");
 }
 
 #[tokio::test]
