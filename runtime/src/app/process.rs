@@ -81,7 +81,9 @@ impl Process {
         drop(watchdog);
         let last_line = timeout(EXIT_TIMEOUT, last_line).await.ok().and_then(Result::ok);
         Err(cannot_start(match last_line.filter(|line| !line.is_empty()) {
-            Some(line) => format!("it {how}, and its last output was: {line}"),
+            Some(line) => {
+                format!("it {how}; the worker's log has all its output, which ends with: {line}")
+            }
             None => {
                 format!("it {how}; check that app.command runs an adapter until its input ends")
             }
