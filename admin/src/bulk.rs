@@ -222,8 +222,10 @@ async fn look_ups(db: &mut PgConnection, rehearsal: &Rehearsal) -> Result<Vec<(S
         let deliveries = crate::operations::find(db, Some(sender), id).await?.deliveries;
         let delivery =
             deliveries.into_iter().find(|it| it.destination.as_ref() == Some(destination));
-        let request = delivery.and_then(|it| it.look_up.zip(it.look_up_at));
-        examples.push(request.unwrap_or_else(|| (id.clone(), destination.clone())));
+        match delivery.map(|it| it.look_up).filter(|keys| !keys.is_empty()) {
+            Some(keys) => examples.extend(keys.into_iter().map(|it| (it.key, it.destination))),
+            None => examples.push((id.clone(), destination.clone())),
+        }
     }
     Ok(examples)
 }

@@ -55,8 +55,12 @@ pub fn one_delivery(it: &Delivery) -> Option<String> {
         ));
     }
     let words = delivery(&it.state, it.reason.as_deref())?;
-    let (Some(key), Some(place)) = (&it.look_up, &it.look_up_at) else { return Some(words) };
-    Some(words.replace("it up at the destination", &format!("up `{key}` at {place}")))
+    if it.look_up.is_empty() {
+        return Some(words);
+    }
+    let places = it.look_up.iter().map(|it| format!("`{}` at {}", it.key, it.destination));
+    let places = Vec::from_iter(places).join(" and ");
+    Some(words.replace("it up at the destination", &format!("up {places}")))
 }
 
 /// When a delivery's next attempt starts. Nobody knows that while something holds it.
@@ -154,7 +158,7 @@ fn cause(reason: &str) -> Option<&'static str> {
             "An operator at the receiver has taken it over. It is settled when they replay or discard its error record."
         }
         "too_old" => {
-            "The receiver's inbox does not go back far enough to tell whether it was applied. Look for its effect, then replay or discard its error record there."
+            "The receiver's inbox does not go back far enough to tell whether it was applied. Look for its effect, then replay its error record there, or discard that and resolve this delivery."
         }
         "refused" => {
             "The broker or the endpoint refused it because of the message itself or of our configuration."

@@ -14,6 +14,7 @@ use sqlx::postgres::PgRow;
 use sqlx::{FromRow, PgConnection, QueryBuilder, Row};
 
 pub use self::filter::Filter;
+pub use self::look_up::LookUp;
 use crate::store::routes::EXCHANGE_KEY;
 
 #[derive(Debug, Serialize, FromRow)]
@@ -66,13 +67,9 @@ pub struct Delivery {
     pub due_at: Option<Time>,
     /// The ID of the earlier operation with the same ordering key that has to finish first.
     pub waiting_for: Option<String>,
-    /// For an `uncertain` request: the key that it carried, to look up at the destination.
+    /// For an `uncertain` request: each key that its attempts carried, to look up at the destination.
     #[sqlx(skip)]
-    pub look_up: Option<String>,
-    /// Where that request went.
-    #[serde(skip)]
-    #[sqlx(skip)]
-    pub look_up_at: Option<String>,
+    pub look_up: Vec<LookUp>,
     #[sqlx(skip)]
     pub attempts: Vec<Attempt>,
     #[sqlx(skip)]

@@ -30,13 +30,17 @@ impl Listed for Operation {
 }
 
 /// A parked message is in the receiver's database, where the sender's commands do not look.
-fn next_step(delivery: &Delivery) -> Option<String> {
-    if delivery.look_up.is_some() {
-        return Some("`onceward ops resolve ID --as applied` or `--as cancelled`. After `ops replay` it may happen twice".to_owned());
+fn next_step(operation: &Operation, delivery: &Delivery) -> Option<String> {
+    if !delivery.look_up.is_empty() {
+        let replay = if operation.erased { "" } else { ". After `ops replay` it may happen twice" };
+        return Some(format!("`onceward ops resolve ID --as applied` or `--as cancelled`{replay}"));
     }
     let is_with_receiver = delivery.reason.as_deref().is_some_and(explain::is_with_receiver);
     let receiver = delivery.destination.as_ref().filter(|_| is_with_receiver)?;
-    Some(format!("in the receiver's database, `onceward errors list --service {receiver}`"))
+    let is_too_old = delivery.reason.as_deref() == Some("too_old");
+    let here =
+        if is_too_old { ". After a discard there, `onceward ops resolve ID` here" } else { "" };
+    Some(format!("in the receiver's database, `onceward errors list --service {receiver}`{here}"))
 }
 
 pub(crate) fn words(operation: &Operation) -> String {
@@ -65,7 +69,7 @@ pub(crate) fn words(operation: &Operation) -> String {
             ("Meaning", explain::one_delivery(delivery)),
             ("Detail", delivery.detail.clone()),
             ("Result", delivery.result.0.as_ref().map(|result| format!("{result}{cut}"))),
-            ("Next step", next_step(delivery)),
+            ("Next step", next_step(operation, delivery)),
             ("Waiting for", delivery.waiting_for.clone()),
             ("Next attempt", explain::next_attempt_at(delivery).map(time)),
         ]);

@@ -15,7 +15,7 @@ const ESCAPED_IN_URL: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
 
 pub(crate) struct UrlTemplate {
-    pub(super) template: Template,
+    pub(crate) template: Template,
     /// The URL with a stand-in for each value. Its scheme, credentials and host are the real ones.
     pub(super) example: Url,
     /// The URL without its credentials and query, which may be secret.
@@ -73,7 +73,7 @@ impl UrlTemplate {
 }
 
 pub(crate) struct KeyTemplate {
-    pub(super) template: Template,
+    pub(crate) template: Template,
     escaped: &'static AsciiSet,
 }
 

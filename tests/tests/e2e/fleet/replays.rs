@@ -5,7 +5,7 @@ use std::time::Duration;
 use onceward_tests::{
     Answer, HttpServer, Pair, Service, assert_contains, eventually_eq, http_client,
 };
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::get_json;
 use crate::ONCEWARD;
@@ -55,8 +55,8 @@ async fn a_replays_rate_holds_after_a_pause_at_the_receiver() {
 }
 
 #[tokio::test]
-async fn a_replay_whose_handler_is_running_is_not_counted_as_taken_back() {
-    let (pair, _workers) = parked(20).await;
+async fn a_replay_whose_handler_is_running_is_not_counted_as_taken_back_but_never_starts_again() {
+    let (pair, (_relay, mut consumer)) = parked(20).await;
     let receiver = &pair.receiver;
     let mut blocker = receiver.pool().begin().await.unwrap();
     sqlx::query("lock table ledger in share mode").execute(&mut *blocker).await.unwrap();
@@ -65,10 +65,16 @@ async fn a_replay_whose_handler_is_running_is_not_counted_as_taken_back() {
         "pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'";
     eventually_eq("every handler is running", 8, async || receiver.count(blocked).await).await;
     let stopped = receiver.json(&["jobs", "stop", started["job"].as_str().unwrap()]).await;
-    assert_eq!(stopped["withdrawn"], 12);
+    assert_eq!([&stopped["withdrawn"], &stopped["waiting"], &stopped["failed_again"]], [12, 8, 0]);
+
+    consumer.kill();
     blocker.rollback().await.unwrap();
-    receiver.wait_for_effects(8).await;
-    assert_eq!(receiver.json(&["status"]).await["errors"]["needing_decision"], 12);
+    let failed_again = async || {
+        receiver.json(&["jobs", "show", started["job"].as_str().unwrap()]).await["failed_again"]
+            .take()
+    };
+    eventually_eq("the handlers have ended", json!(8), failed_again).await;
+    assert_eq!(receiver.count("onceward.error_record where replay_at is not null").await, 0);
 }
 
 #[tokio::test]
@@ -226,7 +232,20 @@ async fn the_advice_names_the_key_and_the_url_that_the_request_really_had() {
     let _relay = sender.start("relay").await;
     sender.enqueue("charge", "later", "{}").await;
     sender.wait_for_state("later", "uncertain").await;
-    assert_eq!(sender.delivery("later").await["look_up"], "pay-later");
+    let later = json!([{"key": "pay-later", "destination": endpoint.url("/payments")}]);
+    assert_eq!(sender.delivery("later").await["look_up"], later);
     assert_contains!(sender.cli(&["ops", "show", "café 1"]).await.stdout, &look_up);
     assert_contains!(sender.cli(&["ops", "replay", "café 1", "--dry-run"]).await.stdout, &look_up);
+
+    // A refusal of the replay says nothing about the first request.
+    endpoint.script(|_| Answer::status(401));
+    sender.cli(&["ops", "replay", "café 1"]).await.success();
+    assert_eq!(sender.wait_for_state("café 1", "uncertain").await["reason"], "refused");
+    let both = format!("{look_up} and `pay-caf%C3%A9%201` at {}", endpoint.url("/payments"));
+    assert_contains!(sender.cli(&["ops", "show", "café 1"]).await.stdout, &both);
+
+    sender.cli(&["erase", sender.name(), "café 1", "--yes"]).await.success();
+    let shown = sender.cli(&["ops", "show", "café 1"]).await.stdout;
+    assert_contains!(shown, &both.replace("north", "~erased~"));
+    assert!(!shown.contains("After `ops replay`"), "{shown}");
 }
