@@ -58,7 +58,7 @@ pub(crate) fn hide_in_usage(mut error: clap::Error) -> clap::Error {
 pub(crate) fn database(url: &str) -> Result<PgConnectOptions> {
     let invalid = |problem: &str| usage(format!("the database URL is not valid: {problem}"));
     let mut parameters = syntax::split(url).map_err(|problem| invalid(&problem))?;
-    parameters::check_environment().map_err(usage)?;
+    parameters::check_environment(&parameters).map_err(usage)?;
     parameters::keep_supported(&mut parameters).map_err(usage)?;
     // sqlx reads a URL by the web's rules, so it is given one that has only a query. Its own
     // message could quote a value.

@@ -35,6 +35,9 @@ const REQUIREMENTS: [(&str, &str, &[&str]); 16] = [
     ("replication", "", &[]),
 ];
 
+/// These decide which database is reached, and how safely.
+const DECISIVE: [&str; 5] = ["host", "port", "user", "dbname", "sslmode"];
+
 const MODES: &str = "disable, allow, prefer, require, verify-ca or verify-full";
 
 /// Removes the parameters that can be ignored, and refuses those that sqlx would wrongly ignore.
@@ -55,8 +58,14 @@ pub(super) fn keep_supported(parameters: &mut Parameters) -> Result<(), String> 
 }
 
 /// Refuses the same requirements when they are made through libpq's environment variables.
-pub(super) fn check_environment() -> Result<(), String> {
+pub(super) fn check_environment(parameters: &Parameters) -> Result<(), String> {
     let read = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
+    let left_out = DECISIVE.into_iter().find(|name| !parameters.contains_key(*name));
+    if let Some(name) = left_out.filter(|_| read("PGSERVICE").is_some()) {
+        return Err(format!(
+            "the variable PGSERVICE is set, so psql would take the {name} from a service file, which Onceward does not read; unset the variable, or put the {name} in the database URL"
+        ));
+    }
     if read("PGSSLMODE").is_some_and(|mode| mode.parse::<PgSslMode>().is_err()) {
         return Err(format!("the variable PGSSLMODE must be {MODES}"));
     }

@@ -72,7 +72,9 @@ async fn a_url_that_cannot_be_honoured_is_refused_before_any_connection() {
     }
     let harmless = "connect_timeout=5&channel_binding=prefer&target_session_attrs=read-write";
     assert_eq!(status(harmless).await.success().stderr, "");
-    for (variable, value) in [("PGSSLMODE", "verify_full"), ("PGCHANNELBINDING", "require")] {
+    for (variable, value) in
+        [("PGSSLMODE", "verify_full"), ("PGCHANNELBINDING", "require"), ("PGSERVICE", "other")]
+    {
         let output = pair.sender.command(&["status"]).env(variable, value).output().unwrap();
         assert!(
             output.status.code() == Some(2)
