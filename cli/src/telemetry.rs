@@ -136,12 +136,11 @@ fn provider() -> Result<Option<SdkTracerProvider>> {
     let exporter = exporter
         .build()
         .map_err(|error| usage(format!("cannot export traces over OTLP/HTTP: {error}")))?;
-    let is_in_attributes =
-        EnvResourceDetector::new().detect().get(&"service.name".into()).is_some();
-    let resource = match is_set("OTEL_SERVICE_NAME") || is_in_attributes {
-        true => Resource::builder(),
-        false => Resource::builder().with_service_name("onceward"),
-    };
+    // The SDK would let the attributes win over OTEL_SERVICE_NAME, against the standard.
+    let named = std::env::var("OTEL_SERVICE_NAME").ok().filter(|name| !name.is_empty());
+    let in_attributes = || EnvResourceDetector::new().detect().get(&"service.name".into());
+    let name = named.map(Into::into).or_else(in_attributes).unwrap_or_else(|| "onceward".into());
+    let resource = Resource::builder().with_service_name(name);
     Ok(Some(
         SdkTracerProvider::builder()
             .with_resource(resource.build())

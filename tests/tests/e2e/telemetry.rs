@@ -198,15 +198,20 @@ async fn the_standard_variables_name_the_service_or_turn_the_export_off() {
         let body = Vec::from_iter(collector.requests().into_iter().flat_map(|export| export.body));
         (String::from_utf8_lossy(&body).into_owned(), relay.log())
     };
-    let ((disabled, _), (none, _), (exported, log)) = tokio::join!(
+    let ((disabled, _), (none, _), (named, _), (exported, log)) = tokio::join!(
         export_with(&[("OTEL_SDK_DISABLED", "TRUE")]),
         export_with(&[("OTEL_TRACES_EXPORTER", "none")]),
+        export_with(&[
+            ("OTEL_SERVICE_NAME", "counter"),
+            ("OTEL_RESOURCE_ATTRIBUTES", "service.name=overruled"),
+        ]),
         export_with(&[
             ("OTEL_RESOURCE_ATTRIBUTES", "service.name=till"),
             ("OTEL_EXPORTER_OTLP_PROTOCOL", "grpc"),
         ]),
     );
     assert_eq!([disabled, none], ["", ""]);
+    assert!(named.contains("counter") && !named.contains("overruled"), "{named}");
     for name in ["till", "http.response.status_code", "server.address", "server.port"] {
         assert!(exported.contains(name), "the export lacks {name}");
     }
