@@ -12,13 +12,19 @@ const COMPRESSION_HEADERS: [&str; 2] = ["compression", "rbs2-content-encoding"];
 const CONTENT_TYPE_HEADERS: [&str; 3] =
     ["NServiceBus.ContentType", "rbs2-content-type", "content-type"];
 
-/// What the payload seems to be instead. `None` if it is JSON, or if nothing says what else it is.
+/// What the payload seems to be instead. `None` if it is JSON, even with a mistake in it, or if
+/// nothing says what else it is.
 pub fn why_not_json(
     properties: &Properties,
     content_type: Option<&str>,
     payload: &[u8],
 ) -> Option<String> {
     if serde_json::from_slice::<&RawValue>(without_bom(payload)).is_ok() {
+        return None;
+    }
+    // This is neither compressed nor in another character set, so its syntax is what is wrong.
+    let text = str::from_utf8(without_bom(payload)).unwrap_or_default();
+    if text.trim_start().starts_with(['{', '[']) && !text.contains('\0') {
         return None;
     }
     let compression = |name| Some((name, properties.header(name).filter(|it| !is_plain(it))?));

@@ -120,6 +120,8 @@ mod tests {
             (error(b"\"Zo\xeb\"", "application/json; Charset=\"ISO-8859-1\"", ""), "ISO-8859-1"),
             (error(b"\"Zo\xeb\"", "application/json", "windows-1252"), "windows-1252"),
             (error(b"?", "application/json", "UTF-8"), "line 1 column 1"),
+            (error(b"{oops", "application/json", "ISO-8859-1"), "line 1 column"),
+            (error(b"{\0}\0", "application/json", "utf-16le"), "utf-16le"),
             (error(b"[]", "text/plain", "gzip"), "expected u32"),
         ] {
             assert!(error.contains(cause), "{error}");
