@@ -132,7 +132,8 @@ impl Intake {
         let (broker, name) = (&self.broker, &self.connection_name);
         let Shared { settings, reads_packs, .. } = &*self.shared;
         let limits = Vec::from_iter(settings.handlers.values().map(|config| config.limits));
-        let prefetch = prefetch::size(&limits, settings.concurrency, settings.handler_timeout);
+        let Settings { concurrency, handler_timeout, .. } = settings;
+        let prefetch = prefetch::size(&limits, *concurrency, *handler_timeout, settings.queues());
         let topology = match &self.queues {
             Queues::Own(topology) => topology,
             Queues::Existing(queue) => {
@@ -141,7 +142,7 @@ impl Intake {
             }
         };
         let receiver = &settings.receiver;
-        let packs = (names::packs(receiver), (settings.concurrency + SPARE_PACKS) as u16);
+        let packs = (names::packs(receiver), (concurrency + SPARE_PACKS) as u16);
         let [dead_letters, inbox] =
             [names::dead_letters, names::inbox].map(|name| (name(receiver), prefetch));
         // The busy queues come last, so that a failure to subscribe is seen before any work starts.

@@ -64,6 +64,11 @@ pub(crate) struct Settings {
 }
 
 impl Settings {
+    /// How many queues feed the handlers. The service's own count as one.
+    pub(crate) fn queues(&self) -> usize {
+        usize::from(self.own_queue) + self.listens.queues().count()
+    }
+
     pub(crate) fn handler_for(&self, kind: &str) -> Option<&Arc<HandlerConfig>> {
         self.handlers.get(kind).or_else(|| self.handlers.get(ANY_TYPE))
     }

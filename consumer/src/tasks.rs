@@ -31,7 +31,7 @@ pub(crate) fn start(
 ) -> (Supervisor, Duration) {
     let shared = Shared::new(settings);
     let Settings { receiver, concurrency, handler_timeout, .. } = &shared.settings;
-    prefetch::warn_of_long_timeout(*handler_timeout);
+    prefetch::warn_of_long_timeout(*handler_timeout, shared.settings.queues());
     let name = |purpose| format!("onceward {receiver} {purpose} {}", worker_name());
     let publisher = |purpose| Publisher::new(broker.clone(), name(purpose), Topology::default());
     let (receipts, unsent) = ReceiptBuffer::new();
