@@ -211,7 +211,7 @@ insert into onceward.lineage values (onceward._lineage(), 0, null);
 --   doubt_since   The message itself is in doubt, from this time on.
 --   doubt_until   Only this database can have handled the message before, and only until this time.
 --   sent_at       When the message was first sent. Only an Onceward sender says so.
---   may_repeat    A consumer may have had the message before.
+--   may_repeat    Something shows that a consumer may have had the message before.
 --   held_seconds  How long this consumer had held it when the transaction began.
 create function onceward._doubt_headers(cause jsonb, not_before timestamptz) returns jsonb
 language plpgsql as $$
@@ -226,7 +226,8 @@ begin
     was_here_before := case
         when went_back_at is null then false
         when now() - make_interval(secs => (cause ->> 'held_seconds')::float8) <= went_back_at then true
-        when not (cause ->> 'may_repeat')::boolean then false
+        -- Even a first delivery of a first attempt may be a late copy, which another has overtaken.
+        when not (cause ->> 'may_repeat')::boolean then coalesce(sent_at <= went_back_at, false)
         -- The sender's clock may be a little ahead of ours.
         when sent_at is not null then sent_at <= went_back_at + interval '5 seconds'
         -- A message without a time is taken for an old one if it was met within a day of the restore.

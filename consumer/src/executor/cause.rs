@@ -69,9 +69,11 @@ impl<'a> Cause<'a> {
             doubt_until: None,
             doubt_since: self.doubt_since.into_iter().chain(other.doubt_since).min(),
             // If any message has no time, the batch has none. `min` gives that, as `None` sorts
-            // first.
+            // first. A time that is lost in this way may have been from before a restore.
             sent_at: self.sent_at.min(other.sent_at),
-            may_repeat: self.may_repeat || other.may_repeat,
+            may_repeat: self.may_repeat
+                || other.may_repeat
+                || self.sent_at.is_some() != other.sent_at.is_some(),
             held_seconds: self.held_seconds.into_iter().chain(other.held_seconds).reduce(f64::max),
             ..self
         }
@@ -164,7 +166,7 @@ mod tests {
     }
 
     #[test]
-    fn only_a_first_delivery_of_a_first_attempt_is_surely_new() {
+    fn only_a_first_delivery_of_a_first_attempt_shows_no_sign_of_a_repeat() {
         let mut first = delivered(&[(ATTEMPT, "1")]);
         assert!(!cause(&first).may_repeat);
         assert!(cause(&delivered(&[(ATTEMPT, "2")])).may_repeat);
@@ -193,6 +195,6 @@ mod tests {
             (delivered(&[(FIRST_SENT, NOON)]), delivered(&[(DOUBT_SINCE, EARLIER)]));
         let batch = cause(&new).and(cause(&doubtful));
         assert_eq!((batch.doubt_since, batch.sent_at), (EARLIER.parse().ok(), None));
-        assert!(batch.is_batch);
+        assert!(batch.is_batch && batch.may_repeat);
     }
 }

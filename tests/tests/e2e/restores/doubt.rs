@@ -51,9 +51,10 @@ async fn a_handler_that_runs_again_repeats_each_request_only_as_its_replay_rule_
     restore(receiver, &backup).await;
 
     // Nobody tells the receiver. A new operation comes before the lost ones, and flows as usual.
-    pair.enqueue(6..=6).await;
     let _workers = tokio::join!(receiver.start("consume"), receiver.start("relay"));
     wait_for_warning(sender, "has lost 5 completed operations").await;
+    pair.enqueue(6..=6).await;
+    sender.wait_for_state("op-6", "completed").await;
     sender.cli(&["reconcile", "--to", receiver.name(), "--wait"]).await.success();
     pair.completed(6).await;
     receiver.wait_for_deliveries("completed", 13).await;
@@ -67,6 +68,35 @@ async fn a_handler_that_runs_again_repeats_each_request_only_as_its_replay_rule_
     for service in [sender, receiver] {
         service.cli(&["audit"]).await.success();
     }
+}
+
+#[tokio::test]
+async fn a_late_copy_of_a_first_attempt_repeats_no_request_after_a_restore() {
+    let api = HttpServer::answering([Answer::status(200)]).await;
+    let pair = Pair::new(ONCEWARD).await;
+    let (Pair { sender, receiver }, _relay) = (&pair, pair.sender.start("relay").await);
+    let step = format!("[send.charge]\nurl = '{}'", api.url("/charge"));
+    pair.receive_with(&book_and_enqueue(receiver, &["charge"]), &step);
+    let backup = dump(receiver).await;
+    pair.enqueue(1..=1).await;
+    let (amqp, queue) = (receiver.amqp().await, receiver.queue());
+    eventually_eq("it is queued", Some(1), async || amqp.depth(&queue).await).await;
+    let first = amqp.get(&queue).await.unwrap();
+    let copy = || [(first.properties.clone(), first.body.clone())];
+
+    receiver.publish_all(copy()).await;
+    let mut workers = tokio::join!(receiver.start("consume"), receiver.start("relay"));
+    sender.wait_for_state("op-1", "completed").await;
+    receiver.wait_for_deliveries("completed", 1).await;
+    tokio::join!(workers.0.terminate(), workers.1.terminate());
+    restore(receiver, &backup).await;
+
+    // The broker does not call this a redelivery, as when a node that was cut off passes it on.
+    let _workers = tokio::join!(receiver.start("consume"), receiver.start("relay"));
+    wait_for_warning(sender, "has lost 1 completed operation").await;
+    receiver.publish_all(copy()).await;
+    receiver.wait_for_deliveries("uncertain", 1).await;
+    assert_eq!(posts(&api, "/charge"), 1);
 }
 
 #[tokio::test]
