@@ -133,10 +133,8 @@ async fn a_cancel_counts_an_operation_that_is_routed_while_it_counts() {
         insert into onceward.delivery (operation, route, due_at)
         select operation, (select route from onceward.delivery), now() from taken";
     sqlx::raw_sql(route).execute(&mut *routing).await.unwrap();
-    let blocked =
-        "pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'";
     let commit = async {
-        eventually_eq("the count waits", 1, async || sender.count(blocked).await).await;
+        sender.wait_for_blocked(1).await;
         routing.commit().await.unwrap();
     };
     let (counted, ()) = tokio::join!(sender.json(&["ops", "cancel", "--all", "--dry-run"]), commit);

@@ -61,9 +61,7 @@ async fn a_replay_whose_handler_is_running_is_not_counted_as_taken_back_but_neve
     let mut blocker = receiver.pool().begin().await.unwrap();
     sqlx::query("lock table ledger in share mode").execute(&mut *blocker).await.unwrap();
     let started = receiver.json(&["errors", "replay", "--all", "--rate", "1000/s", "--yes"]).await;
-    let blocked =
-        "pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'";
-    eventually_eq("every handler is running", 8, async || receiver.count(blocked).await).await;
+    receiver.wait_for_blocked(8).await;
     let stopped = receiver.json(&["jobs", "stop", started["job"].as_str().unwrap()]).await;
     assert_eq!([&stopped["withdrawn"], &stopped["waiting"], &stopped["failed_again"]], [12, 8, 0]);
 
