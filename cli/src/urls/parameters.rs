@@ -57,7 +57,8 @@ pub(super) fn keep_supported(parameters: &mut Parameters) -> Result<(), String> 
     Ok(())
 }
 
-/// Refuses the same requirements when they are made through libpq's environment variables.
+/// Refuses the same requirements when they are made through libpq's environment variables. Also
+/// refuses a URL that psql would complete from the service file that `PGSERVICE` selects.
 pub(super) fn check_environment(parameters: &Parameters) -> Result<(), String> {
     let read = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
     let left_out = DECISIVE.into_iter().find(|name| !parameters.contains_key(*name));
