@@ -59,11 +59,16 @@ impl Service {
     pub async fn assert_all_acknowledged(&self) {
         let (amqp, queue) = (self.amqp().await, self.queue());
         eventually_eq("no consumer is left", Some(0), async || amqp.consumers(&queue).await).await;
-        assert_eq!(amqp.depth(&queue).await, Some(0), "messages went back to {queue}");
-        // A relay that is still running may have sent a check since, to follow its packs.
+        // A relay that is still running asks for the database's name every ten seconds, and may
+        // have sent a check to follow its packs.
         let is_check = |it: &Received| {
             it.properties.kind().as_ref().is_some_and(|it| it.as_str() == "onceward.check")
         };
+        let asks_for_name = |it: &Received| {
+            is_check(it) && serde_json::from_slice(&it.body).is_ok_and(|it: Value| it["check"] == 0)
+        };
+        let messages = amqp.drain(&queue).await;
+        assert!(messages.iter().all(asks_for_name), "messages went back to {queue}: {messages:?}");
         let packs = amqp.drain(&self.packs_queue()).await;
         assert!(packs.iter().all(is_check), "packs went back to their queue: {packs:?}");
     }
