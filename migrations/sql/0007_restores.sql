@@ -210,7 +210,8 @@ insert into onceward.lineage values (onceward._lineage(), 0, null);
 -- running for the first time. The consumer describes the run in the setting `onceward.cause`:
 --   doubt_since   The message itself is in doubt, from this time on.
 --   doubt_until   Only this database can have handled the message before, and only until this time.
---   sent_at       When the message was first sent. Only an Onceward sender says so.
+--   sent_at       When the message was first sent. For a batch, it is the earliest of those times.
+--   is_undated    The message, or one in the batch, has no such time. Only an Onceward sender gives one.
 --   may_repeat    Something shows that a consumer may have had the message before.
 --   held_seconds  How long this consumer had held it when the transaction began.
 create function onceward._doubt_headers(cause jsonb, not_before timestamptz) returns jsonb
@@ -218,6 +219,8 @@ language plpgsql as $$
 declare
     went_back_at constant timestamptz := onceward._went_back_at();
     sent_at constant timestamptz := cause ->> 'sent_at';
+    is_undated constant boolean := cause -> 'is_undated' is not null;
+    may_repeat constant boolean := cause ->> 'may_repeat';
     since timestamptz := cause ->> 'doubt_since';
     until timestamptz := cause ->> 'doubt_until';
     stamp constant text := 'YYYY-MM-DD"T"HH24:MI:SS.US"Z"';
@@ -227,11 +230,10 @@ begin
         when went_back_at is null then false
         when now() - make_interval(secs => (cause ->> 'held_seconds')::float8) <= went_back_at then true
         -- Even a first delivery of a first attempt may be a late copy, which another has overtaken.
-        when not (cause ->> 'may_repeat')::boolean then coalesce(sent_at <= went_back_at, false)
-        -- The sender's clock may be a little ahead of ours.
-        when sent_at is not null then sent_at <= went_back_at + interval '5 seconds'
-        -- A message without a time is taken for an old one if it was met within a day of the restore.
-        else went_back_at + interval '1 day' >= coalesce((
+        -- Where there is a sign of a repeat, also allow for a sender's clock that is a little ahead.
+        when sent_at <= went_back_at + make_interval(secs => case when may_repeat then 5 else 0 end) then true
+        -- A repeat without a time is taken for an old one if it was met within a day of the restore.
+        else may_repeat and is_undated and went_back_at + interval '1 day' >= coalesce((
             select min(e.first_failed_at) from onceward.error_record e
             where e.id = cause ->> 'id' and e.receiver = cause ->> 'receiver' and e.sender = cause ->> 'sender'
         ), now())
@@ -240,7 +242,7 @@ begin
         if since is null or until is not null then
             until := greatest(until, went_back_at + interval '5 seconds');
         end if;
-        since := least(since, coalesce(sent_at, 'epoch'));
+        since := least(since, case when is_undated then 'epoch' else sent_at end);
     end if;
     -- The earlier run's operation was delayed too. If it had not come due when the history ended,
     -- it was forgotten without leaving. So a job that schedules its own next run gets out of doubt.

@@ -26,6 +26,8 @@ pub(crate) struct Cause<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     doubt_until: Option<Time>,
     sent_at: Option<Time>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    is_undated: bool,
     may_repeat: bool,
     held_seconds: Option<f64>,
     /// Those of the message's headers that its follow-ups inherit.
@@ -38,6 +40,7 @@ impl<'a> Cause<'a> {
     pub(super) fn of(receiver: &'a str, message: &'a Incoming, began: Instant) -> Self {
         let Incoming { envelope, arrival, delivered_at, .. } = message;
         let maybe_sent_since = time(message, MAYBE_SENT_SINCE);
+        let sent_at = envelope.first_sent.into_iter().chain(maybe_sent_since).min();
         Self {
             receiver,
             sender: &envelope.sender,
@@ -45,7 +48,8 @@ impl<'a> Cause<'a> {
             is_batch: false,
             doubt_since: doubt_since(message),
             doubt_until: doubt_until(receiver, message),
-            sent_at: envelope.first_sent.into_iter().chain(maybe_sent_since).min(),
+            sent_at,
+            is_undated: sent_at.is_none(),
             // A message that did not come straight from the broker was read from a table. That row
             // may have been restored from a backup, and have run after the backup was taken.
             may_repeat: delivered_at.is_none()
@@ -68,12 +72,9 @@ impl<'a> Cause<'a> {
             is_batch: true,
             doubt_until: None,
             doubt_since: self.doubt_since.into_iter().chain(other.doubt_since).min(),
-            // If any message has no time, the batch has none. `min` gives that, as `None` sorts
-            // first. A time that is lost in this way may have been from before a restore.
-            sent_at: self.sent_at.min(other.sent_at),
-            may_repeat: self.may_repeat
-                || other.may_repeat
-                || self.sent_at.is_some() != other.sent_at.is_some(),
+            sent_at: self.sent_at.into_iter().chain(other.sent_at).min(),
+            is_undated: self.is_undated || other.is_undated,
+            may_repeat: self.may_repeat || other.may_repeat,
             held_seconds: self.held_seconds.into_iter().chain(other.held_seconds).reduce(f64::max),
             ..self
         }
@@ -194,7 +195,7 @@ mod tests {
         let (new, doubtful) =
             (delivered(&[(FIRST_SENT, NOON)]), delivered(&[(DOUBT_SINCE, EARLIER)]));
         let batch = cause(&new).and(cause(&doubtful));
-        assert_eq!((batch.doubt_since, batch.sent_at), (EARLIER.parse().ok(), None));
-        assert!(batch.is_batch && batch.may_repeat);
+        assert_eq!((batch.doubt_since, batch.sent_at), (EARLIER.parse().ok(), NOON.parse().ok()));
+        assert!(batch.is_batch && batch.is_undated);
     }
 }

@@ -3,12 +3,16 @@
 use std::collections::BTreeSet;
 
 use lapin::types::{AMQPValue, FieldTable};
+use onceward_consumer::{Failure, Message, Receive, Tx};
 use onceward_tests::{
-    Amqp, Answer, BOOK, HttpServer, KIND, Pair, QUICK, Service, eventually_eq, properties,
+    Amqp, Answer, BOOK, HttpServer, KIND, Pair, QUICK, Running, Service, eventually_eq, properties,
+    table,
 };
+use serde_json::Value;
 
 use super::{dump, restore, wait_for_warning};
 use crate::ONCEWARD;
+use crate::rust_handlers::consumer;
 
 /// A handler that books its message, and enqueues each of `kinds` with an ID that is derived from it.
 fn book_and_enqueue(service: &Service, kinds: &[&str]) -> String {
@@ -258,6 +262,35 @@ async fn each_member_of_a_group_is_the_cause_of_what_it_enqueues() {
     assert!(receiver.count("(select distinct handled_at from onceward.cause) groups").await < 200);
     assert_eq!(receiver.count("onceward.operation where headers is not null").await, 0);
     receiver.assert_nothing_ever_failed().await;
+}
+
+#[tokio::test]
+async fn an_old_message_stays_in_doubt_in_a_batch_with_messages_that_carry_no_time() {
+    let Pair { receiver, .. } = Pair::new(ONCEWARD).await;
+    receiver.cli(&["topology"]).await.success();
+    receiver.execute("update onceward.lineage set went_back_at = now() - interval '2 days'").await;
+    let old = table(&[("onceward-first-sent", "2020-01-01T00:00:00Z")]);
+    let messages = (1..=20).flat_map(|n| {
+        let dated = properties("shop", KIND, &format!("old-{n}")).with_headers(old.clone());
+        [(dated, "{}"), (properties("shop", KIND, &format!("undated-{n}")), "{}")]
+    });
+    receiver.publish_all(messages).await;
+
+    let follow_up = async |tx: &mut Tx<'_>, batch: Vec<Message<Value>>| {
+        let enqueue = sqlx::query(
+            "with booked as (insert into ledger (op, total) select unnest($1), cardinality($1))
+             select onceward.enqueue('billing', 'next', id, '{}'::text) from unnest($1) id",
+        );
+        enqueue.bind(Vec::from_iter(batch.iter().map(Message::id))).execute(&mut **tx).await?;
+        Ok::<_, Failure>(vec![(); batch.len()])
+    };
+    let batches = consumer(&receiver).handle_batch(KIND, Receive::new(), follow_up);
+    let _consumer = Running::consumer(batches, receiver.amqp_url()).await;
+    receiver.wait_for_effects(40).await;
+
+    assert!(receiver.count("ledger where total > 2").await > 0, "no batch was mixed");
+    let doubtful = "onceward.operation where headers -> 'onceward-doubt-since' is not null";
+    assert_eq!(receiver.count(&format!("{doubtful} and id like 'old-%'")).await, 20);
 }
 
 #[tokio::test]
