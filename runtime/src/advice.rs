@@ -4,7 +4,8 @@
 
 /// What to do about a database role that lacks a right.
 pub const GRANT: &str = "as the role that owns the schema, run `onceward migrate`, with \
-    `--grant producer|worker|operator=ROLE` for any other role";
+    `--grant operator=ROLE` for a role that runs these commands, `worker=ROLE` for a relay's or a \
+    consumer's, or `producer=ROLE` for one that only enqueues";
 
 /// What PgBouncer says when it closes a connection in statement pooling mode.
 pub(crate) const STATEMENT_MODE: &str = "not allowed in statement pooling mode";
@@ -38,6 +39,11 @@ const CERTIFICATES: [(&str, &str); 4] = [
 pub fn explain(words: &str) -> String {
     if words.contains(STATEMENT_MODE) {
         return format!("{words}; set the pooler's pool_mode to transaction or session");
+    }
+    if words.ends_with("in a read-only transaction") {
+        return format!(
+            "{words}; connect to the primary, with a role and a database that are not set read-only"
+        );
     }
     let Some((context, cause)) = words.split_once(BAD_CERTIFICATE) else { return words.to_owned() };
     match CERTIFICATES.iter().find(|(code, _)| cause.contains(code)) {

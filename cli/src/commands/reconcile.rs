@@ -67,16 +67,16 @@ impl Reconcile {
 
         let Checked { to_check, lost, still_counting, dry_run } = report;
         let (checks, sends) = match (dry_run, self.wait) {
-            (true, _) => ("Would check", "They would be sent again"),
-            (false, true) => ("Checked", "They have been sent again"),
-            (false, false) => ("The relays will check", "They will be sent again"),
+            (true, _) => ("Would check", "would be"),
+            (false, true) => ("Checked", "has been"),
+            (false, false) => ("The relays will check", "will be"),
         };
         let receiver = self.to.as_deref().unwrap_or_default();
         let mut words = format!("{checks} {}.", counted(to_check, "delivery", "deliveries"));
         if lost > 0 {
             let operations = counted(lost, "completed operation", "completed operations");
             words += &format!(
-                " {receiver} had lost {operations}. {sends}, with the same IDs and bytes."
+                " {receiver} had lost {operations}. Each {sends} sent again, with the same ID and bytes."
             );
         }
         if still_counting {

@@ -32,8 +32,10 @@ impl Listed for Operation {
 /// A parked message is in the receiver's database, where the sender's commands do not look.
 fn next_step(operation: &Operation, delivery: &Delivery) -> Option<String> {
     if !delivery.look_up.is_empty() {
-        let replay = if operation.erased { "" } else { ". After `ops replay` it may happen twice" };
-        return Some(format!("`onceward ops resolve ID --as applied` or `--as cancelled`{replay}"));
+        let replay = if operation.erased { "" } else { "`ops replay ID` to send it, or " };
+        return Some(format!(
+            "if it is there, `onceward ops resolve ID --as applied`. Only if it is not, {replay}`ops resolve ID --as cancelled` to drop it"
+        ));
     }
     let is_with_receiver = delivery.reason.as_deref().is_some_and(explain::is_with_receiver);
     let receiver = delivery.destination.as_ref().filter(|_| is_with_receiver)?;
