@@ -84,8 +84,8 @@ pub(crate) async fn all(
         let about =
             if found.can_be_repaired() { About::Loss { sender, receiver } } else { About::Other };
         all.extend(restores::of_receiver(&found).map(|warning| ServiceWarning { warning, about }));
-        let about = About::Other;
-        all.extend(restores::of_sender(&found).map(|warning| ServiceWarning { warning, about }));
+        let others = restores::of_sender(&found).into_iter().chain(restores::of_overruled(&found));
+        all.extend(others.map(|warning| ServiceWarning { warning, about: About::Other }));
     }
     for warning in status::short_windows(db, service).await? {
         all.push(ServiceWarning { warning, about: About::Retention });

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use onceward_broker::Ack;
 use onceward_protocol::admission::Cancellation;
 use onceward_protocol::envelope::Envelope;
-use onceward_protocol::receipt::{Answer, Check, RECHECK, Receipt, Status};
+use onceward_protocol::receipt::{Answer, Check, RECHECK, RENEWAL, Receipt, Status};
 use onceward_runtime::decision::{self, Signature, Subject};
 use onceward_runtime::{Pace, Session, Task, TaskError, lineage};
 use sqlx::{Connection, PgConnection};
@@ -150,7 +150,10 @@ async fn cancel(
                 continue;
             }
         };
-        match known.cancellation(question) {
+        let cancellation = known.cancellation(question);
+        // A renewal follows every restart of this database, and usually finds nothing to do.
+        let is_logged = request.check != RENEWAL || matches!(cancellation, Cancellation::Tombstone);
+        match cancellation {
             // A discard left a tombstone, which from now on must not be taken back.
             Cancellation::TooLate(answer) if answer.status == Status::Cancelled => {}
             Cancellation::TooLate(answer) => {
@@ -169,7 +172,7 @@ async fn cancel(
         let record = known.record_of(&question.fingerprint).map(|record| record.key);
         discards::discard(&mut tx, record.as_slice(), "sender").await?;
         let subject = Subject::operation(receiver, &request.sender, &question.id);
-        cancelled.push(Subject { record, ..subject });
+        cancelled.extend(is_logged.then_some(Subject { record, ..subject }));
         answers.push(Status::Cancelled.into());
     }
     let note = Some("at the request of a person there, whom its own log names".to_owned());

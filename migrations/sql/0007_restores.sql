@@ -50,7 +50,9 @@ alter table onceward.receiver
     add column recheck_cursor timestamptz,
     add column recheck_floor timestamptz,
     -- When it last answered a probe from another database that uses this sender's name.
-    add column other_sender_heard_at timestamptz;
+    add column other_sender_heard_at timestamptz,
+    -- When it last applied an operation that this sender had already settled otherwise.
+    add column overruled_at timestamptz;
 
 -- The databases that have answered under a receiver's name. An incarnation is a lineage from one
 -- start of its server to the next.
@@ -66,7 +68,7 @@ create table onceward.receiver_database (
     primary key (sender, receiver, incarnation)
 );
 
--- Completed deliveries that are being asked about again, and those that were found to be lost.
+-- Finished deliveries that are being asked about again, and those that were found to be lost.
 create table onceward.recheck (
     operation bigint not null,
     route integer not null,
@@ -74,6 +76,8 @@ create table onceward.recheck (
     asked_at timestamptz not null default '-infinity',
     is_answered boolean not null default false,
     is_lost boolean not null default false,
+    -- A person settled the delivery, so the receiver is asked for its tombstone again.
+    is_tombstone boolean not null,
     sender text collate "C" not null,
     receiver text collate "C" not null,
     primary key (operation, route)

@@ -16,6 +16,7 @@ pub(crate) mod doubt;
 pub(crate) mod flow;
 pub(crate) mod found_results;
 pub(crate) mod outcomes;
+pub(crate) mod overruled;
 pub(crate) mod packs;
 pub(crate) mod purge;
 mod rate_limit;

@@ -13,7 +13,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 pub use self::answer::{Answer, Owner, Reason, Status};
-pub use self::database::{DOUBT_SINCE, DOUBT_UNTIL, Database, MAYBE_SENT_SINCE, Origin, RECHECK};
+pub use self::database::{
+    DOUBT_SINCE, DOUBT_UNTIL, Database, MAYBE_SENT_SINCE, Origin, RECHECK, RENEWAL,
+};
 use crate::Time;
 use crate::identity::{self, Fingerprint};
 use crate::result::StoredResult;

@@ -1,7 +1,9 @@
 //! The warnings about receivers whose database has gone back in time, or is there twice.
 
+use chrono::SecondsFormat;
 use onceward_runtime::Warning;
 
+use crate::store::overruled;
 pub use crate::store::rechecks::{Findings, findings};
 
 impl Findings {
@@ -51,4 +53,17 @@ pub fn of_sender(
             "stop the relays of the one that does not belong here, or give them a virtual host of their own",
         )
     })
+}
+
+pub fn of_overruled(Findings { sender, receiver, overruled_at, .. }: &Findings) -> Option<Warning> {
+    let at = overruled_at.as_ref()?.to_rfc3339_opts(SecondsFormat::Secs, true);
+    Some(Warning::new(
+        format!(
+            "{receiver} has applied operations that {sender} had recorded as cancelled, rejected or resolved by hand, the last at {at}"
+        ),
+        format!(
+            "find them in `onceward decisions` as {}, and undo each effect that is unwanted or doubled",
+            overruled::ACTION
+        ),
+    ))
 }

@@ -12,7 +12,7 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use onceward_broker::{Outgoing, Publisher};
-use onceward_protocol::receipt::{CANCEL_TYPE, CHECK_TYPE, Check, Question, RECHECK, VERSION};
+use onceward_protocol::receipt::{CANCEL_TYPE, CHECK_TYPE, Check, Question, RENEWAL, VERSION};
 use onceward_protocol::rule::State;
 use onceward_protocol::{envelope, names};
 use onceward_runtime::{Pace, Session, Task, TaskError};
@@ -74,11 +74,11 @@ impl Task for ChecksTask {
                 checks.push((names::inbox(&receiver), kind, Check { is_copy, ..check }));
             }
         }
-        for (receiver, origin, deliveries) in rechecks::ask(db, &config.sender).await? {
+        for (receiver, check, origin, deliveries) in rechecks::ask(db, &config.sender).await? {
             let (sender, origin) = (config.sender.clone(), Some(origin));
-            let check =
-                Check { v: VERSION, check: RECHECK, sender, deliveries, origin, is_copy: false };
-            checks.push((names::inbox(&receiver), CHECK_TYPE, check));
+            let kind = if check == RENEWAL { CANCEL_TYPE } else { CHECK_TYPE };
+            let check = Check { v: VERSION, check, sender, deliveries, origin, is_copy: false };
+            checks.push((names::inbox(&receiver), kind, check));
         }
         let mut messages = Vec::new();
         for (exchange, kind, check) in checks {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use onceward_broker::{Ack, Broker, Subscription, Topology};
-use onceward_protocol::receipt::{Owner, RECHECK, Receipt, Receipts, Status};
+use onceward_protocol::receipt::{Owner, RECHECK, RENEWAL, Receipt, Receipts, Status};
 use onceward_protocol::rule::{DeliveryEvent, DeliveryState};
 use onceward_protocol::{Time, names, policy};
 use onceward_runtime::{Pace, Session, Task, TaskError};
@@ -242,7 +242,7 @@ impl ReceiptsTask {
         // Sorted by name, so that two relays lock these rows in the same order.
         let mut updates = BTreeMap::<&str, (Option<i64>, Option<u32>)>::new();
         for (message, _) in &self.unacknowledged {
-            let answered = message.check.filter(|check| *check != RECHECK);
+            let answered = message.check.filter(|check| ![RECHECK, RENEWAL].contains(check));
             if answered.is_some()
                 || self.windows.get(&message.receiver) != Some(&message.inbox_window_seconds)
             {

@@ -3,10 +3,13 @@
 //! Receipts name the database that they come from. When the name changes, the sender asks about
 //! its newest completions again, a page at a time, until it meets a long run that is intact. Those
 //! that the receiver no longer has stay listed as lost until `reconcile` sends them again.
+//! The tombstones of the same period need no person, so the sender simply asks for them again.
+
+use std::collections::BTreeMap;
 
 use onceward_protocol::Time;
 use onceward_protocol::identity::{Fingerprint, Hash};
-use onceward_protocol::receipt::{Database, Origin, Question, RECHECK, Receipts};
+use onceward_protocol::receipt::{Database, Origin, Question, RECHECK, RENEWAL, Receipts};
 use onceward_protocol::rule::DeliveryEvent;
 use sqlx::{Connection, PgConnection};
 
@@ -35,6 +38,8 @@ pub struct Findings {
     pub is_doubled: bool,
     /// Another database sends to it under the sender's name.
     pub has_other_sender: bool,
+    /// When it last applied an operation that the sender had settled otherwise, if that was lately.
+    pub overruled_at: Option<Time>,
 }
 
 /// The findings of one sender, or of all. A receiver that never names its database has none.
@@ -84,7 +89,7 @@ pub(crate) async fn hear(
                 hear_database(db, sender, &message.receiver, database, asked_at).await?;
             }
         }
-        if message.check == Some(RECHECK) && !message.receipts.is_empty() {
+        if matches!(message.check, Some(RECHECK | RENEWAL)) && !message.receipts.is_empty() {
             store_answers(db, sender, message).await?;
         }
     }
@@ -154,23 +159,24 @@ async fn store_answers(
     let (ids, is_lost): (Vec<&str>, Vec<bool>) = answers.unzip();
     // `|| ''` keeps the planner off the index by receiver, which would visit all of its rows.
     sqlx::query(
-        "update onceward.recheck c set is_answered = true, is_lost = a.is_lost
+        "update onceward.recheck c set is_answered = true, is_lost = a.is_lost and not c.is_tombstone
          from unnest($3::text[], $4::boolean[]) a (id, is_lost), lateral (
             select key from onceward.operation where sender = $1 and id = a.id limit 1
          ) o
-         where c.operation = o.key and c.receiver || '' = $2",
+         where c.operation = o.key and c.receiver || '' = $2 and c.is_tombstone = $5",
     )
     .bind(sender)
     .bind(&message.receiver)
     .bind(ids)
     .bind(is_lost)
+    .bind(message.check == Some(RENEWAL))
     .execute(db)
     .await?;
     Ok(())
 }
 
-/// A probe or a recheck to send: the receiver, the check's origin, and its questions, if any.
-pub(crate) type Asking = (String, Origin, Vec<Question>);
+/// A probe, a recheck or a renewal to send: the receiver, and the check's number, origin and questions.
+pub(crate) type Asking = (String, i64, Origin, Vec<Question>);
 
 /// Commits the probes that are due, and the next questions of each recheck that is under way.
 pub(crate) async fn ask(db: &mut PgConnection, sender: &str) -> sqlx::Result<Vec<Asking>> {
@@ -195,24 +201,30 @@ pub(crate) async fn ask(db: &mut PgConnection, sender: &str) -> sqlx::Result<Vec
         // The broker gives each message to one consumer. We send several copies so that, if two
         // databases are alive under this name, each is likely to get one.
         let copies = if has_changed { 4 } else { 1 };
-        askings.extend(std::iter::repeat_n((receiver, origin.clone(), Vec::new()), copies));
+        askings
+            .extend(std::iter::repeat_n((receiver, RECHECK, origin.clone(), Vec::new()), copies));
     }
     for (receiver, _) in due.into_iter().filter(|(_, has_page)| *has_page) {
-        let rows: Vec<(String, String, [u8; 32], i32, Time, i32)> =
+        let rows: Vec<(String, String, [u8; 32], i32, Time, i32, bool)> =
             sqlx::query_as(include_str!("sql/ask_again.sql"))
                 .bind(sender)
                 .bind(&receiver)
                 .bind(QUESTIONS_OUT)
                 .fetch_all(&mut *db)
                 .await?;
-        let questions = Vec::from_iter(rows.into_iter().map(
-            |(id, kind, sha256, attempt, first_sent, reopens)| {
-                let fingerprint = Fingerprint { kind, sha256: Hash(sha256) };
-                Question { id, fingerprint, attempt, first_sent, reopens }
-            },
-        ));
-        let checks = questions.chunks(onceward_protocol::receipt::MAX_QUESTIONS);
-        askings.extend(checks.map(|part| (receiver.clone(), origin.clone(), part.to_vec())));
+        let mut by_number = BTreeMap::<i64, Vec<Question>>::new();
+        for (id, kind, sha256, attempt, first_sent, reopens, is_tombstone) in rows {
+            let fingerprint = Fingerprint { kind, sha256: Hash(sha256) };
+            let questions =
+                by_number.entry(if is_tombstone { RENEWAL } else { RECHECK }).or_default();
+            questions.push(Question { id, fingerprint, attempt, first_sent, reopens });
+        }
+        for (number, questions) in by_number {
+            let checks = questions.chunks(onceward_protocol::receipt::MAX_QUESTIONS);
+            askings.extend(
+                checks.map(|part| (receiver.clone(), number, origin.clone(), part.to_vec())),
+            );
+        }
     }
     Ok(askings)
 }

@@ -16,7 +16,7 @@ use sqlx::{Connection, PgConnection};
 use super::attempts::{self, Attempt, LogEntry, Via};
 use super::deliveries::{self, Delivery, Key, Selection};
 use super::packs::{self, PackSize};
-use super::{doubt, found_results, outcomes};
+use super::{doubt, found_results, outcomes, overruled};
 use crate::{Tx, meters};
 
 const MAX_DETAIL_BYTES: usize = 512;
@@ -125,14 +125,7 @@ impl<'c> LockedDeliveries<'c> {
             subjects.push(subject(delivery));
             self.apply(index, |rule, current| rule.on_doubt(current, since));
         }
-        let by = format!("onceward on {}", worker_name());
-        decision::log(
-            &mut self.tx,
-            &Signature { by, note: None, job: None },
-            doubt::ACTION,
-            &subjects,
-        )
-        .await?;
+        decision::log(&mut self.tx, &own_signature(), doubt::ACTION, &subjects).await?;
         // Written at once, so that what the caller does next is a change of its own.
         self.write().await?;
         for delivery in &mut self.deliveries {
@@ -331,6 +324,7 @@ impl<'c> LockedDeliveries<'c> {
         let mut committed = Committed::default();
         if !changed.is_empty() {
             committed.has_work_for_router = deliveries::save(&mut self.tx, &changed).await?;
+            overruled::record(&mut self.tx, &changed).await?;
         }
         if !self.log_entries.is_empty() {
             attempts::record(&mut self.tx, &self.log_entries).await?;
@@ -346,7 +340,12 @@ impl<'c> LockedDeliveries<'c> {
     }
 }
 
-fn subject(delivery: &Delivery) -> Subject {
+/// Signs what Onceward itself writes to the decision log.
+pub(super) fn own_signature() -> Signature {
+    Signature { by: format!("onceward on {}", worker_name()), note: None, job: None }
+}
+
+pub(super) fn subject(delivery: &Delivery) -> Subject {
     let Delivery { key, route, id, stored, .. } = delivery;
     Subject {
         delivery: Some(*key),

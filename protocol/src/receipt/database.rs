@@ -17,6 +17,8 @@ pub const MAYBE_SENT_SINCE: &str = "onceward-maybe-sent-since";
 /// The number of a check that only asks which database answers, or whether it still has what it
 /// had completed. The answers to it change no delivery.
 pub const RECHECK: i64 = 0;
+/// The number of a request for tombstones that the receiver has granted before, and may have lost.
+pub const RENEWAL: i64 = -1;
 
 const MAX_NAME_BYTES: usize = 64;
 

@@ -2,6 +2,7 @@
 
 mod doubt;
 mod noticing;
+mod tombstones;
 
 use anyhow::Context;
 use onceward_tests::{

@@ -17,7 +17,8 @@ select r.sender, r.name as receiver,
                 or least(other.last_heard_at, present.last_heard_at)
                     > greatest(other.first_heard_at, present.first_heard_at))) as is_suspect,
     onceward._receiver_is_doubled(r.sender, r.name) as is_doubled,
-    coalesce(r.other_sender_heard_at > now() - interval '90 seconds', false) as has_other_sender
+    coalesce(r.other_sender_heard_at > now() - interval '90 seconds', false) as has_other_sender,
+    case when r.overruled_at > now() - interval '3 days' then r.overruled_at end as overruled_at
 from onceward.receiver r
-where r.sender = coalesce($1, r.sender) and (r.incarnation is not null or r.other_sender_heard_at is not null)
+where r.sender = coalesce($1, r.sender) and num_nonnulls(r.incarnation, r.other_sender_heard_at, r.overruled_at) > 0
 order by 1, 2

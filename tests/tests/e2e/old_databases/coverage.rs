@@ -8,6 +8,7 @@ use super::shop::Shop;
 
 const ACTIONS: &[&str] = &[
     "amend",
+    "applied_after_all",
     "cancel",
     "change rate",
     "compensate",

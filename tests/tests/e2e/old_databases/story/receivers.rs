@@ -29,8 +29,14 @@ pub(super) async fn lose_and_forget(shop: &Shop) -> Worker {
 
     consumer.terminate().await;
     intercept(shop, "absent").await;
+    let late_copy = intercept(shop, "overruled").await;
+    shop.decide("ops cancel overruled").await;
     let consumer = shop.start("consume").await;
     shop.reaches("absent", "completed").await;
+    shop.reaches("overruled", "cancelled/by_hand").await;
+    shop.execute("delete from onceward.inbox where id = 'overruled'").await;
+    shop.publish_all([(late_copy.properties, late_copy.body)]).await;
+    shop.reaches("overruled", "completed").await;
     shop.decide("ops replay despite-age").await;
 
     let lost = ["lost-by-receiver", "lost-and-erased"];
