@@ -150,9 +150,11 @@ async fn cancel(
                 continue;
             }
         };
-        let cancellation = known.cancellation(question);
+        let is_renewal = request.check == RENEWAL;
+        let cancellation =
+            if is_renewal { known.renewal(question) } else { known.cancellation(question) };
         // A renewal follows every restart of this database, and usually finds nothing to do.
-        let is_logged = request.check != RENEWAL || matches!(cancellation, Cancellation::Tombstone);
+        let is_logged = !is_renewal || cancellation == Cancellation::Tombstone;
         match cancellation {
             // A discard left a tombstone, which from now on must not be taken back.
             Cancellation::TooLate(answer) if answer.status == Status::Cancelled => {}

@@ -183,6 +183,15 @@ impl InboxState {
 
     /// Decides how to answer a sender's request never to apply an operation.
     pub fn cancellation(&self, question: &Question) -> Cancellation {
+        self.decide_on_tombstone(question, true)
+    }
+
+    /// The same for a tombstone that was granted once. That promise overrides a waiting replay.
+    pub fn renewal(&self, question: &Question) -> Cancellation {
+        self.decide_on_tombstone(question, false)
+    }
+
+    fn decide_on_tombstone(&self, question: &Question, replay_wins: bool) -> Cancellation {
         let own = self.record_of(&question.fingerprint);
         match &self.settled {
             Some((first, answer)) if *first == question.fingerprint => {
@@ -198,13 +207,15 @@ impl InboxState {
             }
             // Another payload has this ID, which keeps this one out until the inbox row is purged.
             Some(_) => Cancellation::AlreadyBarred,
-            None => match own.filter(|own| own.owner == Owner::Operator && own.replaying) {
-                Some(own) => Cancellation::TooLate(own.answer()),
-                None if self.is_taken_by_another(&question.fingerprint) => {
-                    Cancellation::AlreadyBarred
+            None => {
+                match own.filter(|it| replay_wins && it.owner == Owner::Operator && it.replaying) {
+                    Some(own) => Cancellation::TooLate(own.answer()),
+                    None if self.is_taken_by_another(&question.fingerprint) => {
+                        Cancellation::AlreadyBarred
+                    }
+                    None => Cancellation::Tombstone,
                 }
-                None => Cancellation::Tombstone,
-            },
+            }
         }
     }
 

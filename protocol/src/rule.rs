@@ -306,7 +306,8 @@ impl Rule<'_> {
     ) -> Option<DeliveryState> {
         // A forced cancellation never had proof, and taking a discard back supplies none.
         let in_doubt = delivery.reason == Some(StateReason::Unverified);
-        (event == DeliveryEvent::Restored)
+        // A person here cancelled it for good. Only a receiver that has forgotten that can restore it.
+        (event == DeliveryEvent::Restored && delivery.reason != Some(StateReason::ByHand))
             .then(|| self.stop(&DeliveryState { in_doubt, ..delivery.clone() }, StateReason::Held))
     }
 

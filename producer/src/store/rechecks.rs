@@ -9,7 +9,9 @@ use std::collections::BTreeMap;
 
 use onceward_protocol::Time;
 use onceward_protocol::identity::{Fingerprint, Hash};
-use onceward_protocol::receipt::{Database, Origin, Question, RECHECK, RENEWAL, Receipts};
+use onceward_protocol::receipt::{
+    Database, Origin, Question, RECHECK, RENEWAL, Receipt, Receipts, Status,
+};
 use onceward_protocol::rule::DeliveryEvent;
 use sqlx::{Connection, PgConnection};
 
@@ -143,7 +145,10 @@ async fn store_answers(
     sender: &str,
     message: &Receipts,
 ) -> sqlx::Result<()> {
-    let answers = message.receipts.iter().map(|receipt| {
+    let is_renewal = message.check == Some(RENEWAL);
+    // No tombstone can be written while a handler runs, so such a request stays open and is repeated.
+    let is_answer = |it: &&Receipt| !is_renewal || it.answer().status != Status::InProgress;
+    let answers = message.receipts.iter().filter(is_answer).map(|receipt| {
         let is_lost = match DeliveryEvent::from_answer(&receipt.answer(), Time::UNIX_EPOCH) {
             DeliveryEvent::InProgress
             | DeliveryEvent::Absent { .. }
@@ -169,7 +174,7 @@ async fn store_answers(
     .bind(&message.receiver)
     .bind(ids)
     .bind(is_lost)
-    .bind(message.check == Some(RENEWAL))
+    .bind(is_renewal)
     .execute(db)
     .await?;
     Ok(())
@@ -177,6 +182,9 @@ async fn store_answers(
 
 /// A probe, a recheck or a renewal to send: the receiver, and the check's number, origin and questions.
 pub(crate) type Asking = (String, i64, Origin, Vec<Question>);
+
+/// A row of `ask_again.sql`.
+type Listed = (String, String, [u8; 32], i32, Time, i32, bool);
 
 /// Commits the probes that are due, and the next questions of each recheck that is under way.
 pub(crate) async fn ask(db: &mut PgConnection, sender: &str) -> sqlx::Result<Vec<Asking>> {
@@ -205,13 +213,12 @@ pub(crate) async fn ask(db: &mut PgConnection, sender: &str) -> sqlx::Result<Vec
             .extend(std::iter::repeat_n((receiver, RECHECK, origin.clone(), Vec::new()), copies));
     }
     for (receiver, _) in due.into_iter().filter(|(_, has_page)| *has_page) {
-        let rows: Vec<(String, String, [u8; 32], i32, Time, i32, bool)> =
-            sqlx::query_as(include_str!("sql/ask_again.sql"))
-                .bind(sender)
-                .bind(&receiver)
-                .bind(QUESTIONS_OUT)
-                .fetch_all(&mut *db)
-                .await?;
+        let rows: Vec<Listed> = sqlx::query_as(include_str!("sql/ask_again.sql"))
+            .bind(sender)
+            .bind(&receiver)
+            .bind(QUESTIONS_OUT)
+            .fetch_all(&mut *db)
+            .await?;
         let mut by_number = BTreeMap::<i64, Vec<Question>>::new();
         for (id, kind, sha256, attempt, first_sent, reopens, is_tombstone) in rows {
             let fingerprint = Fingerprint { kind, sha256: Hash(sha256) };

@@ -117,6 +117,13 @@ fn behind_the_purge_mark_another_payload_is_no_proof_that_this_one_was_not_appli
 }
 
 #[test]
+fn an_operators_waiting_replay_keeps_a_new_tombstone_out_but_not_a_renewed_one() {
+    let known = failed(Reason::HandlerError, Some(1), Owner::Operator);
+    assert!(matches!(known.cancellation(&question("a", 1)), Cancellation::TooLate(_)));
+    assert_eq!(known.renewal(&question("a", 1)), Cancellation::Tombstone);
+}
+
+#[test]
 fn a_reopened_rejection_can_be_cancelled_before_its_next_attempt() {
     let known = InboxState {
         settled: Some((message("a", None).fingerprint, Status::Rejected.into())),

@@ -356,6 +356,10 @@ fn a_restore_brings_back_as_failed_only_what_the_receiver_had_cancelled() {
         )
     );
     assert_eq!(forced.learns(2, DeliveryEvent::Restored).0, State::Uncertain);
+    let mut by_hand = Delivery::sent(DestinationKind::Receiver);
+    assert!(by_hand.accepts(1, OperatorCommand::Cancel));
+    by_hand.learns(2, DeliveryEvent::Cancelled);
+    assert_eq!(by_hand.learns(3, DeliveryEvent::Restored).0, State::Cancelled);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 -- Deletes the rows of an answered page of the recheck, except those that the receiver has lost.
 -- Returns the size of the page, and how many of its intact completions are older than both
--- `recheck_floor` and every loss in the page. A tombstone proves nothing, as it may be a new one.
+-- `recheck_floor` and every loss in the page. Tombstones are not counted, because the renewal
+-- itself may have just written them.
 --   $1 sender, $2 receiver, $3 `recheck_floor`, $4 when the oldest delivery of the page completed
 with lost as materialized (
     select count(*) as count, min(completed_at) as oldest from onceward.recheck

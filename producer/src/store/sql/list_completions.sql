@@ -1,6 +1,7 @@
 -- Lists the next page of a receiver's completions for the recheck, newest first, and returns when
 -- the oldest of them completed. A delivery with no attempt counts too: a receipt from a forgotten
--- history can have completed it. What a person settled has a tombstone in the inbox, if it ever left.
+-- history can have completed it. The page also has the deliveries that were sent and then settled
+-- by a person. Their tombstones are renewed, and `completed_at` is when they were settled.
 --   $1 sender, $2 receiver, $3 completed before, $4 page size
 with page as materialized (
     select operation, route, changed_at, why is not null as is_tombstone from onceward.delivery

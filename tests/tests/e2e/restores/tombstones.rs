@@ -46,6 +46,58 @@ async fn the_sender_puts_them_back_by_itself() {
 }
 
 #[tokio::test]
+async fn one_that_a_running_handler_keeps_out_is_asked_for_again() {
+    let pair = Pair::new(ONCEWARD).await;
+    let Pair { sender, receiver } = &pair;
+    let (backup, (mut relay, mut consumer)) = settle_by_hand_after_a_backup(&pair).await;
+    tokio::join!(relay.terminate(), consumer.terminate());
+    restore(receiver, &backup).await;
+    pair.receive_with(
+        "select onceward.retry_later(waited::text) from pg_advisory_xact_lock_shared(1) waited",
+        "",
+    );
+    let gate = receiver.close_gate().await;
+    let _consumer = receiver.start("consume").await;
+    receiver.cli(&["errors", "replay", "--all", "--yes"]).await.success();
+    receiver.wait_for_blocked(2).await;
+
+    let _relay = sender.start("relay").await;
+    eventually_eq("the requests that came at a bad time", 2, async || {
+        sender.execute("update onceward.receiver set next_probe_at = now()").await;
+        sender.count("onceward.evidence where answer = 'in_progress'").await
+    })
+    .await;
+    gate.rollback().await.unwrap();
+    eventually_eq("the tombstones", 2, async || {
+        // This saves the wait before a question is repeated.
+        sender.execute("update onceward.recheck set asked_at = default").await;
+        receiver.count("onceward.inbox where state = 'cancelled'").await
+    })
+    .await;
+}
+
+#[tokio::test]
+async fn a_discard_that_is_lost_and_then_replayed_is_reported() {
+    let pair = Pair::new(ONCEWARD).await;
+    let Pair { sender, receiver } = &pair;
+    receiver.execute("alter table ledger add constraint bug check (total > 1)").await;
+    let (_relay, mut consumer) = pair.start().await;
+    pair.enqueue(1..=1).await;
+    sender.wait_for_state("op-1", "failed").await;
+    receiver.execute("alter table ledger drop constraint bug").await;
+    let backup = dump(receiver).await;
+    receiver.cli(&["errors", "discard", "--all", "--yes"]).await.success();
+    sender.wait_for_state("op-1", "cancelled").await;
+    consumer.terminate().await;
+    restore(receiver, &backup).await;
+
+    let _consumer = receiver.start("consume").await;
+    receiver.cli(&["errors", "replay", "--all", "--yes"]).await.success();
+    wait_for_warning(sender, "had recorded as cancelled").await;
+    assert_contains!(sender.delivery("op-1").await["decisions"][0]["detail"], "had been cancelled");
+}
+
+#[tokio::test]
 async fn a_whole_page_of_them_does_not_hide_the_lost_operations_before_it() {
     let pair = Pair::new(ONCEWARD).await;
     let Pair { sender, receiver } = &pair;
@@ -56,6 +108,7 @@ async fn a_whole_page_of_them_does_not_hide_the_lost_operations_before_it() {
     // Each of these looks as if it had been sent, and then cancelled.
     sender.cli(&["pause", "--side", "send"]).await.success();
     pair.enqueue(6..=2100).await;
+    eventually_eq("all are routed", 2100, async || sender.count("onceward.delivery").await).await;
     sender.cli(&["ops", "cancel", "--all", "--state", "pending", "--yes"]).await.success();
     sender.wait_for_deliveries("cancelled", 2095).await;
     sender.execute("update onceward.delivery set attempt = 1 where state = 'cancelled'").await;
