@@ -12,6 +12,7 @@ pub(crate) mod prefetch;
 pub(crate) mod replays;
 mod set_aside;
 
+use std::pin::Pin;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
@@ -36,7 +37,10 @@ const PING_EVERY: Duration = Duration::from_secs(1);
 /// work for all the handlers together, but a run in it keeps only one of them busy.
 const SPARE_PACKS: usize = 8;
 
+type Subscribed = Result<Subscription, BrokerError>;
+
 /// What an intake subscribes to.
+#[derive(Clone)]
 pub(crate) enum Queues {
     /// The service's own queues, with whatever this consumer is to declare.
     Own(Topology),
@@ -49,6 +53,9 @@ pub(crate) struct Intake {
     connection_name: String,
     queues: Queues,
     checks: UnboundedSender<PendingCheck>,
+    /// The broker confirms a subscription only behind its first deliveries, and large ones can take
+    /// longer than a run may. So the wait is kept here, and the next run goes on with it.
+    subscribing: Option<Pin<Box<dyn Future<Output = Subscribed> + Send>>>,
     subscription: Option<Subscription>,
     pinged_at: Instant,
     depths: QueueDepths,
@@ -109,6 +116,7 @@ impl Intake {
             connection_name,
             queues,
             checks,
+            subscribing: None,
             subscription,
             pinged_at,
             depths,
@@ -128,41 +136,14 @@ impl Intake {
         }
     }
 
-    async fn subscribe(&mut self) -> Result<Subscription, BrokerError> {
-        let (broker, name) = (&self.broker, &self.connection_name);
-        let Shared { settings, reads_packs, .. } = &*self.shared;
-        let limits = Vec::from_iter(settings.handlers.values().map(|config| config.limits));
-        let Settings { concurrency, handler_timeout, .. } = settings;
-        let prefetch = prefetch::size(&limits, *concurrency, *handler_timeout, settings.queues());
-        let topology = match &self.queues {
-            Queues::Own(topology) => topology,
-            Queues::Existing(queue) => {
-                let queue = [(queue.clone(), prefetch)];
-                return Subscription::open(broker, name, &Topology::default(), &queue).await;
-            }
+    async fn subscribe(&mut self) -> Subscribed {
+        let Self { shared, broker, connection_name: name, queues, subscribing, .. } = self;
+        let start = || {
+            Box::pin(subscribe(shared.clone(), broker.clone(), name.clone(), queues.clone())) as _
         };
-        let receiver = &settings.receiver;
-        let packs = (names::packs(receiver), (concurrency + SPARE_PACKS) as u16);
-        let [dead_letters, inbox] =
-            [names::dead_letters, names::inbox].map(|name| (name(receiver), prefetch));
-        // The busy queues come last, so that a failure to subscribe is seen before any work starts.
-        let all = [dead_letters.clone(), packs, inbox.clone()];
-        let why = match Subscription::open(broker, name, topology, &all).await {
-            Err(BrokerError::Refused(why)) => why,
-            other => return other.inspect(|_| reads_packs.store(true, Ordering::Relaxed)),
-        };
-        // Permissions that were set for an earlier release do not cover the queue of packs.
-        let topology = topology.clone().without(&Topology::default().packs(receiver));
-        let subscription =
-            Subscription::open(broker, name, &topology, &[dead_letters, inbox]).await?;
-        if reads_packs.swap(false, Ordering::Relaxed) {
-            tracing::info!(
-                queue = names::packs(receiver),
-                "the queue of packs is missing or closed to this account, so operations will come alone, which is slower"
-            );
-            tracing::debug!(why, "RabbitMQ's reason for refusing the queue of packs");
-        }
-        Ok(subscription)
+        let subscribed = subscribing.get_or_insert_with(start).await;
+        *subscribing = None;
+        subscribed
     }
 
     /// Passes a status check to the task that answers it, and makes jobs of any other message.
@@ -210,4 +191,45 @@ impl Intake {
             arrival.redelivered || arrival.queue == names::dead_letters(&settings.receiver);
         settings.job(message, Source::Broker { redelivered }, origin).groupable()
     }
+}
+
+async fn subscribe(
+    shared: Arc<Shared>,
+    broker: Broker,
+    name: String,
+    queues: Queues,
+) -> Subscribed {
+    let (broker, name) = (&broker, &name);
+    let Shared { settings, reads_packs, .. } = &*shared;
+    let limits = Vec::from_iter(settings.handlers.values().map(|config| config.limits));
+    let Settings { concurrency, handler_timeout, .. } = settings;
+    let prefetch = prefetch::size(&limits, *concurrency, *handler_timeout, settings.queues());
+    let topology = match &queues {
+        Queues::Own(topology) => topology,
+        Queues::Existing(queue) => {
+            let queue = [(queue.clone(), prefetch)];
+            return Subscription::open(broker, name, &Topology::default(), &queue).await;
+        }
+    };
+    let receiver = &settings.receiver;
+    let packs = (names::packs(receiver), (concurrency + SPARE_PACKS) as u16);
+    let [dead_letters, inbox] =
+        [names::dead_letters, names::inbox].map(|name| (name(receiver), prefetch));
+    // The busy queues come last, so that a failure to subscribe is seen before any work starts.
+    let all = [dead_letters.clone(), packs, inbox.clone()];
+    let why = match Subscription::open(broker, name, topology, &all).await {
+        Err(BrokerError::Refused(why)) => why,
+        other => return other.inspect(|_| reads_packs.store(true, Ordering::Relaxed)),
+    };
+    // Permissions that were set for an earlier release do not cover the queue of packs.
+    let topology = topology.clone().without(&Topology::default().packs(receiver));
+    let subscription = Subscription::open(broker, name, &topology, &[dead_letters, inbox]).await?;
+    if reads_packs.swap(false, Ordering::Relaxed) {
+        tracing::info!(
+            queue = names::packs(receiver),
+            "the queue of packs is missing or closed to this account, so operations will come alone, which is slower"
+        );
+        tracing::debug!(why, "RabbitMQ's reason for refusing the queue of packs");
+    }
+    Ok(subscription)
 }
